@@ -1,0 +1,1 @@
+"""The ralg-gui desktop app and its command."""

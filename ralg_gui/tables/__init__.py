@@ -1,0 +1,1 @@
+"""Files and pasted text to typed columns. No Qt."""

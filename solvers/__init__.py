@@ -1,0 +1,1 @@
+"""Robust regression and non-smooth minimisation: arrays in, proved results out."""

@@ -1,0 +1,5 @@
+"""The methods that nodal descent is compared with."""
+
+from solvers.method import Method
+
+METHODS: tuple[type[Method], ...] = ()

@@ -1,0 +1,58 @@
+"""What every method declares, and what it hands back."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from solvers.arrays import Floats, Ints
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.parameters import Settings
+from solvers.problem import Problem
+from solvers.stopping import Stop
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A method's best point, with hints that the proof checks against the data and never trusts."""
+
+    point: Floats
+    stop: Stop
+    iterations: int
+    evaluations: int
+    basis: Ints | None = None  # the data rows that meet at the point, if it is a node
+    dual: Floats | None = None  # a multiplier for each data row
+    dropped: tuple[int, ...] = ()  # redundant columns of X, held at zero
+    exhaustive: bool = False  # a non-convex search that left no node unvisited
+
+
+@dataclass(frozen=True)
+class Method(Settings, ABC):
+    """A method with its parameters, as a frozen value."""
+
+    name: ClassVar[str]  # for `solvers.fit` and the command
+    title: ClassVar[str]  # for the window
+    summary: ClassVar[str]  # one sentence, for a tooltip
+
+    @abstractmethod
+    def refusal(self, criterion: Criterion) -> str | None:
+        """Why this method cannot minimise the criterion, with the way out; None if it can."""
+
+    def check_size(self, n: int, m: int) -> None:
+        """Raise ValueError, before anything is allocated, if the problem is past this method's limits."""
+
+    def resolved(self, problem: Problem) -> "Method":
+        """The method that will really run; only `auto` answers with another."""
+        return self
+
+    @property
+    def protocol_interval(self) -> int:
+        """Iterations between lines of the protocol."""
+        return 1
+
+    @abstractmethod
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        """Minimise in `driver.chunks()`, writing steps to `driver.recorder` if there is one.
+
+        When the chunks end early, return the best point so far with `Stop.USER`.
+        """

@@ -1,0 +1,15 @@
+"""Every method, by name."""
+
+from solvers import baselines, glad, newton, nodal, ralg
+from solvers.method import Method
+
+METHODS: dict[str, type[Method]] = {
+    method.name: method for family in (nodal, ralg, newton, glad, baselines) for method in family.METHODS
+}
+
+
+def method_named(name: str) -> Method:
+    """The method with its default parameters."""
+    if name not in METHODS:
+        raise ValueError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+    return METHODS[name]()

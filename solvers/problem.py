@@ -1,0 +1,126 @@
+"""A regression problem: checked arrays and a criterion.
+
+A *point* is a vector of all m coefficients in the user's units, the intercept first if there is one.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.loss import RHO_CODES, Loss, total_loss
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Make one with `Problem.of`, which checks the arrays; `dataclasses.replace` trusts them."""
+
+    X: Floats  # n × k, C order, without a column for the intercept
+    y: Floats
+    weights: Floats
+    intercept: bool = True
+    criterion: Criterion = field(default_factory=Criterion)
+
+    @classmethod
+    def of(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        criterion: Criterion | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        intercept: bool = True,
+    ) -> "Problem":
+        response, columns = _finite("y", y), _finite("X", X)
+        if columns.ndim == 1:
+            columns = columns[:, None]
+        if response.ndim != 1 or columns.ndim != 2:
+            raise ValueError(
+                f"X must be a matrix and y a vector; their shapes are {columns.shape} and {response.shape}."
+            )
+        if len(columns) != len(response):
+            raise ValueError(f"X has {len(columns)} rows but y has {len(response)}.")
+        if len(response) == 0:
+            raise ValueError("There are no rows to fit.")
+        if columns.shape[1] == 0 and not intercept:
+            raise ValueError("There is nothing to fit: no predictors and no intercept.")
+        return cls(
+            columns, response, _weights(weights, len(response)), bool(intercept), criterion or Criterion()
+        )
+
+    @property
+    def n(self) -> int:
+        """The number of rows."""
+        return len(self.y)
+
+    @property
+    def m(self) -> int:
+        """The number of coefficients, the intercept included."""
+        return self.X.shape[1] + self.intercept
+
+    @property
+    def loss(self) -> Loss:
+        criterion = self.criterion
+        return Loss(criterion.p, criterion.tau, RHO_CODES[criterion.rho], criterion.rho_scale or 1.0)
+
+    @cached_property
+    def penalty_scales(self) -> Floats:
+        """s of the penalty λ Σ |s·a|^q, one per coefficient; 0 for the intercept."""
+        scales = np.ones(self.m)
+        scales[: int(self.intercept)] = 0.0
+        if self.criterion.standardize:
+            for j, column in enumerate(self.X.T, start=self.intercept):
+                if column.min() < column.max():  # a constant column has no scale, and keeps 1
+                    mean = np.average(column, weights=self.weights)
+                    scales[j] = np.sqrt(np.average((column - mean) ** 2, weights=self.weights)) or 1.0
+        return scales
+
+    def design(self, rows: ArrayLike | slice = slice(None)) -> Floats:
+        """The chosen rows of X, with the intercept's column of ones."""
+        chosen = self.X[rows if isinstance(rows, slice) else np.asarray(rows)]
+        return np.column_stack([np.ones(len(chosen)), chosen]) if self.intercept else chosen
+
+    def fitted(self, point: Floats) -> Floats:
+        return self.X @ point[1:] + point[0] if self.intercept else self.X @ point
+
+    def residuals(self, point: Floats) -> Floats:
+        return self.y - self.fitted(point)
+
+    def penalty(self, point: Floats) -> float:
+        if self.criterion.lam == 0:
+            return 0.0
+        return self.criterion.lam * float(np.sum(np.abs(self.penalty_scales * point) ** self.criterion.q))
+
+    def objective(self, point: Floats) -> float:
+        return total_loss(self.residuals(point), self.weights, self.loss) + self.penalty(point)
+
+
+def _finite(name: str, values: ArrayLike) -> Floats:
+    try:
+        array = np.ascontiguousarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold numbers only: {error}") from error
+    if not np.isfinite(array).all():
+        where = np.argwhere(~np.isfinite(array))[0]
+        raise ValueError(
+            f"{name}[{', '.join(map(str, where))}] is {array[tuple(where)]}; every value must be finite."
+        )
+    return array
+
+
+def _weights(weights: ArrayLike | None, n: int) -> Floats:
+    if weights is None:
+        return np.ones(n)
+    checked = _finite("weights", weights)
+    if checked.shape != (n,):
+        raise ValueError(
+            f"weights must have one value for each of the {n} rows; its shape is {checked.shape}."
+        )
+    if checked.min() < 0:
+        raise ValueError(f"weights[{checked.argmin()}] is {checked.min():g}; weights cannot be negative.")
+    if checked.max() == 0:
+        raise ValueError("Every weight is zero, so there are no rows to fit.")
+    return checked

@@ -1,0 +1,59 @@
+"""What the public functions return."""
+
+from dataclasses import dataclass, field
+
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.method import Method
+from solvers.stopping import Stop
+from solvers.trace import Trace
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    """Where a method ended, and how it got there."""
+
+    point: Floats
+    objective: float
+    lower_bound: float | None = None  # a proved bound on the minimum
+    optimal: bool = False  # proved, to 1e-9 relative or to rounding error
+    method: Method  # the one that ran: never `auto`
+    stop: Stop
+    iterations: int
+    evaluations: int
+    seconds: float
+    trace: Trace | None = field(default=None, repr=False)
+
+    @property
+    def gap(self) -> float | None:
+        """How far above the minimum the objective can be, at most."""
+        return None if self.lower_bound is None else max(self.objective - self.lower_bound, 0.0)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Minimum(Result):
+    """The result of `minimize`."""
+
+    @property
+    def x(self) -> Floats:
+        return self.point
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit(Result):
+    """The result of `fit`."""
+
+    criterion: Criterion  # with the scale of generalised LAD filled in
+    has_intercept: bool
+    dropped: tuple[int, ...] = ()  # redundant columns of X; their coefficients are 0
+    basis: tuple[int, ...] = ()  # the rows that the fit passes through, if it is a node
+    unique: bool | None = None  # whether no other point is as good; None where that is not known
+
+    @property
+    def coef(self) -> Floats:
+        """One coefficient per column of X."""
+        return self.point[int(self.has_intercept) :]
+
+    @property
+    def intercept(self) -> float:
+        return float(self.point[0]) if self.has_intercept else 0.0

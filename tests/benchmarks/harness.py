@@ -1,0 +1,33 @@
+"""Timing and printing, shared by the benchmarks."""
+
+import functools
+import shutil
+import subprocess
+import time
+
+
+def best_time(work, seconds=0.5):
+    """The least time of several calls, and the result. A first call that is quick counts as a warm-up."""
+    times = []
+    while sum(times[1:]) < seconds and (len(times) < 2 or times[-1] < 4 * seconds):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+    return min(times), result
+
+
+def duration(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def print_table(title, header, rows):
+    """Print a Markdown table, each row as soon as it is ready."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+@functools.cache
+def has_quantreg():
+    probe = ["Rscript", "-e", "library(quantreg)"]
+    return shutil.which("Rscript") is not None and subprocess.run(probe, capture_output=True).returncode == 0
