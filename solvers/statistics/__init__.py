@@ -1,0 +1,1 @@
+"""What is built on fits: inference, paths and windows."""
