@@ -110,8 +110,8 @@ class Recipe(Settings):
     def _regression(self, random: "np.random.Generator") -> Sample:
         if self.rows * self.predictors > MAX_CELLS:
             raise ValueError(
-                f"{self.rows:,} rows of {self.predictors:,} predictors are more than the {MAX_CELLS:,} values "
-                "that can be generated. Ask for fewer rows or predictors."
+                f"{self.rows:,} rows of {self.predictors:,} predictors are more than the {MAX_CELLS:,} "
+                "values that can be generated. Ask for fewer rows or predictors."
             )
         slopes = random.choice([-5.0, -4, -3, -2, -1, 1, 2, 3, 4, 5], self.predictors)
         if self.relevant is not None:
