@@ -5,28 +5,116 @@ from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.tables.cells import MISSING, MISSING_VALUE, Block, Cells, cleaned, spelled
+from ralg_gui.tables.columns import Typing
+from ralg_gui.tables.dates import read_dates
+from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
+from ralg_gui.tables.levels import level_like, sorted_levels
+from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.driver import Driver
 
 
 def with_cell(table: Table, row: int, column: str, text: str) -> Table:
-    values = table[column].values.copy()
-    values[row] = float(text or "nan")
-    return _with_column(table, replace(table[column], values=values))
+    """Set a cell from typed text. An empty text, or one such as NA, makes it missing."""
+    old = _column(table, column)
+    if not 0 <= row < len(table):
+        raise TableError(f"The table has {len(table):,} rows, so there is no row {row + 1:,} to change.")
+    [text] = cleaned([text])
+    unreadable = {at: cell for at, cell in old.unreadable.items() if at != row}
+    new = replace(old, values=old.values.copy(), unreadable=unreadable)
+    if old.kind is Kind.CATEGORY:
+        new = _with_category(new, row, text)
+    elif old.kind is Kind.LABEL:
+        new.values[row] = len(old.levels) if text else np.nan
+        new = replace(new, levels=(*old.levels, text)) if text else new
+    elif text.lower() in MISSING_VALUE:
+        new.values[row] = np.nan
+    else:
+        new.values[row] = _typed_number(text) if old.kind is Kind.NUMBER else _typed_date(text)
+    return _with_column(table, new)
 
 
 def with_kind(table: Table, column: str, kind: Kind) -> Table:
-    old = table[column]
-    _, first, codes = np.unique(old.values, return_index=True, return_inverse=True)
-    return _with_column(
-        table, Column(column, kind, codes.astype(float), tuple(old.text(row) for row in first))
-    )
+    """Read a column's cells, as they are shown, as another kind."""
+    old, kind = _column(table, column), Kind(kind)
+    if old.kind is kind:
+        return table
+    options = ImportOptions(decimal="point" if old.kind is Kind.NUMBER else None, kinds=((column, kind),))
+    try:
+        [new] = Typing(options, Driver()).columns({0: column}, [Block(table.row_numbers, [_shown(old)])])
+    except AmbiguousFile as doubt:
+        raise TableError(f"{doubt} That is an import option.") from doubt
+    if new.unreadable and np.isnan(new.values).all():
+        example = quoted(next(iter(new.unreadable.values())))
+        raise TableError(f"No cell of column {quoted(column)}, such as {example}, can be read as a {kind}.")
+    return _with_column(table, new)
 
 
 def with_row_added(table: Table, values: Mapping[str, float]) -> Table:
+    """Append a row, given as in `Column.values`. Columns that are not named get a missing cell."""
+    for name, value in values.items():
+        column = _column(table, name)
+        has_levels = column.kind in (Kind.CATEGORY, Kind.LABEL)
+        if np.isinf(value) or (has_levels and not np.isnan(value) and value not in range(len(column.levels))):
+            raise TableError(f"Column {quoted(name)} cannot hold the value {value}.")
     columns = (
         replace(old, values=np.append(old.values, values.get(old.name, np.nan))) for old in table.columns
     )
     return Table(tuple(columns), np.append(table.row_numbers, table.row_numbers.max(initial=0) + 1))
+
+
+def _typed_number(text: str) -> float:
+    point, comma = (float(values[0]) for values in read_numerals([text]).values.values())
+    if np.isnan(point) and np.isnan(comma):
+        raise TableError(
+            f"{quoted(text)} is not a number. Type one such as 12.5, or nothing for a missing value."
+        )
+    if abs(point - comma) > 0 and "," in text:  # 1.234 is not in doubt: cells are shown with a point
+        raise TableError(f"{quoted(text)} could be {spelled(point)} or {spelled(comma)}. Type one of these.")
+    return comma if np.isnan(point) else point
+
+
+def _typed_date(text: str) -> float:
+    read = read_dates([text])
+    readings = {float(read[order][0]) for order in ("dmy", "mdy") if not np.isnan(read[order][0])}
+    if len(readings) != 1:
+        fault = "could be either of two dates" if readings else "is not a date"
+        raise TableError(f"{quoted(text)} {fault}. Type the year first, as in 2024-01-31.")
+    return readings.pop()
+
+
+def _with_category(column: Column, row: int, text: str) -> Column:
+    """Levels stay sorted, and one that no row has any more is dropped."""
+    text = level_like(text, column.levels)
+    texts = list(column.levels) if text in column.levels else [*column.levels, text]
+    is_missing = text.lower() in MISSING and text not in column.levels
+    column.values[row] = np.nan if is_missing else texts.index(text)
+    present = ~np.isnan(column.values)
+    codes = column.values[present].astype(np.int64)
+    levels = sorted_levels(texts[code] for code in np.flatnonzero(np.bincount(codes)))
+    position = {level: at for at, level in enumerate(levels)}
+    column.values[present] = np.array([position.get(each, np.nan) for each in texts])[codes]
+    return replace(column, levels=levels)
+
+
+def _shown(column: Column) -> Cells:
+    """A column's cells as text again."""
+    rows = np.flatnonzero(~np.isnan(column.values))
+    _, first, codes = np.unique(column.values[rows], return_index=True, return_inverse=True)
+    return Cells(
+        np.full(len(column.values), np.nan),
+        np.append(rows, np.array(list(column.unreadable), np.int64)),
+        np.append(codes, len(first) + np.arange(len(column.unreadable))),
+        [*map(column.text, rows[first].tolist()), *column.unreadable.values()],
+    )
+
+
+def _column(table: Table, name: str) -> Column:
+    if name not in table:
+        raise TableError(f"The table has no column {quoted(name)}.")
+    return table[name]
 
 
 def _with_column(table: Table, new: Column) -> Table:

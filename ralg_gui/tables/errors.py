@@ -14,3 +14,10 @@ class AmbiguousFile(TableError):
         super().__init__(message)
         self.option = option
         self.choices = tuple(choices)
+
+
+def quoted(*cells: str | float) -> str:
+    """Cells of the user's file, short and on one line, for a message."""
+    text = " ".join(", ".join(str(cell).removesuffix(".0") for cell in cells if cell != "").split())
+    text = "".join(filter(str.isprintable, text[:100]))
+    return f"“{text[:47]}…”" if len(text) > 48 else f"“{text}”"

@@ -1,25 +1,47 @@
-"""A file or pasted text to a `Table`."""
+"""A file or pasted text to a `Table`.
+
+A source gives its first rows, in which `layout` finds the header. `body` gathers the rows of data
+into blocks, and `columns` types them.
+"""
 
 import io
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ralg_gui.tables.body import Body
+from ralg_gui.tables.bulk import Plan
+from ralg_gui.tables.cells import MISSING_VALUE, Block, Cells, Look, cleaned, spelled
+from ralg_gui.tables.columns import Typing, missing_codes
+from ralg_gui.tables.conventions import Stretch, decimal_evidence
 from ralg_gui.tables.errors import TableError
+from ralg_gui.tables.layout import SAMPLE_ROWS, Layout, find_layout
+from ralg_gui.tables.limits import check_size
+from ralg_gui.tables.names import column_names
+from ralg_gui.tables.notes import encoding_notes, short_row_notes, skipped_notes, unreadable_notes
+from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions, Pasted
-from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.tables.table import Kind, Table
+from ralg_gui.tables.text_source import TextSource
+from ralg_gui.tables.totals import without_unnamed_total
+from ralg_gui.tables.workbook import SIGNATURES, SheetSource, open_workbook
 from solvers.driver import Driver
 
-__all__ = ["SUFFIXES", "Imported", "Pasted", "raw_rows", "read_table"]
+__all__ = ["SUFFIXES", "Imported", "Pasted", "raw_rows", "read_table", "sheet_names"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".prn", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 AUTOMATIC = ImportOptions()
 
+Source = TextSource | SheetSource
+
 
 class Imported(NamedTuple):
     table: Table
-    options: ImportOptions  # as given, with what was found out filled in
+    options: ImportOptions  # with what was found out; still None where the file gives no sign either way
     notes: tuple[str, ...]  # what was skipped or could not be read, in sentences
     sheets: tuple[str, ...]  # empty unless the file is a workbook
 
@@ -31,35 +53,114 @@ def read_table(
     *,
     max_rows: int | None = None,
 ) -> Imported:
-    import pandas as pd
+    """Raises `AmbiguousFile` if an option is needed, and `TableError` if there is no table to read."""
+    driver = driver or Driver()
+    driver.report("Opening")
+    missing = MISSING_VALUE | missing_codes(options)
+    with _opened(source, options, driver) as opened:
+        layout = find_layout(opened.head, options.header_row, missing)
+        found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
+        plan = _plan(layout, found)
+        body = Body(layout, missing, aligned=found.separator == "spaces")
+        blocks = _gather(opened, body, plan, layout, driver, max_rows)
 
-    try:
-        frame = (
-            pd.read_csv(io.StringIO(source.text), sep="\t")
-            if isinstance(source, Pasted)
-            else pd.read_csv(source, nrows=max_rows)
-        )
-    except (OSError, ValueError) as error:
-        raise TableError(str(error)) from error
-    columns = []
-    for name, cells in frame.items():
-        if cells.dtype.kind in "fi":
-            columns.append(Column(str(name), Kind.NUMBER, cells.to_numpy(float)))
-        else:
-            codes, levels = pd.factorize(cells, sort=True)
-            kind = Kind.LABEL if 2 * len(levels) > len(cells) else Kind.CATEGORY
-            columns.append(Column(str(name), kind, np.where(codes < 0, np.nan, codes), tuple(levels)))
-    return Imported(Table(tuple(columns), np.arange(2, len(frame) + 2)), options, (), ())
+    driver.report("Finding the columns' types")
+    typing = Typing(found, driver, plan.decimal)
+    columns = typing.columns(column_names(layout.header, blocks), blocks)
+    table = Table(columns, np.concatenate([block.row_numbers for block in blocks]))
+    table, total_notes = without_unnamed_total(table) if max_rows is None else (table, [])
+    notes = (
+        *encoding_notes(options, found),
+        *skipped_notes([*layout.skipped, *body.skipped], layout.alone),
+        *total_notes,
+        *short_row_notes(blocks),
+        *typing.notes,
+        *unreadable_notes(table),
+    )
+    return Imported(table, typing.options, notes, opened.sheets)
 
 
 def raw_rows(
     source: Path | Pasted, options: ImportOptions = AUTOMATIC, count: int = 50
 ) -> list[tuple[int, list[str]]]:
-    """The first rows as text, each with its number in the file."""
-    text = source.text if isinstance(source, Pasted) else source.read_text(errors="replace")
-    return [(number, line.split(",")) for number, line in enumerate(text.splitlines()[:count], 1)]
+    """The first rows as text, each with its number in the file. None, if the file is no text or workbook."""
+    try:
+        with _opened(source, options, Driver(), any_sheet=True) as opened:
+            return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in opened.head[:count]]
+    except TableError:
+        return []
 
 
 def sheet_names(source: Path | Pasted) -> tuple[str, ...]:
-    """The sheets of a workbook, even one that `read_table` refuses; none for text."""
-    return ()
+    """The sheets of a workbook, even if `read_table` refuses it; none for anything else."""
+    try:
+        if isinstance(source, Pasted) or not _is_workbook(source):
+            return ()
+        with open_workbook(source, Driver()) as workbook:
+            return tuple(workbook.visible)
+    except (TableError, OSError):
+        return ()
+
+
+@contextmanager
+def _opened(
+    source: Path | Pasted, options: ImportOptions, driver: Driver, any_sheet: bool = False
+) -> Iterator[Source]:
+    if isinstance(source, Pasted):
+        text = io.BytesIO(source.text.encode(errors="replace"))
+        yield TextSource(text, replace(options, encoding="utf-8"), driver)
+        return
+    try:
+        if _is_workbook(source):
+            with open_workbook(source, driver) as workbook:
+                yield SheetSource(workbook, options, any_sheet=any_sheet)
+        else:
+            with source.open("rb") as file:
+                yield TextSource(file, options, driver)
+    except OSError as error:
+        raise TableError(f"Cannot read {source.name or source}: {error.strerror or error}.") from error
+
+
+def _is_workbook(path: Path) -> bool:
+    if path.exists() and not path.is_file():
+        raise TableError(f"{path.name or path} is not a file. Choose a file that holds a table.")
+    with path.open("rb") as file:
+        return file.read(4) in SIGNATURES
+
+
+def _plan(layout: Layout, options: ImportOptions) -> Plan:
+    """pandas converts the columns that start with numbers, if all those use one decimal mark."""
+    numeric = [at for at, look in enumerate(layout.looks) if look in (Look.EMPTY, Look.NUMBER)]
+    if options.kinds:
+        names, kinds = column_names(layout.header, width=layout.width), dict(options.kinds)
+        numeric = [at for at in numeric if kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER]
+    if options.decimal is not None or options.sheet is not None:
+        return Plan(layout.width, frozenset(numeric), options.decimal)
+    rows = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
+    cells = Cells.of([row.cells[at] for row in rows for at in numeric])
+    stretch = Stretch(cells, np.zeros(len(cells.numbers), np.int64))
+    numerals = read_numerals(cells.texts)
+    mark = decimal_evidence("", [(stretch, numerals)], options.separator).shown
+    conflict = numerals.only("point").any() and numerals.only("comma").any()
+    return Plan(layout.width, frozenset(numeric), None if conflict else mark)
+
+
+def _gather(
+    source: Source, body: Body, plan: Plan, layout: Layout, driver: Driver, max_rows: int | None
+) -> Sequence[Block]:
+    blocks: list[Block] = []
+    count = 0
+    with closing(source.rest(plan)) as rest:
+        for block in body.blocks(rest if layout.alone else ()):
+            driver.check()
+            driver.report("Reading", source.fraction_read)
+            count += len(block.row_numbers)
+            check_size(count, plan.width)
+            if max_rows is not None and count >= max_rows:
+                size = len(block.row_numbers)
+                return [*blocks, block.without(range(size - (count - max_rows), size))]
+            if len(block.row_numbers):
+                blocks.append(block)
+    if not blocks:
+        raise TableError("There are no rows of data below the header.")
+    return blocks

@@ -1,0 +1,134 @@
+"""Dates as people write them, to days since 1970-01-01. The locale and the time zone play no part."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ralg_gui.tables.options import DATE_ORDERS
+from ralg_gui.tables.shapes import Characters, by_shape
+from ralg_gui.tables.table import SECONDS_PER_DAY
+from solvers.arrays import Floats, Ints
+
+FIRST_TWO_DIGIT_YEAR = 1969  # as in POSIX: 69 is 1969, and 68 is 2068
+
+_MONTHS = (  # English, German, French, Spanish, Ukrainian and Russian; three letters or more of each will do
+    "january januar janvier enero січень січня январь января",
+    "february februar février febrero лютий лютого февраль февраля",
+    "march märz mrz mars marzo березень березня марта",
+    "april avril abril квітень квітня апрель апреля",
+    "may mai mayo травень травня май мая",
+    "june juni juin junio червень червня июнь июня",
+    "july juli juillet julio липень липня июль июля",
+    "august août agosto серпень серпня августа",
+    "september septembre septiembre вересень вересня сентябрь сентября",
+    "october oktober octobre octubre жовтень жовтня октябрь октября",
+    "november novembre noviembre листопада ноябрь ноября",
+    "december dezember décembre diciembre грудень грудня декабрь декабря",
+)
+_NAME = r"(?P<name>[^\W\d_]{3,})\.?"
+_DAY, _YEAR = r"(?P<day>99?)(?:st|nd|rd|th)?", r"(?P<year>99|9999)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_TIME = (
+    r"(?:(?:T|,? +)(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?"
+    r"(?: ?(?:Z|UTC|GMT|(?P<zone>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?))?)?"
+)
+_PATTERNS = [
+    re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
+    for date in (
+        r"(?P<year>9999)(?P<gap>[-/.])(?P<month>99?)(?P=gap)(?P<day>99?)",
+        r"(?P<first>99?)(?P<gap>[-/.]) ?(?P<middle>99?)(?P=gap) ?(?P<last>99|9999)",
+        rf"{_DAY}(?:\. |[-/. ])?{_NAME},?[-/ ]?{_YEAR}(?: ?[рг]\.)?",
+        rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
+        rf"(?P<year>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
+        rf"{_NAME}[-/ ](?P<year>9999)",
+        r"(?P<year>9999)[-/M](?P<month>99)",
+        r"(?P<month>99?)[-/](?P<year>9999)",
+        r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
+        r"Q(?P<quarter>9)[-/ ](?P<year>9999)",
+    )
+]
+_FIELDS_BY_ORDER = {  # which of three bare numbers are the year, the month and the day
+    "dmy": ("last", "middle", "first"),
+    "mdy": ("last", "first", "middle"),
+    "ymd": ("first", "middle", "last"),
+}
+
+
+class _Fields(NamedTuple):
+    """The parts of texts that have one shape."""
+
+    match: re.Match[str]
+    characters: Characters
+
+    def shape(self, name: str) -> str:
+        return self.match.groupdict().get(name) or ""
+
+    def number(self, name: str, default: int = 0) -> Ints:
+        if not self.shape(name):
+            return np.full(len(self.characters), default)
+        digits = self.characters[:, slice(*self.match.span(name))].astype(np.int64) - ord("0")
+        return digits @ 10 ** np.arange(digits.shape[1])[::-1]
+
+
+def read_dates(texts: Sequence[str]) -> dict[str, Floats]:
+    """The dates under each order of day, month and year; NaN where a text is no date."""
+    days = {order: np.full(len(texts), np.nan) for order in DATE_ORDERS}
+    for match, where, characters in by_shape(texts, _match):
+        fields = _Fields(match, characters)
+        time = _seconds(fields) / SECONDS_PER_DAY
+        if fields.shape("first"):
+            for order in _possible_orders(fields):
+                days[order][where] = _days(fields, *_FIELDS_BY_ORDER[order]) + time
+        else:
+            moments = _days(fields, "year", "month", "day") + time
+            for order in DATE_ORDERS:
+                days[order][where] = moments
+    return days
+
+
+@functools.lru_cache(4096)
+def _match(shape: str) -> re.Match[str] | None:
+    for pattern in _PATTERNS:
+        match = pattern.fullmatch(shape)
+        if match and ("name" not in pattern.groupindex or _month_named(match["name"])):
+            return match
+    return None
+
+
+def _month_named(name: str) -> int | None:
+    fits = [at for at, names in enumerate(_MONTHS, 1) if f" {name.lower()}" in f" {names}"]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _possible_orders(fields: _Fields) -> list[str]:
+    orders = ["dmy"] if fields.shape("gap") == "." else ["dmy", "mdy"]  # nobody writes month.day.year
+    return [*orders, "ymd"] if fields.shape("first") == fields.shape("last") else orders
+
+
+def _days(fields: _Fields, year_field: str, month_field: str, day_field: str) -> Floats:
+    year, day = fields.number(year_field), fields.number(day_field, 1)
+    if len(fields.shape(year_field)) == 2:
+        year = FIRST_TWO_DIGIT_YEAR + (year - FIRST_TWO_DIGIT_YEAR) % 100
+    if fields.shape("quarter"):
+        month = 3 * fields.number("quarter") - 2
+    else:
+        month = fields.number(month_field, _month_named(fields.shape("name")) or 0)
+    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+    first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + 1))
+    exists = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+    return np.where(exists, first + day - 1, np.nan)
+
+
+def _seconds(fields: _Fields) -> Floats:
+    """The time since midnight, in UTC if the text names a zone."""
+    hour, minute, second = fields.number("hour"), fields.number("minute"), fields.number("second")
+    exists = (hour <= (12 if fields.shape("half") else 24)) & (minute < 60) & (second <= 60)
+    if fields.shape("half"):
+        hour = hour % 12 + 12 * (fields.shape("half").lower() == "p")
+    zone = 3600 * fields.number("zone_hour") + 60 * fields.number("zone_minute")
+    seconds = 3600 * hour + 60 * minute + second + (zone if fields.shape("zone") == "-" else -zone)
+    return np.where(exists, seconds + fields.number("fraction") / 10 ** len(fields.shape("fraction")), np.nan)

@@ -1,0 +1,48 @@
+"""What reading skipped or could not read, in sentences."""
+
+from collections.abc import Sequence
+
+from ralg_gui.tables.cells import Block, Row
+from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.options import ENCODINGS, ImportOptions
+from ralg_gui.tables.table import Table
+
+MOST_LISTED = 5
+
+
+def encoding_notes(given: ImportOptions, found: ImportOptions) -> list[str]:
+    if given.encoding is None and found.encoding in ("cp1251", "cp1252"):
+        return [
+            f"The text is read as {ENCODINGS[found.encoding]}. If letters look wrong, choose the encoding."
+        ]
+    return []
+
+
+def skipped_notes(rows: Sequence[Row], alone: bool) -> list[str]:
+    shown = [f"{row.number} ({quoted(*row.cells[:30])})" for row in rows[:MOST_LISTED]]
+    notes = [f"Skipped as not data: {_rows(shown, len(rows))}."] if rows else []
+    return notes if alone else [*notes, "Skipped the second table, further down."]
+
+
+def short_row_notes(blocks: Sequence[Block]) -> list[str]:
+    count = sum(len(block.short) for block in blocks)
+    shown = [str(number) for block in blocks for number in block.short[:MOST_LISTED]]
+    return [f"Cells are missing at the end of {_rows(shown, count)}."] if count else []
+
+
+def unreadable_notes(table: Table) -> list[str]:
+    notes = []
+    for column in table.columns:
+        if count := len(column.unreadable):
+            row = min(column.unreadable)
+            others = f", like {count - 1:,} more in that column" if count > 1 else ""
+            notes.append(
+                f"{quoted(column.unreadable[row])} in row {table.row_numbers[row]}, "
+                f"column {quoted(column.name)}, is no {column.kind} and counts as missing{others}."
+            )
+    return notes
+
+
+def _rows(shown: Sequence[str], count: int) -> str:
+    more = f" and {count - MOST_LISTED:,} more" if count > MOST_LISTED else ""
+    return f"{'row' if count == 1 else 'rows'} {', '.join(shown[:MOST_LISTED])}{more}"

@@ -1,0 +1,95 @@
+"""Numbers as people write them. Every spelling is correctly rounded, and the locale plays no part."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ralg_gui.tables.options import DECIMAL_MARKS
+from ralg_gui.tables.shapes import Characters, by_shape
+from solvers.arrays import Floats
+
+_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₴₽₹₩₺₪]|USD|EUR|GBP|CHF|UAH|PLN|RUB|грн\.?|руб\.?|zł|Kč|kr\.?"
+_NUMERAL = re.compile(
+    rf"""'?(?P<open>\(?)(?P<sign>[-+]?)\ ?
+    (?:(?P<before>{_CURRENCY}|%)\ *(?P<inner>[-+(]?)\ ?)?
+    (?P<digits>[.,]?9(?:[9.,'\ ]*[9.,])?)(?P<exponent>[eE][-+]?9+)?
+    (?:\ ?(?P<after>{_CURRENCY}|%))?(?P<close>[-)]?)""",
+    re.VERBOSE,
+)
+_DIGITS = {  # thousands are grouped in threes, or in the Indian way: 12,34,567
+    "point": re.compile(r"(?:9*|9{1,3}([, '])999(?:(?:\1)999)*|99?(?:,99)+,999)(?:\.9*)?"),
+    "comma": re.compile(r"(?:9*|9{1,3}([. '])999(?:(?:\1)999)*)(?:,9*)?"),
+}
+
+
+class Numerals(NamedTuple):
+    """What texts are worth under each decimal mark; NaN where they are no number."""
+
+    values: dict[str, Floats]
+    units: NDArray[np.str_]  # "%", a currency, or empty
+
+    def only(self, mark: str) -> NDArray[np.bool_]:
+        """The texts that are numbers under this mark alone."""
+        return ~np.isnan(self.values[mark]) & np.isnan(self.values[other_mark(mark)])
+
+    @property
+    def ambiguous(self) -> NDArray[np.bool_]:
+        """The texts, such as 1,234, that are another number under each mark."""
+        return np.abs(self.values["point"] - self.values["comma"]) > 0
+
+    @property
+    def readable(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.values["point"]) | ~np.isnan(self.values["comma"])
+
+
+class _Form(NamedTuple):
+    marks: tuple[str, ...]
+    match: re.Match[str]
+    negative: bool
+    unit: str
+
+
+def other_mark(mark: str) -> str:
+    return "comma" if mark == "point" else "point"
+
+
+def read_numerals(texts: Sequence[str]) -> Numerals:
+    values = {mark: np.full(len(texts), np.nan) for mark in DECIMAL_MARKS}
+    units = np.zeros(len(texts), "U4")
+    for form, where, characters in by_shape(texts, _form_of):
+        units[where] = form.unit
+        for mark in form.marks:
+            values[mark][where] = _values(form, DECIMAL_MARKS[mark], characters)
+    return Numerals(values, units)
+
+
+@functools.lru_cache(4096)
+def _form_of(shape: str) -> _Form | None:
+    match = _NUMERAL.fullmatch(shape)
+    if match is None or (match["before"] and match["after"]):
+        return None
+    unit = match["before"] or match["after"] or ""
+    signs = match["open"] + match["sign"] + (match["inner"] or "") + match["close"]
+    if signs not in ("", "+", "-", "()") or (unit == "%" and match["exponent"]):
+        return None
+    marks = tuple(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(match["digits"]))
+    return _Form(marks, match, signs in ("-", "()"), unit)
+
+
+def _values(form: _Form, mark: str, characters: Characters) -> Floats:
+    """Spell the texts of one form as Python does, and convert them."""
+    shape, (start, stop) = form.match.string, form.match.span("digits")
+    kept = [at for at in range(start, stop) if shape[at] in ("9", mark)]
+    spelled = characters[:, [*kept, *range(*form.match.span("exponent"))]].astype(np.uint8, order="C")
+    spelled[spelled == ord(mark)] = ord(".")
+    texts = spelled.view(f"S{spelled.shape[1]}")[:, 0]
+    with np.errstate(over="ignore", under="ignore"):
+        values = (np.strings.add(texts, b"e-2") if form.unit == "%" else texts).astype(float)
+    values[np.isinf(values)] = np.nan
+    if len(kept) < stop - start:  # grouped, which 0,123 never is
+        values[characters[:, start] == ord("0")] = np.nan
+    return -values if form.negative else values

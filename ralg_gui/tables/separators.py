@@ -1,0 +1,164 @@
+"""Lines of text to rows of cells, and which separator a text uses."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from ralg_gui.tables.cells import Look, Row, looks_of
+from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.options import SEPARATORS
+
+_WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
+_PHRASE = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+(?: [^ \t]+)*')  # ends at a tab or two spaces
+_COMMA_IN_NUMBER = re.compile(r"[^\w,]*\d[\d.]*(?:,\d+|(?:,\d{3})+(?:\.\d+)?)(?:[eE][-+]?\d+)?[^\w,]*")
+
+
+class Delimited:
+    """Cells between separators, quoted where they hold one or a line break."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.pandas_separator: str | None = SEPARATORS[name]
+
+    def split(self, lines: Sequence[str], first: int) -> tuple[list[Row], Sequence[str]]:
+        """The rows, numbered from `first`, and the last lines if they end inside a quoted cell."""
+        reader = self._reader(chain(lines, ["\n"]))  # only an open quote swallows the extra line
+        rows, done = [], 0
+        try:
+            for cells in reader:
+                if reader.line_num > len(lines):
+                    break
+                if reader.line_num > done + 1:  # being strict tells a line break from a stray quote
+                    next(self._reader(lines[done : reader.line_num], strict=True))
+                rows.append(Row(first + done, list(map(str.strip, cells))))
+                done = reader.line_num
+        except csv.Error:
+            raise unclosed_quote(first + done, lines[done]) from None
+        return rows, lines[done:]
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=SEPARATORS[self.name], skipinitialspace=True, strict=strict)
+
+
+class Aligned:
+    """Cells between runs of spaces. Where the columns line up, a cell may be empty or hold single spaces."""
+
+    name = "spaces"
+
+    def __init__(self, sample: Sequence[str]) -> None:
+        self._pattern = max((_PHRASE, _WORD), key=lambda pattern: _regularity(pattern, sample))
+        found = [[match.span() for match in self._pattern.finditer(line.rstrip())] for line in sample]
+        self._width = _usual([len(spans) for spans in found if spans])
+        full = np.array([spans for spans in found if spans and len(spans) == self._width][-100:])
+        self._spans = [(int(each[:, 0].min()), int(each[:, 1].max())) for each in full.swapaxes(0, -2)]
+        if any(left[1] >= right[0] for left, right in pairwise(self._spans)):
+            self._spans = []
+        single_words = _usual([len(line.split()) for line in sample if line.strip()]) == self._width
+        self.pandas_separator = r"\s+" if single_words else None
+
+    def split(self, lines: Sequence[str], first: int) -> tuple[list[Row], Sequence[str]]:
+        return [Row(number, self._cells(line.rstrip())) for number, line in enumerate(lines, first)], ()
+
+    def _cells(self, line: str) -> list[str]:
+        cells = self._pattern.findall(line)
+        if cells and len(cells) != self._width:
+            words = _WORD.findall(line)
+            cells = self._placed(line) or (words if len(words) == self._width else cells)
+        return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
+
+    def _placed(self, line: str) -> list[str] | None:
+        """The cells of a line whose every phrase lies under one column of its own."""
+        cells = [""] * len(self._spans)
+        for match in _PHRASE.finditer(line):
+            under = [
+                at
+                for at, (start, stop) in enumerate(self._spans)
+                if start < match.end() and match.start() < stop
+            ]
+            if len(under) != 1 or cells[under[0]]:
+                return None
+            cells[under[0]] = match[0]
+        return cells
+
+
+Splitter = Delimited | Aligned
+
+
+def unclosed_quote(number: int, line: str) -> TableError:
+    return TableError(
+        f"Row {number} ({quoted(line)}) has a quotation mark that is never closed, or a cell of over "
+        f"{csv.field_size_limit():,} characters. Correct that row."
+    )
+
+
+def splitter_for(sample: Sequence[str], separator: str | None) -> Splitter:
+    separator = separator or _find_separator(sample)
+    return Aligned(sample) if separator == "spaces" else Delimited(separator)
+
+
+def _find_separator(sample: Sequence[str]) -> str:
+    """Of the separators in a good share of the lines, the one that leaves most digits in whole values."""
+    lines = [line for line in sample if line.strip()]
+    counts = {
+        name: sum(SEPARATORS[name] in line for line in lines) for name in ("tab", "semicolon", "bar", "comma")
+    }
+    common = [
+        name for name, count in counts.items() if 3 * count >= max(len(lines) / 2, 2 * max(counts.values()))
+    ]
+    if "comma" in common and _commas_are_in_numbers(lines):
+        common.remove("comma")
+    if not common:
+        return "spaces"
+    if common == ["tab"] and _tabs_only_align(lines):
+        return "spaces"
+    return common[0] if len(common) == 1 else max(common, key=lambda name: _yield_of(name, lines))
+
+
+def _yield_of(separator: str, lines: Sequence[str]) -> int:
+    cells = [cell.strip().strip('"') for line in lines[-100:] for cell in line.split(SEPARATORS[separator])]
+    return _value_characters(cells)
+
+
+def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
+    """As in aligned text, or in a single column under a header, that has decimal commas."""
+    words = [line.split() for line in lines]
+    with_comma = [[word for word in line if "," in word[:-1]] for line in words]
+    if not any(with_comma) or not all(map(_COMMA_IN_NUMBER.fullmatch, chain(*with_comma))):
+        return False
+    first = next(at for at, line in enumerate(with_comma) if line)
+    under_name = first > 0 and "," not in lines[first - 1]
+    return under_name or _usual([sum(any(map(str.isdigit, word)) for word in line) for line in words]) > 1
+
+
+def _tabs_only_align(lines: Sequence[str]) -> bool:
+    """As typed in an editor, with as many tabs as it takes: rows differ in tabs but not in filled cells."""
+    rows = [line.strip().split("\t") for line in lines if "\t" in line.strip()]
+    filled = {sum(bool(cell.strip()) for cell in row) for row in rows}
+    return (
+        len(filled) == 1
+        and len({line.count("\t") for line in lines if "\t" in line.strip()}) > 1
+        and any("" in row for row in rows)
+    )
+
+
+def _regularity(pattern: re.Pattern[str], lines: Sequence[str]) -> tuple[bool, int, int]:
+    """Better splits give several columns, rows of one length, and whole values."""
+    rows = [pattern.findall(line.rstrip()) for line in lines if line.strip()]
+    width = _usual([len(row) for row in rows])
+    values = _value_characters(list(chain(*rows[-100:])))
+    return width > 1 and values > 0, sum(len(row) == width for row in rows), values
+
+
+def _value_characters(cells: Sequence[str]) -> int:
+    is_value = np.isin(looks_of(cells), (Look.NUMBER, Look.DATE))
+    return sum(len(cell) for cell, counts in zip(cells, is_value, strict=True) if counts)
+
+
+def _usual(widths: Sequence[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width), default=0)

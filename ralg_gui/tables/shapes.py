@@ -1,0 +1,54 @@
+"""Texts grouped by shape: "8.70" and "6.35" are both "9.99".
+
+A million cells have a few dozen shapes. So a pattern is matched once for each shape, and the
+characters that it picks out are converted for all cells of that shape at once.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.arrays import Ints
+
+Item = TypeVar("Item", bound=Hashable)
+Form = TypeVar("Form")
+Characters = NDArray[np.uint32]  # a row of code points for each text
+
+LONGEST_VALUE = 400  # a float written out in full; anything longer is text
+_DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"999999999")
+_FULL_WIDTH = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PLAIN = _FULL_WIDTH | dict.fromkeys("−–‐‑‒", "-") | dict.fromkeys("’ʼ", "'")
+_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+def distinct(items: Sequence[Item]) -> tuple[Ints, list[Item]]:
+    """Each item's position among the distinct items, and those in the order in which they appear."""
+    seen = dict.fromkeys(items)
+    if len(seen) == len(items):
+        return np.arange(len(items)), list(items)
+    positions = dict(zip(seen, count()))
+    return np.fromiter(map(positions.__getitem__, items), np.int64, len(items)), list(seen)
+
+
+def by_shape(
+    texts: Sequence[str], form_of: Callable[[str], Form | None]
+) -> Iterator[tuple[Form, Ints, Characters]]:
+    """For each shape that `form_of` accepts: its form, the positions of its texts, and their characters."""
+    if not texts:
+        return
+    joined = "\0".join(texts)  # cleaned texts hold no NUL
+    if not joined.isascii():
+        joined = _FANCY.sub(lambda match: _PLAIN[match[0]], joined)
+    codes, shapes = distinct(joined.encode().translate(_DIGITS_TO_NINES).split(b"\0"))
+    characters = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
+    starts = np.append(0, np.flatnonzero(characters == 0) + 1)
+    order = np.argsort(codes, kind="stable")
+    bounds = np.append(0, np.cumsum(np.bincount(codes)))
+    for code, shape in enumerate(map(bytes.decode, shapes)):
+        if "9" in shape and len(shape) <= LONGEST_VALUE and (form := form_of(shape)) is not None:
+            where = order[bounds[code] : bounds[code + 1]]
+            yield form, where, characters[starts[where, None] + np.arange(len(shape))]
