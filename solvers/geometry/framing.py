@@ -1,0 +1,36 @@
+"""Which part of a plane is worth showing."""
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.geometry.plane import Box
+from solvers.geometry.section import Rows
+
+RESIDUALS_SHOWN = 2.0  # the valley is shown up to where the fit has moved by this many typical residuals
+FARTHEST_PLACE = 12.0  # a place more valley widths away than this would shrink the minimum to a dot
+MARGIN = 0.1
+_ENOUGH_ROWS = 20_000
+
+
+def valley_size(rows: Rows, centre: Floats) -> Floats:
+    """Half the width and height of the valley around a minimum."""
+    rows = rows.take(np.arange(0, len(rows.offsets), 1 + len(rows.offsets) // _ENOUGH_ROWS))
+    fitted = centre @ rows.slopes
+    residuals = np.abs(rows.offsets - fitted)
+    level = float(np.abs(fitted).mean() + np.abs(rows.offsets).mean())
+    # An exact fit has no residuals to measure by, so it is framed by the size of the response.
+    typical = next(
+        (size for size in (np.median(residuals), residuals.mean()) if size > 1e-12 * level), level / 20
+    )
+    spread = np.sqrt((rows.slopes**2).mean(axis=1))
+    spread[spread == 0] = 1.0
+    correlation = (rows.slopes[0] / spread[0] * rows.slopes[1] / spread[1]).mean()
+    return RESIDUALS_SHOWN * (typical or 1.0) / spread / np.sqrt(max(1 - correlation**2, 1e-4))
+
+
+def frame(centre: Floats, half_size: Floats, places: Floats) -> Box:
+    """A box around the centre, widened to hold those of the places (k × 2) that are not far off."""
+    near = places[(np.abs(places - centre) <= FARTHEST_PLACE * half_size).all(axis=1)]
+    held = np.vstack([centre - half_size, centre + half_size, near])
+    low, high = held.min(axis=0), held.max(axis=0)
+    return Box.between(low - MARGIN * (high - low), high + MARGIN * (high - low))

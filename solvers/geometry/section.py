@@ -1,0 +1,73 @@
+"""A regression problem as it looks on a plane: each row is a straight line there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.geometry.plane import Box, Plane
+from solvers.loss import POWER, Loss
+from solvers.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Row i's residual is offsets[i] − slopes[0, i]·s − slopes[1, i]·t, which is 0 on its nodal line."""
+
+    offsets: Floats
+    slopes: Floats  # 2 × n
+    weights: Floats
+    loss: Loss
+
+    def take(self, chosen: Ints) -> "Rows":
+        slopes = np.ascontiguousarray(self.slopes[:, chosen])
+        return Rows(self.offsets[chosen], slopes, self.weights[chosen], self.loss)
+
+    def within(self, box: Box) -> "Rows":
+        """The same rows, in coordinates in which the box runs from −1 to 1."""
+        offsets = self.offsets - box.centre @ self.slopes
+        return Rows(offsets, self.slopes * box.half_size[:, None], self.weights, self.loss)
+
+    def crossing(self, box: Box, most: int) -> tuple[Ints, int]:
+        """The rows whose lines pass nearest the middle of the box, and how many lines cross it at all."""
+        local = self.within(box)
+        reach = np.abs(local.slopes).sum(axis=0)
+        crossing = np.flatnonzero((np.abs(local.offsets) < reach) & (self.weights > 0))
+        if len(crossing) <= most:
+            return crossing, len(crossing)
+        distances = np.abs(local.offsets[crossing]) / np.hypot(*local.slopes[:, crossing])
+        return np.sort(crossing[np.argpartition(distances, most)[:most]]), len(crossing)
+
+    def segments(self, box: Box) -> Floats:
+        """Two ends (n × 2 × 2) for each line, a little outside the box; NaN for a row with no line here."""
+        local = self.within(box)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            length = np.hypot(*local.slopes)
+            normal = (local.slopes / length).T
+            foot = normal * (local.offsets / length)[:, None]
+        along = 1.5 * normal[:, ::-1] * [1, -1]
+        return box.centre + np.stack([foot - along, foot + along], axis=1) * box.half_size
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    data: Rows
+    penalty: Rows  # one row for each coefficient, with weight 0 if it is not penalised
+
+    @classmethod
+    def of(cls, problem: Problem, plane: Plane) -> "Section":
+        criterion = problem.criterion
+        slopes = np.array([problem.fitted(axis) for axis in plane.axes])
+        data = Rows(problem.residuals(plane.origin), slopes, problem.weights, problem.loss)
+        scales = problem.penalty_scales if criterion.lam else np.zeros(problem.m)
+        weights = np.where(scales > 0, criterion.lam, 0.0)
+        return cls(
+            data,
+            Rows(-scales * plane.origin, scales * plane.axes, weights, Loss(criterion.q, 0.5, POWER, 1.0)),
+        )
+
+    def segments(self, rows: Ints, box: Box) -> Floats:
+        """The nodal lines of these rows. After the n data rows come the penalty's."""
+        n = len(self.data.offsets)
+        parts = self.data.take(rows[rows < n]), self.penalty.take(rows[rows >= n] - n)
+        return np.concatenate([part.segments(box) for part in parts])
