@@ -1,0 +1,1 @@
+"""Tables, reports and scripts as files. No Qt."""

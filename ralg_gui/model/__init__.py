@@ -1,0 +1,1 @@
+"""What the user is working on, as immutable values. No Qt."""

@@ -1,0 +1,132 @@
+"""From terms to the columns of X. The same coding serves the fit and later predictions."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ralg_gui.model.spec import Factor, Spec, Term, Transform, column_named
+from ralg_gui.model.timing import NO_ROW, earlier_rows
+from ralg_gui.model.wording import listed, number
+from ralg_gui.tables.table import Kind, Table
+from solvers.arrays import Floats, Ints
+
+MAX_COEFFICIENTS = 10_000
+MAX_CELLS = 1_000_000_000
+_BLOCK_CELLS = 50_000  # rows are copied in blocks that stay in the cache
+
+
+@dataclass(frozen=True)
+class Regressor:
+    """One column of X: a product of numbers and, where a level is given, of indicators."""
+
+    parts: tuple[tuple[Factor, str | None], ...]
+
+    @property
+    def name(self) -> str:
+        return " × ".join(
+            factor.name if level is None else f"{factor.name}: {level}" for factor, level in self.parts
+        )
+
+
+def cells(table: Table, factor: Factor) -> Floats:
+    """The factor's cell for each row, before any transform; NaN where there is none."""
+    values = column_named(table, factor.column).values
+    if factor.lag == 0:
+        return values
+    earlier = earlier_rows(table, factor.lag)
+    return np.where(earlier == NO_ROW, np.nan, values[earlier])
+
+
+def values_of(table: Table, factor: Factor, rows: Ints) -> Floats:
+    """The factor's transformed values in these rows, which must be distinct."""
+    values = cells(table, factor)
+    if factor.lag or len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
+        values = values[rows]
+    if factor.transform is Transform.NONE:
+        return values
+    if table[factor.column].kind is not Kind.NUMBER:
+        raise ValueError(f"{factor.name} needs a column of numbers, and “{factor.column}” is not one.")
+    if factor.transform is Transform.SQUARE:
+        return values**2
+    bad = np.flatnonzero(values <= 0)
+    if bad.size:
+        row = earlier_rows(table, factor.lag)[rows[bad[0]]] if factor.lag else rows[bad[0]]
+        raise ValueError(
+            f"{factor.name} is undefined in row {table.row_numbers[row]}, where “{factor.column}” is "
+            f"{number(values[bad[0]])}. Exclude such rows, or do without the logarithm."
+        )
+    return np.log(values)
+
+
+def levels_in(table: Table, spec: Spec, rows: Ints) -> dict[Factor, tuple[str, ...]]:
+    """The levels that each category takes in these rows, its base first."""
+    found = {}
+    for factor in spec.predictors:
+        column = table[factor.column]
+        if column.kind is Kind.CATEGORY:
+            present = np.flatnonzero(np.bincount(values_of(table, factor, rows).astype(int)))
+            levels = [column.levels[code] for code in present.tolist()]
+            base = dict(spec.bases).get(factor.column, levels[0])
+            if base not in levels:
+                raise ValueError(
+                    f"The base level “{base}” of “{factor.column}” is not among {listed(levels)}."
+                )
+            found[factor] = (base, *(level for level in levels if level != base))
+    return found
+
+
+def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regressor, ...]:
+    """Treatment coding. A category omits its base level if the model already has the term without it."""
+    covered: set[frozenset[Factor]] = {frozenset(term.factors) for term in spec.terms}
+    if spec.intercept:
+        covered.add(frozenset())
+    coded: list[Regressor] = []
+    for term in spec.terms:
+        choices: list[Sequence[str | None]] = []
+        for factor in term.factors:
+            rest = frozenset(term.factors) - {factor}
+            choices.append(levels[factor][rest in covered :] if factor in levels else [None])
+            if factor in levels:
+                covered.add(rest)
+        _check_count(term, len(coded) + int(np.prod([len(each) for each in choices], dtype=float)))
+        coded += [
+            Regressor(tuple(zip(term.factors, each, strict=True))) for each in itertools.product(*choices)
+        ]
+    return tuple(coded)
+
+
+def matrix(table: Table, coded: Sequence[Regressor], rows: Ints) -> Floats:
+    """X for these rows. A missing number gives NaN; a missing or unknown level gives zeros."""
+    if len(rows) * len(coded) > MAX_CELLS:
+        raise ValueError(
+            f"{len(rows):,} rows × {len(coded):,} coefficients is past the limit of {MAX_CELLS:,} cells."
+        )
+    factors = {factor for regressor in coded for factor, _ in regressor.parts}
+    values = {factor: values_of(table, factor, rows) for factor in factors}
+    codes = {
+        factor: {level: code for code, level in enumerate(table[factor.column].levels)}
+        for factor in factors
+        if table[factor.column].kind is Kind.CATEGORY
+    }
+    X = np.empty((len(rows), len(coded)))
+    height = max(1024, _BLOCK_CELLS // max(len(coded), 1))
+    for start in range(0, len(rows), height):
+        block = slice(start, start + height)
+        for j, regressor in enumerate(coded):
+            parts = [
+                values[factor][block]
+                if level is None
+                else values[factor][block] == codes[factor].get(level, -1)
+                for factor, level in regressor.parts
+            ]
+            X[block, j] = parts[0] if len(parts) == 1 else np.prod(parts, axis=0)
+    return X
+
+
+def _check_count(term: Term, count: int) -> None:
+    if count > MAX_COEFFICIENTS:
+        raise ValueError(
+            f"With {term.name} the model has {count:,} coefficients; the limit is {MAX_COEFFICIENTS:,}."
+        )

@@ -1,0 +1,58 @@
+"""A run's coefficients as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ralg_gui.model.formula import formula, formula_key, model_name
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.run import Run
+from ralg_gui.model.verdict import remarks, verdict
+from ralg_gui.model.wording import counted, number
+from solvers.criterion import Criterion
+
+
+def coefficient_grid(run: Run) -> Grid:
+    columns: dict[str, Any] = {"Term": run.names, "Estimate": run.result.point}
+    if run.design is not None and (truth := run.design.dataset.truth):
+        columns["True value"] = [truth.get(name) for name in run.names]
+    if run.ranges is not None:
+        columns["Least optimal"], columns["Greatest optimal"] = run.ranges.T
+    inference = run.inference
+    if inference is not None and inference.se is not None:
+        level = f"{number(100 * inference.level)} %"
+        columns[f"Std. error ({inference.method})"] = inference.se
+        columns[f"{level} from"], columns[f"{level} to"] = inference.low, inference.high
+        columns["p-value"] = inference.p_values
+    if run.least_squares is not None and run.fit is not None and not _is_least_squares(run.fit.criterion):
+        columns["Least squares"] = run.least_squares.point
+    return Grid("Coefficients", list(columns), list(columns.values()), run_notes(run))
+
+
+def run_notes(run: Run) -> Sequence[str]:
+    """What must travel with any export of a run."""
+    return [str(verdict(run)), *filter(None, [model_sentence(run), statistics_sentence(run)]), *remarks(run)]
+
+
+def model_sentence(run: Run) -> str | None:
+    if run.design is None or run.fit is None:
+        return None
+    criterion, spec = run.fit.criterion, run.design.spec
+    key = "; ".join(filter(None, [formula_key(criterion), spec.weights and f"wᵢ is “{spec.weights}”"]))
+    return (
+        f"{model_name(criterion)} of “{spec.response.name}” on {counted(run.design.problem.n, 'row')}: "
+        f"{formula(criterion, spec.weights is not None)}{f' ({key})' if key else ''}."
+    )
+
+
+def statistics_sentence(run: Run) -> str | None:
+    if run.fit is None or run.least_squares is None:
+        return None
+    name = {1.0: "Pseudo-R¹", 2.0: "R²"}.get(run.fit.criterion.p, "Share of the loss explained")
+    sentences = [f"{name} is undefined." if run.goodness is None else f"{name} = {number(run.goodness, 4)}."]
+    if run.inference is not None and run.inference.se is not None:
+        sentences.append(run.inference.description)
+    return " ".join(sentences)
+
+
+def _is_least_squares(criterion: Criterion) -> bool:
+    return (criterion.p, criterion.tau, criterion.lam) == (2, 0.5, 0)

@@ -1,0 +1,119 @@
+"""A model applied to data: the solvers' problem, with names for its rows and columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ralg_gui.model import coding
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.screening import Screening
+from ralg_gui.model.spec import Factor, Spec, column_named
+from ralg_gui.model.timing import time_order, uneven_dates_note
+from ralg_gui.model.wording import number
+from ralg_gui.tables.table import Kind, Table
+from solvers.arrays import Floats, Ints
+from solvers.problem import Problem
+
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Regression:
+    dataset: Dataset
+    spec: Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    dataset: Dataset
+    spec: Spec
+    problem: Problem
+    rows: Ints  # the table's row for each row of the problem
+    regressors: tuple[coding.Regressor, ...]  # one for each column of X
+    levels: Mapping[Factor, tuple[str, ...]]  # of each category, the base first
+    screening: Screening
+    notes: tuple[str, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """One for each coefficient."""
+        return [INTERCEPT] * self.spec.intercept + [regressor.name for regressor in self.regressors]
+
+    def row_name(self, index: int) -> str:
+        """The name of a row of the problem. Past the data come the penalty's rows."""
+        if index >= self.problem.n:
+            return f"{self.names[index - self.problem.n]} = 0"
+        return self.dataset.row_name(int(self.rows[index]))
+
+    def index_of(self, row: int | None) -> int | None:
+        """Where a row of the table stands in the problem, if it is used."""
+        return None if row is None else next(map(int, np.flatnonzero(self.rows == row)), None)
+
+
+def build_design(regression: Regression, earlier: Design | None = None) -> Design:
+    """Raises ValueError if there is nothing to fit. Shares `earlier`'s arrays where it can."""
+    dataset, spec = regression.dataset, regression.spec
+    if (
+        earlier
+        and earlier.dataset.has_rows_of(dataset)
+        and replace(earlier.spec, criterion=spec.criterion) == spec
+    ):
+        return replace(
+            earlier, dataset=dataset, spec=spec, problem=replace(earlier.problem, criterion=spec.criterion)
+        )
+
+    table = dataset.table
+    _check_kinds(table, spec)
+    screening = Screening(dataset, spec)
+    order = time_order(table) if spec.has_lags else np.arange(len(table))
+    rows = order[screening.usable[order]]
+    if len(rows) == 0:
+        raise ValueError(f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
+    levels = coding.levels_in(table, spec, rows)
+    regressors = coding.regressors(spec, levels)
+    problem = Problem.of(
+        coding.matrix(table, regressors, rows),
+        coding.values_of(table, spec.response, rows),
+        spec.criterion,
+        weights=_weights(table, spec, rows),
+        intercept=spec.intercept,
+    )
+    return Design(dataset, spec, problem, rows, regressors, levels, screening, _notes(table, spec, levels))
+
+
+def _check_kinds(table: Table, spec: Spec) -> None:
+    for role, name in (("response", spec.response.column), ("weights", spec.weights)):
+        if name is not None and (kind := column_named(table, name).kind) is not Kind.NUMBER:
+            raise ValueError(f"The {role} must be numbers, but “{name}” is a {kind} column.")
+    for factor in spec.predictors:
+        if column_named(table, factor.column).kind is Kind.LABEL:
+            raise ValueError(f"“{factor.column}” holds labels. Make it a category to use it as a predictor.")
+        if factor.column == spec.response.column and not factor.lag:
+            raise ValueError(f"“{factor.column}” is the response, so it cannot be a predictor too.")
+
+
+def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
+    if spec.weights is None:
+        return None
+    weights = table[spec.weights].values[rows]
+    if (weights < 0).any():
+        first = int(np.argmax(weights < 0))
+        raise ValueError(
+            f"The weight “{spec.weights}” is {number(weights[first])} "
+            f"in row {table.row_numbers[rows[first]]}. Weights cannot be negative."
+        )
+    return weights
+
+
+def _notes(table: Table, spec: Spec, levels: Mapping[Factor, tuple[str, ...]]) -> tuple[str, ...]:
+    dates = [factor.name for factor in spec.predictors if table[factor.column].kind is Kind.DATE]
+    notes = [f"“{name}” is counted in days since 1970-01-01." for name in dates]
+    notes += [
+        f"“{factor.name}” has only one level in the rows used."
+        for factor in levels
+        if len(levels[factor]) == 1
+    ]
+    if spec.has_lags and (uneven := uneven_dates_note(table)):
+        notes.append(uneven)
+    return tuple(notes)

@@ -1,0 +1,41 @@
+"""Everything that decides a result. An edit makes a new document, so undo only keeps the old one."""
+
+from dataclasses import dataclass, field
+
+from solvers.auto import Auto
+from solvers.functions import ConvexFunction
+from solvers.statistics.inference import InferenceOptions
+
+from ralg_gui.model.design import Regression
+from solvers.method import Method
+
+Subject = Regression | ConvexFunction
+
+
+@dataclass(frozen=True)
+class Document:
+    subject: Subject | None = None  # None in the empty window
+    method: Method = field(default_factory=Auto)
+    start: tuple[float, ...] | None = None  # None leaves the starting point to the method
+    inference: InferenceOptions = field(default_factory=InferenceOptions)
+    notes: str = ""  # a teacher's, which make a saved project a lesson
+
+    @property
+    def regression(self) -> Regression | None:
+        return self.subject if isinstance(self.subject, Regression) else None
+
+    @property
+    def title(self) -> str:
+        return "Function" if self.regression is None else self.regression.dataset.name
+
+    def runs_like(self, other: "Document") -> bool:
+        """Whether Run would give the same result for both."""
+        same_solver = (self.method, self.start) == (other.method, other.start)
+        return same_solver and same_problem(self.subject, other.subject)
+
+
+def same_problem(one: Subject | None, other: Subject | None) -> bool:
+    """Whether a result for one subject is a result for the other. Names and labels do not matter."""
+    if isinstance(one, Regression) and isinstance(other, Regression):
+        return one.dataset.has_rows_of(other.dataset) and one.spec == other.spec
+    return one == other

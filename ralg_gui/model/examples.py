@@ -1,0 +1,61 @@
+"""The bundled examples, each with its model already set. They are listed in assets/examples/examples.toml."""
+
+import functools
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
+from ralg_gui.model.generated import generate
+from ralg_gui.model.spec import Term, default_spec
+from ralg_gui.resources import ASSETS
+from ralg_gui.tables.reading import read_table
+from solvers.samples import Recipe
+
+_FOLDER = ASSETS / "examples"
+
+
+@dataclass(frozen=True)
+class Example:
+    """Either a file with its response, predictors and lags, or a recipe for generated data."""
+
+    title: str
+    about: str
+    file: str | None = None
+    credit: str = ""
+    response: str | None = None
+    predictors: list[str] | None = None
+    lags: int = 0
+    recipe: Mapping[str, Any] = field(default_factory=dict)
+
+    def load(self) -> Regression:
+        if self.file is None:
+            generated = generate(Recipe(**self.recipe))
+            return replace(generated, dataset=replace(generated.dataset, name=self.title))
+        path = _FOLDER / self.file
+        dataset = Dataset.of(path, read_table(path))
+        spec = default_spec(dataset.table, self.response, self.predictors)
+        lags = tuple(Term.of(spec.response.column, lag=lag) for lag in range(1, self.lags + 1))
+        notes = (f"Source: {self.credit}",)
+        return Regression(
+            replace(dataset, name=self.title, notes=notes), replace(spec, terms=spec.terms + lags)
+        )
+
+
+@functools.cache
+def examples() -> dict[str, Example]:
+    listing = tomllib.loads((_FOLDER / "examples.toml").read_text(encoding="utf-8"))
+    return {key: Example(**entry) for key, entry in listing.items()}
+
+
+def example_named(name: str) -> Example | None:
+    """The example whose own file this is or, if there is no such file, whose key it is."""
+    path = Path(name)
+    if not path.is_file():
+        return examples().get(name)
+    return next(
+        (each for each in examples().values() if each.file and path.samefile(_FOLDER / each.file)), None
+    )

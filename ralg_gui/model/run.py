@@ -1,0 +1,83 @@
+"""One run of a method on a document, and what is worked out from it afterwards."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer
+
+import solvers
+from ralg_gui.model.design import Design, Regression, build_design
+from ralg_gui.model.document import Document
+from ralg_gui.model.scene import coordinate_names, least_squares_fit
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.result import Fit, Result
+from solvers.stopping import Stop
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    document: Document  # as it was when the run began
+    design: Design | None  # None for a function
+    result: Result
+    number: int = 0  # identifies the run in its session
+    colour: int = 0
+    name: str | None = None  # a run that the user has named is kept
+    shown: bool = True
+    least_squares: Fit | None = None
+    goodness: float | None = None  # pseudo-R¹
+    inference: Inference | None = None  # under `document.inference`; None until it is computed
+    ranges: Floats | None = None  # m × 2: each coefficient's range over all optimal fits
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.result if isinstance(self.result, Fit) else None
+
+    @property
+    def names(self) -> list[str]:
+        return coordinate_names(self.document.subject, self.design)
+
+    @property
+    def title(self) -> str:
+        return self.name or self.result.method.title
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.result.stop is Stop.USER
+
+
+def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:
+    """Run the document's method. Raises ValueError if it cannot be run."""
+    subject, method = document.subject, document.method
+    if subject is None:
+        raise ValueError("There is nothing to run yet. Open a file or an example.")
+    start = None if document.start is None else np.array(document.start)
+    if not isinstance(subject, Regression):
+        start = subject.start if start is None else start
+        return Run(document, None, solvers.minimize(subject, start, method, driver=driver))
+    design = build_design(subject, earlier)
+    if start is not None and len(start) != design.problem.m:
+        start = None  # it was chosen for a model with other terms
+    return Run(document, design, solvers.solve(design.problem, method, start, driver))
+
+
+def with_comparison(run: Run, driver: Driver) -> Run:
+    """Add the least-squares fit and pseudo-R¹."""
+    if run.design is None or run.fit is None or run.least_squares is not None:
+        return run
+    problem = run.design.problem
+    explained = goodness(problem, run.fit, driver.inner())
+    return replace(run, least_squares=least_squares_fit(problem, driver), goodness=explained)
+
+
+def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
+    if run.design is None or run.fit is None:
+        return run
+    inference = infer(run.design.problem, run.fit, options, driver)
+    return replace(run, document=replace(run.document, inference=options), inference=inference)
+
+
+def with_ranges(run: Run, driver: Driver) -> Run:
+    if run.design is None or run.fit is None:
+        return run
+    return replace(run, ranges=solvers.coefficient_ranges(run.design.problem, run.fit, driver))

@@ -1,0 +1,75 @@
+"""The landscape of a document: what the plots show before, and under, any run."""
+
+from dataclasses import dataclass, replace
+
+from solvers.auto import Auto
+from solvers.functions import ConvexFunction
+from solvers.glad.scale import with_robust_scale
+
+import solvers
+from ralg_gui.model.design import Design, Regression, build_design
+from ralg_gui.model.document import Subject
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.ralg import RAlgorithm
+from solvers.result import Fit, Result
+
+# Past this many rows the search of generalised LAD is left for Run.
+_QUICK_SEARCH_ROWS = 1_500
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    subject: Subject
+    design: Design | None = None  # None for a function
+    problem: Problem | None = None  # the design's, with the scale of generalised LAD filled in
+    least_squares: Fit | None = None
+    optimum: Result | None = None  # the best point known without a run
+
+    @property
+    def names(self) -> list[str]:
+        return coordinate_names(self.subject, self.design)
+
+    @property
+    def centre(self) -> Floats | None:
+        """Where the minimum is, or near it."""
+        landmark = self.optimum or self.least_squares
+        return None if landmark is None else landmark.point
+
+
+def coordinate_names(subject: Subject | None, design: Design | None) -> list[str]:
+    if isinstance(subject, ConvexFunction):
+        return [f"x{j + 1}" for j in range(subject.size)]
+    return [] if design is None else design.names
+
+
+def least_squares_fit(problem: Problem, driver: Driver) -> Fit:
+    """The line to compare with."""
+    fit = solvers.solve(replace(problem, criterion=Criterion(p=2)), Auto(), driver=driver.inner())
+    driver.check()
+    return fit
+
+
+def survey(subject: Subject, earlier: Design | None, driver: Driver) -> Scene:
+    """Build a scene. A slow one appears piece by piece in `driver.partial`."""
+    optimum: Result
+    if not isinstance(subject, Regression):
+        optimum = solvers.minimize(subject, subject.start, RAlgorithm(), driver=driver.inner())
+        driver.check()
+        return Scene(subject, optimum=optimum)
+
+    design = build_design(subject, earlier)
+    problem = design.problem
+    driver.partial = scene = Scene(subject, design, problem if problem.criterion.is_convex else None)
+    scene = replace(scene, least_squares=least_squares_fit(problem, driver))
+    driver.partial = scene
+    if not problem.criterion.is_convex:
+        problem = with_robust_scale(problem, driver.inner())
+        if problem.n > _QUICK_SEARCH_ROWS:
+            driver.check()
+            return replace(scene, problem=problem)
+    optimum = solvers.solve(problem, Auto(), driver=driver.inner())
+    driver.check()
+    return replace(scene, problem=problem, optimum=optimum)

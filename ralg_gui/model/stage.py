@@ -1,0 +1,87 @@
+"""One moment of a run: the scene, the traces on it and the step reached. Pictures are made from this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ralg_gui.model.design import Design
+from ralg_gui.model.scene import Scene
+from solvers.arrays import Floats, Ints
+from solvers.method import Method
+from solvers.result import Fit, Result
+from solvers.trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A run's trace, shown up to `row`."""
+
+    title: str
+    colour: int
+    trace: Trace
+    method: Method
+    result: Result | None = None  # None while it runs
+    row: int = 0
+
+    @property
+    def at_end(self) -> bool:
+        return self.row == len(self.trace) - 1
+
+    @property
+    def point(self) -> Floats:
+        """Where the method stands. A finished run ends on its answer, the best point it saw."""
+        return self.result.point if self.at_end and self.result is not None else self.trace.point[self.row]
+
+    @property
+    def basis(self) -> Ints:
+        """The rows of the problem that meet at that point."""
+        if self.at_end and isinstance(self.result, Fit) and self.result.basis:
+            return np.array(self.result.basis)
+        rows = self.trace["basis"][self.row] if "basis" in self.trace else np.empty(0, np.int64)
+        return rows[rows >= 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    scene: Scene | None = None
+    tracks: tuple[Track, ...] = ()  # all on the scene's problem; the current one is last
+    current: Track | None = None
+    selected_row: int | None = None  # a row of the table
+
+    @classmethod
+    def of(
+        cls,
+        scene: Scene | None,
+        tracks: Sequence[Track],
+        last_leads: bool = True,
+        cursor: int | None = None,
+        selected_row: int | None = None,
+    ) -> "Stage":
+        """Put the last track at `cursor` and the others at the same iteration; None is everyone's end."""
+        placed = [replace(track, row=len(track.trace) - 1) for track in tracks]
+        if placed and last_leads and cursor is not None:
+            *others, leader = placed
+            row = min(cursor, leader.row)
+            iteration = leader.trace.iteration[row]
+            placed = [*(_at_iteration(track, iteration) for track in others), replace(leader, row=row)]
+        return cls(scene, tuple(placed), placed[-1] if placed and last_leads else None, selected_row)
+
+    @property
+    def design(self) -> Design | None:
+        return None if self.scene is None else self.scene.design
+
+    @property
+    def best(self) -> Result | None:
+        """The first proved optimum, or else the lowest point known."""
+        surveyed = None if self.scene is None else self.scene.optimum
+        results = [
+            result for result in (surveyed, *(track.result for track in self.tracks)) if result is not None
+        ]
+        return min(results, key=lambda result: -np.inf if result.optimal else result.objective, default=None)
+
+
+def _at_iteration(track: Track, iteration: int) -> Track:
+    return replace(
+        track, row=max(int(np.searchsorted(track.trace.iteration, iteration, side="right")) - 1, 0)
+    )

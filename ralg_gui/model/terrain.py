@@ -1,0 +1,143 @@
+"""The surface, contours and nodal lines of one view of a scene. Built off the window's thread."""
+
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+from solvers.functions import ConvexFunction
+
+from ralg_gui.model.scene import Scene
+from ralg_gui.model.stage import Stage
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.geometry.framing import frame, valley_size
+from solvers.geometry.plane import Box, Plane, predictor_means
+from solvers.geometry.section import Section
+from solvers.geometry.surface import Surface, function_surface, regression_surface
+
+MOST_LINES = 60
+CONTOURS = 11
+_FRAMED_STEPS = 500
+_THIN_VALLEY = 0.8  # the correlation of two coordinates past which centring is the default
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Which two coordinates to vary."""
+
+    across: int = 0
+    up: int = 1
+    centred: bool | None = None  # None centres if the valley would be a thin diagonal
+
+    def among(self, count: int) -> "Cut":
+        """This cut, or the first one if there are too few coordinates for it."""
+        return self if max(self.across, self.up) < count else Cut(centred=self.centred)
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A scene on one plane: all that does not depend on the view."""
+
+    scene: Scene
+    plane: Plane
+    section: Section | None  # None for a function
+    centre: Floats  # (s, t) of the point that the view is framed around
+    labels: tuple[str, str]
+    note: str = ""  # how the plane lies among more than two coefficients
+    centred: bool = False
+
+    @property
+    def is_curve(self) -> bool:
+        return not self.plane.axes[1].any()
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    ground: Ground
+    frame: Box  # the view that shows the minimum and the paths
+    surface: Surface
+    contours: Floats  # k × 2, with a row of NaN between pieces
+    rows: Ints  # of the problem, whose lines are drawn
+    lines: Floats  # len(rows) × 2 × 2
+    crossing: int  # how many lines cross the view
+
+
+def sliced_ground(scene: Scene, through: Floats, cut: Cut) -> Ground:
+    problem, names = scene.problem, scene.names
+    if problem is not None:
+        names[problem.intercept :] = [f"slope of {name}" for name in names[problem.intercept :]]
+    across, up = (cut.across, cut.up) if len(names) > 1 else (0, None)
+    means = None if problem is None else predictor_means(problem)
+    if means is not None and not (_is_off_centre(scene, means) if cut.centred is None else cut.centred):
+        means = None
+    if means is not None:
+        names = [
+            f"fit at mean {scene.names[1]}" if len(names) == 2 else "fit at the predictors' means",
+            *names[1:],
+        ]
+    plane = Plane.slice(through, across, up, means)
+    return Ground(
+        scene,
+        plane,
+        None if problem is None else Section.of(problem, plane),
+        plane.project(through),
+        (names[across], "" if up is None else names[up]),
+        "others held at the best point" if len(names) > 2 else "",
+        centred=means is not None,
+    )
+
+
+def build_terrain(
+    ground: Ground, points: Floats, view: Box | None, size: tuple[int, int], driver: Driver
+) -> Terrain:
+    """The terrain in `view`, or with None in the frame that holds the minimum and these points."""
+    places, section, subject = ground.plane.project(points), ground.section, ground.scene.subject
+    if section is None:
+        reach = np.full(2, max(float(np.abs(places - ground.centre).max(initial=0.0)), 0.5) / 2)
+    else:
+        reach = valley_size(section.data, ground.centre)
+    framed = frame(ground.centre, reach, places)
+    box = view or framed
+    width, height = size[0], 1 if ground.is_curve else size[1]
+
+    rows, lines, crossing = np.empty(0, np.int64), np.empty((0, 2, 2)), 0
+    if section is None:
+        assert isinstance(subject, ConvexFunction)
+        surface = function_surface(subject, ground.plane, box, width, height, driver)
+    else:
+        surface = regression_surface(section, box, width, height, driver)
+        if section.data.loss.p == 1:  # with a higher power the objective has no kinks to mark
+            rows, crossing = section.data.crossing(box, MOST_LINES)
+            lines = section.segments(rows, box)
+    return Terrain(ground, framed, surface, contours_of(surface), rows, lines, crossing)
+
+
+def framed_points(stage: Stage) -> Floats:
+    """The points that the view should hold: the paths, and the landmarks of the scene."""
+    assert stage.scene is not None
+    scene = stage.scene
+    landmark = (
+        getattr(scene.subject, "start", None) if scene.least_squares is None else scene.least_squares.point
+    )
+    paths = [track.trace.point[: _FRAMED_STEPS if track.result else 1] for track in stage.tracks]
+    return np.vstack([np.empty((0, len(scene.names))), *paths, *([] if landmark is None else [landmark])])
+
+
+def contours_of(surface: Surface) -> Floats:
+    """Levels crowd towards the minimum, where the path ends."""
+    low, high = surface.values.min(), surface.values.max()
+    if len(surface.ys) < 2 or not low < high:
+        return np.empty((0, 2))
+    levels = low + (high - low) * np.linspace(0, 1, CONTOURS + 2)[1:-1] ** 1.8
+    generator = contourpy.contour_generator(
+        surface.xs, surface.ys, surface.values, line_type="ChunkCombinedNan"
+    )
+    lines = generator.multi_lines(levels)
+    pieces = [np.asarray(chunk) for level in lines for chunk in level[0] if chunk is not None]
+    return np.concatenate([np.empty((0, 2)), *(np.vstack([piece, [np.nan, np.nan]]) for piece in pieces)])
+
+
+def _is_off_centre(scene: Scene, means: Floats) -> bool:
+    assert scene.problem is not None
+    some_rows = scene.problem.X[:: 1 + scene.problem.n // 10_000]
+    return bool((np.abs(means) > _THIN_VALLEY * np.sqrt((some_rows**2).mean(axis=0))).any())

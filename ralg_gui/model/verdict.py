@@ -1,0 +1,91 @@
+"""A run's result in sentences. The window, the command and every export use these."""
+
+from typing import NamedTuple
+
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.run import Run
+from ralg_gui.model.wording import counted, listed, number
+from solvers.stopping import Stop
+
+_MOST_TERMS_SPELLED_OUT = 4
+
+
+class Verdict(NamedTuple):
+    proved: bool
+    headline: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.detail}"
+
+
+def verdict(run: Run) -> Verdict:
+    result = run.result
+    value = f"{objective_symbol(run.document.subject)}\xa0=\xa0{number(result.objective, 8)}"
+    equation = fitted_equation(run)
+    sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run)]
+    if not result.optimal and (
+        run.fit is not None or result.stop not in (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
+    ):
+        sentences.append(result.stop.advice)
+    return Verdict(result.optimal, headline(run), " ".join(filter(None, sentences)))
+
+
+def headline(run: Run) -> str:
+    result, fit = run.result, run.fit
+    if fit is not None and not fit.criterion.is_convex:
+        return "Global minimum." if fit.optimal else "Best found, not proved to be the global minimum."
+    if result.optimal:
+        return "Optimal, but not unique." if fit is not None and fit.unique is False else "Optimal."
+    if result.gap is not None:
+        return f"Stopped within {number(result.gap, 2)} of optimal."
+    return "Best found." if fit is None else "Not proved optimal."
+
+
+def stop_sentence(run: Run) -> str:
+    result = run.result
+    code = "" if result.stop.exit_code is None else f" (exit code {result.stop.exit_code})"
+    return (
+        f"{result.method.title} stopped after {counted(result.iterations, 'iteration')} "
+        f"because {result.stop.reason}{code}."
+    )
+
+
+def fitted_equation(run: Run) -> str | None:
+    """None if it would be too long to read."""
+    if run.design is None or len(run.design.regressors) > _MOST_TERMS_SPELLED_OUT:
+        return None
+    factors = [""] * run.design.spec.intercept + [f" · {each.name}" for each in run.design.regressors]
+    (first, factor), *others = zip(run.result.point, factors, strict=True)
+    rest = "".join(f" {'−' if value < 0 else '+'} {number(abs(value))}{name}" for value, name in others)
+    return f"{run.design.spec.response.name} = {number(first)}{factor}{rest}"
+
+
+def remarks(run: Run) -> list[str]:
+    """What a reader of the coefficients must also know."""
+    design, fit = run.design, run.fit
+    if design is None or fit is None:
+        known = getattr(run.document.subject, "minimum", None)
+        return [] if known is None else [f"The known minimum is {number(known, 12)}."]
+    notes = list(design.notes)
+    if fit.dropped:
+        names = listed([f"“{design.regressors[column].name}”" for column in fit.dropped])
+        notes.append(f"Dropped as redundant, since the other columns already give it: {names}.")
+    if fit.unique is False:
+        notes.append("Other coefficients fit exactly as well.")
+    if len(design.screening.left_out):
+        rows = design.screening.left_out
+        reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.screening.reason(int(rows[0]))}"
+        notes.append(f"{counted(len(rows), 'row')} left out ({'first, ' * (len(rows) > 1)}{reason}).")
+    if run.inference is not None and run.inference.reason:
+        notes.append(run.inference.reason)
+    return notes
+
+
+def basis_sentence(run: Run) -> str | None:
+    if run.design is None or run.fit is None:
+        return None
+    rows = [run.design.row_name(index) for index in sorted(run.fit.basis) if index < run.design.problem.n]
+    if len(rows) > 1 and run.design.dataset.label is None:
+        return f"The fit passes through rows {listed([name.removeprefix('row ') for name in rows])}."
+    return f"The fit passes through {listed(rows)}." if rows else None
