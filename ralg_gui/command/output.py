@@ -1,0 +1,71 @@
+"""A run as text or JSON."""
+
+import json
+import math
+from typing import Any
+
+from ralg_gui.model.coefficients import coefficient_grid, run_notes
+from ralg_gui.model.grid import cell_text
+from ralg_gui.model.protocol import HEADER, protocol_lines
+from ralg_gui.model.run import Run
+from solvers.arrays import Floats
+
+_MOST_ROWS_LISTED = 1_000
+
+
+def as_text(run: Run) -> str:
+    grid = coefficient_grid(run)
+    columns = [[name, *map(cell_text, cells)] for name, cells in zip(grid.header, grid.columns, strict=True)]
+    widths = [max(map(len, column)) for column in columns]
+    table = [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).replace("−", "-")
+        for name, *cells in zip(*columns, strict=True)
+    ]
+    verdict, *notes = _notes(run)
+    protocol = [] if run.result.trace is None else [HEADER, *protocol_lines(run.result.trace.protocol), ""]
+    return "\n".join([*protocol, verdict, "", *table, "", *notes])
+
+
+def as_json(run: Run) -> str:
+    design, fit, inference = run.design, run.fit, run.inference
+    assert design is not None and fit is not None
+    left_out = design.screening.left_out
+    fields: dict[str, Any] = {
+        "response": design.spec.response.name,
+        "terms": run.names,
+        "coef": _numbers(fit.point),
+        "se": inference and _numbers(inference.se),
+        "se_method": inference.method if inference and inference.se is not None else None,
+        "low": inference and _numbers(inference.low),
+        "high": inference and _numbers(inference.high),
+        "p_values": inference and _numbers(inference.p_values),
+        "ranges": None if run.ranges is None else [_numbers(ends) for ends in run.ranges],
+        "objective": fit.objective,
+        "lower_bound": fit.lower_bound,
+        "optimal": fit.optimal,
+        "unique": fit.unique,
+        "pseudo_r1": run.goodness,
+        "method": fit.method.name,
+        "iterations": fit.iterations,
+        "evaluations": fit.evaluations,
+        "dropped": [design.regressors[column].name for column in fit.dropped],
+        "rows_used": design.problem.n,
+        "rows_left_out": len(left_out),
+        "left_out": [
+            {"row": int(design.dataset.table.row_numbers[row]), "reason": design.screening.reason(int(row))}
+            for row in left_out[:_MOST_ROWS_LISTED]
+        ],
+        "notes": _notes(run),
+    }
+    return json.dumps(fields, indent=2)
+
+
+def _notes(run: Run) -> list[str]:
+    assert run.design is not None
+    skipped = ["The standard errors would take a while; ask for them with --se."] * (run.inference is None)
+    return [*run_notes(run), *skipped, *run.design.dataset.notes]
+
+
+def _numbers(values: Floats | None) -> list[float | None] | None:
+    """JSON has no NaN or infinity."""
+    return None if values is None else [value if math.isfinite(value) else None for value in values.tolist()]

@@ -1,0 +1,101 @@
+"""The command's options, applied to its data or document."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from ralg_gui.command.arguments import CRITERION_OPTIONS, INFERENCE_OPTIONS, given
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
+from ralg_gui.model.document import Document
+from ralg_gui.model.spec import Spec, Term, column_named, default_spec
+from ralg_gui.model.wording import listed
+from ralg_gui.tables.table import Table
+from solvers.method import Method
+from solvers.methods import method_named
+from solvers.parameters import Parameter
+from solvers.ralg import RAlgorithm
+
+_SWITCHES = {"true": True, "on": True, "false": False, "off": False}
+
+
+def requested(source: Dataset | Document, arguments: Namespace) -> Document:
+    if isinstance(source, Dataset):
+        document, dataset, spec = Document(), source, None
+    elif source.regression is not None:
+        document, dataset, spec = source, source.regression.dataset, source.regression.spec
+    else:
+        raise ValueError("This project minimises a function, so it has no data to fit.")
+    inference = given(arguments, INFERENCE_OPTIONS) | ({"method": arguments.se} if arguments.se else {})
+    return replace(
+        document,
+        subject=Regression(dataset, _spec(dataset.table, spec, arguments)),
+        method=_method(document.method, arguments),
+        inference=replace(document.inference, **inference),
+    )
+
+
+def _spec(table: Table, own: Spec | None, arguments: Namespace) -> Spec:
+    response, weights = (name and _column(table, name) for name in (arguments.y, arguments.weights))
+    predictors = (
+        None if arguments.x is None else list(dict.fromkeys(_column(table, name) for name in arguments.x))
+    )
+    if own is None or response not in (None, own.response.column):
+        spec = default_spec(
+            table, response, predictors, intercept=not arguments.no_intercept, weights=weights
+        )
+        spec = spec if own is None else replace(spec, criterion=own.criterion)
+    else:
+        spec = replace(
+            own,
+            terms=own.terms if predictors is None else tuple(map(Term.of, predictors)),
+            intercept=own.intercept and not arguments.no_intercept,
+            weights=weights or own.weights,
+        )
+    criterion = given(arguments, CRITERION_OPTIONS)
+    if arguments.no_standardize:
+        criterion["standardize"] = False
+    terms = dict.fromkeys([*spec.terms, *_lags(table, arguments.lag)])
+    return replace(spec, terms=tuple(terms), criterion=replace(spec.criterion, **criterion))
+
+
+def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
+    terms = []
+    for name, count in pairs:
+        if not count.isdecimal() or not 0 < int(count) < len(table):
+            raise ValueError(
+                f"The lags of “{name}” must be a whole number from 1 to {len(table) - 1:,}, not “{count}”."
+            )
+        terms += [Term.of(_column(table, name), lag=lag) for lag in range(1, int(count) + 1)]
+    return terms
+
+
+def _column(table: Table, name: str) -> str:
+    """Letter case does not matter, unless it is all that tells two columns apart."""
+    alike = [each for each in table.names if each.casefold() == name.strip().casefold()]
+    return alike[0] if len(alike) == 1 else column_named(table, name).name
+
+
+def _method(own: Method, arguments: Namespace) -> Method:
+    method = own if arguments.method is None else method_named(arguments.method)
+    if arguments.published:
+        if arguments.method not in (None, RAlgorithm.name):
+            raise ValueError("--published is for the r-algorithm only.")
+        method = RAlgorithm.published()
+    declared = method.parameters()
+    for name, _ in arguments.set:
+        if name not in declared:
+            raise ValueError(
+                f"{method.name} has no parameter “{name}”. It has {listed(list(declared), 20) or 'none'}."
+            )
+    return replace(method, **{name: _value(text, declared[name]) for name, text in arguments.set})
+
+
+def _value(text: str, declared: Parameter) -> Any:
+    """Text that is no value of the kind is passed on, for the declaration to refuse with its range."""
+    if declared.kind is bool:
+        return _SWITCHES.get(text.lower(), text)
+    try:
+        return declared.kind(text)
+    except ValueError:
+        return text

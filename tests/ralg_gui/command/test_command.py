@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from ralg_gui.command.main import main
+from solvers.methods import METHODS
+from tests.oracles import DATA, REFERENCE
+
+INPUTS = DATA / "inputs"
+ENGEL = DATA / "reference" / "engel.csv"
+
+
+@pytest.fixture
+def fit(capsys):
+    def run(*arguments):
+        assert main(["fit", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.mark.parametrize("path", sorted(INPUTS.glob("wages*")), ids=lambda path: path.name)
+def test_every_saving_of_the_wages_gives_one_answer(fit, path):
+    unit = 1000 if "grouped" in path.name else 1
+    result = fit(path)
+    assert result["coef"] == pytest.approx([-701 / 890 * unit, 175 / 89], rel=1e-9)
+    assert result["objective"] == pytest.approx(15.82191011 * unit)
+    assert (result["optimal"], result["rows_used"]) == (True, 10)
+    assert result["rows_left_out"] == (2 if "labelled" in path.name else 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "objective"),
+    [
+        ("timestamp", 188.4924046),
+        ("huge-x", 17559.93265),
+        ("tiny-y", 1.755993265e-08),
+        ("dummy-trap", 90.64321563),
+        ("lattice5000", 3345),
+        ("const-y", 0),
+        ("zeros", 424),
+    ],
+)
+def test_awkward_numbers(fit, name, objective):
+    result = fit(INPUTS / f"{name}.csv", "--y", "y")
+    assert result["objective"] == pytest.approx(objective, rel=1e-9, abs=1e-20)
+    assert result["optimal"]
+
+
+def test_notes_name_what_the_numbers_cannot(fit):
+    assert fit(INPUTS / "dummy-trap.csv", "--y", "y")["dropped"] == ["c"]
+    assert "Pseudo-R¹ is undefined." in fit(INPUTS / "const-y.csv", "--y", "y")["notes"]
+    left_out = fit(INPUTS / "missing-spellings.csv", "--x", "--y", "d")["left_out"]
+    assert left_out == [{"row": 3, "reason": "“d” is unreadable: <0.05"}]
+
+
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"least-squares", "subgradient", "glad"}))
+def test_every_exact_method_fits_engel(fit, method):
+    result = fit(ENGEL, "--method", method)
+    assert result["coef"] == pytest.approx([81.4822474, 0.56018055], rel=1e-7)
+    assert result["optimal"]
+
+
+@pytest.mark.parametrize("errors", ["nid", "iid", "ker"])
+def test_quantile_and_errors_match_r(fit, errors):
+    expected = REFERENCE["engel"]["fits"][0]
+    result = fit(ENGEL, "--tau", expected["tau"], "--se", errors)
+    assert result["coef"] == pytest.approx(expected["coef"])
+    assert result["se"] == pytest.approx(expected["se"][errors]["values"], rel=1e-4)
+
+
+def test_example_brings_its_own_model(fit):
+    result = fit("grunfeld", "--ranges")
+    expected = REFERENCE["grunfeld"]["fits"][0]
+    assert result["objective"] == pytest.approx(expected["sum_abs_resid"])
+    assert result["unique"] is False
+    assert result["ranges"][0] == pytest.approx(expected["coef_range_over_optimal_set"][0])
+
+
+def test_penalty_ignores_units_unless_told_not_to(fit):
+    def objective(*arguments):
+        return fit(*arguments, "--lam", 20)["objective"]
+
+    assert objective(INPUTS / "huge-x.csv", "--y", "y") == pytest.approx(objective(ENGEL))
+    assert objective(ENGEL, "--no-standardize") == pytest.approx(17559.9326 + 20 * 0.56018, rel=1e-5)
+
+
+def test_lags_and_method_parameters(fit):
+    result = fit(
+        DATA / "reference" / "nile.csv", "--x", "--lag", "VOLUME=2", "--published", "--set", "maxitn=3"
+    )
+    assert result["terms"] == ["Intercept", "volume[t−1]", "volume[t−2]"]
+    assert (result["rows_used"], result["iterations"], result["optimal"]) == (98, 3, False)
+
+
+def test_text_has_the_protocol_the_verdict_and_the_table(capsys):
+    assert main(["fit", str(ENGEL), "--protocol"]) == 0
+    text = capsys.readouterr().out
+    assert all(part in text for part in ("nfg", "Optimal. foodexp = 81.4822 + 0.560181 · income", "19.2507"))
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "cause"),
+    [
+        ("", [], "empty"),
+        (None, [], "data.csv"),
+        ("x,y\n1,2\n2,3\n", ["--tau", "1.5"], "strictly between 0 and 1"),
+        ("x,y\n1,2\n2,3\n", ["--p", "nan"], "from 1 to 2"),
+        ("x,y\n1,2\n2,3\n", ["--p", "2", "--method", "nodal"], "p = 1"),
+        ("x,y\n1,2\n2,3\n", ["--y", "z"], "The columns are x and y"),
+        ("x,y\n1,2\n2,3\n", ["--method", "magic"], "invalid choice"),
+        ("x,y\n1,2\n2,3\n", ["--method", "r-algorithm", "--set", "alpha=big"], "alpha must be"),
+        ("x,y\n1,2\n2,3\n", ["--type", "x=colour"], "must be one of"),
+        ("x;y\n1.234;2.500\n2.125;3.750\n", [], "--decimal"),
+        ("a,b\nred,up\nred,down\nblue,up\n", [], "numbers"),
+    ],
+)
+def test_refusal_is_one_line_with_the_cause(capsys, tmp_path, content, arguments, cause):
+    if content is not None:
+        (tmp_path / "data.csv").write_text(content)
+    assert main(["fit", str(tmp_path / "data.csv"), *arguments]) == 2
+    out, error = capsys.readouterr()
+    assert out == "" and error.count("\n") == 1 and cause in error
+
+
+def test_command_loads_no_qt():
+    script = (
+        "import sys, ralg_gui.command.main as m; m.main(['fit', 'wages']); sys.exit('PySide6' in sys.modules)"
+    )
+    finished = subprocess.run([sys.executable, "-c", script], cwd=DATA.parent.parent, capture_output=True)
+    assert finished.returncode == 0 and b"Optimal" in finished.stdout
