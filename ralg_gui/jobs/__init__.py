@@ -1,0 +1,1 @@
+"""Background work, undo and playback. Qt, but no widgets."""

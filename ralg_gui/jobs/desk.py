@@ -1,0 +1,30 @@
+"""The state of one window, handed to every panel."""
+
+from PySide6.QtCore import QObject
+
+from ralg_gui.jobs.appraiser import Appraiser
+from ralg_gui.jobs.runner import Runner
+from ralg_gui.jobs.runs import Runs
+from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.model.document import same_problem
+from ralg_gui.model.run import Run
+
+
+class Desk:
+    def __init__(self, parent: QObject) -> None:
+        self.session = Session(parent)
+        self.runs = Runs(parent)
+        self.runner = Runner(self.session, self.runs)
+        self.appraiser = Appraiser(self.session, self.runs)
+        self.timeline = Timeline(self.session, self.runs, self.runner)
+
+    def is_fresh(self, run: Run) -> bool:
+        """Whether a run was fitted to the data and the model as they are now."""
+        return same_problem(run.document.subject, self.session.document.subject)
+
+    @property
+    def fresh_run(self) -> Run | None:
+        """The run on show, unless it is out of date."""
+        run = self.runs.current
+        return run if run is not None and self.is_fresh(run) else None

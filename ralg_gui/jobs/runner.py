@@ -1,0 +1,114 @@
+"""Run, Pause, Step and Stop."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from ralg_gui.jobs.runs import Runs
+from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.document import Document, same_problem
+from ralg_gui.model.run import Run, perform
+from solvers.driver import Driver
+from solvers.trace import Recorder
+
+
+@dataclass(frozen=True)
+class LiveRun:
+    document: Document
+    colour: int
+    recorder: Recorder
+
+
+class Runner(QObject):
+    changed = Signal()  # a run began, paused, went on or ended
+    progressed = Signal()  # the live run has recorded more steps
+
+    def __init__(self, session: Session, runs: Runs) -> None:
+        super().__init__(session)
+        self.live: LiveRun | None = None
+        self.refusal: str | None = None  # why the last Run did not start
+        self._session, self._runs = session, runs
+        self._drawn: object = None
+        self._lane = Lane(self, "Running")
+        self._lane.ticked.connect(self._note_progress)
+        self._lane.busyChanged.connect(self._note_end)
+        session.opened.connect(self._forget)
+        session.documentChanged.connect(self._follow_document)
+
+    @property
+    def paused(self) -> bool:
+        return self._lane.driver is not None and self._lane.driver.paused
+
+    def run(self) -> None:
+        """Go on if paused, and otherwise start afresh."""
+        if self._lane.driver is not None and self.paused and self._is_up_to_date():
+            self._lane.driver.resume()
+            self.changed.emit()
+        else:
+            self._begin(stepping=False)
+
+    def pause(self) -> None:
+        if self._lane.driver is not None:
+            self._lane.driver.pause()
+            self.changed.emit()
+
+    def step(self) -> None:
+        if self._lane.driver is not None and self._is_up_to_date():
+            self._lane.driver.step()
+            self.changed.emit()
+        else:
+            self._begin(stepping=True)
+
+    def stop(self) -> None:
+        """End the run, and keep its best point."""
+        self._lane.stop()
+
+    def decline(self, reason: str) -> None:
+        """Say why Run does nothing."""
+        self.refusal = reason
+        self.changed.emit()
+
+    def _is_up_to_date(self) -> bool:
+        return self.live is not None and self.live.document.runs_like(self._session.document)
+
+    def _begin(self, stepping: bool) -> None:
+        document, design = self._session.document, self._session.design
+        recorder = Recorder(document.method.protocol_interval)
+        driver = Driver(recorder)
+        if stepping:
+            driver.step()
+        self.live, self.refusal = LiveRun(document, self._runs.colour_for(document), recorder), None
+        self._lane.start(lambda driver: perform(document, driver, design), self._keep, self._refuse, driver)
+        self.changed.emit()
+
+    def _keep(self, run: Run) -> None:
+        self.live = None
+        self._runs.add(run)
+
+    def _refuse(self, error: ValueError) -> None:
+        self.refusal = str(error)
+
+    def _note_end(self, busy: bool) -> None:
+        if not busy:
+            self.live = None
+            self.changed.emit()
+
+    def _note_progress(self) -> None:
+        if self.live is not None and self.live.recorder.trace is not self._drawn:
+            self._drawn = self.live.recorder.trace
+            self.progressed.emit()
+
+    def _follow_document(self) -> None:
+        if self.live is not None and not same_problem(
+            self.live.document.subject, self._session.document.subject
+        ):
+            self.stop()
+        if self.refusal is not None:
+            self.refusal = None
+            self.changed.emit()
+
+    def _forget(self) -> None:
+        self._drawn = None
+        self._lane.cancel()
+        self._runs.reset()

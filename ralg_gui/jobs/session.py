@@ -1,0 +1,151 @@
+"""The open document, with undo, and the scene that follows it."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Design, Regression
+from ralg_gui.model.document import Document, Subject, same_problem
+from ralg_gui.model.scene import Scene, survey
+from ralg_gui.model.spec import Spec
+
+UNDO_LIMIT = 100
+_QUICK_CELLS = 50_000  # a scene this small is finished, not abandoned, when the document changes again
+
+
+class Session(QObject):
+    """Every edit goes through `edit`. Widgets watch the signals and never talk to each other."""
+
+    opened = Signal()  # another document, with no history
+    documentChanged = Signal()
+    sceneChanged = Signal()
+    selectionChanged = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document()
+        self.scene: Scene | None = None  # on large data it trails the document for a moment
+        self.fault: str | None = None  # why the document has no scene
+        self.selected_row: int | None = None  # a row of the table, marked in every view
+        self.history = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self._surveying = Lane(self)
+        self._surveying.ticked.connect(self._show_partial_scene)
+
+    @property
+    def regression(self) -> Regression | None:
+        return self.document.regression
+
+    @property
+    def design(self) -> Design | None:
+        """The scene's design, if it is up to date with the document."""
+        scene = self.scene
+        return (
+            scene.design if scene is not None and same_problem(scene.subject, self.document.subject) else None
+        )
+
+    def open(self, document: Document) -> None:
+        self.history.clear()
+        self.scene = self.fault = self.selected_row = None
+        self._surveying.cancel()
+        self.document = document
+        self.opened.emit()
+        self.sceneChanged.emit()
+        self._survey()
+        self.documentChanged.emit()
+
+    def edit(self, description: str, gesture: object = None, **changes: Any) -> None:
+        """Change fields of the document. Edits with the same `gesture`, such as a drag, undo as one."""
+        changed = replace(self.document, **changes)
+        if changed != self.document:
+            self.history.push(_Edit(self, description, changed, gesture))
+
+    def edit_spec(self, description: str, gesture: object = None, **changes: Any) -> None:
+        dataset, spec = self._parts()
+        # A starting point belongs to the coefficients that it was chosen for.
+        start = self.document.start if changes.keys() <= {"criterion", "weights"} else None
+        self.edit(description, gesture, subject=Regression(dataset, replace(spec, **changes)), start=start)
+
+    def edit_dataset(self, description: str, gesture: object = None, **changes: Any) -> None:
+        dataset, spec = self._parts()
+        edited = dataset.edited or "table" in changes
+        self.edit(description, gesture, subject=Regression(replace(dataset, edited=edited, **changes), spec))
+
+    def exclude(self, rows: set[int]) -> None:
+        self.edit_dataset("Exclude rows", excluded=self._parts()[0].excluded | rows)
+
+    def restore(self, rows: set[int]) -> None:
+        self.edit_dataset("Restore rows", excluded=self._parts()[0].excluded - rows)
+
+    def select(self, row: int | None) -> None:
+        if row != self.selected_row:
+            self.selected_row = row
+            self.selectionChanged.emit()
+
+    def _parts(self) -> tuple[Dataset, Spec]:
+        assert self.regression is not None, "only a regression has data and a model"
+        return self.regression.dataset, self.regression.spec
+
+    def _become(self, document: Document) -> None:
+        before, self.document = self.document, document
+        rows = 0 if self.regression is None else len(self.regression.dataset.table)
+        if self.selected_row is not None and self.selected_row >= rows:
+            self.select(None)
+        if document.subject != before.subject:
+            self._survey()
+        self.documentChanged.emit()
+
+    def _survey(self) -> None:
+        subject = self.document.subject
+        if subject is None:
+            return
+        earlier = None if self.scene is None else self.scene.design
+        begin = self._surveying.follow if _is_quick(subject, earlier) else self._surveying.start
+        begin(
+            lambda driver: survey(subject, earlier, driver),
+            self._show,
+            lambda error: self._show(None, str(error)),
+        )
+
+    def _show_partial_scene(self) -> None:
+        driver = self._surveying.driver
+        partial = None if driver is None else driver.partial
+        if not isinstance(partial, Scene) or partial is self.scene:
+            return
+        # A quick scene is about to arrive whole; showing its pieces would make a drag flicker.
+        if self.scene is None or not _is_quick(partial.subject, partial.design):
+            self._show(partial)
+
+    def _show(self, scene: Scene | None, fault: str | None = None) -> None:
+        self.scene, self.fault = scene, fault
+        self.sceneChanged.emit()
+
+
+def _is_quick(subject: Subject, design: Design | None) -> bool:
+    convex = isinstance(subject, Regression) and subject.spec.criterion.is_convex
+    return convex and design is not None and design.problem.X.size <= _QUICK_CELLS
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, session: Session, description: str, after: Document, gesture: object) -> None:
+        super().__init__(description)
+        self._session, self._gesture = session, gesture
+        self._before, self._after = session.document, after
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other._gesture is not self._gesture:
+            return False
+        self._after = other._after
+        return True
+
+    def redo(self) -> None:
+        self._session._become(self._after)
+
+    def undo(self) -> None:
+        self._session._become(self._before)
