@@ -1,0 +1,1 @@
+"""One file per picture, and the canvas that draws them. The only user of pyqtgraph."""

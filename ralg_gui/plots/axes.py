@@ -1,0 +1,175 @@
+"""Axes whose ticks stay readable at any scale."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtGui import QFontMetricsF
+
+from ralg_gui.plots.look import Look
+from ralg_gui.plots.picture import Axis, Ink, Span
+from solvers.arrays import Floats
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """From data to view coordinates. Qt cannot invert a transform of 1e-12, so such data get a unit."""
+
+    log: bool = False
+    unit: float = 1.0
+
+    @classmethod
+    def fitting(cls, axis: Axis, span: Span) -> "Scale":
+        width = span[1] - span[0]
+        ordinary = axis.log or not 0 < width < math.inf or 1e-4 < width < 1e6
+        return cls(axis.log, 1.0 if ordinary else 10.0 ** round(math.log10(width)))
+
+    def to_view(self, values: ArrayLike) -> Floats:
+        array = np.atleast_1d(np.asarray(values, float))
+        if self.log:
+            return np.log10(np.where(array > 0, array, np.nan))
+        return array if self.unit == 1 else array / self.unit
+
+    def to_data(self, value: float) -> float:
+        return 10.0 ** min(value, 300) if self.log else value * self.unit
+
+
+class TickedAxis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=4)
+        self._axis, self._scale, self._look = Axis(), Scale(), Look()
+        self._configured = False
+        self.enableAutoSIPrefix(False)
+
+    def configure(self, axis: Axis, scale: Scale, look: Look) -> None:
+        axis = Axis(axis.label, None, axis.log, axis.whole, axis.dates, axis.ticks)
+        if self._configured and (axis, scale, look) == (self._axis, self._scale, self._look):
+            return
+        self._axis, self._scale, self._look, self._configured = axis, scale, look, True
+        self.setPen(look.colour(Ink.MUTED))
+        self.setTextPen(look.colour(Ink.TEXT))
+        self.setStyle(tickFont=look.font(8.5), hideOverlappingLabels=False, tickTextOffset=3)
+        self.setLabel(" " if axis.label else None)
+        self.label.setFont(look.font())
+        self._caption()
+        self.fit_to_ticks()
+
+    def fit_to_ticks(self) -> None:
+        """Take just the room that the ticks need, before they are first painted."""
+        metrics = QFontMetricsF(self._look.font(8.5))
+        room = metrics.height() * (1.6 if self._axis.label else 0.2) + 8
+        if self.orientation == "bottom":
+            self.setHeight(room + metrics.height())
+            return
+        ((spacing, values),) = self.tickValues(self.range[0], self.range[1], self.height())
+        widest = max(map(metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0.0)
+        self.setWidth(room + 8 * math.ceil(widest / 8))  # in steps, so that panning does not shake the plot
+
+    def labelString(self) -> str:
+        return ""
+
+    def _updateLabel(self) -> None:
+        """pyqtgraph would set the label as HTML; a column's name must stay text."""
+        self._caption()
+
+    def resizeEvent(self, event: object = None) -> None:
+        if hasattr(self, "_axis"):
+            self._caption()
+        super().resizeEvent(event)
+
+    def _caption(self) -> None:
+        if not hasattr(self, "_axis"):
+            return
+        length = self.width() if self.orientation == "bottom" else self.height()
+        metrics = QFontMetricsF(self._look.font())
+        self.label.setPlainText(
+            metrics.elidedText(self._axis.label, pg.QtCore.Qt.ElideRight, max(length, 60))
+        )
+        self.label.setDefaultTextColor(self._look.colour(Ink.TEXT))
+        self.picture = None
+        super().resizeEvent()
+        self.update()
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        if self._axis.ticks is not None:
+            places = self._scale.to_view([place for place, _ in self._axis.ticks])
+            return [(1.0, [place for place in places if low <= place <= high])]
+        if not 0 < high - low < math.inf:
+            return [(1.0, [])]
+        gap = (36 if self.orientation != "bottom" else 70) * self._look.scale
+        for _ in range(4):
+            spacing, values = self._spaced(low, high, max(pixels / gap, 2.5))
+            longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
+            if self.orientation != "bottom" or len(values) * (longest + 2) * 7 * self._look.scale < pixels:
+                break
+            gap *= 1.5
+        return [(spacing, values)]
+
+    def _spaced(self, low: float, high: float, count: float) -> tuple[float, list[float]]:
+        if self._axis.log and high - low < 2.2:
+            return 0.1, [place for place in _within_decades(low, high, count) if low <= place <= high]
+        spacing = _round_step((high - low) / count)
+        if self._axis.log or self._axis.whole:
+            spacing = max(spacing, 1 / self._scale.unit)
+        return spacing, [k * spacing for k in range(math.ceil(low / spacing), math.floor(high / spacing) + 1)]
+
+    def tickStrings(self, values: Sequence[float], _: float, spacing: float) -> list[str]:
+        if self._axis.ticks is not None:
+            names = dict(
+                zip(
+                    self._scale.to_view([place for place, _ in self._axis.ticks]),
+                    self._axis.ticks,
+                    strict=True,
+                )
+            )
+            return [names[value][1] for value in values]
+        data = [self._scale.to_data(value) for value in values]
+        if self._axis.log:
+            return [f"{value:.6g}" if 0.9e-3 < value < 1.1e5 else _power_of_ten(value) for value in data]
+        step = spacing * self._scale.unit
+        if self._axis.dates and all(abs(value) < 1e6 for value in data):
+            moments = [np.datetime64(round(value * 86_400), "s") for value in data]
+            return [str(np.datetime_as_string(moment, "D" if step >= 1 else "m")) for moment in moments]
+        return _evenly_written(data, step)
+
+
+def _round_step(least: float) -> float:
+    decade = 10.0 ** math.floor(math.log10(least))
+    return decade * next(factor for factor in (1, 2, 5, 10) if factor * decade >= 0.8 * least)
+
+
+def _within_decades(low: float, high: float, count: float) -> list[float]:
+    if high - low > 0.7:
+        decades = range(math.floor(low), math.ceil(high))
+        return [
+            decade + math.log10(factor)
+            for decade in decades
+            for factor in ((1, 2, 5) if count > 4 else (1, 3))
+        ]
+    first, last = 10.0**low, 10.0**high
+    step = _round_step((last - first) / count)
+    return [math.log10(k * step) for k in range(math.ceil(first / step), math.floor(last / step) + 1)]
+
+
+def _power_of_ten(value: float) -> str:
+    mantissa, exponent = f"{value:.2e}".split("e")
+    factor = mantissa.rstrip("0").rstrip(".")
+    return ("" if factor == "1" else f"{factor}·") + "10" + str(int(exponent)).translate(_RAISED)
+
+
+def _evenly_written(values: Sequence[float], step: float) -> list[str]:
+    """With just enough digits to tell neighbours apart."""
+    last_digit = math.floor(math.log10(step) + 1e-9)
+    if -6 < last_digit < 6:
+        texts = [f"{round(value, -last_digit) + 0.0:.{max(-last_digit, 0)}f}" for value in values]
+    else:
+        first_digit = math.floor(math.log10(max([step, *map(abs, values)])) + 1e-9)
+        texts = [
+            f"{value:.{first_digit - last_digit + 1}g}" if abs(value) > step / 2 else "0" for value in values
+        ]
+    return [text.replace("-", "−") for text in texts]

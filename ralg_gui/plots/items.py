@@ -1,0 +1,125 @@
+"""The pyqtgraph item that draws each kind of mark. Items are reused from one frame to the next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from ralg_gui.plots.axes import Scale
+from ralg_gui.plots.density import DensityItem
+from ralg_gui.plots.look import Look
+from ralg_gui.plots.picture import Area, Image, Ink, Line, Mark, Plotted, Points, Rule, Text
+from solvers.arrays import Floats
+
+MOST_SYMBOLS = 5_000
+_LONG_LINE = 300  # Qt strokes a longer thick line far faster piece by piece
+
+
+@dataclass(frozen=True)
+class Brush:
+    """All that an item needs besides its mark."""
+
+    look: Look
+    x: Scale
+    y: Scale
+
+    def place(self, mark: Plotted) -> tuple[Floats, Floats]:
+        return self.x.to_view(mark.x), self.y.to_view(mark.y)
+
+    def pen(self, mark: Mark, width: float, dashed: bool = False) -> QPen:
+        pen = pg.mkPen(self.look.colour(mark.colour, mark.alpha), width=width * self.look.scale)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dashed:
+            pen.setDashPattern([4, 3])
+        return pen
+
+
+class LineItem(pg.PlotCurveItem):
+    def draw(self, mark: Line, brush: Brush) -> None:
+        x, y = brush.place(mark)
+        self.setSegmentedLineMode("on" if mark.pairs or (len(x) > _LONG_LINE and not mark.dashed) else "off")
+        pen = brush.pen(mark, mark.width, mark.dashed)
+        if mark.pairs:
+            known = np.isfinite(x + y).reshape(-1, 2).all(axis=1).repeat(2)
+            x, y = x[known], y[known]
+        self.setData(x, y, pen=pen, connect="pairs" if mark.pairs else "finite", antialias=True)
+
+
+class PointsItem(pg.ScatterPlotItem):
+    def draw(self, mark: Points, brush: Brush) -> None:
+        look, (x, y) = brush.look, brush.place(mark)
+        if mark.ring:
+            pen, fill = brush.pen(mark, 1.6), None if mark.fill is None else look.colour(mark.fill)
+        else:
+            pen, fill = pg.mkPen(look.colour(Ink.PAPER, 0.8), width=0.6), look.colour(mark.colour, mark.alpha)
+        known = np.isfinite(x + y)
+        size = mark.size * look.scale
+        self.setData(
+            x[known], y[known], pen=pen, brush=pg.mkBrush(fill), size=size, symbol=mark.symbol, antialias=True
+        )
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.ignore()  # clicks belong to the canvas
+
+
+class AreaItem(QGraphicsPathItem):
+    def draw(self, mark: Area, brush: Brush) -> None:
+        x, y = brush.place(mark)
+        known = np.isfinite(x + y)
+        self.setPath(pg.arrayToQPath(x[known], y[known]))
+        self.setPen(pg.mkPen(None))
+        self.setBrush(brush.look.colour(mark.colour, mark.alpha))
+
+
+class TextItem(pg.TextItem):
+    def draw(self, mark: Text, brush: Brush) -> None:
+        (x,), (y,) = brush.place(mark)
+        self.setFont(brush.look.font(8.5))
+        self.setColor(brush.look.colour(mark.colour, mark.alpha))
+        self.setPlainText(mark.text)
+        self.setAnchor(mark.anchor)
+        self.setPos(x, y)
+
+
+class RuleItem(pg.InfiniteLine):
+    def draw(self, mark: Rule, brush: Brush) -> None:
+        self.setAngle(90 if mark.y is None else 0)
+        self.setValue(float((brush.x.to_view(mark.x or 0) if mark.y is None else brush.y.to_view(mark.y))[0]))
+        self.setPen(brush.pen(mark, 1.0, mark.dashed))
+
+
+class ImageItem(pg.ImageItem):
+    def draw(self, mark: Image, brush: Brush) -> None:
+        left, right = brush.x.to_view(mark.box[:2])
+        bottom, top = brush.y.to_view(mark.box[2:])
+        rows, columns = mark.values.shape
+        cell_x, cell_y = (right - left) / max(columns - 1, 1), (top - bottom) / max(rows - 1, 1)
+        low, high = value_span(mark)
+        self.setOpts(axisOrder="row-major")
+        self.setImage((mark.values - low) / (high - low), levels=(0, 1), lut=brush.look.surface_colours)
+        self.setRect(QRectF(left - cell_x / 2, bottom - cell_y / 2, cell_x * columns, cell_y * rows))
+
+
+def value_span(mark: Image) -> tuple[float, float]:
+    known = mark.values[np.isfinite(mark.values)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    return low, high if high > low else low + max(abs(low), 1.0)
+
+
+_ITEMS = {
+    Line: LineItem,
+    Points: PointsItem,
+    Area: AreaItem,
+    Text: TextItem,
+    Rule: RuleItem,
+    Image: ImageItem,
+}
+
+
+def item_class(mark: Mark) -> Any:
+    crowded = isinstance(mark, Points) and np.size(mark.x) > MOST_SYMBOLS
+    return DensityItem if crowded else _ITEMS[type(mark)]

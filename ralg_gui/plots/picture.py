@@ -1,0 +1,118 @@
+"""A plot as a plain value. Each plot is a function that returns a `Picture`; a `Canvas` draws it.
+
+All text is plain text and all coordinates are the data's own. Sizes are pixels at the normal type size.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Floats
+from solvers.geometry.plane import Box
+
+
+class Ink(Enum):
+    """A colour by its role; the theme decides what it looks like."""
+
+    TEXT = auto()
+    MUTED = auto()
+    PAPER = auto()
+    DATA = auto()
+    CONTOUR = auto()
+    SELECTED = auto()
+
+
+Colour = Ink | int  # a number picks from the colours of runs and series
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    colour: Colour = Ink.TEXT
+    alpha: float = 1.0
+    label: str | None = None  # its entry in the legend
+    framed: bool = True  # whether the view must make room for it
+
+
+@dataclass(frozen=True, eq=False)
+class Plotted(Mark):
+    x: ArrayLike
+    y: ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Plotted):
+    """NaN breaks the line. With `pairs`, each two points are a segment of their own."""
+
+    width: float = 2.0
+    dashed: bool = False
+    pairs: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Plotted):
+    """Any number of them: past a few thousand they are drawn as a density image."""
+
+    size: float = 7.0
+    symbol: str = "o"  # o, s, d, t, x, + or star
+    fill: Colour | None = Ink.PAPER  # for a ring
+    ring: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Plotted):
+    """A filled polygon: a band, a histogram or an arrowhead."""
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Plotted):
+    """Beside one point. The anchor is the corner of the text that touches it: (0, 0) is top left."""
+
+    text: str
+    anchor: tuple[float, float] = (0.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """A line right across the plot, at a given x or y."""
+
+    x: float | None = None
+    y: float | None = None
+    dashed: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Image(Mark):
+    """Values as colours, with a colour bar. The box runs through the centres of the outer cells."""
+
+    values: Floats  # bottom row first
+    box: Box
+    quantity: str  # the colour bar's title
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    span: Span | None = None  # None fits the marks
+    log: bool = False
+    whole: bool = False  # ticks at whole numbers only
+    dates: bool = False  # values are days since 1970
+    ticks: Sequence[tuple[float, str]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    title: str = ""
+    x: Axis = Axis()
+    y: Axis = Axis()
+    marks: Sequence[Mark] = ()  # later ones lie on top
+    note: str = ""  # follows the legend; with no marks, it is all that is shown
+    grid: bool = False
+    equal_scales: bool = False
+
+
+def segments(ends: Floats) -> tuple[Floats, Floats]:
+    """x and y for a `Line` with `pairs`, from a k × 2 × 2 array of ends."""
+    return ends[..., 0].ravel(), ends[..., 1].ravel()

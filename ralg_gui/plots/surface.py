@@ -1,0 +1,118 @@
+"""The objective as a map, with the nodal lines and the solvers' paths. With one coefficient it is a curve."""
+
+import functools
+
+import numpy as np
+
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.stage import Stage, Track
+from ralg_gui.model.terrain import Terrain
+from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, segments
+from solvers.arrays import Ints
+from solvers.geometry.plane import Plane
+from solvers.trace import StepKind
+
+TITLE = "Objective surface"
+_MOST_PATH_POINTS = 1_500
+_MOST_DOTS = 200
+
+
+def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:
+    if terrain is None:
+        return Picture(TITLE)
+    ground, box = terrain.ground, terrain.frame
+    if ground.scene is not stage.scene:
+        stage = Stage()  # the terrain is a moment behind, and these paths are not its own
+    across = Axis(ground.labels[0], (box.left, box.right))
+    if ground.is_curve:
+        symbol = objective_symbol(ground.scene.subject)
+        return Picture("Objective", across, Axis(symbol), _curve_marks(stage, terrain), _note(terrain))
+
+    marks = list(_backdrop(terrain))
+    if stage.current is not None and stage.current.basis.size:
+        marks.append(row_lines(terrain, stage.current.basis, Ink.TEXT, "lines of this node"))
+    if stage.design is not None and (selected := stage.design.index_of(stage.selected_row)) is not None:
+        marks.append(row_lines(terrain, np.array([selected]), Ink.SELECTED, stage.design.row_name(selected)))
+    for track in stage.tracks:
+        marks += _path(track, ground.plane)
+    if (best := stage.best or ground.scene.optimum) is not None:
+        x, y = ground.plane.project(best.point)
+        marks.append(_star(x, y, best.optimal))
+    title = f"{TITLE} and nodal lines" if terrain.crossing else TITLE
+    up = Axis(ground.labels[1], (box.bottom, box.top))
+    return Picture(f"{title}: a slice" if ground.note else title, across, up, marks, _note(terrain))
+
+
+def row_lines(terrain: Terrain, rows: Ints, colour: Ink, label: str | None = None) -> Line:
+    """The nodal lines of these rows of the problem, drawn boldly."""
+    section = terrain.ground.section
+    ends = np.empty((0, 2, 2)) if section is None else section.segments(rows, terrain.surface.box)
+    return Line(*segments(ends), 1.6 if len(rows) < 10 else 0.9, pairs=True, colour=colour, label=label)
+
+
+@functools.lru_cache(maxsize=1)
+def _backdrop(terrain: Terrain) -> tuple[Mark, ...]:
+    """The same marks for as long as the terrain lasts, so that the canvas does not redraw them."""
+    surface = terrain.surface
+    faintness = 0.38 if len(terrain.rows) < 50 else 0.24
+    return (
+        Image(surface.values, surface.box, objective_symbol(terrain.ground.scene.subject)),
+        Line(*segments(terrain.lines), 0.8, pairs=True, colour=Ink.TEXT, alpha=faintness),
+        Line(terrain.contours[:, 0], terrain.contours[:, 1], 1.0, colour=Ink.CONTOUR),
+    )
+
+
+def _path(track: Track, plane: Plane) -> list[Mark]:
+    rows = _rows_so_far(track)
+    x, y = plane.project(track.trace.point[rows]).T
+    own = int(np.sum(track.trace.kind[rows] != StepKind.FINISH))
+    marks: list[Mark] = [
+        Line(x[:own], y[:own], 2.2 if own <= _MOST_DOTS else 1.0, colour=track.colour, label=track.title)
+    ]
+    if own < len(rows):
+        marks.append(Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour))
+    if own <= _MOST_DOTS:
+        at_nodes = "basis" in track.trace
+        marks.append(Points(x[:own], y[:own], 8 if at_nodes else 5, ring=at_nodes, colour=track.colour))
+    marks.append(Points(x[0], y[0], 9, "s", colour=track.colour))
+    return [*marks, Points(x[-1], y[-1], 11, colour=track.colour)]
+
+
+def _rows_so_far(track: Track) -> Ints:
+    return np.unique(
+        np.linspace(0, track.row, min(track.row + 1, _MOST_PATH_POINTS)).round().astype(np.int64)
+    )
+
+
+def _curve_marks(stage: Stage, terrain: Terrain) -> list[Mark]:
+    xs, values = terrain.surface.xs, terrain.surface.values[0]
+    nodes = terrain.lines[:, :, 0].mean(axis=1)
+    marks: list[Mark] = [
+        Line(xs, values, colour=Ink.DATA),
+        Points(
+            nodes, np.interp(nodes, xs, values), 5, colour=Ink.TEXT, label="nodes" if nodes.size else None
+        ),
+    ]
+    for track in stage.tracks:
+        rows = _rows_so_far(track)
+        x, f = track.trace.point[rows, 0], track.trace.f[rows]
+        marks.append(Line(x, f, 1.5, colour=track.colour, label=track.title, framed=False))
+        marks.append(
+            Points(x[-_MOST_DOTS:], f[-_MOST_DOTS:], 8, ring=True, colour=track.colour, framed=False)
+        )
+    if (best := stage.best) is not None:
+        marks.append(_star(best.point[0], best.objective, best.optimal))
+    return marks
+
+
+def _star(x: float, y: float, proved: bool) -> Points:
+    return Points(x, y, 17, "star", label="optimum" if proved else "best found", framed=False)
+
+
+def _note(terrain: Terrain) -> str:
+    parts = [terrain.ground.note]
+    if terrain.crossing > len(terrain.rows):
+        parts.append(f"the {len(terrain.rows)} most central of {terrain.crossing:,} lines")
+    if terrain.surface.sample is not None:
+        parts.append(f"surface estimated from {terrain.surface.sample:,} rows")
+    return "; ".join(filter(None, parts))
