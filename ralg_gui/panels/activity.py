@@ -1,0 +1,44 @@
+"""The status bar's account of background work."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from ralg_gui.jobs.warmup import is_compiling
+from ralg_gui.jobs.workers import WORKERS
+from ralg_gui.panels.controls import configured, icon_button, row
+from ralg_gui.panels.text import PlainLabel
+
+COMPILING = "Compiling the solvers for this machine; this happens only once…"
+_POLL_MILLISECONDS = 120  # quicker work ends unseen, so the bar does not flicker
+
+
+class Activity(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = PlainLabel(wrap=False)
+        self.bar = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
+        self.cancel = icon_button("close-circle-outline", "Stop (Shift+F5)", WORKERS.stop_labelled)
+        self.setLayout(row(self.message, self.bar, self.cancel))
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._show)
+        WORKERS.changed.connect(self._watch)
+        self.hide()
+
+    def _watch(self) -> None:
+        if not self._poll.isActive():
+            self._poll.start()
+
+    def _show(self) -> None:
+        job = next((job for job in reversed(WORKERS.labelled) if not job.driver.paused), None)
+        message, fraction = ("", None) if job is None else job.driver.progress
+        if is_compiling():
+            message, fraction = COMPILING, None
+        elif job is not None:
+            message = f"{message or job.label}…"
+        self.message.setText(message)
+        self.bar.setRange(0, 0 if fraction is None else 1000)
+        self.bar.setValue(round(1000 * (fraction or 0)))
+        self.cancel.setVisible(job is not None)
+        self.setVisible(bool(message))
+        if not WORKERS.running:
+            self._poll.stop()

@@ -1,0 +1,29 @@
+"""The convergence plot, with the choice of its axes."""
+
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, row
+from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.convergence import CLOCKS, ConvergenceView, convergence_picture
+
+
+class ConvergencePanel(QFrame):
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__()
+        self.setObjectName("paper")
+        self.clock = Choice("What runs across.", CLOCKS.items()).fit_to_options()
+        self.distance = configured(
+            QCheckBox("Log distance"), toolTip="Plot the distance to the optimum, on a log scale."
+        )
+        self.distance.setChecked(True)
+        self.canvas = Canvas(lambda: convergence_picture(timeline.stage, self.view))
+        layout = column(self.canvas, row(self.distance, STRETCH, self.clock, margin=3))
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        for signal in (timeline.changed, self.clock.currentIndexChanged, self.distance.toggled):
+            signal.connect(self.canvas.refresh)
+
+    @property
+    def view(self) -> ConvergenceView:
+        return ConvergenceView(self.clock.value, self.distance.isChecked())

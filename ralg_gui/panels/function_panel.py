@@ -1,0 +1,30 @@
+"""Step 1 when there are no data: the function to minimise."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGroupBox
+from solvers.functions import ConvexFunction
+
+from ralg_gui.jobs.session import Session
+from ralg_gui.panels.controls import column
+from ralg_gui.panels.form import SettingsForm
+from ralg_gui.panels.text import PlainLabel
+
+
+class FunctionPanel(QGroupBox):
+    def __init__(self, session: Session) -> None:
+        super().__init__("1  Function")
+        self._session = session
+        self.form = SettingsForm(ConvexFunction())
+        self.formula = PlainLabel(role="formula")
+        self.formula.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.setLayout(column(self.form, self.formula, margin=8))
+        self.form.changed.connect(
+            lambda function: session.edit("Change the function", subject=function, start=None)
+        )
+        session.documentChanged.connect(self._show)
+
+    def _show(self) -> None:
+        function = self._session.document.subject
+        if isinstance(function, ConvexFunction):
+            self.form.show_value(function)
+            self.formula.setText(function.formula)

@@ -1,0 +1,80 @@
+"""The tabs. A page is built when it is first shown, and the rarer ones get a tab only when asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+
+from ralg_gui.panels.controls import column, icon_button
+
+
+@dataclass
+class _Page:
+    build: Callable[[], QWidget]
+    holder: QWidget
+    wanted: bool
+    needs_data: bool
+    widget: QWidget | None = None
+
+
+class Pages(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._pages: dict[str, _Page] = {}
+        self._has_data = True
+        self.currentChanged.connect(self._build_current)
+
+    @property
+    def current_title(self) -> str:
+        return self.tabText(self.currentIndex())
+
+    def add(
+        self, title: str, build: Callable[[], QWidget], *, pinned: bool = False, needs_data: bool = True
+    ) -> None:
+        """A pinned page always has its tab. `needs_data` hides it while a function is minimised."""
+        holder = QWidget()
+        holder.setLayout(column())
+        self._pages[title] = _Page(build, holder, pinned, needs_data)
+        index = self.addTab(holder, title)
+        if not pinned:
+            close = icon_button("close", f"Close {title}", lambda: self._close(title))
+            close.setFixedSize(16, 16)
+            self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
+        self._show_tabs()
+
+    def open(self, title: str) -> QWidget:
+        """Bring a page to the front, and return it."""
+        page = self._pages[title]
+        page.wanted = True
+        self._show_tabs()
+        self.setCurrentWidget(page.holder)
+        return self._built(page)
+
+    def set_has_data(self, has_data: bool) -> None:
+        self._has_data = has_data
+        self._show_tabs()
+
+    def _close(self, title: str) -> None:
+        self._pages[title].wanted = False
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        for index, page in enumerate(self._pages.values()):
+            visible = page.wanted and (self._has_data or not page.needs_data)
+            if not visible and index == self.currentIndex():
+                self.setCurrentIndex(0)
+            if visible != self.isTabVisible(index):
+                self.setTabVisible(index, visible)
+            if (close := self.tabBar().tabButton(index, QTabBar.ButtonPosition.RightSide)) is not None:
+                close.setVisible(visible)
+
+    def _build_current(self) -> None:
+        self._built(self._pages[self.current_title])
+
+    def _built(self, page: _Page) -> QWidget:
+        if page.widget is None:
+            page.widget = page.build()
+            layout = page.holder.layout()
+            assert layout is not None
+            layout.addWidget(page.widget)
+        return page.widget

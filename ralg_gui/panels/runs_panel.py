@@ -1,0 +1,101 @@
+"""The runs so far: choose one, show or hide its path, name it to keep it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QSizePolicy
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.formula import model_name
+from ralg_gui.model.run import Run
+from ralg_gui.model.verdict import verdict
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.controls import column, configured
+from ralg_gui.panels.icons import swatch
+from ralg_gui.panels.text import tooltip
+from ralg_gui.plots.look import CURRENT
+from ralg_gui.plots.picture import Ink
+
+_NUMBER = Qt.ItemDataRole.UserRole
+
+
+class RunsPanel(QGroupBox):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Runs")
+        self._desk = desk
+        self.list = configured(QListWidget(), accessibleName="Runs")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.list.setMinimumHeight(56)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setLayout(column(self.list, margin=8))
+        self.rename = self._action("Name and keep this run", self._rename, "F2")
+        self.restore = self._action("Go back to this run's data and settings", self._restore, "")
+        self.remove = self._action("Remove this run", self._remove, "Del")
+
+        self.list.currentItemChanged.connect(self._choose)
+        self.list.itemChanged.connect(self._edit)
+        for signal in (desk.runs.changed, desk.session.documentChanged, CURRENT.changed):
+            signal.connect(self._show)
+
+    def _action(self, text: str, slot: Callable[[Run], object], key: str) -> QAction:
+        action = QAction(text, self.list)
+        action.setShortcut(key)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: self._desk.runs.current and slot(self._desk.runs.current))
+        self.list.addAction(action)
+        return action
+
+    def _show(self) -> None:
+        runs, current = list(self._desk.runs)[::-1], self._desk.runs.current
+        self.list.blockSignals(True)
+        while self.list.count() > len(runs):
+            self.list.takeItem(0)
+        self.list.addItems([""] * (len(runs) - self.list.count()))
+        for index, run in enumerate(runs):
+            self._describe(self.list.item(index), run)
+            if run is current:
+                self.list.setCurrentRow(index)
+        self.list.blockSignals(False)
+        for action in self.list.actions():
+            action.setEnabled(current is not None)
+
+    def _describe(self, item: QListWidgetItem, run: Run) -> None:
+        fresh = self._desk.is_fresh(run)
+        model = "" if run.fit is None else model_name(run.fit.criterion)
+        steps = counted(run.result.iterations, "step")
+        item.setText(
+            run.name or (f"{run.title} · {steps}" if fresh or not model else f"{model} · {run.title}")
+        )
+        item.setData(_NUMBER, run.number)
+        item.setIcon(swatch(run.colour))
+        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        item.setCheckState(Qt.CheckState.Checked if run.shown else Qt.CheckState.Unchecked)
+        item.setForeground(CURRENT.look.colour(Ink.TEXT if fresh else Ink.MUTED))
+        item.setToolTip(
+            tooltip(model, str(verdict(run)), "" if fresh else "Fitted to other data or another model.")
+        )
+
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item is not None:
+            self._desk.runs.choose(item.data(_NUMBER))
+
+    def _edit(self, item: QListWidgetItem) -> None:
+        run, shown = self._desk.runs.get(item.data(_NUMBER)), item.checkState() == Qt.CheckState.Checked
+        if run is not None and shown != run.shown:
+            self._desk.runs.update(run.number, shown=shown)
+        elif run is not None:
+            self._desk.runs.update(run.number, name=item.text().strip() or None)
+
+    def _rename(self, _: Run) -> None:
+        self.list.editItem(self.list.currentItem())
+
+    def _restore(self, run: Run) -> None:
+        then = run.document
+        self._desk.session.edit(
+            "Go back to a run", subject=then.subject, method=then.method, start=then.start
+        )
+
+    def _remove(self, run: Run) -> None:
+        self._desk.runs.remove(run.number)

@@ -1,0 +1,104 @@
+"""Step 3: the method, its parameters and its starting point."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton
+
+from ralg_gui.jobs.session import Session
+from ralg_gui.model.wording import number
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
+from ralg_gui.panels.form import SettingsForm
+from ralg_gui.panels.icons import set_icon
+from ralg_gui.panels.text import Notice, PlainLabel, tooltip
+from solvers.method import Method
+from solvers.methods import METHODS
+from solvers.ralg import METHODS as FUNCTION_METHODS
+
+
+class SolverPanel(QGroupBox):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._remembered: dict[type[Method], Method] = {}  # each method's parameters, while another is chosen
+        self.method, self.notice = Choice(), Notice()
+        self.method.setMaxVisibleItems(len(METHODS))
+        self.start = PlainLabel()
+        self._start_row = row(
+            self.start, icon_button("close", "Let the method choose its start", self._clear_start)
+        )
+        self.published = QCheckBox("Published settings")
+        self.published.setToolTip(
+            tooltip("The method exactly as its authors gave it: no scaling and no finish.")
+        )
+        self.more = configured(QToolButton(), text="Parameters", checkable=True, autoRaise=True)
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.form = SettingsForm(session.document.method)
+        self._rows = form_layout()
+        self._rows.addRow("Method", self.method)
+        self._rows.addRow("Start", self._start_row)
+        self._column = column(
+            self._rows, self.notice, self.published, row(self.more, STRETCH), self.form, margin=8
+        )
+        self.setLayout(self._column)
+
+        self.method.chosen.connect(lambda kind: self._edit(self._remembered.get(kind) or kind()))
+        self.published.clicked.connect(self._publish)
+        self.more.toggled.connect(self._show)
+        session.documentChanged.connect(self._show)
+        session.sceneChanged.connect(self._show_fault)
+
+    def _edit(self, method: Method) -> None:
+        self._session.edit("Change the solver", method=method)
+
+    def _publish(self, published: bool) -> None:
+        kind = type(self._session.document.method)
+        self._edit(_published(kind) if published else kind())
+
+    def _clear_start(self) -> None:
+        self._session.edit("Clear the start", start=None)
+
+    def _show(self) -> None:
+        document = self._session.document
+        method, kind = document.method, type(document.method)
+        self._remembered[kind] = method
+        self.setTitle("3  Solver" if document.regression else "2  Solver")
+        offered = METHODS.values() if document.regression else FUNCTION_METHODS
+        self.method.offer((each, each.title) for each in offered)
+        for index, each in enumerate(offered):
+            self.method.setItemData(index, tooltip(each.summary), Qt.ItemDataRole.ToolTipRole)
+        self.method.show_value(kind)
+        self.method.setToolTip(tooltip(method.summary))
+
+        self._rows.setRowVisible(self._start_row, document.start is not None)
+        start = document.start or ()
+        self.start.setText(", ".join(number(value, 4) for value in start[:3]) + ", …" * (len(start) > 3))
+        self.published.setVisible(hasattr(kind, "published"))
+        self.published.setChecked(method == _published(kind))
+        self.more.setVisible(bool(method.parameters()))
+        set_icon(self.more, "chevron-down" if self.more.isChecked() else "chevron-right")
+        self._show_parameters(method)
+        self._show_fault()
+
+    def _show_parameters(self, method: Method) -> None:
+        if type(self.form.value) is not type(method):
+            old, self.form = self.form, SettingsForm(method)
+            self._column.replaceWidget(old, self.form)
+            old.hide()
+            old.deleteLater()
+            self.form.changed.connect(self._edit)
+        self.form.show_value(method)
+        self.form.setVisible(self.more.isChecked() and bool(method.parameters()))
+
+    def _show_fault(self) -> None:
+        document, design = self._session.document, self._session.design
+        regression = document.regression
+        fault = None if regression is None else document.method.refusal(regression.spec.criterion)
+        if not fault and design is not None:
+            try:
+                document.method.check_size(design.problem.n, design.problem.m)
+            except ValueError as error:
+                fault = str(error)
+        self.notice.say(fault)
+
+
+def _published(kind: type[Method]) -> Method:
+    return getattr(kind, "published", kind)()

@@ -1,0 +1,64 @@
+"""The 2-D view, with the choice of its axes."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.model.terrain import Cut
+from ralg_gui.panels.controls import STRETCH, Choice, column, icon_button, row
+from ralg_gui.panels.text import tooltip
+from ralg_gui.plots.surface_canvas import SurfaceCanvas
+
+
+class SurfacePanel(QFrame):
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        super().__init__()
+        self.setObjectName("paper")
+        self.canvas = SurfaceCanvas(timeline)
+        self.across = Choice("The coefficient that runs across.")
+        self.up = Choice("The coefficient that runs up.")
+        self.centred = QCheckBox("Centred")
+        self.centred.setToolTip(
+            tooltip("Replace the intercept by the fit at the predictors' means: a thin valley turns round.")
+        )
+        self.frame = icon_button(
+            "image-filter-center-focus", "Frame the minimum (double-click)", self.canvas.reset_view
+        )
+        self.tools = row(self.across, self.up, self.centred, STRETCH, self.frame, margin=3)
+        layout = column(self.canvas, self.tools)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+
+        self.across.chosen.connect(
+            lambda index: self._cut(index, self._other(index, self.up.value, self.canvas.cut.across))
+        )
+        self.up.chosen.connect(
+            lambda index: self._cut(self._other(index, self.across.value, self.canvas.cut.up), index)
+        )
+        self.centred.clicked.connect(lambda on: self.canvas.set_cut(replace(self.canvas.cut, centred=on)))
+        self.canvas.terrainChanged.connect(self._show)
+        session.opened.connect(lambda: self.canvas.set_cut(Cut()))
+        self._show()
+
+    @staticmethod
+    def _other(chosen: int, other: int, vacated: int) -> int:
+        """Choosing the other axis's coefficient swaps the two."""
+        return vacated if chosen == other else other
+
+    def _cut(self, across: int, up: int) -> None:
+        self.canvas.set_cut(replace(self.canvas.cut, across=across, up=up))
+
+    def _show(self) -> None:
+        terrain = self.canvas.terrain
+        scene = None if terrain is None else terrain.ground.scene
+        names = [] if scene is None else scene.names
+        cut = self.canvas.cut.among(len(names))
+        for choice, index in ((self.across, cut.across), (self.up, cut.up)):
+            choice.offer(enumerate(names))
+            choice.show_value(index)
+            choice.setVisible(len(names) > 2)
+        problem = None if scene is None else scene.problem
+        self.centred.setVisible(problem is not None and problem.intercept and problem.m > 1)
+        self.centred.setChecked(terrain is not None and terrain.ground.centred)

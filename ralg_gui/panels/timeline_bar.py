@@ -1,0 +1,58 @@
+"""Replay controls for the trace."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QWidget
+
+from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.panels.controls import Choice, configured, icon_button, row
+from ralg_gui.panels.icons import set_icon
+from ralg_gui.panels.text import PlainLabel
+from solvers.trace import StepKind
+
+SPEEDS = (0.5, 1.0, 2.0, 4.0, 10.0, 30.0, 100.0, 1000.0)
+
+
+class TimelineBar(QWidget):
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__()
+        self._timeline = timeline
+        self.first = icon_button("skip-backward", "To the start", lambda: timeline.seek(0))
+        self.back = icon_button(
+            "skip-previous", "One step back", lambda: timeline.seek(timeline.position - 1)
+        )
+        self.play = icon_button("play", "Play or pause the replay", timeline.toggle)
+        self.forward = icon_button("skip-next", "One step on", lambda: timeline.seek(timeline.position + 1))
+        self.last = icon_button("skip-forward", "To the end", lambda: timeline.seek(timeline.last))
+        self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
+        self.place = PlainLabel(wrap=False)
+        self.speed = Choice(
+            "The speed of the replay.", ((each, f"{each:g} steps/s") for each in SPEEDS)
+        ).fit_to_options()
+        buttons = row(self.first, self.back, self.play, self.forward, self.last)
+        buttons.setSpacing(0)
+        self.setLayout(row(buttons, self.slider, self.place, self.speed))
+
+        self.slider.valueChanged.connect(timeline.seek)
+        self.speed.chosen.connect(lambda speed: setattr(timeline, "speed", speed))
+        timeline.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        timeline, track = self._timeline, self._timeline.stage.current
+        self.setEnabled(track is not None)
+        self.slider.blockSignals(True)
+        self.slider.setMaximum(timeline.last)
+        self.slider.setValue(timeline.position)
+        self.slider.blockSignals(False)
+        self.speed.show_value(timeline.speed)
+        set_icon(self.play, "pause" if timeline.playing else "play")
+        if track is None:
+            self.place.setText("no run yet")
+            return
+        total = f"{track.trace.iteration[-1]:,}"
+        finish = track.trace.kind[track.row] == StepKind.FINISH
+        self.place.setText(
+            "the finish" if finish else f"step {track.trace.iteration[track.row]:,} of {total}"
+        )
+        # Wide enough for every step, so that the slider does not move under the pointer.
+        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"step {total} of {total} "))

@@ -1,0 +1,7 @@
+"""From a fit to a conclusion."""
+
+from ralg_gui.shell.workbench import Workbench
+
+
+def install(bench: Workbench) -> None:
+    pass

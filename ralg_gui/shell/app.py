@@ -1,0 +1,39 @@
+"""`ralg-gui [FILE]`."""
+
+import argparse
+import gc
+import os
+import sys
+from pathlib import Path
+
+# A worker that runs Python hands back the interpreter this often, so that the window stays smooth.
+SWITCH_INTERVAL = 0.0002
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="ralg-gui", description="Robust regression that shows its solvers at work."
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
+    file = parser.parse_args().file
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.disable()  # see `upkeep`
+
+    # Imported here so that --help answers at once.
+    from PySide6.QtCore import QSettings
+    from PySide6.QtWidgets import QApplication
+
+    from ralg_gui.jobs.workers import WORKERS
+    from ralg_gui.shell.upkeep import launch
+
+    application = QApplication(["ralg-gui"])
+    settings = QSettings("ralg-gui", "ralg-gui")
+    bench = launch(application, settings)
+    if file is not None:
+        bench.fileRequested.emit(file)
+    code = application.exec()
+    if not WORKERS.abandon_all(1_000):
+        # A kernel is still compiling. That cannot be interrupted, and holds nothing of the user's.
+        settings.sync()
+        os._exit(code)
+    return code

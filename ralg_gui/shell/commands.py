@@ -1,0 +1,122 @@
+"""Each command is one QAction, with its place in a menu and perhaps on the toolbar."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+
+from ralg_gui.panels.icons import set_icon
+
+# A place is "menu/section". Empty sections take no room.
+MENUS = {
+    "&File": ("open", "save", "export", "quit"),
+    "&Edit": ("history", "copy", "data", "model"),
+    "&Run": ("run", "replay", "runs", "race"),
+    "&Analyse": ("fit", "series", "experiments"),
+    "&View": ("pages", "inside", "look"),
+    "&Lessons": ("bundled", "own"),
+    "&Help": ("manual",),
+}
+TOOLBAR = ("file", "run", "out")
+
+Key = str | QKeySequence.StandardKey
+
+
+class Commands(QObject):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        self._actions: dict[str, QAction] = {}
+        self._places: dict[str, tuple[QMenu, QAction]] = {}
+        for title, sections in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            menu.setToolTipsVisible(True)
+            self._places |= {f"{title[1:]}/{section}": (menu, menu.addSeparator()) for section in sections}
+        self.toolbar = window.addToolBar("Toolbar")
+        self.toolbar.setObjectName("toolbar")
+        self.toolbar.setMovable(False)
+        self.toolbar.toggleViewAction().setVisible(False)
+        self.toolbar.setIconSize(QSize(18, 18))
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._tool_ends = {section: self.toolbar.addSeparator() for section in TOOLBAR}
+        self._tool_ends[TOOLBAR[-1]].setVisible(False)
+
+    def __getitem__(self, name: str) -> QAction:
+        """A command by its text, without the & and the ellipsis."""
+        return self._actions[name]
+
+    def add(
+        self,
+        place: str | QMenu,
+        text: str,
+        run: Callable[[], object],
+        *,
+        icon: str | None = None,
+        key: Key | None = None,
+        tip: str | None = None,
+        tool: str | None = None,
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        """`tool` is a section of the toolbar. `when` says whether the command can be used now."""
+        action = QAction(text, self._window)
+        action.triggered.connect(lambda: run())
+        if key is not None:
+            action.setShortcut(QKeySequence(key))
+        if tip is not None:
+            action.setToolTip(f"{tip} ({action.shortcut().toString()})" if key else tip)
+        self.place(place, action, icon=icon, tool=tool, when=when)
+        return action
+
+    def add_menu(
+        self,
+        place: str,
+        text: str,
+        *,
+        icon: str | None = None,
+        tool: str | None = None,
+        when: Callable[[], object] | None = None,
+    ) -> QMenu:
+        menu = QMenu(text, self._window, toolTipsVisible=True)
+        self.place(place, menu.menuAction(), icon=icon, tool=tool, when=when)
+        if tool is not None:
+            self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return menu
+
+    def button(self, action: QAction) -> QToolButton:
+        button = self.toolbar.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        return button
+
+    def update(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def place(
+        self,
+        place: str | QMenu,
+        action: QAction,
+        *,
+        icon: str | None = None,
+        tool: str | None = None,
+        when: Callable[[], object] | None = None,
+    ) -> None:
+        """Add an action that already exists."""
+        name = action.text().replace("&", "").rstrip("… ")
+        self._actions[name] = action
+        action.setIconText(name)
+        if not action.shortcut().isEmpty():
+            self._window.addAction(action)  # so that it works with the menu bar hidden
+        if isinstance(place, QMenu):
+            place.addAction(action)
+        else:
+            menu, section_end = self._places[place]
+            menu.insertAction(section_end, action)
+        if icon is not None:
+            set_icon(action, icon)
+        if tool is not None:
+            self.toolbar.insertAction(self._tool_ends[tool], action)
+        if when is not None:
+            self._conditions[action] = when
+            action.setEnabled(bool(when()))

@@ -1,0 +1,7 @@
+"""The manual."""
+
+from ralg_gui.shell.workbench import Workbench
+
+
+def install(bench: Workbench) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""Projects: saving, reopening and recovery."""
+
+from ralg_gui.shell.workbench import Workbench
+
+
+def install(bench: Workbench) -> None:
+    pass

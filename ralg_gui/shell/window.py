@@ -1,0 +1,42 @@
+"""The main window: the frame, with every feature installed."""
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QKeySequence
+
+from ralg_gui.shell import (
+    analysing,
+    appearance,
+    editing,
+    exporting,
+    helping,
+    opening,
+    playing,
+    saving,
+    solving,
+    talks,
+    teaching,
+)
+from ralg_gui.shell.workbench import Workbench
+
+# In the order of their tabs and menu entries.
+FEATURES = (
+    opening,
+    saving,
+    exporting,
+    editing,
+    analysing,
+    solving,
+    talks,
+    playing,
+    teaching,
+    appearance,
+    helping,
+)
+
+
+def build_window(settings: QSettings) -> Workbench:
+    bench = Workbench(settings)
+    for feature in FEATURES:
+        feature.install(bench)
+    bench.commands.add("File/quit", "&Quit", bench.close, key=QKeySequence.StandardKey.Quit)
+    return bench

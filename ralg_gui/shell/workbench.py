@@ -1,0 +1,119 @@
+"""The main window's frame. Each feature installs its commands and pages into it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.jobs.workers import WORKERS
+from ralg_gui.model.document import Document
+from ralg_gui.panels.activity import Activity
+from ralg_gui.panels.controls import splitter
+from ralg_gui.panels.messages import show_refusal
+from ralg_gui.panels.pages import Pages
+from ralg_gui.panels.result_panel import ResultPanel
+from ralg_gui.panels.sidebar import Sidebar
+from ralg_gui.panels.solve_page import SolvePage
+from ralg_gui.panels.welcome import Welcome
+from ralg_gui.shell.commands import Commands
+
+Action = Callable[[], object]
+
+
+class Workbench(QMainWindow):
+    fileRequested = Signal(Path)  # by a drop, the command line or the list of recent files
+    closing = Signal()
+
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.desk = desk = Desk(self)
+        self.commands = Commands(self)
+        # Whatever would discard the document goes through this, which may first ask to save it.
+        self.before_leaving: Callable[[Action], object] = lambda leave: leave()
+        self._may_close = False
+
+        self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(desk), Pages()
+        self.solve, self.result = SolvePage(desk), ResultPanel(desk)
+        self.pages.add("Solve", lambda: self.solve, pinned=True, needs_data=False)
+        views = splitter("views", Qt.Orientation.Vertical, (self.pages, 7), (self.result, 2))
+        views.setContentsMargins(0, 6, 6, 0)
+        work = splitter("work", Qt.Orientation.Horizontal, (self.sidebar, 0), (views, 1))
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.welcome)
+        self._screens.addWidget(work)
+        self.setCentralWidget(self._screens)
+        self.activity = Activity()
+        self.statusBar().addPermanentWidget(self.activity)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setAcceptDrops(True)
+
+        session = desk.session
+        changes = session.documentChanged, session.sceneChanged, session.selectionChanged
+        for signal in (*changes, desk.runs.changed, desk.runner.changed, WORKERS.changed):
+            signal.connect(self.commands.update)
+        session.opened.connect(self._show_document)
+        WORKERS.refused.connect(self.refuse)
+        self._show_document()
+
+    def has_subject(self) -> bool:
+        return self.desk.session.document.subject is not None
+
+    def has_data(self) -> bool:
+        return self.desk.session.regression is not None
+
+    def add_page(
+        self,
+        place: str,
+        text: str,
+        build: Callable[[], QWidget],
+        *,
+        pinned: bool = False,
+        needs_data: bool = True,
+    ) -> QAction:
+        """A page, and the command that brings it to the front."""
+        title = text.replace("&", "")
+        self.pages.add(title, build, pinned=pinned, needs_data=needs_data)
+        when = self.has_data if needs_data else self.has_subject
+        return self.commands.add(place, text, lambda: self.pages.open(title), when=when)
+
+    def open_document(self, document: Document) -> None:
+        """Replace the document, once the old one is safe."""
+        self.before_leaving(lambda: self.desk.session.open(document))
+
+    def refuse(self, reason: str) -> None:
+        show_refusal(self, reason)
+
+    def tell(self, news: str) -> None:
+        self.statusBar().showMessage(news, 6_000)
+
+    def _show_document(self) -> None:
+        document = self.desk.session.document
+        self._screens.setCurrentIndex(int(document.subject is not None))
+        self.pages.set_has_data(document.regression is not None)
+        self.pages.setCurrentIndex(0)
+        self.setWindowTitle(f"{document.title}[*] — ralg-gui" if document.subject else "ralg-gui[*]")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        local = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        self.fileRequested.emit(Path(local.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.before_leaving(self._allow_close)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.closing.emit()
+            WORKERS.abandon_all(0)
+
+    def _allow_close(self) -> None:
+        self._may_close = True
+        self.close()  # does nothing if the answer came at once, inside closeEvent

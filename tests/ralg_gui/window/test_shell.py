@@ -1,0 +1,74 @@
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QCommandLinkButton, QSplitter
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.panels.number_field import parse_number
+from ralg_gui.plots.look import CURRENT
+from ralg_gui.shell.appearance import remembered_look
+from ralg_gui.shell.upkeep import report_exceptions
+from solvers.parameters import Parameter
+from tests.oracles import DATA
+
+
+def test_empty_window_offers_the_examples(user):
+    assert not user.bench.commands["Run"].isEnabled()
+    user.click(next(each for each in user.bench.findChildren(QCommandLinkButton) if each.text() == "Engel"))
+    assert user.sidebar.data.summary.text() == "Engel · 235 rows, none left out"
+
+
+def test_dropped_file_opens(user):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(DATA / "inputs" / "wages-labelled.csv"))])
+    copy, left, none = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.bench.dropEvent(QDropEvent(QPointF(9, 9), copy, mime, left, none))
+    user.settle()
+    assert user.sidebar.data.summary.text() == "wages-labelled.csv · 12 rows, 2 left out"
+
+
+def test_layout_and_theme_are_remembered(new_user):
+    first = new_user()
+    first.command("Wages")
+    first.command("Dark theme")
+    first.bench.findChild(QSplitter, "solve").setSizes([300, 700])
+    assert CURRENT.look.dark and first.bench.palette().window().color().lightness() < 80
+    first.bench.close()
+    second = new_user()
+    second.command("Wages")
+    left, right = second.bench.findChild(QSplitter, "solve").sizes()
+    assert left < right and remembered_look(second.bench.settings).dark
+
+
+@pytest.mark.qt_no_exception_capture
+def test_unexpected_exception_becomes_a_dialog_and_the_work_stays(user, monkeypatch):
+    user.command("Wages")
+    user.command("Run")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_exceptions(user.bench)
+    Lane(user.bench).start(lambda _: 1 / 0, print)
+    user.wait_until(user.message)
+    user.click(next(each for each in user.message().buttons() if each.text() == "Copy details"))
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert user.banner.startswith("Optimal")
+
+
+def test_every_shortcut_is_used_once(user):
+    keys = [key.toString() for action in user.bench.actions() for key in action.shortcuts()]
+    assert {"F5", "F6", "F10", "Shift+F5"} <= set(keys) and len(keys) == len(set(keys))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [("1,5", float, 1.5), ("0,250", float, 0.25), ("1e-6", float, 1e-6), ("10,000", int, 10_000)],
+)
+def test_numbers_read_the_same_in_every_locale(text, kind, value):
+    assert parse_number(text, Parameter("x", "", kind)) == value
+
+
+@pytest.mark.parametrize(("text", "kind"), [("1,500", float), ("nan", float), ("", float), ("2.5", int)])
+def test_doubtful_numbers_are_refused(text, kind):
+    with pytest.raises(ValueError, match="x"):
+        parse_number(text, Parameter("x", "", kind))

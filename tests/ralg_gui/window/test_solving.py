@@ -1,0 +1,195 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from ralg_gui.jobs.workers import WORKERS
+from ralg_gui.model.examples import examples
+from solvers.methods import METHODS
+from solvers.stopping import Stop
+from tests.oracles import DATA
+from tests.user import mark
+
+ENGEL = DATA / "reference" / "engel.csv"
+
+
+def choose_method(user, name):
+    user.choose(user.sidebar.solver.method, METHODS[name].title)
+
+
+def begin_endless_run(user):
+    user.command("Engel")
+    choose_method(user, "subgradient")
+    user.click(user.sidebar.solver.more)
+    user.type(user.sidebar.solver.form.fields["maxitn"], "100,000,000")
+    user.type(user.sidebar.solver.form.fields["epsx"], "0")
+    user.command("Run", settle=False)
+    user.wait_until(lambda: user.desk.timeline.last > 10)
+
+
+@pytest.mark.parametrize("method", ["auto", "nodal", "r-algorithm", "simplex-dual"])
+def test_open_then_run_fits_engel(user, method):
+    user.open(ENGEL)
+    choose_method(user, method)
+    user.qtbot.keyClick(user.bench, Qt.Key.Key_F5)
+    user.settle()
+    assert user.banner.startswith("Optimal. foodexp = 81.4822 + 0.560181 · income")
+    grid = user.bench.result.table.grid
+    assert list(grid.columns[0]) == ["Intercept", "income"]
+    assert grid.columns[2] == pytest.approx([19.25066, 0.0282772], rel=1e-4)
+    assert user.run.result.method.title in user.page("Log").toPlainText()
+
+
+@pytest.mark.parametrize("example", examples().values(), ids=examples())
+def test_every_example_runs_to_a_proved_fit(user, example):
+    user.command(example.title)
+    user.command("Run")
+    assert user.run.result.optimal
+    assert mark(user.bench.solve.surface.canvas, "optimum")
+
+
+@pytest.mark.parametrize(
+    ("kind", "penalty", "formula"),
+    [
+        ("Quantile", "None", "min Σ cᵢ |yᵢ − a·xᵢ|"),
+        ("Least squares", "Lasso", "min Σ |yᵢ − a·xᵢ|² + 1 Σ |sⱼaⱼ|"),
+        ("Least squares", "Ridge", "min Σ |yᵢ − a·xᵢ|² + 1 Σ |sⱼaⱼ|²"),
+        ("General power p", "General power q", "min Σ |yᵢ − a·xᵢ|¹˙⁵ + 1 Σ |sⱼaⱼ|¹˙⁵"),
+        ("Generalised LAD", None, "min Σ ρ(|yᵢ − a·xᵢ| / s)"),
+    ],
+)
+def test_each_model_shows_its_formula_and_is_proved(user, kind, penalty, formula):
+    user.command("Wages")
+    user.choose(user.sidebar.model.kind, kind)
+    if penalty:
+        user.choose(user.sidebar.model.penalty, penalty)
+    assert user.sidebar.model.formula.text() == formula
+    user.command("Run")
+    assert user.run.result.optimal
+
+
+def test_choosing_predictors_marks_the_result_out_of_date_until_undone(user):
+    user.command("Stack loss")
+    user.command("Run")
+    user.tick(user.sidebar.data.predictors, "ACIDCONC")
+    assert user.banner.startswith("Out of date") and not user.bench.result.table.isEnabled()
+    assert user.desk.timeline.stage.tracks == ()
+    user.command("Undo")
+    assert user.banner.startswith("Optimal")
+    user.click(user.sidebar.data.intercept)
+    user.choose(user.sidebar.data.response, "AIRFLOW")
+    user.command("Run")
+    assert user.run.names == ["STACKLOSS", "WATERTEMP", "ACIDCONC"]
+
+
+def test_value_out_of_range_is_explained_and_never_run(user):
+    user.command("Engel")
+    user.choose(user.sidebar.model.kind, "Quantile")
+    tau = user.sidebar.model.form.fields["tau"]
+    user.type(tau, "1.5", enter=False)
+    user.command("Run")
+    assert "strictly between 0 and 1" in user.banner and user.run is None
+    user.type(tau, "0,1", enter=False)
+    user.command("Run")
+    assert user.run.result.point == pytest.approx([110.141574, 0.40176576])
+
+
+def test_method_that_cannot_take_the_model_says_so(user):
+    user.command("Engel")
+    choose_method(user, "nodal")
+    user.choose(user.sidebar.model.kind, "Least squares")
+    reason = user.sidebar.solver.notice.text()
+    user.command("Run")
+    assert reason and user.banner == f"Cannot run. {reason}"
+
+
+def test_early_stop_gives_the_gap_and_advice(user):
+    user.command("Engel")
+    choose_method(user, "r-algorithm")
+    user.click(user.sidebar.solver.published)
+    user.click(user.sidebar.solver.more)
+    user.type(user.sidebar.solver.form.fields["maxitn"], "3")
+    user.command("Run")
+    assert user.banner.startswith("Stopped within") and "Raise the limit" in user.banner
+
+
+def test_step_takes_one_step_and_run_goes_on(user):
+    user.command("Engel")
+    choose_method(user, "r-algorithm")
+    for steps in range(3):
+        user.command("Step")
+        user.wait_until(lambda steps=steps: f"Paused. Iteration {steps};" in user.banner)
+    assert len(user.desk.runner.live.recorder.trace) == 3
+    user.command("Run")
+    assert user.run.result.optimal
+
+
+def test_pause_then_stop_keeps_the_best_point(user):
+    begin_endless_run(user)
+    user.command("Pause")
+    assert user.banner.startswith("Paused")
+    user.command("Stop")
+    result = user.run.result
+    assert result.stop is Stop.USER
+    assert result.objective == pytest.approx(result.trace.f.min())
+
+
+def test_run_again_replaces_the_run_in_hand(user):
+    begin_endless_run(user)
+    user.command("Run", settle=False)
+    user.command("Stop")
+    assert len(list(user.desk.runs)) == 1
+
+
+def test_opening_another_file_during_a_run_drops_it(user):
+    begin_endless_run(user)
+    user.bench.before_leaving = lambda leave: leave()
+    user.command("Wages")
+    assert user.run is None and user.banner.startswith("Ready")
+
+
+def test_closing_during_a_run_ends_its_thread(user):
+    begin_endless_run(user)
+    user.bench.before_leaving = lambda leave: leave()
+    assert user.bench.close()
+    user.wait_until(lambda: not WORKERS.running)
+
+
+def test_replay_walks_the_path_and_the_fitted_line(user):
+    user.command("Engel")
+    choose_method(user, "r-algorithm")
+    user.command("Run")
+    solve, trace = user.bench.solve, user.run.result.trace
+    user.click(solve.timeline.first)
+    user.click(solve.timeline.forward)
+    assert len(mark(solve.surface.canvas, user.run.title).x) == 2
+    line = mark(solve.fit, "LAD")
+    np.testing.assert_allclose(line.y, trace.point[1, 0] + trace.point[1, 1] * line.x)
+    user.choose(solve.timeline.speed, "1000")
+    user.click(solve.timeline.play)
+    user.wait_until(lambda: not user.desk.timeline.playing)
+    assert user.desk.timeline.position == len(trace) - 1
+
+
+def test_ranges_of_a_fit_that_is_not_unique(user):
+    user.command("Grunfeld")
+    user.command("Run")
+    assert "not unique" in user.banner
+    user.click(user.bench.result.ranges)
+    assert user.run.ranges[0] == pytest.approx([-11.386924, -11.049053])
+    assert "Least optimal" in user.bench.result.table.grid.header
+
+
+def test_named_run_is_kept_and_can_be_gone_back_to(user):
+    user.command("Wages")
+    user.command("Run")
+    user.command("Name and keep this run")
+    user.type(user.sidebar.runs.list.focusWidget(), "<b>first</b>")
+    user.choose(user.sidebar.model.kind, "Quantile")
+    for percent in range(10, 20):
+        user.type(user.sidebar.model.form.fields["tau"], f"0.{percent}")
+        user.command("Run")
+    runs = user.sidebar.runs.list
+    assert runs.count() == 9 and runs.item(8).text() == "<b>first</b>"
+    user.qtbot.keyClick(runs, Qt.Key.Key_End)
+    user.command("Go back to this run's data and settings")
+    assert user.banner.startswith("Optimal. wage = −0.78764 + 1.96629")

@@ -1,0 +1,130 @@
+"""Drives the real window as a person would: by clicking, typing and waiting."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox, QStyle, QStyleOptionButton
+
+from ralg_gui.jobs.workers import WORKERS
+
+LEFT = Qt.MouseButton.LeftButton
+PATIENCE = 300_000  # milliseconds; a first run compiles its kernels
+
+
+class User:
+    def __init__(self, qtbot, bench):
+        self.qtbot, self.bench = qtbot, bench
+        self.desk, self.session, self.sidebar = bench.desk, bench.desk.session, bench.sidebar
+
+    @property
+    def run(self):
+        return self.desk.runs.current
+
+    @property
+    def banner(self):
+        return self.bench.result.banner.text
+
+    def settle(self):
+        """Wait until no work is left and everything is drawn."""
+        quiet = 0
+        while quiet < 3:
+            self.qtbot.wait(1)
+            quiet = 0 if self._busy() else quiet + 1
+            self.wait_until(lambda: not self._busy())
+
+    def _busy(self):
+        return any(job.driver.stopped or not job.driver.paused for job in WORKERS.running)
+
+    def wait_until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def command(self, name, settle=True):
+        """Use a command: by its toolbar button if it has one."""
+        action = self.bench.commands[name]
+        assert action.isEnabled(), f"{name} is disabled"
+        button = self.bench.commands.toolbar.widgetForAction(action)
+        if button is None:
+            action.trigger()
+        else:
+            self.qtbot.mouseClick(button, LEFT)
+        if settle:
+            self.settle()
+
+    def open(self, path):
+        self.bench.fileRequested.emit(path)
+        self.settle()
+
+    def page(self, title):
+        page = self.bench.pages.open(title)
+        self.settle()
+        return page
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        place = widget.rect().center()
+        if widget.inherits("QCheckBox"):
+            option = QStyleOptionButton()
+            option.initFrom(widget)
+            place = (
+                widget.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, widget).center()
+            )
+        self.qtbot.mouseClick(widget, LEFT, pos=place)
+        self.settle()
+
+    def choose(self, choice, text):
+        """Pick from a drop-down."""
+        assert choice.isVisible() and choice.isEnabled()
+        index = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0, f"{text} is not among {[choice.itemText(k) for k in range(choice.count())]}"
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(index, 0))
+        self.qtbot.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, field, text, enter=True):
+        line = getattr(field, "line", field)
+        assert line.isVisible()
+        line.setFocus()
+        line.selectAll()
+        self.qtbot.keyClick(line, Qt.Key.Key_Delete)
+        self.qtbot.keyClicks(line, text)
+        if enter:
+            self.qtbot.keyClick(line, Qt.Key.Key_Return)
+            self.settle()
+
+    def tick(self, list_widget, text):
+        (item,) = list_widget.findItems(text, Qt.MatchFlag.MatchStartsWith)
+        list_widget.scrollToItem(item)
+        box = list_widget.visualItemRect(item)
+        self.qtbot.mouseClick(list_widget.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
+        self.settle()
+
+    def click_plot(self, canvas, x, y):
+        place = canvas.pixel_at(x, y)
+        self.qtbot.mouseMove(canvas.viewport(), place)
+        self.qtbot.mouseClick(canvas.viewport(), LEFT, pos=place)
+        self.settle()
+
+    def drag(self, canvas, start, end):
+        """Between two places in the plot's own coordinates."""
+        first, last = canvas.pixel_at(*start), canvas.pixel_at(*end)
+        self.qtbot.mouseMove(canvas.viewport(), first)
+        self.qtbot.mousePress(canvas.viewport(), LEFT, pos=first)
+        for share in (0.4, 0.7, 1.0):
+            self.qtbot.wait(15)  # pyqtgraph drops moves that come faster than 100 a second
+            self.qtbot.mouseMove(canvas.viewport(), first + (last - first) * share)
+        self.qtbot.mouseRelease(canvas.viewport(), LEFT, pos=last)
+        self.settle()
+
+    def message(self):
+        """The message box on screen, if any."""
+        boxes = [
+            each
+            for each in QApplication.topLevelWidgets()
+            if isinstance(each, QMessageBox) and each.isVisible()
+        ]
+        return boxes[-1] if boxes else None
+
+
+def mark(canvas, label):
+    """The mark with this entry in the legend."""
+    (found,) = [each for each in canvas.picture.marks if each.label == label]
+    return found
