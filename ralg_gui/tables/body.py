@@ -9,6 +9,7 @@ import numpy as np
 from ralg_gui.tables.cells import Block, Cells, Look, Row, spelled
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.layout import Layout, Sample, filled_rows
+from ralg_gui.tables.plan import Plan, with_plain_numbers
 
 MOST_NOTES = 40
 
@@ -23,44 +24,45 @@ _NOTE = re.compile(r"[*©]|#(?!\d|N/A)|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)
 class Body:
     """Turns rows into blocks, and remembers what it skips."""
 
-    def __init__(self, layout: Layout, missing: frozenset[str], aligned: bool) -> None:
-        self._layout, self._missing, self._aligned = layout, missing, aligned
+    def __init__(self, layout: Layout, plan: Plan, missing: frozenset[str], aligned: bool) -> None:
+        self._layout, self._plan, self._missing, self._aligned = layout, plan, missing, aligned
         self.skipped: list[Row] = []
 
     def blocks(self, rest: Iterable[list[Row] | Block]) -> Iterator[Block]:
+        """None of them is empty."""
         held: list[Row] = []  # the last rows so far, which may turn out to be notes
         for part in chain([self._layout.data], rest):
             if isinstance(part, Block):
-                yield self._block(held)
-                yield part
+                yield from self._block(held)
+                yield from [part] if len(part.row_numbers) else []
                 held = []
             else:
                 held += filled_rows(part)
-                yield self._block(held[:-MOST_NOTES])
-                held = held[-MOST_NOTES:]
+                if len(held) > 2 * MOST_NOTES:
+                    yield from self._block(held[:-MOST_NOTES])
+                    held = held[-MOST_NOTES:]
         count = self._count_data(held)
-        yield self._block(held[:count])
+        yield from self._block(held[:count])
         self.skipped += held[count:]
 
-    def _block(self, rows: list[Row]) -> Block:
-        width, header = self._layout.width, self._layout.header
-        if header is not None:  # joined files repeat it
-            self.skipped += [row for row in rows if row.cells == header.cells]
-            rows = [row for row in rows if row.cells != header.cells]
-        short = []
+    def _block(self, rows: list[Row]) -> Iterator[Block]:
+        width = self._layout.width
+        data: list[Row] = []
         for row in rows:
-            if len(row.cells) != width:
-                if self._is_remark(row):
-                    self.skipped.append(row)
-                elif self._ends_early(row):
-                    short.append(row.number)
-        rows = [row for row in rows if len(row.cells) == width or not self._is_remark(row)]
-        columns = list(zip_longest(*(row.cells for row in rows), fillvalue=""))[:width]
-        columns += [("",) * len(rows)] * (width - len(columns))
-        return Block(np.array([row.number for row in rows], np.int64), list(map(Cells.of, columns)), short)
+            (self.skipped if self._is_interjected(row) else data).append(row)
+        if not data:
+            return
+        short = [row.number for row in data if len(row.cells) != width and self._ends_early(row)]
+        columns = list(zip_longest(*(row.cells for row in data), fillvalue=""))[:width]
+        columns += [("",) * len(data)] * (width - len(columns))
+        cells = with_plain_numbers(list(map(Cells.of, columns)), self._plan)
+        yield Block(np.array([row.number for row in data], np.int64), cells, short)
 
-    def _is_remark(self, row: Row) -> bool:
-        return spelled(row.cells[0]).startswith("#") and _NOTE.match(spelled(row.cells[0])) is not None
+    def _is_interjected(self, row: Row) -> bool:
+        """A comment, or the header once more, as in files that were joined."""
+        if len(row.cells) != self._layout.width:
+            return spelled(row.cells[0]).startswith("#") and _NOTE.match(spelled(row.cells[0])) is not None
+        return self._layout.header is not None and row.cells == self._layout.header.cells
 
     def _ends_early(self, row: Row) -> bool:
         """For a row of an odd length. Refuses one whose cells may be misplaced."""
@@ -70,14 +72,11 @@ class Body:
             return False
         if len(row.cells) < width and not self._aligned:
             return len(row.cells) < named
+        usual = "the header has" if header else "the other rows have"
+        fix = "write NA in empty cells" if len(row.cells) < width else "quote the cells that hold a separator"
         raise TableError(
-            f"Row {row.number} ({quoted(*row.cells[:30])}) has {len(row.cells)} cells, but the "
-            f"{'header has' if header else 'other rows have'} {width}. Check the separator and the header row, "
-            + (
-                "or write NA in empty cells."
-                if len(row.cells) < width
-                else "or quote the cells that hold a separator."
-            )
+            f"Row {row.number} ({quoted(*row.cells[:30])}) has {len(row.cells)} cells, but {usual} {width}. "
+            f"Check the separator and the header row, or {fix}."
         )
 
     def _count_data(self, rows: list[Row]) -> int:
@@ -98,21 +97,18 @@ class Body:
         return bool(_TOTAL.fullmatch(word)) and not any(word in other.cells for other in above)
 
     def _is_note(self, sample: Sample, at: int) -> bool:
+        """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""
         row, first = sample.rows[at], spelled(sample.rows[at].filled[0])
-        if sample.looks[at][sample.looks[at] > Look.EMPTY][0] != Look.TEXT:
+        if sample.looks[at][sample.looks[at] > Look.EMPTY][:1].tolist() != [Look.TEXT]:
             return False
-        if _NOTE.match(first) and not _NOTE.match(spelled(sample.rows[0].filled[0])):
-            return (
-                sample.fits[at] < sample.fits[0]
-                or len(row.cells) != self._layout.width
-                or row.after_gap
-                or bool(sample.misfits[at])
-            )
-        set_apart = any(
+        stands_out = len(row.cells) != self._layout.width or any(
             sample.rows[other].after_gap and not sample.fits[other:at].any() for other in range(at + 1)
         )
-        irregular = len(row.cells) != self._layout.width
-        if sample.fits[at]:
-            return bool(sample.misfits[at] >= sample.fits[at] and (set_apart or irregular))
-        is_sentence = sample.filled[at] == 1 and (sample.misfits[at] or len(first.split()) > 3)
-        return bool(set_apart or irregular or is_sentence)
+        fits, misfits = sample.fits[at], sample.misfits[at]
+        if _NOTE.match(first) and not _NOTE.match(
+            spelled(sample.rows[0].filled[0])
+        ):  # "Source: a survey, 2016"
+            return bool(stands_out or misfits or fits < sample.fits[0])
+        if fits:
+            return bool(stands_out and misfits >= fits)
+        return bool(stands_out or (sample.filled[at] == 1 and (misfits or len(first.split()) > 3)))

@@ -1,52 +1,31 @@
 """A chunk of regular lines to a block, through pandas' parser, which works without the GIL."""
 
 import io
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.tables.cells import Block, Cells
 from ralg_gui.tables.options import DECIMAL_MARKS
+from ralg_gui.tables.plan import Plan
+from solvers.arrays import Ints
 
 if TYPE_CHECKING:
-    from pandas import Series
+    from pandas import DataFrame, Series
+
+SPACES = r"\s+"
 
 _USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]  # the rest come as text
 _NO_MARK = "\x01"  # leaves every fraction as text, to be read when the mark is known
-_SPACES = r"\s+"
-
-
-class Plan(NamedTuple):
-    """What the first rows tell of the others."""
-
-    width: int
-    numeric: frozenset[int]  # the columns in which pandas may convert plain numbers
-    decimal: str | None
 
 
 def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> tuple[Block, int] | None:
     """The rows, numbered from 0, and the count of lines. None unless each line is one row that fits."""
-    import pandas as pd
-
-    mark = DECIMAL_MARKS.get(plan.decimal or "", _NO_MARK)
     if b"\0" in chunk or _NO_MARK.encode() in chunk:  # pandas would end a cell at a NUL
         return None
-    textual = dict.fromkeys(set(range(plan.width)) - plan.numeric, object)
-    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if textual else _USUAL_MISSING
     try:
-        frame = pd.read_csv(
-            io.BytesIO(chunk),
-            sep=separator,
-            decimal=_NO_MARK if mark == separator else mark,
-            header=None,
-            dtype=textual or None,
-            na_values=missing,
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
+        frame = _frame(chunk, separator, plan)
     except (ValueError, OverflowError):
         return None
     if frame.shape[1] < plan.width or (b'"' in chunk and len(frame) != _line_count(chunk)):
@@ -59,15 +38,53 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> tuple[Block, int] |
     if not suspects:
         return block, len(frame)
     lines = chunk.splitlines()
-    blank = [row for row in suspects if not lines[row].strip(b'" \t,;|')]
-    if separator == _SPACES:  # a short line may lack any cell, which only its alignment can tell
+    if separator == SPACES:  # a short line may lack any cell, which only its alignment can tell
+        blank = [row for row in suspects if not lines[row].strip()]
         if any(0 < len(lines[row].split()) < plan.width for row in suspects):
             return None
     else:
         sign = separator.encode()
+        blank = [row for row in suspects if not lines[row].strip(b'" \t' + sign)]
         short = {row for row in suspects if lines[row].count(sign) < plan.width - 1}
         block = block._replace(short=sorted(short.difference(blank)))
     return block.without(blank), len(frame)
+
+
+def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
+    import pandas as pd
+
+    if plan.grouping == " ":
+        chunk = chunk.replace("\u00a0".encode(), b" ").replace("\u202f".encode(), b" ")
+    textual = dict.fromkeys(set(range(plan.width)) - plan.numeric, object)
+    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if textual else _USUAL_MISSING
+    return pd.read_csv(
+        io.BytesIO(chunk),
+        sep=separator,
+        decimal=DECIMAL_MARKS.get(plan.decimal or "", _NO_MARK),
+        thousands=plan.grouping
+        if plan.grouping and _groups_in_threes(chunk, plan.grouping, separator)
+        else None,
+        header=None,
+        dtype=textual or None,
+        na_values=missing,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows the parser, and matters only here
+        low_memory=False,
+    )
+
+
+def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
+    """Whether the sign follows a digit only as it does in 12,345. pandas would read 1,5 as 15."""
+    characters = np.frombuffer(chunk + b"\n" * 4, np.uint8)
+    is_digit = characters - np.uint8(ord("0")) < 10
+    at: Ints = np.flatnonzero((characters[1:] == ord(sign)) & is_digit[:-1]) + 1
+    if sign == separator:
+        at = at[np.logical_xor.accumulate(characters == ord('"'))[at]]
+    start = at - 1 - is_digit[at - 2] - (is_digit[at - 2] & is_digit[at - 3])
+    continues = (characters[start - 1] == ord(sign)) & is_digit[start - 2]
+    before = ~is_digit[start - 1] & (continues | (characters[start] != ord("0")))
+    return bool(np.all(before & is_digit[at + 1] & is_digit[at + 2] & is_digit[at + 3] & ~is_digit[at + 4]))
 
 
 def _cells(series: "Series") -> Cells:
@@ -80,8 +97,16 @@ def _cells(series: "Series") -> Cells:
 
 
 def _is_empty(cells: Cells) -> NDArray[np.bool_]:
-    return np.isnan(cells.spread(np.where(list(map(bool, cells.texts)), 0.0, np.nan)))
+    filled = np.zeros(len(cells.texts))
+    if not all(cells.texts):
+        filled[[not text for text in cells.texts]] = np.nan
+    return np.isnan(cells.spread(filled))
 
 
 def _line_count(chunk: bytes) -> int:
-    return len(chunk.splitlines()) if b"\r" in chunk else chunk.count(b"\n")
+    """A CR ends a line unless an LF follows it."""
+    characters = np.frombuffer(chunk, np.uint8)
+    ends = characters == ord("\n")
+    if b"\r" in chunk:
+        ends |= (characters == ord("\r")) & ~np.append(ends[1:], False)
+    return int(np.count_nonzero(ends))

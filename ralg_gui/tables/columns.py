@@ -1,8 +1,10 @@
 """Blocks of cells to typed columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
@@ -14,10 +16,20 @@ from ralg_gui.tables.levels import category_column, label_column, repeats
 from ralg_gui.tables.numerals import Numerals, read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind
+from ralg_gui.tables.threads import thread_pool
 from solvers.arrays import Floats
 from solvers.driver import Driver
 
 KIND_SAMPLE = 2000  # cells, from all over a column
+SERIALS = (25_000, 60_000)  # from 1968 to 2064
+
+_DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата)([ _].*)?", re.IGNORECASE)
+
+
+def _holds_serials(cells: Cells) -> bool:
+    texts = [text for text in cells.texts[:KIND_SAMPLE] if text]
+    numbers = np.append(cells.numbers[~np.isnan(cells.numbers)], read_numerals(texts).values["point"])
+    return len(numbers) > 0 and bool(np.all((SERIALS[0] < numbers) & (numbers < SERIALS[1])))
 
 
 def missing_codes(options: ImportOptions) -> frozenset[str]:
@@ -41,17 +53,22 @@ class Typing:
             for at, name in names.items()
         }
         given = dict(self.options.kinds)
-        kinds = {name: given.get(name) or self._kind_of(cells[name]) for name in cells}
+        kinds = {name: given.get(name) or self._kind_of(name, cells[name]) for name in cells}
         self.options = replace(self.options, kinds=tuple(kinds.items()))
         made = self._numbers({name: cells[name] for name in cells if kinds[name] is Kind.NUMBER})
         made |= self._dates({name: cells[name] for name in cells if kinds[name] is Kind.DATE})
         return tuple(made.get(name) or self._texts(name, kinds[name], cells[name]) for name in cells)
 
-    def _kind_of(self, stretches: Sequence[Stretch]) -> Kind:
+    def _kind_of(self, name: str, stretches: Sequence[Stretch]) -> Kind:
         """What most cells are. Numbers win a tie."""
         self._driver.check()
         pieces = [stretch.cells for stretch in stretches]
         with_text = [cells for cells in pieces if cells.texts]
+        if _DATE_NAME.fullmatch(name) and all(map(_holds_serials, pieces)):
+            self.notes.append(
+                f"Column {quoted(name)} is read as a spreadsheet's day numbers: 45292 is 2024-01-01."
+            )
+            return Kind.DATE
         if not with_text:
             return Kind.NUMBER
         step = 1 + sum(len(cells.rows) for cells in pieces) // KIND_SAMPLE
@@ -75,13 +92,16 @@ class Typing:
         self.options = replace(self.options, decimal=common)
         coded = np.array([*read_numerals(list(self._codes)).values.values()])
         coded = coded[0] if common == "point" else coded[1] if common == "comma" else np.fmin(*coded)
-        made = {}
-        for name, mark in zip(columns, marks, strict=True):
-            values = self._in_one_unit(name, read.pop(name), mark or "point")
-            made[name] = self._column(name, Kind.NUMBER, columns[name], values)
-            if self._codes:
-                made[name].values[np.isin(made[name].values, coded)] = np.nan
-        return made
+        values = [
+            self._in_one_unit(name, read.pop(name), mark or "point")
+            for name, mark in zip(columns, marks, strict=True)
+        ]
+        with thread_pool(self._driver) as pool:  # joining the blocks is mostly copying
+            made = list(pool.map(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
+        if self._codes:
+            for column in made:
+                column.values[np.isin(column.values, coded)] = np.nan
+        return {column.name: column for column in made}
 
     def _numerals(self, cells: Cells) -> Numerals:
         self._driver.check()

@@ -13,6 +13,7 @@ from ralg_gui.tables.table import SECONDS_PER_DAY
 from solvers.arrays import Floats, Ints
 
 FIRST_TWO_DIGIT_YEAR = 1969  # as in POSIX: 69 is 1969, and 68 is 2068
+SERIAL_OF_1970 = 25_569
 
 _MONTHS = (  # English, German, French, Spanish, Ukrainian and Russian; three letters or more of each will do
     "january januar janvier enero січень січня январь января",
@@ -46,6 +47,8 @@ _PATTERNS = [
         rf"(?P<year>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
         rf"{_NAME}[-/ ](?P<year>9999)",
         r"(?P<year>9999)[-/M](?P<month>99)",
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)",  # these two are numbers, except in a column of dates
+        r"(?P<serial>99999)(?:[.,](?P<part>9{1,15}))?",
         r"(?P<month>99?)[-/](?P<year>9999)",
         r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
         r"Q(?P<quarter>9)[-/ ](?P<year>9999)",
@@ -84,7 +87,9 @@ def read_dates(texts: Sequence[str]) -> dict[str, Floats]:
             for order in _possible_orders(fields):
                 days[order][where] = _days(fields, *_FIELDS_BY_ORDER[order]) + time
         else:
-            moments = _days(fields, "year", "month", "day") + time
+            moments = (
+                _serial(fields) if fields.shape("serial") else _days(fields, "year", "month", "day") + time
+            )
             for order in DATE_ORDERS:
                 days[order][where] = moments
     return days
@@ -121,6 +126,11 @@ def _days(fields: _Fields, year_field: str, month_field: str, day_field: str) ->
     first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + 1))
     exists = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
     return np.where(exists, first + day - 1, np.nan)
+
+
+def _serial(fields: _Fields) -> Floats:
+    """A spreadsheet's count of days."""
+    return fields.number("serial") - SERIAL_OF_1970 + fields.number("part") / 10 ** len(fields.shape("part"))
 
 
 def _seconds(fields: _Fields) -> Floats:

@@ -14,18 +14,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ralg_gui.tables.body import Body
-from ralg_gui.tables.bulk import Plan
-from ralg_gui.tables.cells import MISSING_VALUE, Block, Cells, Look, cleaned, spelled
+from ralg_gui.tables.cells import MISSING_VALUE, Block, cleaned, spelled
 from ralg_gui.tables.columns import Typing, missing_codes
-from ralg_gui.tables.conventions import Stretch, decimal_evidence
 from ralg_gui.tables.errors import TableError
-from ralg_gui.tables.layout import SAMPLE_ROWS, Layout, find_layout
+from ralg_gui.tables.layout import Layout, find_layout
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.names import column_names
 from ralg_gui.tables.notes import encoding_notes, short_row_notes, skipped_notes, unreadable_notes
-from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions, Pasted
-from ralg_gui.tables.table import Kind, Table
+from ralg_gui.tables.plan import Plan, plan_for
+from ralg_gui.tables.table import Table
 from ralg_gui.tables.text_source import TextSource
 from ralg_gui.tables.totals import without_unnamed_total
 from ralg_gui.tables.workbook import SIGNATURES, SheetSource, open_workbook
@@ -60,13 +58,21 @@ def read_table(
     with _opened(source, options, driver) as opened:
         layout = find_layout(opened.head, options.header_row, missing)
         found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
-        plan = _plan(layout, found)
-        body = Body(layout, missing, aligned=found.separator == "spaces")
+        plan = plan_for(layout, found)
+        body = Body(layout, plan, missing, aligned=found.separator == "spaces")
         blocks = _gather(opened, body, plan, layout, driver, max_rows)
 
     driver.report("Finding the columns' types")
     typing = Typing(found, driver, plan.decimal)
-    columns = typing.columns(column_names(layout.header, blocks), blocks)
+    names = column_names(layout.header, blocks)
+    given = dict(options.kinds)
+    columns = typing.columns(names, blocks)
+    texts = {column.name: column.kind for column in columns if column.levels}
+    if any(names.get(at) in texts and names[at] not in given for at in plan.numeric):
+        # A column that began with numbers is text after all, in which 007 and 7 differ.
+        return read_table(
+            source, replace(options, kinds=tuple((given | texts).items())), driver, max_rows=max_rows
+        )
     table = Table(columns, np.concatenate([block.row_numbers for block in blocks]))
     table, total_notes = without_unnamed_total(table) if max_rows is None else (table, [])
     notes = (
@@ -128,23 +134,6 @@ def _is_workbook(path: Path) -> bool:
         return file.read(4) in SIGNATURES
 
 
-def _plan(layout: Layout, options: ImportOptions) -> Plan:
-    """pandas converts the columns that start with numbers, if all those use one decimal mark."""
-    numeric = [at for at, look in enumerate(layout.looks) if look in (Look.EMPTY, Look.NUMBER)]
-    if options.kinds:
-        names, kinds = column_names(layout.header, width=layout.width), dict(options.kinds)
-        numeric = [at for at in numeric if kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER]
-    if options.decimal is not None or options.sheet is not None:
-        return Plan(layout.width, frozenset(numeric), options.decimal)
-    rows = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
-    cells = Cells.of([row.cells[at] for row in rows for at in numeric])
-    stretch = Stretch(cells, np.zeros(len(cells.numbers), np.int64))
-    numerals = read_numerals(cells.texts)
-    mark = decimal_evidence("", [(stretch, numerals)], options.separator).shown
-    conflict = numerals.only("point").any() and numerals.only("comma").any()
-    return Plan(layout.width, frozenset(numeric), None if conflict else mark)
-
-
 def _gather(
     source: Source, body: Body, plan: Plan, layout: Layout, driver: Driver, max_rows: int | None
 ) -> Sequence[Block]:
@@ -159,8 +148,7 @@ def _gather(
             if max_rows is not None and count >= max_rows:
                 size = len(block.row_numbers)
                 return [*blocks, block.without(range(size - (count - max_rows), size))]
-            if len(block.row_numbers):
-                blocks.append(block)
+            blocks.append(block)
     if not blocks:
         raise TableError("There are no rows of data below the header.")
     return blocks

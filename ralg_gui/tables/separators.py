@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ralg_gui.tables.bulk import SPACES
 from ralg_gui.tables.cells import Look, Row, looks_of
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.options import SEPARATORS
@@ -59,7 +60,7 @@ class Aligned:
         if any(left[1] >= right[0] for left, right in pairwise(self._spans)):
             self._spans = []
         single_words = _usual([len(line.split()) for line in sample if line.strip()]) == self._width
-        self.pandas_separator = r"\s+" if single_words else None
+        self.pandas_separator = SPACES if single_words else None
 
     def split(self, lines: Sequence[str], first: int) -> tuple[list[Row], Sequence[str]]:
         return [Row(number, self._cells(line.rstrip())) for number, line in enumerate(lines, first)], ()

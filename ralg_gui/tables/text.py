@@ -47,12 +47,12 @@ class Chunks:
 
     def read(self, size: int) -> bytes:
         """About `size` bytes; nothing at the end."""
-        while piece := self._stream.read(size):
+        while piece := self._stream.read(self._up_to_line_end(size)):
             piece = self._in_utf8(piece)
             # A last CR may be half of a CRLF.
             end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
             if end:
-                chunk, self._rest = b"".join((self._rest, memoryview(piece)[:end])), piece[end:]
+                chunk, self._rest = self._rest + piece[:end], piece[end:]
                 return chunk
             self._rest += piece
             if len(self._rest) > MAX_LINE_BYTES:
@@ -70,6 +70,14 @@ class Chunks:
             return [line.decode() + "\n" for line in lines]
         except UnicodeDecodeError as error:
             raise self._undecodable(f"Row {first + lines.index(error.object)}", error) from None
+
+    def _up_to_line_end(self, size: int) -> int:
+        """A piece that ends with a line needs no copying."""
+        start = self._stream.tell()
+        self._stream.seek(start + size)
+        size += len(self._stream.readline(size))
+        self._stream.seek(start)
+        return size
 
     def _in_utf8(self, piece: bytes) -> bytes:
         if self._encoding == "utf-8":

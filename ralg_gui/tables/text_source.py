@@ -6,29 +6,33 @@ them on several threads. A chunk that it cannot take line for line becomes rows 
 
 import codecs
 import io
-import os
 import re
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import BinaryIO
 
-from ralg_gui.tables.bulk import Plan, parse_chunk
+from ralg_gui.tables.bulk import parse_chunk
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import SEPARATORS, ImportOptions
+from ralg_gui.tables.plan import Plan
 from ralg_gui.tables.separators import splitter_for, unclosed_quote
 from ralg_gui.tables.text import SAMPLE_BYTES, Chunks, find_encoding, refuse_other_formats
+from ralg_gui.tables.threads import THREADS, result_of, thread_pool
 from solvers.driver import Driver
 
-HEAD_BYTES = 1 << 16
+HEAD_BYTES = 1 << 14
 HEAD_LINES = 20  # at least, below the header
-CHUNK_BYTES = 1 << 21
-CHUNK_BYTES_PER_COLUMN = 1 << 13  # pandas spends time on each column of each chunk
-TAIL_LINES = 40
-LINES_AT_ONCE_BYTES = 1 << 18  # splitting so much holds the GIL for about 10 ms
-THREADS = min(os.cpu_count() or 1, 6)
+MOST_HEAD_LINES = 100_000
+TAIL_LINES = 20
+CHUNK_BYTES = 1 << 23  # large, since pandas spends time on each column of each chunk
+CHUNK_BYTES_PER_COLUMN = 1 << 13
+CHUNK_LINES = 60_000  # few enough that a column of text holds the GIL only briefly
+ROWS_AT_ONCE_BYTES = 1 << 17  # likewise
+
+Parsing = Future[tuple[Block, int] | None]
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -55,6 +59,7 @@ class TextSource:
         self._splitter = splitter_for(below_titles if any(map(str.strip, below_titles)) else lines, separator)
         self.options = replace(options, sheet=None, encoding=encoding, separator=self._splitter.name)
 
+        self._line_length = sum(map(len, lines[-HEAD_LINES:])) // HEAD_LINES + 1
         self._next_line = 1
         self._unfinished: Sequence[str] = ()  # lines that end inside a quoted cell
         self.head = self._rows(lines)
@@ -67,62 +72,57 @@ class TextSource:
 
     def rest(self, plan: Plan) -> Generator[list[Row] | Block]:
         """What follows the head. It ends with rows."""
-        with ThreadPoolExecutor(THREADS, "reading") as pool:
-            ahead: deque[tuple[bytes, Future[tuple[Block, int] | None] | None]] = deque()
-            try:
-                for chunk, in_bulk in self._chunks_and_tail(
-                    max(CHUNK_BYTES, CHUNK_BYTES_PER_COLUMN * plan.width)
-                ):
-                    separator = self._splitter.pandas_separator if in_bulk else None
-                    ahead.append(
-                        (chunk, pool.submit(parse_chunk, chunk, separator, plan) if separator else None)
-                    )
-                    if len(ahead) > THREADS:
-                        yield from self._parts(*ahead.popleft())
-                while ahead:
+        size = min(max(CHUNK_BYTES, CHUNK_BYTES_PER_COLUMN * plan.width), CHUNK_LINES * self._line_length)
+        ahead: deque[tuple[bytes, Parsing | None]] = deque()
+        with thread_pool(self._driver) as pool:
+            for chunk, in_bulk in self._chunks_and_tail(size):
+                separator = self._splitter.pandas_separator if in_bulk else None
+                ahead.append((chunk, pool.submit(parse_chunk, chunk, separator, plan) if separator else None))
+                if len(ahead) > THREADS + 1:
                     yield from self._parts(*ahead.popleft())
-            finally:
-                pool.shutdown(cancel_futures=True)
+            while ahead:
+                yield from self._parts(*ahead.popleft())
         self._refuse_unfinished()
 
     def _head_lines(self, count: int) -> list[str]:
+        """At least `count` lines, and enough that are neither empty nor comments."""
         lines: list[str] = []
         filled = 0
         while (len(lines) < count or filled < HEAD_LINES) and (chunk := self._chunks.read(HEAD_BYTES)):
             self._driver.check()
             more = self._chunks.lines(chunk, len(lines) + 1)
-            filled += sum(not line.isspace() for line in more)
+            filled += sum(not (line.isspace() or line.startswith("# ")) for line in more)
             lines += more
-        if filled == 0:
+            if len(lines) > MOST_HEAD_LINES:
+                raise TableError(f"No table starts in the first {MOST_HEAD_LINES:,} lines.")
+        if not any(map(str.strip, lines)):
             raise TableError("There is no table to read: the text is empty.")
         return lines
 
     def _chunks_and_tail(self, size: int) -> Iterator[tuple[bytes, bool]]:
         """Each chunk, and whether it is for pandas: the last lines are not, nor is a small file."""
-        chunk, in_bulk = self._chunks.read(size), False
+        chunk = self._chunks.read(size)
+        in_bulk = len(chunk) > 2 * ROWS_AT_ONCE_BYTES
         for following in self._chunks.remaining(size):
-            in_bulk = True
-            if len(following) < size / 8:
-                chunk += following
-            else:
+            if following.count(b"\n", 0, ROWS_AT_ONCE_BYTES) > TAIL_LINES or len(following) > size / 8:
                 yield chunk, True
-                chunk = following
-        body = chunk.rsplit(b"\n", TAIL_LINES)[0] + b"\n"
-        if len(body) < len(chunk) and (in_bulk or len(body) > LINES_AT_ONCE_BYTES):
-            yield body, True
-            chunk = chunk[len(body) :]
+                chunk, in_bulk = following, True
+            else:
+                chunk += following
+        body = chunk.rsplit(b"\n", TAIL_LINES + 1)[0]
+        if in_bulk and len(body) < len(chunk):
+            yield chunk[: len(body) + 1], True
+            chunk = chunk[len(body) + 1 :]
         yield chunk, False
 
-    def _parts(
-        self, chunk: bytes, parsing: Future[tuple[Block, int] | None] | None
-    ) -> Iterator[list[Row] | Block]:
-        if parsing and not self._unfinished and (parsed := parsing.result()):
+    def _parts(self, chunk: bytes, parsing: Parsing | None) -> Iterator[list[Row] | Block]:
+        if parsing and not self._unfinished and (parsed := result_of(parsing, self._driver)):
             block, line_count = parsed
             first, self._next_line = self._next_line, self._next_line + line_count
             yield Block(block.row_numbers + first, block.columns, [row + first for row in block.short])
             return
         pieces = Chunks(io.BytesIO(chunk), "utf-8")
-        for piece in pieces.remaining(LINES_AT_ONCE_BYTES):
+        for piece in pieces.remaining(ROWS_AT_ONCE_BYTES):
             yield self._rows(pieces.lines(piece, self._next_line))
 
     def _rows(self, lines: list[str]) -> list[Row]:

@@ -5,23 +5,23 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ralg_gui.tables import workbook_process
-from ralg_gui.tables.bulk import Plan
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.layout import holds_table
 from ralg_gui.tables.limits import MAX_WORKBOOK_BYTES
 from ralg_gui.tables.options import ImportOptions
+from ralg_gui.tables.plan import Plan
+from ralg_gui.tables.threads import result_of, thread_pool
 from solvers.driver import Driver
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip (xlsx, ods) and a compound file (xls)
-POLL_SECONDS = 0.02
 
 
 class Workbook:
@@ -59,10 +59,8 @@ class Workbook:
     def _receive(self) -> Any:
         assert self._process.stdout is not None
         message = self._waiter.submit(marshal.load, self._process.stdout)
-        while not wait([message], POLL_SECONDS).done:
-            self._driver.check()
         try:
-            return marshal.loads(message.result())
+            return marshal.loads(result_of(message, self._driver))
         except EOFError:
             raise TableError(
                 "The file cannot be read as a workbook: it is damaged, has a password, is of another kind, "
@@ -81,7 +79,7 @@ def open_workbook(path: Path, driver: Driver) -> Iterator[Workbook]:
             stderr=subprocess.DEVNULL,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as process,
-        ThreadPoolExecutor(1, "reading") as waiter,
+        thread_pool(driver) as waiter,
     ):
         try:
             yield Workbook(process, waiter, driver)

@@ -1,0 +1,68 @@
+"""What the first rows tell of the others, so that plain numbers are converted as they arrive."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ralg_gui.tables.cells import Cells, Look, Row
+from ralg_gui.tables.conventions import Stretch, decimal_evidence
+from ralg_gui.tables.layout import SAMPLE_ROWS, Layout
+from ralg_gui.tables.names import header_names
+from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.options import DECIMAL_MARKS, ImportOptions
+from ralg_gui.tables.table import Kind
+
+
+class Plan(NamedTuple):
+    width: int
+    numeric: frozenset[int]  # the columns that start with numbers, or with nothing
+    decimal: str | None  # if all those use one mark; otherwise their fractions stay text for now
+    grouping: str | None = None  # what stands between thousands
+
+
+def plan_for(layout: Layout, options: ImportOptions) -> Plan:
+    names, kinds = header_names(layout.header, layout.width), dict(options.kinds)
+    numeric = frozenset(
+        at
+        for at, look in enumerate(layout.looks.tolist())
+        if look in (Look.EMPTY, Look.NUMBER) and kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER
+    )
+    if options.sheet is not None:
+        return Plan(layout.width, numeric, options.decimal)
+    rows: list[Row] = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
+    cells = Cells.of([row.cells[at] for row in rows for at in numeric])
+    decimal = options.decimal or _only_mark(cells, options.separator)
+    grouping = _grouping(cells.texts, decimal) if decimal and options.separator != "spaces" else None
+    return Plan(layout.width, numeric, decimal, grouping)
+
+
+def with_plain_numbers(columns: Sequence[Cells], plan: Plan) -> list[Cells]:
+    """Convert the numeric columns that hold nothing but numbers without a unit, all in one go."""
+    chosen = [at for at in plan.numeric if columns[at].texts]
+    numerals = read_numerals(list(chain(*(columns[at].texts for at in chosen))))
+    values = numerals.values[plan.decimal or "point"]
+    plain = (numerals.units == "") & (values == numerals.values[plan.decimal or "comma"])
+    converted, start = list(columns), 0
+    for at in chosen:
+        stop = start + len(columns[at].texts)
+        if plain[start:stop].all():
+            converted[at] = Cells(columns[at].spread(values[start:stop]))
+        start = stop
+    return converted
+
+
+def _only_mark(cells: Cells, separator: str | None) -> str | None:
+    numerals = read_numerals(cells.texts)
+    if all(numerals.only(mark).any() for mark in DECIMAL_MARKS):
+        return None
+    stretch = Stretch(cells, np.zeros(len(cells.numbers), np.int64))
+    return decimal_evidence("", [(stretch, numerals)], separator).shown
+
+
+def _grouping(texts: Sequence[str], decimal: str) -> str | None:
+    joined = "\n".join(texts)
+    signs = [sign for sign in ",.' " if sign != DECIMAL_MARKS[decimal] and sign in joined]
+    return next((sign for sign in signs if re.search(rf"\d[{sign}]\d{{3}}", joined)), None)
