@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ralg_gui.tables.cells import Block, Cells
+from ralg_gui.tables.cells import Block, Cells, cleaned
 from ralg_gui.tables.options import DECIMAL_MARKS
 from ralg_gui.tables.plan import Plan
 from solvers.arrays import Ints
@@ -90,10 +90,10 @@ def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
 def _cells(series: "Series") -> Cells:
     if series.dtype.kind in "fiu":
         return Cells(series.to_numpy(float))
-    cells = series.to_numpy(object).tolist()
-    if set(map(type, cells)) - {str, float}:  # pandas makes objects of truth values and huge integers
-        cells = [cell if isinstance(cell, float) else str(cell) for cell in cells]
-    return Cells.of(cells)
+    codes, distinct = series.factorize()
+    rows = np.flatnonzero(codes >= 0)
+    texts = list(map(str, distinct.tolist()))  # pandas makes objects of truth values and huge integers
+    return Cells(np.full(len(codes), np.nan), rows, codes[rows], cleaned(texts))
 
 
 def _is_empty(cells: Cells) -> NDArray[np.bool_]:

@@ -21,6 +21,7 @@ from solvers.arrays import Floats
 from solvers.driver import Driver
 
 KIND_SAMPLE = 2000  # cells, from all over a column
+MANY_COLUMNS = 200  # and so short ones, which are not worth a thread
 SERIALS = (25_000, 60_000)  # from 1968 to 2064
 
 _DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата)([ _].*)?", re.IGNORECASE)
@@ -97,7 +98,8 @@ class Typing:
             for name, mark in zip(columns, marks, strict=True)
         ]
         with thread_pool(self._driver) as pool:  # joining the blocks is mostly copying
-            made = list(pool.map(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
+            each = pool.map if len(columns) < MANY_COLUMNS else map
+            made = list(each(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
         if self._codes:
             for column in made:
                 column.values[np.isin(column.values, coded)] = np.nan

@@ -84,7 +84,9 @@ def decimal_evidence(
 
 def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats]]]) -> Evidence:
     """The order under which all cells are dates. Year first is in doubt only if it brings them closer."""
-    days = {order: np.concatenate([[], *(read[order] for _, read in stretches)]) for order in DATE_ORDERS}
+    if all(read["dmy"] is read["ymd"] for _, read in stretches):
+        return Evidence(None, None)
+    days = {order: np.concatenate([read[order] for _, read in stretches]) for order in DATE_ORDERS}
     counts = {order: np.count_nonzero(~np.isnan(days[order])) for order in DATE_ORDERS}
     best = max(DATE_ORDERS, key=counts.__getitem__)
     differing = [

@@ -78,20 +78,24 @@ class _Fields(NamedTuple):
 
 
 def read_dates(texts: Sequence[str]) -> dict[str, Floats]:
-    """The dates under each order of day, month and year; NaN where a text is no date."""
-    days = {order: np.full(len(texts), np.nan) for order in DATE_ORDERS}
-    for match, where, characters in by_shape(texts, _match):
-        fields = _Fields(match, characters)
-        time = _seconds(fields) / SECONDS_PER_DAY
-        if fields.shape("first"):
-            for order in _possible_orders(fields):
-                days[order][where] = _days(fields, *_FIELDS_BY_ORDER[order]) + time
-        else:
-            moments = (
-                _serial(fields) if fields.shape("serial") else _days(fields, "year", "month", "day") + time
-            )
-            for order in DATE_ORDERS:
-                days[order][where] = moments
+    """The dates under each order of day, month and year; NaN where a text is no date.
+
+    All orders share one array if the order cannot matter.
+    """
+    groups = [(_Fields(match, characters), where) for match, where, characters in by_shape(texts, _match)]
+    if any(fields.shape("first") for fields, _ in groups):
+        return {order: _in_order(order, groups, len(texts)) for order in DATE_ORDERS}
+    return dict.fromkeys(DATE_ORDERS, _in_order("ymd", groups, len(texts)))
+
+
+def _in_order(order: str, groups: list[tuple[_Fields, Ints]], count: int) -> Floats:
+    days = np.full(count, np.nan)
+    for fields, where in groups:
+        if fields.shape("serial"):
+            days[where] = _serial(fields)
+        elif not fields.shape("first") or order in _possible_orders(fields):
+            parts = _FIELDS_BY_ORDER[order] if fields.shape("first") else ("year", "month", "day")
+            days[where] = _days(fields, *parts) + _seconds(fields) / SECONDS_PER_DAY
     return days
 
 

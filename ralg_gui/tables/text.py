@@ -1,7 +1,9 @@
-"""Bytes of any encoding to chunks of whole lines in UTF-8."""
+"""A file of any encoding as spans of whole lines, which any thread may read."""
 
 import codecs
+import io
 import re
+import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -11,6 +13,8 @@ from ralg_gui.tables.options import ENCODINGS
 
 SAMPLE_BYTES = 200_000
 
+Span = tuple[int, int]  # from one byte up to another
+
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
 _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
@@ -18,79 +22,77 @@ _OTHER_FORMATS = {
     "a web page or XML": rb"(?i)<(\?xml|!doctype|html|table|meta|head)\b",
     "an RTF document": rb"\{\\rtf",
 }
-WAY_OUT = "Save the table as CSV or xlsx."
+_WAY_OUT = "Save the table as CSV or xlsx."
 
 
-def find_encoding(sample: bytes) -> str:
+class Text:
+    def __init__(self, stream: BinaryIO, encoding: str | None) -> None:
+        self._stream = stream
+        self._lock = threading.Lock()
+        self.size = stream.seek(0, io.SEEK_END)
+        sample = self._bytes(0, SAMPLE_BYTES)
+        _refuse_other_formats(sample)
+        self.encoding = self._codec = encoding or _find_encoding(sample)
+        if self.encoding == "utf-16":  # only the first span has the mark
+            self._codec = "utf-16-be" if sample.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+        marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        self.start = next((len(mark) for mark in marks if sample.startswith(mark)), 0)
+        cr, lf = "\r".encode(self._codec), "\n".encode(self._codec)
+        self._line_end, self._unit = re.compile(b"|".join((cr + lf, cr, lf))), len(lf)
+
+    def next_line(self, offset: int) -> int:
+        """Where the first line after this byte starts."""
+        offset -= offset % self._unit
+        for size in (1 << 12, 1 << 17, MAX_LINE_BYTES):
+            window = self._bytes(offset, offset + size)
+            for end in self._line_end.finditer(window):
+                if end.start() % self._unit == 0 and end.end() < size:  # a last CR may be half of a CRLF
+                    return offset + end.end()
+            if len(window) < size:
+                return self.size
+        raise TableError(f"A line is longer than the limit of {MAX_LINE_BYTES:,} bytes. {_WAY_OUT}")
+
+    def spans(self, start: int, stop: int, size: int) -> Iterator[Span]:
+        """Of about `size` bytes each."""
+        while start < stop:
+            end = stop if start + size >= stop else min(self.next_line(start + size), stop)
+            yield start, end
+            start = end
+
+    def utf8(self, span: Span) -> bytes:
+        raw = self._bytes(*span)
+        return raw if self._codec == "utf-8" else raw.decode(self._codec).encode()
+
+    def lines(self, span: Span, first: int) -> list[str]:
+        """`first` is the number of the first, for an error."""
+        raw = self._bytes(*span)
+        try:
+            return io.StringIO(raw.decode(self._codec), newline=None).readlines()
+        except UnicodeDecodeError as error:
+            row = first + raw[: error.start].decode(self._codec).count("\n")
+            raise AmbiguousFile(
+                f"Row {row} is not text in the encoding {self.encoding} (byte {raw[error.start]:#04x}). "
+                "Choose the encoding.",
+                "encoding",
+                [name for name in ENCODINGS if name != self.encoding],
+            ) from None
+
+    def _bytes(self, start: int, stop: int) -> bytes:
+        with self._lock:
+            self._stream.seek(start)
+            return self._stream.read(stop - start)
+
+
+def _find_encoding(sample: bytes) -> str:
     import chardet
 
     name = chardet.detect(sample, include_encodings=_DETECTED, compat_names=False)["encoding"]
     if name is None:
-        raise TableError(f"The file is neither text nor a workbook. {WAY_OUT}")
+        raise TableError(f"The file is neither text nor a workbook. {_WAY_OUT}")
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
-def refuse_other_formats(start: bytes) -> None:
+def _refuse_other_formats(start: bytes) -> None:
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, start.removeprefix(codecs.BOM_UTF8).lstrip()):
-            raise TableError(f"This is {name}, not a table. {WAY_OUT}")
-
-
-class Chunks:
-    """Reads a stream in pieces that end where a line does."""
-
-    def __init__(self, stream: BinaryIO, encoding: str) -> None:
-        self._stream = stream
-        self._encoding = encoding
-        self._decoder = codecs.getincrementaldecoder(encoding)()
-        self._rest = b""
-
-    def read(self, size: int) -> bytes:
-        """About `size` bytes; nothing at the end."""
-        while piece := self._stream.read(self._up_to_line_end(size)):
-            piece = self._in_utf8(piece)
-            # A last CR may be half of a CRLF.
-            end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
-            if end:
-                chunk, self._rest = self._rest + piece[:end], piece[end:]
-                return chunk
-            self._rest += piece
-            if len(self._rest) > MAX_LINE_BYTES:
-                raise TableError(f"A line is longer than the limit of {MAX_LINE_BYTES:,} bytes. {WAY_OUT}")
-        chunk, self._rest = self._rest, b""
-        return chunk
-
-    def remaining(self, size: int) -> Iterator[bytes]:
-        return iter(lambda: self.read(size), b"")
-
-    def lines(self, chunk: bytes, first: int) -> list[str]:
-        """A chunk's lines, each ending in LF. `first` is the number of the first."""
-        lines = chunk.splitlines()
-        try:
-            return [line.decode() + "\n" for line in lines]
-        except UnicodeDecodeError as error:
-            raise self._undecodable(f"Row {first + lines.index(error.object)}", error) from None
-
-    def _up_to_line_end(self, size: int) -> int:
-        """A piece that ends with a line needs no copying."""
-        start = self._stream.tell()
-        self._stream.seek(start + size)
-        size += len(self._stream.readline(size))
-        self._stream.seek(start)
-        return size
-
-    def _in_utf8(self, piece: bytes) -> bytes:
-        if self._encoding == "utf-8":
-            return piece
-        try:
-            return self._decoder.decode(piece).encode()
-        except UnicodeError as error:
-            raise self._undecodable("The file", error) from None
-
-    def _undecodable(self, where: str, error: UnicodeError) -> AmbiguousFile:
-        byte = f" (byte {error.object[error.start]:#04x})" if isinstance(error, UnicodeDecodeError) else ""
-        return AmbiguousFile(
-            f"{where} is not text in the encoding {self._encoding}{byte}. Choose the encoding.",
-            "encoding",
-            [name for name in ENCODINGS if name != self._encoding],
-        )
+            raise TableError(f"This is {name}, not a table. {_WAY_OUT}")
