@@ -1,0 +1,53 @@
+"""A scikit-learn regressor over `solvers.fit`. It needs the `sklearn` extra."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from solvers.arrays import Floats
+from solvers.fitting import fit
+from solvers.method import Method
+
+
+class RobustRegressor(RegressorMixin, BaseEstimator):
+    """LAD, quantile, Lp and generalised LAD regression, with an Lq penalty.
+
+    The parameters are those of `solvers.fit`, so `lam` weighs the penalty against the sum of the
+    losses, not their mean. Fitting sets `coef_`, `intercept_`, `n_iter_` and `result_`, the whole `Fit`.
+    """
+
+    def __init__(
+        self,
+        *,
+        p: float = 1.0,
+        tau: float = 0.5,
+        lam: float = 0.0,
+        q: float = 1.0,
+        rho: str | None = None,
+        rho_scale: float | None = None,
+        fit_intercept: bool = True,
+        standardize: bool = False,
+        method: str | Method = "auto",
+    ) -> None:
+        self.p, self.tau, self.lam, self.q = p, tau, lam, q
+        self.rho, self.rho_scale = rho, rho_scale
+        self.fit_intercept, self.standardize, self.method = fit_intercept, standardize, method
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "RobustRegressor":
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        settings = self.get_params(deep=False)
+        result = fit(X, y, weights=sample_weight, intercept=settings.pop("fit_intercept"), **settings)
+        if result.criterion.is_convex and not result.optimal:
+            message = f"The fit is not proved optimal: {result.stop.reason}. {result.stop.advice}"
+            warnings.warn(message.strip(), ConvergenceWarning, stacklevel=2)
+        self.result_, self.n_iter_ = result, result.iterations
+        self.coef_, self.intercept_ = result.coef, result.intercept
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_ + self.intercept_

@@ -1,0 +1,81 @@
+"""What to look at before believing a fit: its residuals, and the rows that can move it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.result import Fit
+from solvers.statistics.residuals import clean_residuals
+from solvers.statistics.whitening import Whitening
+
+LISTED_ROWS = 20
+QQ_POINTS = 2000
+QQ_TAIL = 250  # rows at each end that thinning always keeps
+NORMAL_QUARTILE = 0.6744897501960817
+
+
+@dataclass(frozen=True, eq=False)
+class QQ:
+    """Sorted residuals against where normal noise would put them. Its line is centre + spread·position."""
+
+    rows: Ints  # the row behind each point
+    positions: Floats
+    residuals: Floats
+    centre: float
+    spread: float
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnostics:
+    """The first three have an entry for every row. Rows of zero weight are in nothing else."""
+
+    fitted: Floats
+    residuals: Floats
+    leverages: Floats
+    high_leverage: float  # twice the mean leverage, the usual line for "high"
+    largest_residuals: Ints  # rows, the largest first
+    largest_leverages: Ints
+    qq: QQ
+
+
+def diagnose(problem: Problem, fit: Fit, driver: Driver | None = None) -> Diagnostics:
+    residuals, used = clean_residuals(problem, fit.point), np.flatnonzero(problem.weights)
+    pulls = leverages(problem, driver)
+    return Diagnostics(
+        fitted=problem.fitted(fit.point),
+        residuals=residuals,
+        leverages=pulls,
+        high_leverage=2 * float(pulls.sum()) / len(used),
+        largest_residuals=_largest(np.abs(residuals), used),
+        largest_leverages=_largest(pulls, used),
+        qq=normal_qq(residuals, used),
+    )
+
+
+def leverages(problem: Problem, driver: Driver | None = None) -> Floats:
+    """xᵢᵀ(XᵀX)⁻¹xᵢ of the weighted design: from 0 to 1, and large for a row far from the others."""
+    driver = driver or Driver()
+    return np.minimum(Whitening.of(problem, driver).leverages(driver), 1.0)
+
+
+def normal_qq(residuals: Floats, rows: Ints) -> QQ:
+    """The chosen rows at Blom's positions Φ⁻¹((k − 3/8) / (n + 1/4)), with a line through the quartiles."""
+    from scipy.special import ndtri
+
+    order, n = rows[np.argsort(residuals[rows])], len(rows)
+    ranks = np.arange(n)
+    if n > QQ_POINTS:
+        middle = np.linspace(QQ_TAIL, n - QQ_TAIL - 1, QQ_POINTS - 2 * QQ_TAIL).round().astype(np.int64)
+        ranks = np.r_[ranks[:QQ_TAIL], middle, ranks[-QQ_TAIL:]]
+    low, high = np.quantile(residuals[order], [0.25, 0.75]).tolist()
+    shown, positions = order[ranks], ndtri((ranks + 0.625) / (n + 0.25))
+    return QQ(shown, positions, residuals[shown], (low + high) / 2, (high - low) / (2 * NORMAL_QUARTILE))
+
+
+def _largest(sizes: Floats, rows: Ints) -> Ints:
+    count = min(LISTED_ROWS, len(rows))
+    top = np.sort(rows[np.argpartition(-sizes[rows], count - 1)[:count]])
+    return top[np.argsort(-sizes[top], kind="stable")]

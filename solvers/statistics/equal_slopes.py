@@ -1,0 +1,63 @@
+"""The Wald test that several quantiles share their slopes (Koenker and Bassett, 1982)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.problem import Problem
+from solvers.statistics.inference import Inference
+
+MAX_DIFFERENCES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class SlopeTest:
+    """A small p-value says that the slopes differ. The numbers are None if there is a `reason`."""
+
+    statistic: float | None = None  # F
+    degrees: tuple[int, int] | None = None  # of freedom
+    p_value: float | None = None
+    p_values: Floats | None = None  # for each coefficient alone; NaN for the intercept and a dropped one
+    taus: tuple[float, ...] = ()  # the quantiles that were compared
+    reason: str | None = None
+
+
+def compare_slopes(
+    problem: Problem, taus: Floats, points: Floats, inferences: Sequence[Inference]
+) -> SlopeTest:
+    """Test the quantiles that have errors, which must come from nid, iid or ker."""
+    if not problem.intercept:
+        return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
+    chosen = [k for k, inference in enumerate(inferences) if inference.root is not None]
+    if len(chosen) < 2:
+        return SlopeTest(reason="The test needs two quantiles with standard errors.")
+    roots = np.array([inferences[k].root for k in chosen])
+    slopes = 1 + np.flatnonzero(np.isfinite(roots[0, 1:, 0]))
+    if not 0 < len(slopes) * (len(chosen) - 1) <= MAX_DIFFERENCES:
+        return SlopeTest(reason=f"The test compares from 1 to {MAX_DIFFERENCES:,} pairs of slopes.")
+    taus, points, n = taus[chosen], points[chosen], int(np.count_nonzero(problem.weights))
+    p_values = np.full(problem.m, np.nan)
+    for j in slopes:
+        p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]
+    return SlopeTest(*_wald(taus, points[:, slopes], roots[:, slopes], n), p_values, tuple(taus.tolist()))
+
+
+def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, tuple[int, int], float]:
+    """F = dᵀV⁻¹d / len(d), for the differences d of neighbouring quantiles' slopes.
+
+    cov(a(s), a(t)) = (min(s, t) − st) / √(s(1 − s) t(1 − t)) · R(s)R(t)ᵀ.
+    """
+    from scipy.special import fdtrc
+
+    units = np.abs(roots).max(axis=(0, 2))
+    scaled = roots / units[:, None] / np.sqrt(taus * (1 - taus))[:, None, None]
+    bridge = np.minimum.outer(taus, taus) - np.outer(taus, taus)
+    joint = np.tensordot(scaled, scaled, (2, 2)) * bridge[:, None, :, None]
+    differences = np.diff(slopes / units, axis=0).ravel()
+    count = len(differences)
+    covariance = np.diff(np.diff(joint, axis=0), axis=2).reshape(count, count)
+    statistic = float(differences @ np.linalg.solve(covariance, differences)) / count
+    degrees = (count, n * len(taus) - count)
+    return statistic, degrees, float(fdtrc(*degrees, statistic))

@@ -1,0 +1,28 @@
+"""Splitting the rows into those to fit and those to predict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.arrays import Ints
+from solvers.problem import Problem
+from solvers.statistics.refits import with_rows
+
+
+class Fold(NamedTuple):
+    training: Problem  # standardised, if at all, by its own rows
+    held_out: Ints
+    share: float  # of the total weight that is in training: the loss shrinks by this, and so must λ
+
+
+def split(problem: Problem, folds: int, seed: int, ordered: bool) -> Iterator[Fold]:
+    """Random parts, each predicted from the others; or `folds` + 1 runs, each from those before it."""
+    parts = folds + ordered
+    if problem.n < parts:
+        raise ValueError(f"{folds} folds need {parts} rows, but there are {problem.n}. Use fewer folds.")
+    positions = np.arange(problem.n) if ordered else np.random.default_rng(seed).permutation(problem.n)
+    part_of = positions * parts // problem.n
+    for part in range(int(ordered), parts):
+        training = with_rows(problem, part_of < part if ordered else part_of != part)
+        yield Fold(training, np.flatnonzero(part_of == part), training.weights.sum() / problem.weights.sum())

@@ -1,0 +1,102 @@
+"""The coefficients as the penalty grows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Floats, Ints
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.parameters import Settings, parameter
+from solvers.problem import Problem
+from solvers.statistics.refits import null_point, penalty_points, with_criterion, without_idle_rows
+from solvers.statistics.residuals import clean_residuals
+
+SHRUNK = 0.01  # for q > 1 no λ gives zeros, so the grid starts where slopes are this share of a full one
+
+
+@dataclass(frozen=True)
+class PathOptions(Settings):
+    count: int = parameter(50, "Values of λ", "How many strengths of the penalty to try.", low=2, high=1000)
+
+
+DEFAULTS = PathOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A row per λ, from the strongest penalty to the weakest."""
+
+    criterion: Criterion  # with λ = 0
+    lams: Floats
+    points: Floats
+    scales: Floats  # of each coefficient's column, so that `points * scales` compare; 0 for the intercept
+
+    @property
+    def nonzero(self) -> Ints:
+        """How many slopes are in the model at each λ."""
+        return np.count_nonzero(self.points * self.scales, axis=1)
+
+
+def fit_path(
+    problem: Problem,
+    options: PathOptions = DEFAULTS,
+    driver: Driver | None = None,
+    *,
+    lams: ArrayLike | None = None,
+) -> Path:
+    """Fit the problem's p, τ and q at each λ of an automatic grid, or of `lams`."""
+    driver = driver or Driver()
+    problem = without_idle_rows(with_criterion(problem, lam=0.0))
+    if not problem.criterion.is_convex:
+        raise ValueError("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
+    if problem.X.shape[1] == 0:
+        raise ValueError("There are no predictors to penalise. Add some to the model.")
+    scales = with_criterion(problem, standardize=True).penalty_scales
+    grid = _grid(problem, scales, options.count, driver) if lams is None else _checked(lams)
+    points = np.empty((len(grid), problem.m))
+    for k, point in enumerate(penalty_points(problem, grid, driver)):
+        driver.report("Fitting the path", (k + 1) / len(grid))
+        points[k] = point
+    return Path(problem.criterion, grid, points, scales)
+
+
+def _checked(lams: ArrayLike) -> Floats:
+    grid = np.unique(np.asarray(lams, float))[::-1].copy()
+    if len(grid) == 0 or not (np.isfinite(grid[0]) and grid[-1] > 0):
+        raise ValueError("Give at least one λ, and make each a number above 0.")
+    return grid
+
+
+def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floats:
+    """Equal steps in log λ, from a penalty that flattens every slope to one that hardly moves any.
+
+    A slope rests where the loss's pull g meets the penalty's, |g| = λ q s |s·a|^(q−1).
+    """
+    p, q, first = problem.criterion.p, problem.criterion.q, int(problem.intercept)
+    residuals = clean_residuals(problem, null_point(problem, driver))
+    pulls = np.abs(_loss_slopes(problem, residuals) @ problem.X) * (
+        np.ptp(problem.X, axis=0) > 0 if first else 1
+    )
+    if not pulls.any():
+        raise ValueError("Every slope is zero even without a penalty, so there is no λ to choose.")
+    s, spreads = problem.penalty_scales[first:], spreads[first:]
+    full_slopes = np.median(np.abs(residuals[residuals != 0])) / spreads
+    resistance = q * s * (s * full_slopes) ** (q - 1)
+    strongest = np.max(pulls / resistance) / SHRUNK ** (q - 1)
+    share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
+    weakest = share * np.max(pulls / spreads) * np.min((spreads / resistance)[pulls > 0])
+    return np.geomspace(strongest * 1.001, weakest, count)  # at the very edge, zero is not the only minimum
+
+
+def _loss_slopes(problem: Problem, residuals: Floats) -> Floats:
+    """A subgradient w c(r) p |r|^(p−1) sign(r) of each row's loss. Rows on the fit balance the others."""
+    p, tau, weights = problem.criterion.p, problem.criterion.tau, problem.weights
+    slopes = weights * (2 * tau * (residuals > 0) - 2 * (1 - tau) * (residuals < 0))
+    slopes *= p * np.abs(residuals) ** (p - 1)
+    tied = residuals == 0
+    if problem.intercept and tied.any():
+        slopes[tied] = -slopes.sum() * weights[tied] / weights[tied].sum()
+    return slopes

@@ -1,0 +1,68 @@
+"""Choosing p and q: cross-validation in every cell of a grid, on the same folds and in one loss."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.parameters import parameter
+from solvers.problem import Problem
+from solvers.statistics.refits import with_criterion
+from solvers.statistics.validation import ValidationOptions, cross_validate
+
+_LOSS_POWERS = {"absolute": 1.0, "squared": 2.0}
+
+
+@dataclass(frozen=True)
+class MapOptions(ValidationOptions):
+    count: int = parameter(20, "Values of λ", "How many strengths to try in each cell.", low=2, high=1000)
+    steps: int = parameter(5, "Values of p and q", "How many of each to try, from 1 to 2.", low=2, high=21)
+    loss: str = parameter(
+        "absolute",
+        "Compare by",
+        "Every cell is scored in this one loss. Absolute error is not ruled by a few outliers.",
+        choices={"absolute": "Absolute error", "squared": "Squared error"},
+    )
+
+
+DEFAULTS = MapOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class PowerMap:
+    """Entry [i, j] is for ps[i] and qs[j], at that cell's best λ. It is NaN until the cell is done."""
+
+    criterion: Criterion  # what all cells share
+    ps: Floats
+    qs: Floats
+    errors: Floats
+    se: Floats
+    lams: Floats
+    loss_name: str
+
+    @property
+    def best_cell(self) -> tuple[int, int]:
+        return divmod(int(np.nanargmin(self.errors)), len(self.qs))
+
+    def criterion_at(self, i: int, j: int) -> Criterion:
+        """The criterion that adopts a cell."""
+        return replace(self.criterion, p=self.ps[i], q=self.qs[j], lam=self.lams[i, j])
+
+
+def map_powers(problem: Problem, options: MapOptions = DEFAULTS, driver: Driver | None = None) -> PowerMap:
+    """Cross-validate each pair of p and q. `driver.partial` holds the map so far."""
+    driver, powers = driver or Driver(), np.linspace(1, 2, options.steps)
+    problem = with_criterion(problem, rho=None, rho_scale=None)
+    cells = np.full((3, options.steps, options.steps), np.nan)
+    for done, (i, j) in enumerate(itertools.product(range(options.steps), repeat=2)):
+        driver.report(f"Validating p = {powers[i]:.3g}, q = {powers[j]:.3g}", done / options.steps**2)
+        cell = with_criterion(problem, p=powers[i], q=powers[j])
+        curve = cross_validate(cell, options, driver.inner(), loss_power=_LOSS_POWERS[options.loss])
+        cells[:, i, j] = curve.errors[curve.best_index], curve.se[curve.best_index], curve.best_lam
+        errors, se, lams = cells.copy()
+        so_far = PowerMap(problem.criterion, powers, powers, errors, se, lams, curve.loss_name)
+        driver.partial = so_far
+    return so_far

@@ -1,0 +1,135 @@
+"""Several quantiles in one run, and what they say together."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Bools, Floats
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
+from solvers.statistics.inference import DEFAULTS, Inference, InferenceOptions, Inferrer, infer
+from solvers.statistics.refits import refit, with_criterion
+from solvers.statistics.residuals import rise
+
+MAX_QUANTILES = 999
+
+
+class Crossing(NamedTuple):
+    """The fit of a lower quantile lies above that of the next, at some rows of the data."""
+
+    lower_tau: float
+    upper_tau: float
+    rows: int  # how many
+    worst_row: int  # where it is furthest above
+
+
+@dataclass(frozen=True, eq=False)
+class QuantileFits:
+    """A row per quantile, in rising order. What needs inference is empty or None without it."""
+
+    taus: Floats
+    points: Floats
+    objectives: Floats
+    optimal: Bools
+    dropped: tuple[int, ...]
+    crossings: tuple[Crossing, ...]
+    inferences: tuple[Inference, ...] = ()
+    least_squares: Floats | None = None  # its point; None under a penalty
+    least_squares_inference: Inference | None = None
+    slope_test: SlopeTest | None = None
+
+    @property
+    def se(self) -> Floats:
+        """Shaped like `points`, as `low`, `high` and `p_values` are; NaN where there is no error."""
+        return self._table("se")
+
+    @property
+    def low(self) -> Floats:
+        return self._table("low")
+
+    @property
+    def high(self) -> Floats:
+        return self._table("high")
+
+    @property
+    def p_values(self) -> Floats:
+        return self._table("p_values")
+
+    def _table(self, name: str) -> Floats:
+        table = np.full(self.points.shape, np.nan)
+        for row, inference in enumerate(self.inferences):
+            if inference.reason is None:
+                table[row] = getattr(inference, name)
+        return table
+
+
+def fit_quantiles(
+    problem: Problem,
+    taus: ArrayLike,
+    options: InferenceOptions | None = DEFAULTS,
+    driver: Driver | None = None,
+) -> QuantileFits:
+    """Fit each quantile, with p = 1 and the problem's penalty. With `options=None`, make no inference."""
+    driver = driver or Driver()
+    problem = with_criterion(problem, p=1.0, rho=None, rho_scale=None)
+    fits = _fit_each(problem, _checked(taus), driver)
+    return fits if options is None else _with_inference(problem, fits, options, driver)
+
+
+def _checked(taus: ArrayLike) -> Floats:
+    distinct = np.unique(np.asarray(taus, float))
+    if not 1 <= len(distinct) <= MAX_QUANTILES:
+        raise ValueError(f"Give from 1 to {MAX_QUANTILES} quantiles, not {len(distinct):,}.")
+    return np.array([Criterion(tau=tau).tau for tau in distinct.tolist()])
+
+
+def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
+    fits, point = [], None
+    for tau in taus:
+        driver.report("Fitting quantiles", len(fits) / len(taus))
+        fits.append(refit(with_criterion(problem, tau=tau), point, driver))
+        point = fits[-1].point
+    points = np.array([fit.point for fit in fits])
+    objectives, optimal = np.array([fit.objective for fit in fits]), np.array([fit.optimal for fit in fits])
+    crossings = _crossings(problem, taus, points, driver)
+    return QuantileFits(taus, points, objectives, optimal, fits[0].dropped, crossings)
+
+
+def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -> tuple[Crossing, ...]:
+    crossings, used = [], problem.weights > 0
+    for k in range(len(taus) - 1):
+        driver.check()
+        gaps = rise(problem, points[k], points[k + 1]) * used
+        if count := int(np.count_nonzero(gaps < 0)):
+            crossings.append(Crossing(float(taus[k]), float(taus[k + 1]), count, int(gaps.argmin())))
+    return tuple(crossings)
+
+
+def _with_inference(
+    problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
+) -> QuantileFits:
+    inferences = _infer_each(problem, fits, options, driver)
+    # The test needs the covariance between quantiles, which the formulas give.
+    for_test = _infer_each(problem, fits, DEFAULTS, driver) if options.method == "boot" else inferences
+    test = compare_slopes(problem, fits.taus, fits.points, for_test)
+    fits = replace(fits, inferences=inferences, slope_test=test)
+    if problem.criterion.lam > 0:
+        return fits
+    squares = replace(problem, criterion=Criterion(p=2.0))
+    mean = refit(squares, None, driver)
+    band = infer(squares, mean, InferenceOptions(level=options.level), driver.inner())
+    return replace(fits, least_squares=mean.point, least_squares_inference=band)
+
+
+def _infer_each(
+    problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
+) -> tuple[Inference, ...]:
+    inferrer, inferences = Inferrer(problem, options, driver.inner()), []
+    for k, tau in enumerate(fits.taus):
+        driver.report("Standard errors", k / len(fits.taus))
+        inferences.append(inferrer.at(fits.points[k], replace(problem.criterion, tau=tau), fits.dropped))
+    return tuple(inferences)

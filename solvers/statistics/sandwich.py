@@ -1,0 +1,88 @@
+"""Covariances from formulas. Each is returned as a root R, in the user's units, with cov = RRᵀ."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.statistics.refits import quantile_points, refit
+from solvers.statistics.residuals import rise
+from solvers.statistics.whitening import Whitening
+
+NORMAL = NormalDist()
+FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than rounding error
+
+
+class Untrusted(Exception):
+    """Standard errors would mislead. The message says why, in a sentence for the user."""
+
+
+def hall_sheather(tau: float, n: int) -> float:
+    """h = n^(−1/3) · Φ⁻¹(0.975)^(2/3) · (1.5 φ(z)² / (2z² + 1))^(1/3), with z = Φ⁻¹(τ)."""
+    z = NORMAL.inv_cdf(tau)
+    return (NORMAL.inv_cdf(0.975) ** 2 * 1.5 * NORMAL.pdf(z) ** 2 / (2 * z * z + 1) / n) ** (1 / 3)
+
+
+def bandwidth(tau: float, n: int) -> float:
+    """The Hall–Sheather bandwidth, halved until τ ± h are quantiles."""
+    h = hall_sheather(tau, n)
+    while not h < tau < 1 - h:
+        h /= 2
+    return h
+
+
+def nid_root(frame: Whitening, point: Floats, tau: float, driver: Driver) -> Floats:
+    """fᵢ = 2h / xᵢ·(a(τ + h) − a(τ − h)), and 0 where that difference is not positive."""
+    h = bandwidth(tau, frame.problem.n)
+    lower, upper = quantile_points(frame.problem, np.array([tau - h, tau + h]), point, driver)
+    widths = rise(frame.problem, lower, upper) * frame.row_scales
+    densities = np.divide(2 * h, widths, out=np.zeros(len(widths)), where=widths > 0)
+    return _density_root(frame, densities, tau, driver)
+
+
+def ker_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+    """fᵢ = φ(rᵢ / b) / b, with b = (Φ⁻¹(τ + h) − Φ⁻¹(τ − h)) · min(sd(r), IQR(r) / 1.34)."""
+    h = bandwidth(tau, len(residuals))
+    low, high = np.quantile(residuals, [0.25, 0.75])
+    b = (NORMAL.inv_cdf(tau + h) - NORMAL.inv_cdf(tau - h)) * min(residuals.std(ddof=1), (high - low) / 1.34)
+    if b == 0:
+        raise Untrusted("Half of the residuals are equal, so their density cannot be estimated.")
+    return _density_root(frame, np.exp(-0.5 * (residuals / b) ** 2) * (NORMAL.pdf(0) / b), tau, driver)
+
+
+def iid_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+    """cov = τ(1 − τ) s² (XᵀX)⁻¹, where s is the slope of the sorted residuals nearest zero."""
+    n, m = len(residuals), frame.rank
+    others = residuals[residuals != 0]
+    count = min(max(m + 1, math.ceil(n * hall_sheather(tau, n))) + 1, len(others))
+    nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
+    sparsity = refit(Problem.of(np.arange(count) / (n - m), nearest), None, driver).coef[0]
+    if sparsity <= 0:
+        raise Untrusted("The residuals nearest zero are tied, so their density cannot be estimated.")
+    return math.sqrt(tau * (1 - tau)) * sparsity * frame.to_user(np.eye(m))
+
+
+def hc3_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+    """cov = H⁻¹ (Σ (c r / (1 − h))² xxᵀ) H⁻¹, with H = Σ c xxᵀ; c is 1 for least squares."""
+    sides = np.where(residuals >= 0, 2 * tau, 2 * (1 - tau))
+    bread = np.eye(frame.rank) if tau == 0.5 else np.linalg.inv(frame.gram(sides, driver))
+    free = 1 - frame.leverages(driver)
+    # A row that has a coefficient to itself leaves no residual, so it takes the others' variance.
+    scores = np.full(len(free), math.sqrt(np.sum((sides * residuals) ** 2) / free.sum()))
+    np.divide(sides * residuals, free, out=scores, where=free > 1e-8)
+    values, axes = np.linalg.eigh(frame.gram(scores**2, driver))
+    return frame.to_user(bread @ axes * np.sqrt(np.maximum(values, 0)))
+
+
+def _density_root(frame: Whitening, densities: Floats, tau: float, driver: Driver) -> Floats:
+    """cov = τ(1 − τ) H⁻¹ XᵀX H⁻¹, with H = Σ f xxᵀ. In whitened coordinates XᵀX is I."""
+    values, axes = np.linalg.eigh(frame.gram(densities, driver))
+    if values[0] <= FLATTEST * values[-1]:
+        raise Untrusted(
+            "Neighbouring quantiles have the same fit for too many rows, so the density of the errors "
+            "cannot be estimated. Ties in the response are the usual cause."
+        )
+    return math.sqrt(tau * (1 - tau)) * frame.to_user(axes / values @ axes.T)
