@@ -10,14 +10,10 @@ from ralg_gui.tables.cells import Block, Cells, Look, Row, spelled
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.layout import Layout, Sample, filled_rows
 from ralg_gui.tables.plan import Plan, with_plain_numbers
+from ralg_gui.tables.totals import TOTAL
 
 MOST_NOTES = 40
 
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|razem|average|mean|median"
-    r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計)( ?\(.*\))?[:.]?",
-    re.IGNORECASE,
-)
 _NOTE = re.compile(r"[*©]|#(?!\d|N/A)|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)?\)")
 
 
@@ -94,7 +90,7 @@ class Body:
     def _is_total(self, row: Row, above: Sequence[Row]) -> bool:
         """A word such as Total, unless it is a category that other rows have too."""
         word = spelled(row.filled[0])
-        return bool(_TOTAL.fullmatch(word)) and not any(word in other.cells for other in above)
+        return bool(TOTAL.fullmatch(word)) and not any(word in other.cells for other in above)
 
     def _is_note(self, sample: Sample, at: int) -> bool:
         """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""

@@ -1,6 +1,7 @@
 """A chunk of regular lines to a block, through pandas' parser, which works without the GIL."""
 
 import io
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,13 +17,15 @@ if TYPE_CHECKING:
 
 SPACES = r"\s+"
 
+Parsed = tuple[Block, int] | None
+
 _USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]  # the rest come as text
 _NO_MARK = "\x01"  # leaves every fraction as text, to be read when the mark is known
 
 
-def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> tuple[Block, int] | None:
+def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
     """The rows, numbered from 0, and the count of lines. None unless each line is one row that fits."""
-    if b"\0" in chunk or _NO_MARK.encode() in chunk:  # pandas would end a cell at a NUL
+    if plan.decimal is None and _NO_MARK.encode() in chunk:
         return None
     try:
         frame = _frame(chunk, separator, plan)
@@ -50,27 +53,51 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> tuple[Block, int] |
     return block.without(blank), len(frame)
 
 
-def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
-    import pandas as pd
+def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan) -> Parsed:
+    """As `parse_chunk`, for all the rest of a file in UTF-8. None unless it is full rows of numbers.
 
+    Given a path, pandas maps the file and keeps its buffers, which saves a third of the time.
+    """
+    try:
+        frame = _read_csv(path, separator, plan, skiprows=skipped_lines, dtype=float, compression=None)
+    except (ValueError, OverflowError):
+        return None
+    columns = [_cells(series) for _, series in frame.items()]
+    if len(columns) != plan.width or _is_empty(columns[-1]).any():
+        return None
+    return Block(np.arange(len(frame)), columns), len(frame)
+
+
+def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
     if plan.grouping == " ":
         chunk = chunk.replace("\u00a0".encode(), b" ").replace("\u202f".encode(), b" ")
-    textual = dict.fromkeys(set(range(plan.width)) - plan.numeric, object)
-    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if textual else _USUAL_MISSING
-    return pd.read_csv(
+    return _read_csv(
         io.BytesIO(chunk),
-        sep=separator,
-        decimal=DECIMAL_MARKS.get(plan.decimal or "", _NO_MARK),
+        separator,
+        plan,
         thousands=plan.grouping
         if plan.grouping and _groups_in_threes(chunk, plan.grouping, separator)
         else None,
+        dtype=dict.fromkeys(set(range(plan.width)) - plan.numeric, object) or None,
+        skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows the parser, and matters only here
+        low_memory=False,
+    )
+
+
+def _read_csv(source: Path | io.BytesIO, separator: str, plan: Plan, **options: Any) -> "DataFrame":
+    import pandas as pd
+
+    has_text = len(plan.numeric) < plan.width
+    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if has_text else _USUAL_MISSING
+    return pd.read_csv(
+        source,
+        sep=separator,
+        decimal=DECIMAL_MARKS.get(plan.decimal or "", _NO_MARK),
         header=None,
-        dtype=textual or None,
         na_values=missing,
         keep_default_na=False,
         skip_blank_lines=False,
-        skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows the parser, and matters only here
-        low_memory=False,
+        **options,
     )
 
 

@@ -91,8 +91,6 @@ class Typing:
         evidence = [decimal_evidence(name, read[name], self.options.separator) for name in columns]
         marks, common = settle(evidence, self.options.decimal, self._known_decimal)
         self.options = replace(self.options, decimal=common)
-        coded = np.array([*read_numerals(list(self._codes)).values.values()])
-        coded = coded[0] if common == "point" else coded[1] if common == "comma" else np.fmin(*coded)
         values = [
             self._in_one_unit(name, read.pop(name), mark or "point")
             for name, mark in zip(columns, marks, strict=True)
@@ -100,9 +98,10 @@ class Typing:
         with thread_pool(self._driver) as pool:  # joining the blocks is mostly copying
             each = pool.map if len(columns) < MANY_COLUMNS else map
             made = list(each(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
-        if self._codes:
+        if self._codes:  # -999 stands for -999.0 too
+            codes = read_numerals(list(self._codes)).preferring(common or "point")
             for column in made:
-                column.values[np.isin(column.values, coded)] = np.nan
+                column.values[np.isin(column.values, codes)] = np.nan
         return {column.name: column for column in made}
 
     def _numerals(self, cells: Cells) -> Numerals:

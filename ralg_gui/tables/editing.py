@@ -41,11 +41,11 @@ def with_kind(table: Table, column: str, kind: Kind) -> Table:
     old, kind = _column(table, column), Kind(kind)
     if old.kind is kind:
         return table
-    options = ImportOptions(decimal="point" if old.kind is Kind.NUMBER else None, kinds=((column, kind),))
+    options = ImportOptions(separator="comma", kinds=((column, kind),))  # where 1.234 is a fraction, as shown
     try:
         [new] = Typing(options, Driver()).columns({0: column}, [Block(table.row_numbers, [_shown(old)])])
     except AmbiguousFile as doubt:
-        raise TableError(f"{doubt} That is an import option.") from doubt
+        raise TableError(f"{doubt} Import the file again to do so.") from doubt
     if new.unreadable and np.isnan(new.values).all():
         example = quoted(next(iter(new.unreadable.values())))
         raise TableError(f"No cell of column {quoted(column)}, such as {example}, can be read as a {kind}.")

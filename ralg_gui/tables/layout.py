@@ -11,6 +11,7 @@ from ralg_gui.tables.cells import MISSING_VALUE, Look, Row, cleaned, looks_of, s
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.options import ImportOptions
 from solvers.arrays import Floats, Ints
 
 SAMPLE_ROWS = 400
@@ -66,7 +67,7 @@ class Sample:
 
     def numbers(self, rows: slice, column: int) -> Floats:
         cells = [spelled(row.cells[column]) for row in self.rows[rows] if column < len(row.cells)]
-        return np.fmin(*read_numerals(cleaned(cells)).values.values())
+        return read_numerals(cleaned(cells)).preferring("point")
 
 
 def filled_rows(rows: Iterable[Row]) -> list[Row]:
@@ -95,11 +96,11 @@ def holds_table(head: Sequence[Row]) -> bool:
     return Look.NUMBER in sample.columns and int(np.sum((sample.fits > 0) & (sample.filled > 1))) > 1
 
 
-def find_layout(head: Sequence[Row], header_row: int | None, missing: frozenset[str]) -> Layout:
+def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[str]) -> Layout:
     rows = filled_rows(head)
     if not rows:
         raise TableError("There is no table to read: all cells are empty.")
-    chosen = header_row is not None
+    header_row = options.header_row
     if header_row is None:
         header_row = _find_header_row(Sample(rows[:SAMPLE_ROWS], missing))
     header = next((row for row in rows if row.number == header_row), None)
@@ -113,13 +114,13 @@ def find_layout(head: Sequence[Row], header_row: int | None, missing: frozenset[
     start = _count_units(sample) if header else _count_titles(sample)
     stop = _second_table(sample, start, header)
     if stop is not None:
-        if not chosen:
+        if options.header_row is None:
             raise _choose_header(
                 f"A second table starts in {_shown(below[stop])}", header_row, below[stop].number
             )
         sample = Sample(below[:stop], missing)
     data = below[start:stop]
-    header = header and _with_name_for_each_column(header, data)
+    header = header and _with_name_for_each_column(header, data, options.separator)
     width = len(header.cells) if header else _usual_width(data)
     skipped = [row for row in rows if row.number < header_row] + below[:start]
     return Layout(header, np.append(sample.columns, [0] * width)[:width], data, skipped, stop is None)
@@ -138,6 +139,12 @@ def _find_header_row(sample: Sample) -> int:
     wide = (2 * sample.filled > usual) | (sample.looks[:, 1:] == Look.TEXT).any(axis=1) & (usual <= 2)
     is_data = (sample.fits > sample.misfits) & (2 * sample.filled > usual)
     first = int(np.argmax(is_data if is_data.any() else sample.fits > 0))
+    if (
+        first
+        and sample.misfits[first - 1] > 1
+        and not (rows[first].after_gap or _is_comment(rows[first - 1]))
+    ):
+        wide[first - 1] = True  # too few names may mean that decimal commas were split
     names = [at for at in range(first) if sample.misfits[at] and wide[at]]
     if _is_header_of_years(sample, first, under_names=any(sample.filled[names] >= sample.filled[first])):
         return rows[first].number
@@ -154,22 +161,27 @@ def _best_names(sample: Sample, candidates: list[int]) -> int:
     """Of the rows of text above the data, the one with most names: not titles, group names or units."""
     rows = sample.rows
 
-    def merit(at: int) -> tuple[bool, int, bool, int]:
-        return not sample.fits[at], len(set(rows[at].filled)), not _is_units(rows[at]), sample.misfits[at]
+    width = int(sample.filled[sample.fits > sample.misfits].max(initial=1))
+
+    def merit(at: int) -> tuple[bool, int, bool, bool, int]:
+        names = set(rows[at].filled)
+        return (
+            not sample.fits[at],
+            min(len(names), width),
+            not _is_comment(rows[at]),
+            not _is_units(rows[at]),
+            sample.misfits[at],
+        )
 
     most = max(map(merit, candidates))
     *others, last = [at for at in candidates if merit(at) == most]
-    if (
-        others
-        and others[-1] == last - 1
-        and not rows[last].after_gap
-        and rows[last - 1].cells != rows[last].cells
-    ):
-        upper, lower = rows[last - 1], rows[last]
-        raise _choose_header(
-            f"Both {_shown(upper)} and {_shown(lower)} could name the columns", upper.number, lower.number
-        )
-    return last
+    upper, lower = rows[last - 1], rows[last]
+    if last - 1 not in others or lower.after_gap or upper.cells == lower.cells:
+        return last
+    if sample.misfits[last] == 1 and Look.TEXT in sample.columns:  # a label and one stray text
+        return last - 1
+    cause = f"Both {_shown(upper)} and {_shown(lower)} could name the columns"
+    raise _choose_header(cause, upper.number, lower.number)
 
 
 def _is_header_of_years(sample: Sample, at: int, under_names: bool) -> bool:
@@ -212,6 +224,10 @@ def _whole_numbers(row: Row, columns: Ints) -> list[int]:
     return list(map(int, texts)) if all(text.isdecimal() for text in texts) else []
 
 
+def _is_comment(row: Row) -> bool:
+    return spelled(row.cells[0]).partition(" ")[0] == "#"
+
+
 def _is_units(row: Row) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(spelled(cell))) for cell in row.filled) > len(row.filled)
 
@@ -243,7 +259,7 @@ def _second_table(sample: Sample, start: int, header: Row | None) -> int | None:
     return None
 
 
-def _with_name_for_each_column(header: Row, data: Sequence[Row]) -> Row:
+def _with_name_for_each_column(header: Row, data: Sequence[Row], separator: str | None) -> Row:
     """R and pandas write no name over the rows' names; numpy writes # before the names."""
     width, cells = _usual_width(data), header.cells
     if len(cells) == width + 1 and cells[0] == "#":
@@ -253,7 +269,7 @@ def _with_name_for_each_column(header: Row, data: Sequence[Row]) -> Row:
         firsts = [spelled(row.cells[0]) for row in rows]
         counting = firsts in ([str(at + start) for at in range(len(firsts))] for start in (0, 1))
         # The last cell must not be the fraction of a number whose decimal comma was taken for a separator.
-        split_number = all(spelled(row.cells[-1]).isdecimal() for row in rows)
+        split_number = separator == "comma" and all(spelled(row.cells[-1]).isdecimal() for row in rows)
         if len(rows) > 2 and not split_number and (counting or _are_names(firsts)):
             return header._replace(cells=["", *cells])
     return header

@@ -80,8 +80,7 @@ def category_column(
 def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
     """Numbers by size, then the rest by the alphabet."""
     texts = sorted(sorted(levels), key=str.casefold)
-    numbers = read_numerals(texts).values
-    sizes = np.where(np.isnan(numbers["point"]), numbers["comma"], numbers["point"])
+    sizes = read_numerals(texts).preferring("point")
     return tuple(texts[at] for at in np.argsort(sizes, kind="stable"))
 
 

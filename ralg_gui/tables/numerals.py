@@ -36,6 +36,10 @@ class Numerals(NamedTuple):
         """The texts that are numbers under this mark alone."""
         return ~np.isnan(self.values[mark]) & np.isnan(self.values[other_mark(mark)])
 
+    def preferring(self, mark: str) -> Floats:
+        """The values under this mark, or else under the other."""
+        return np.where(np.isnan(self.values[mark]), self.values[other_mark(mark)], self.values[mark])
+
     @property
     def ambiguous(self) -> NDArray[np.bool_]:
         """The texts, such as 1,234, that are another number under each mark."""

@@ -25,7 +25,7 @@ from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.plan import Plan, plan_for
 from ralg_gui.tables.table import Table
 from ralg_gui.tables.text_source import TextSource
-from ralg_gui.tables.totals import without_unnamed_total
+from ralg_gui.tables.totals import subtotal_notes, without_unnamed_total
 from ralg_gui.tables.workbook import SIGNATURES, SheetSource, open_workbook
 from solvers.driver import Driver
 
@@ -55,8 +55,8 @@ def read_table(
     driver = driver or Driver()
     driver.report("Opening")
     missing = MISSING_VALUE | missing_codes(options)
-    with _opened(source, options, driver) as opened:
-        layout = find_layout(opened.head, options.header_row, missing)
+    with _opened(source, options, driver, preview=max_rows is not None) as opened:
+        layout = find_layout(opened.head, opened.options, missing)
         found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
         plan = plan_for(layout, found)
         body = Body(layout, plan, missing, aligned=found.separator == "spaces")
@@ -79,6 +79,7 @@ def read_table(
         *encoding_notes(options, found),
         *skipped_notes([*layout.skipped, *body.skipped], layout.alone),
         *total_notes,
+        *subtotal_notes(table),
         *short_row_notes(blocks),
         *typing.notes,
         *unreadable_notes(table),
@@ -91,7 +92,7 @@ def raw_rows(
 ) -> list[tuple[int, list[str]]]:
     """The first rows as text, each with its number in the file. None, if the file is no text or workbook."""
     try:
-        with _opened(source, options, Driver(), any_sheet=True) as opened:
+        with _opened(source, options, Driver(), preview=True, any_sheet=True) as opened:
             return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in opened.head[:count]]
     except TableError:
         return []
@@ -110,11 +111,11 @@ def sheet_names(source: Path | Pasted) -> tuple[str, ...]:
 
 @contextmanager
 def _opened(
-    source: Path | Pasted, options: ImportOptions, driver: Driver, any_sheet: bool = False
+    source: Path | Pasted, options: ImportOptions, driver: Driver, preview: bool, any_sheet: bool = False
 ) -> Iterator[Source]:
     if isinstance(source, Pasted):
         text = io.BytesIO(source.text.encode(errors="replace"))
-        yield TextSource(text, replace(options, encoding="utf-8"), driver)
+        yield TextSource(text, replace(options, encoding="utf-8"), driver, None)
         return
     try:
         if _is_workbook(source):
@@ -122,7 +123,7 @@ def _opened(
                 yield SheetSource(workbook, options, any_sheet=any_sheet)
         else:
             with source.open("rb") as file:
-                yield TextSource(file, options, driver)
+                yield TextSource(file, options, driver, None if preview else source)
     except OSError as error:
         raise TableError(f"Cannot read {source.name or source}: {error.strerror or error}.") from error
 

@@ -16,7 +16,6 @@ from ralg_gui.tables.options import SEPARATORS
 
 _WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+(?: [^ \t]+)*')  # ends at a tab or two spaces
-_COMMA_IN_NUMBER = re.compile(r"[^\w,]*\d[\d.]*(?:,\d+|(?:,\d{3})+(?:\.\d+)?)(?:[eE][-+]?\d+)?[^\w,]*")
 
 
 class Delimited:
@@ -129,7 +128,7 @@ def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
     """As in aligned text, or in a single column under a header, that has decimal commas."""
     words = [line.split() for line in lines]
     with_comma = [[word for word in line if "," in word[:-1]] for line in words]
-    if not any(with_comma) or not all(map(_COMMA_IN_NUMBER.fullmatch, chain(*with_comma))):
+    if not any(with_comma) or np.any(looks_of([*chain(*with_comma)]) != Look.NUMBER):
         return False
     first = next(at for at, line in enumerate(with_comma) if line)
     under_name = first > 0 and "," not in lines[first - 1]

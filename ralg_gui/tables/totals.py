@@ -1,13 +1,31 @@
-"""A last row that is the sum of the others, with no word to say so."""
+"""Rows that sum up the others."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.levels import MOST_LEVELS
 from ralg_gui.tables.table import Column, Kind, Table
 
 LEAST_TERMS = 4  # fewer add up by chance
 ROUNDING = 1e-9
+
+TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|razem|average|mean|median"
+    r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計)( ?\(.*\))?[:.]?",
+    re.IGNORECASE,
+)
+
+
+def subtotal_notes(table: Table) -> list[str]:
+    """Among the data, such a word may be a name or a category, so its rows stay."""
+    return [
+        f"Column {quoted(column.name)} has rows named {quoted(word)}. Exclude them if they sum up other rows."
+        for column in table.columns
+        if len(column.levels) <= MOST_LEVELS and (word := next(filter(TOTAL.fullmatch, column.levels), None))
+    ]
 
 
 def without_unnamed_total(table: Table) -> tuple[Table, list[str]]:
