@@ -6,3 +6,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Signs = NDArray[np.int8]
+
+EPSILON = float(np.finfo(np.float64).eps)

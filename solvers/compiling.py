@@ -53,11 +53,19 @@ class _Cache(caching.FunctionCache):
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
-def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Function], Function]: ...
-def kernel(function: Any = None, /, *, reorder: bool = False, inline: bool = False) -> Any:
-    """Compile a function. `reorder` lets its sums be taken in any order, which vectorises them."""
+def kernel(
+    *, reorder: bool = False, inline: bool = False, allocates: bool = True
+) -> Callable[[Function], Function]: ...
+def kernel(
+    function: Any = None, /, *, reorder: bool = False, inline: bool = False, allocates: bool = True
+) -> Any:
+    """Compile a function. `reorder` lets its sums be taken in any order, which vectorises them.
+
+    A kernel that neither creates nor returns arrays can say `allocates=False`. It then counts no
+    references, and both compiles and runs faster.
+    """
     if function is None:
-        return functools.partial(kernel, reorder=reorder, inline=inline)
+        return functools.partial(kernel, reorder=reorder, inline=inline, allocates=allocates)
     compiled = numba.njit(
         function,
         nogil=True,
@@ -65,6 +73,7 @@ def kernel(function: Any = None, /, *, reorder: bool = False, inline: bool = Fal
         fastmath=_REORDERING if reorder else False,
         forceinline=inline,
         no_cfunc_wrapper=True,
+        _nrt=allocates,
     )
     compiled._cache = _Cache(function)
     return compiled

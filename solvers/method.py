@@ -2,14 +2,26 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Floats, Ints, Signs
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.parameters import Settings
 from solvers.problem import Problem
 from solvers.stopping import Stop
+
+
+class Node(NamedTuple):
+    """Where a nodal descent ended. Rows are the n of the data, then n + j for coefficient j's penalty."""
+
+    point: Floats
+    basis: Ints  # the rows that meet here
+    sides: Signs  # the sign of each row's residual, which also settles ties; 0 in the basis
+    dropped: tuple[int, ...]
+
+    def data_basis(self, n: int) -> Ints:
+        return self.basis[self.basis < n]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +36,7 @@ class Outcome:
     dual: Floats | None = None  # a multiplier for each data row
     dropped: tuple[int, ...] = ()  # redundant columns of X, held at zero
     exhaustive: bool = False  # a non-convex search that left no node unvisited
+    node: Node | None = None  # the optimal node, which saves the proof a descent of its own
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Every method, by name."""
 
 from solvers import baselines, glad, newton, nodal, ralg
+from solvers.auto import Auto
 from solvers.method import Method
 
-METHODS: dict[str, type[Method]] = {
+METHODS: dict[str, type[Method]] = {Auto.name: Auto} | {
     method.name: method for family in (nodal, ralg, newton, glad, baselines) for method in family.METHODS
 }
 

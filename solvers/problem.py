@@ -13,6 +13,8 @@ from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.loss import RHO_CODES, Loss, total_loss
 
+BLOCK_CELLS = 2**16
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -78,6 +80,14 @@ class Problem:
                     scales[j] = np.sqrt(np.average((column - mean) ** 2, weights=self.weights)) or 1.0
         return scales
 
+    def checked_point(self, name: str, values: ArrayLike) -> Floats:
+        """A copy of a point that the user gave."""
+        point = _finite(name, values).copy()
+        if point.shape != (self.m,):
+            order = ", the intercept first" if self.intercept else ""
+            raise ValueError(f"{name} must hold the {self.m} coefficients{order}; its shape is {point.shape}.")
+        return point
+
     def design(self, rows: ArrayLike | slice = slice(None)) -> Floats:
         """The chosen rows of X, with the intercept's column of ones."""
         chosen = self.X[rows if isinstance(rows, slice) else np.asarray(rows)]
@@ -98,6 +108,12 @@ class Problem:
         return total_loss(self.residuals(point), self.weights, self.loss) + self.penalty(point)
 
 
+def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:
+    """Stretches of rows that are small enough for the cache, and for Stop to be checked between them."""
+    step = max(256, cells // (X.shape[1] + 1))
+    return [slice(start, min(start + step, len(X))) for start in range(0, len(X), step)]
+
+
 def _finite(name: str, values: ArrayLike) -> Floats:
     try:
         array = np.ascontiguousarray(values, dtype=np.float64)
@@ -108,7 +124,7 @@ def _finite(name: str, values: ArrayLike) -> Floats:
         raise ValueError(
             f"{name}[{', '.join(map(str, where))}] is {array[tuple(where)]}; every value must be finite."
         )
-    return array
+    return array if array.flags.writeable else array.copy()  # or every kernel would compile a second time
 
 
 def _weights(weights: ArrayLike | None, n: int) -> Floats:

@@ -1,0 +1,26 @@
+"""The automatic choice of a method."""
+
+from dataclasses import dataclass
+
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.method import Method, Outcome
+from solvers.nodal import Nodal
+from solvers.problem import Problem
+
+
+@dataclass(frozen=True)
+class Auto(Method):
+    name = "auto"
+    title = "Automatic"
+    summary = "Picks the fastest method that is sure to reach this model's minimum."
+
+    def refusal(self, criterion: Criterion) -> str | None:
+        return None
+
+    def resolved(self, problem: Problem) -> Method:
+        return Nodal()
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        return self.resolved(problem).solve(problem, x0, driver)

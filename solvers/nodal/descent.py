@@ -1,0 +1,191 @@
+"""Modified gradient descent along nodal lines: leave each node by its steepest line.
+
+`solvers.nodal.walk` says how to call these kernels.
+"""
+
+import math
+
+from solvers.arrays import EPSILON, Floats
+from solvers.columns import combine, dot
+from solvers.compiling import kernel
+from solvers.nodal.basis import along_lines, clear_basis, install
+from solvers.nodal.line import clearance, move, search
+from solvers.nodal.walk import (
+    FREE,
+    IDLE,
+    INSTALLED,
+    MOVING,
+    OPTIMAL,
+    REFRESHES,
+    SLOPE_NOISE,
+    STALE_MOVES,
+    MEAN_COST,
+    UNBOUNDED,
+    Walk,
+)
+
+NOISE = 16 * EPSILON  # of a residual or a slope, relative to the terms that were summed
+MOST_REFRESHES = 60
+
+
+@kernel(allocates=False)
+def set_costs(walk: Walk, weights: Floats, tau: float) -> None:
+    """Set the costs of the first `len(weights)` rows to those of the τ-quantile."""
+    for i in range(weights.size):
+        walk.above[i], walk.below[i] = 2.0 * tau * weights[i], 2.0 * (1.0 - tau) * weights[i]
+
+
+@kernel(allocates=False)
+def release(walk: Walk, row: int) -> None:
+    """Take a row out of the basis, if it is there. Follow with `restart` or `solve`."""
+    for slot in range(walk.basis.size):
+        if walk.basis[slot] == row:
+            walk.basis[slot] = FREE
+
+
+@kernel(allocates=False)
+def restart(walk: Walk) -> None:
+    """Make the next `descend` rebuild all that follows from the rows, the basis and the point."""
+    walk.counts[INSTALLED] = walk.counts[REFRESHES] = 0
+
+
+@kernel(allocates=False)
+def solve(walk: Walk) -> int:
+    """Descend to the end from the walk's basis and point: OPTIMAL or UNBOUNDED."""
+    restart(walk)
+    return descend(walk, 2**62 + walk.basis.size)
+
+
+@kernel(allocates=False)
+def descend(walk: Walk, steps: int) -> int:
+    """Take up to `steps` steps, each at most one move or one row of rebuilding."""
+    for _ in range(steps):
+        slot = steepest_line(walk)
+        status = follow(walk, slot) if slot >= 0 else slot
+        if status != MOVING:
+            return status
+    return MOVING
+
+
+@kernel(allocates=False)
+def follow(walk: Walk, slot: int) -> int:
+    """Move to the lowest node on a slot's line: MOVING, or UNBOUNDED if there is none."""
+    crossed = search(walk, slot)
+    if crossed >= 0:
+        move(walk, slot, crossed)
+    elif walk.basis[slot] >= 0 or walk.slopes[slot] < -1e6 * slope_noise(walk, slot):
+        return UNBOUNDED
+    else:
+        walk.basis[slot] = IDLE
+    return MOVING
+
+
+@kernel(inline=True, allocates=False)
+def slope_noise(walk: Walk, slot: int) -> float:
+    return walk.gauges[SLOPE_NOISE] * math.sqrt(walk.lengths[slot])
+
+
+@kernel(reorder=True, allocates=False)
+def steepest_line(walk: Walk) -> int:
+    """Set `slopes` and `ways`, and return the slot to leave by: a free one first, then the steepest.
+
+    Returns OPTIMAL if no line descends, or MOVING after a step of rebuilding instead.
+    The slopes along ±dₖ are belowₖ − pull·dₖ and aboveₖ + pull·dₖ.
+    """
+    m, counts, lengths = walk.basis.size, walk.counts, walk.lengths
+    if counts[INSTALLED] < m:
+        _reinstall_next(walk)
+        if counts[INSTALLED] == m:
+            _refresh(walk)
+        return MOVING
+    along_lines(walk.pull, walk.lines, walk.pinned, walk.scratch)
+    for k in range(m):
+        lengths[k] = 0.0
+    for j in range(m):
+        if walk.pinned[j] >= 0:
+            lengths[walk.pinned[j]] += walk.lines[j, walk.pinned[j]] * walk.lines[j, walk.pinned[j]]
+        else:
+            for k in range(m):
+                lengths[k] += walk.lines[j, k] * walk.lines[j, k]
+    best, steepest, filling = OPTIMAL, -walk.gauges[SLOPE_NOISE], False
+    for k in range(m):
+        row = walk.basis[k]
+        forward = (walk.below[row] if row >= 0 else 0.0) - walk.scratch[k]
+        backward = (walk.above[row] if row >= 0 else 0.0) + walk.scratch[k]
+        walk.slopes[k], walk.ways[k] = (forward, 1.0) if forward <= backward else (backward, -1.0)
+        steepness = walk.slopes[k] / math.sqrt(lengths[k])
+        if row == FREE and not filling:
+            best, steepest, filling = k, steepness, True
+        elif steepness < steepest and (row == FREE if filling else row >= 0):
+            best, steepest = k, steepness
+    if counts[REFRESHES] > MOST_REFRESHES:
+        return OPTIMAL
+    if counts[STALE_MOVES] > (0 if best == OPTIMAL else 200 + 20 * m):  # shed the rounding of many updates
+        counts[INSTALLED] = 0
+        return MOVING
+    return best
+
+
+@kernel(allocates=False)
+def _reinstall_next(walk: Walk) -> None:
+    """One of the m steps of inverting the basis afresh."""
+    if walk.counts[INSTALLED] == 0:
+        clear_basis(walk.lines, walk.pinned)
+        for slot in range(walk.basis.size):
+            walk.pending[slot], walk.basis[slot] = walk.basis[slot], FREE
+    row = walk.pending[walk.counts[INSTALLED]]
+    walk.counts[INSTALLED] += 1
+    if row >= 0 and walk.above[row] + walk.below[row] > 0.0:
+        for j in range(walk.basis.size):
+            walk.direction[j] = walk.columns[j, row]
+        slot = install(walk.direction, walk.basis, walk.lines, walk.pinned, walk.scratch)
+        if slot >= 0:
+            walk.basis[slot] = row
+
+
+@kernel(reorder=True, allocates=False)
+def _refresh(walk: Walk) -> None:
+    """Compute the point, the residuals and the pull from the rows. A tied row keeps its side.
+
+    The allowance for rounding doubles with each refresh, so rounding cannot keep a descent going for ever.
+    """
+    columns, point, residuals, m = walk.columns, walk.point, walk.residuals, walk.basis.size
+    for _ in range(3):  # the later rounds refine the first
+        for slot in range(m):
+            row = walk.basis[slot]
+            misfit = walk.response[row] if row >= 0 else 0.0
+            for j in range(m if row >= 0 else 0):
+                misfit -= columns[j, row] * point[j]
+            walk.scratch[slot] = misfit
+        for j in range(m):
+            point[j] += dot(walk.lines[j], walk.scratch)
+
+    costs, multipliers, fitted = walk.rises, walk.speeds, walk.rates
+    total_cost = 1e-300
+    for i in range(costs.size):
+        costs[i] = 0.5 * (walk.above[i] + walk.below[i])
+        total_cost += costs[i]
+    mass = fitted_size = 0.0
+    for j in range(m):
+        total = 0.0
+        for i in range(costs.size):
+            total += costs[i] * abs(columns[j, i])
+        walk.typical[j] = total / total_cost
+        fitted_size += walk.typical[j] * abs(point[j])
+        mass += total * total
+    noise = NOISE * (1 << max(walk.counts[REFRESHES] - 1, 0))
+
+    combine(columns, point, fitted)
+    for i in range(residuals.size):
+        residual, before = walk.response[i] - fitted[i], residuals[i]
+        tied = (abs(residual) <= noise * (abs(fitted[i]) + fitted_size)) & (before != 0.0)
+        residuals[i] = math.copysign(clearance(residual, i), before if tied else residual)
+        multipliers[i] = walk.above[i] if residuals[i] > 0.0 else -walk.below[i]
+    for slot in range(m):
+        if walk.basis[slot] >= 0:
+            residuals[walk.basis[slot]], multipliers[walk.basis[slot]] = math.inf, 0.0
+    for j in range(m):
+        walk.pull[j] = walk.folded[j] + dot(multipliers, columns[j])
+    walk.gauges[MEAN_COST], walk.gauges[SLOPE_NOISE] = total_cost / costs.size, noise * math.sqrt(mass)
+    walk.counts[STALE_MOVES] = 0
+    walk.counts[REFRESHES] += 1

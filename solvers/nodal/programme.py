@@ -1,0 +1,68 @@
+"""A piecewise-linear problem as weighted rows in good coordinates, and the way back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.nodal.descent import set_costs
+from solvers.nodal.walk import Walk
+from solvers.problem import Problem
+from solvers.scaling import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Programme:
+    """Makes walks of full rank on the data's rows, which are followed by a row per penalised coefficient."""
+
+    problem: Problem
+    scaling: Scaling
+    penalised: Ints  # the coefficient of each penalty row
+    penalty_columns: Floats  # those rows, of length 1, by columns
+    penalty_costs: Floats  # their costs at λ = 1
+
+    @classmethod
+    def of(cls, problem: Problem, driver: Driver | None = None) -> "Programme":
+        """There are penalty rows if λ > 0. Raises `Cancelled` if the driver is stopped during long work."""
+        # Whitening would make a wide problem's many penalty rows dense.
+        scaling = Scaling.of(problem, driver, whiten=problem.n >= 4 * problem.m)
+        if problem.criterion.lam == 0:
+            return cls(problem, scaling, np.empty(0, np.int64), np.empty((scaling.rank, 0)), np.empty(0))
+        penalised = np.arange(int(problem.intercept), problem.m)
+        rows = scaling.transform[penalised]
+        lengths = np.abs(rows).sum(axis=1)
+        return cls(problem, scaling, penalised, rows.T / lengths, problem.penalty_scales[penalised] * lengths)
+
+    def walk(self, rows: Ints | None = None, *, penalty_share: float = 1.0) -> Walk:
+        """A walk on the chosen rows of the data, or on all of them, with its costs set."""
+        problem, scaling = self.problem, self.scaling
+        X, y, weights = problem.X, problem.y, problem.weights
+        if rows is not None:
+            X, y, weights = X.take(rows, axis=0), y[rows], weights[rows]
+        count, total = len(y), len(y) + len(self.penalised)
+        walk = Walk.on(np.empty((scaling.rank, total)), np.zeros(total))
+        scaling.write_columns(X, walk.columns[:, :count])
+        np.subtract(y, scaling.level, out=walk.response[:count])
+        set_costs(walk, weights, problem.criterion.tau)
+        if total > count:
+            walk.columns[:, count:] = self.penalty_columns
+            walk.above[count:] = walk.below[count:] = penalty_share * problem.criterion.lam * self.penalty_costs
+        return walk
+
+    def point(self, walk: Walk) -> Floats:
+        """The walk's point in the user's units. A coefficient whose penalty row is met is exactly 0."""
+        point = self.scaling.to_point(walk.point)
+        if len(self.penalised):
+            met = np.abs(walk.residuals[-len(self.penalised) :])
+            met = np.isinf(met) | (met <= 1e-13 * (np.abs(walk.point) @ np.abs(self.penalty_columns)))
+            zeros = self.penalised[met]
+            if self.problem.intercept:
+                point[0] += point[zeros] @ self.scaling.centre[zeros - 1]
+            point[zeros] = 0.0
+        return point
+
+    def row_numbers(self, rows: Ints | None) -> Ints:
+        """What each row of `walk(rows)` is in the problem: i for the data, n + j for a penalty."""
+        n = self.problem.n
+        return np.concatenate([np.arange(n) if rows is None else rows, n + self.penalised])

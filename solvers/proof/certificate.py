@@ -1,0 +1,102 @@
+"""What can be proved about a method's outcome."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Floats
+from solvers.driver import Cancelled, Driver
+from solvers.loss import total_loss
+from solvers.method import Outcome
+from solvers.nodal import optimal_node
+from solvers.problem import Problem, row_blocks
+from solvers.proof.linear import dual_of
+from solvers.proof.optimal_set import is_unique
+from solvers.stopping import Stop
+
+RELATIVE_GAP = 1e-9
+ROUNDINGS = 4  # the gap may be this many times the rounding error of one evaluation
+QUICK_WORK = 20_000_000  # n·m² up to which even a stopped run has time for a bound
+
+
+class Certificate(NamedTuple):
+    objective: float
+    lower_bound: float | None
+    optimal: bool = False
+    unique: bool | None = None
+
+
+def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> Certificate:
+    """Evaluate and bound an outcome. A stopped run on large data gets only the bound 0."""
+    if not problem.criterion.is_convex:
+        objective = problem.objective(outcome.point)
+        exact = outcome.stop is not Stop.USER and _fits_exactly(problem, outcome.point)
+        if outcome.exhaustive or exact:
+            return Certificate(objective, objective if outcome.exhaustive else 0.0, True)
+        return Certificate(objective, None)
+    quick = problem.n * problem.m * problem.m <= QUICK_WORK
+    if quick or outcome.stop is not Stop.USER:
+        try:
+            if problem.criterion.is_piecewise_linear:
+                return _certify_linear(problem, outcome, Driver() if quick or driver is None else driver)
+            return _certify_curved(problem, outcome)
+        except Cancelled:
+            pass
+    return Certificate(problem.objective(outcome.point), 0.0)
+
+
+def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
+    node = outcome.node or optimal_node(problem, outcome.point, driver)
+    dual = dual_of(problem, node, driver)
+    if dual is None:
+        return Certificate(problem.objective(outcome.point), 0.0, _fits_exactly(problem, outcome.point))
+    objective = dual.objective if node.point is outcome.point else problem.objective(outcome.point)
+    rounding = ROUNDINGS * dual.rounding
+    slack = objective - dual.objective + dual.mismatch
+    feasible = dual.excess <= RELATIVE_GAP and dual.doubt <= 1e-6
+    optimal = objective <= rounding or (
+        feasible and (slack <= rounding or slack <= rounding + RELATIVE_GAP * _without_outliers(problem, node.point))
+    )
+    unique = is_unique(problem, node, dual, driver) if optimal and feasible else None
+    return Certificate(objective, min(dual.bound, objective), bool(optimal), unique)
+
+
+def _certify_curved(problem: Problem, outcome: Outcome) -> Certificate:
+    from solvers.proof.curved import lower_bound
+
+    objective = problem.objective(outcome.point)
+    bound = min(max(lower_bound(problem, outcome), 0.0), objective)
+    gap = objective - bound - RELATIVE_GAP * objective
+    optimal = gap <= 0 or gap <= _objective_rounding(problem, outcome.point)
+    criterion = problem.criterion
+    strictly_convex = criterion.p > 1 and (criterion.lam == 0 or criterion.q > 1)
+    return Certificate(objective, bound, optimal, True if optimal and strictly_convex else None)
+
+
+def _without_outliers(problem: Problem, point: Floats) -> float:
+    """The objective with no residual counted above 1,000 typical ones, lest outliers excuse a wrong fit."""
+    residuals = problem.residuals(point)
+    sizes = np.abs(residuals[problem.weights > 0])
+    sizes = sizes[sizes > _residual_rounding(problem, point)[problem.weights > 0]]
+    cap = 1000 * np.median(sizes) if len(sizes) else 0.0
+    return total_loss(residuals.clip(-cap, cap), problem.weights, problem.loss) + problem.penalty(point)
+
+
+def _residual_rounding(problem: Problem, point: Floats) -> Floats:
+    sizes = np.abs(problem.y)
+    for block in row_blocks(problem.X):
+        sizes[block] += np.abs(problem.design(block)) @ np.abs(point)
+    return ROUNDINGS * EPSILON * sizes
+
+
+def _objective_rounding(problem: Problem, point: Floats) -> float:
+    """How much the objective could grow if every residual were off by its rounding error."""
+    residuals = problem.residuals(point)
+    widened = residuals + np.copysign(_residual_rounding(problem, point), residuals)
+    weights, loss = problem.weights, problem.loss
+    return total_loss(widened, weights, loss) - total_loss(residuals, weights, loss)
+
+
+def _fits_exactly(problem: Problem, point: Floats) -> bool:
+    misfit = np.abs(problem.residuals(point)) - 16 * _residual_rounding(problem, point)
+    return bool((misfit * problem.weights).max() <= 0) and problem.penalty(point) == 0
