@@ -25,7 +25,9 @@ def combine(columns: Floats, factors: Floats, out: Floats) -> None:
         elif j + 3 < factors.size and factors[j + 1] != 0.0:
             a, b, c, d = factors[j], factors[j + 1], factors[j + 2], factors[j + 3]
             for i in range(out.size):
-                out[i] += a * columns[j, i] + b * columns[j + 1, i] + c * columns[j + 2, i] + d * columns[j + 3, i]
+                out[i] += (
+                    a * columns[j, i] + b * columns[j + 1, i] + c * columns[j + 2, i] + d * columns[j + 3, i]
+                )
             j += 4
         else:
             a = factors[j]

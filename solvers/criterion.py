@@ -44,7 +44,8 @@ class Criterion(Settings):
     rho_scale: float | None = parameter(
         None,
         "Scale s",
-        "The size of an ordinary residual. Robust: 1.4826 × the median non-zero LAD residual. The talk uses 1.",
+        "The size of an ordinary residual. Robust: 1.4826 × the median non-zero LAD residual. "
+        "The talk uses 1.",
         low=0,
         exclusive=True,
         none_means="robust",

@@ -85,7 +85,9 @@ class Problem:
         point = _finite(name, values).copy()
         if point.shape != (self.m,):
             order = ", the intercept first" if self.intercept else ""
-            raise ValueError(f"{name} must hold the {self.m} coefficients{order}; its shape is {point.shape}.")
+            raise ValueError(
+                f"{name} must hold the {self.m} coefficients{order}; its shape is {point.shape}."
+            )
         return point
 
     def design(self, rows: ArrayLike | slice = slice(None)) -> Floats:

@@ -34,7 +34,12 @@ class Scaling:
 
     @classmethod
     def of(
-        cls, problem: Problem, driver: Driver | None = None, *, ridge: Floats | None = None, whiten: bool = True
+        cls,
+        problem: Problem,
+        driver: Driver | None = None,
+        *,
+        ridge: Floats | None = None,
+        whiten: bool = True,
     ) -> "Scaling":
         """The scaling of a problem. Raises `Cancelled` if the driver is stopped during long work.
 
@@ -155,7 +160,9 @@ class _Factors:
             if start and driver is not None:
                 driver.check()
             stop = min(start + step, m)
-            self.rank = _orthogonalise(columns, offsets, self.recipes, self.shares, self.noise, self.kept, start, stop)
+            self.rank = _orthogonalise(
+                columns, offsets, self.recipes, self.shares, self.noise, self.kept, start, stop
+            )
 
     def maps(self) -> tuple[Floats, Floats]:
         """The transform and its inverse."""

@@ -14,12 +14,12 @@ from solvers.nodal.walk import (
     FREE,
     IDLE,
     INSTALLED,
+    MEAN_COST,
     MOVING,
     OPTIMAL,
     REFRESHES,
     SLOPE_NOISE,
     STALE_MOVES,
-    MEAN_COST,
     UNBOUNDED,
     Walk,
 )

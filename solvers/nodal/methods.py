@@ -49,13 +49,15 @@ class _Descent(Method):
 class Nodal(_Descent):
     name = "nodal"
     title = "Nodal descent (modified gradient)"
-    summary = "Leaves each node by its steepest line, and never evaluates the objective. Exact, and the fastest."
+    summary = (
+        "Leaves each node by its steepest line, and never evaluates the objective. Exact, and the fastest."
+    )
 
     start: str = parameter(
         "auto",
         "Start",
         "Automatic solves a subsample of long data, then only the rows near its fit. First approximation "
-        "solves a subsample, then all rows. Dynamic addition adds rows in shares. Cold takes all rows at once.",
+        "solves a subsample, then all rows. Dynamic addition adds rows in shares. Cold takes all at once.",
         choices=STARTS,
     )
     share: float = parameter(
@@ -88,7 +90,11 @@ class _Survey(_Descent):
     def _plan(self, route: Route) -> Pieces:
         advance = partial(survey_and_descend, survey=np.zeros(5), every_node=self.every_node)
         route.driver.report("Descending on all rows")
-        return route.descend(advance=(lambda walk, _: advance(walk, 1)) if self.every_node and route.problem.n > 100 else advance)
+        return route.descend(
+            advance=(lambda walk, _: advance(walk, 1))
+            if self.every_node and route.problem.n > 100
+            else advance
+        )
 
 
 @dataclass(frozen=True)

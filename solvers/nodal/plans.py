@@ -109,7 +109,7 @@ class _Band:
         return (yield from route.descend(self.rows, penalty_share=penalty_share))
 
     def _measure(self, sample: Ints) -> None:
-        """Find how uncertain the subsample's fit is in each direction, and how far rows lie in that measure."""
+        """Find how uncertain the subsample's fit is in each direction, and rows' distances in that unit."""
         problem, scaling = self.route.problem, self.scaling
         columns = np.empty((scaling.rank, len(sample)))
         scaling.write_columns(problem.X.take(sample, axis=0), columns)
@@ -122,7 +122,9 @@ class _Band:
         self.spread = np.tril(root) @ scaling.transform.T
         few = slice(None, None, len(sample) // 2000 + 1)
         residuals = scaling.response(problem, sample[few]) - self.anchor @ columns[:, few]
-        self.distances = np.sort(np.abs(residuals) / (np.linalg.norm(root @ columns[:, few], axis=0) + 1e-300))
+        self.distances = np.sort(
+            np.abs(residuals) / (np.linalg.norm(root @ columns[:, few], axis=0) + 1e-300)
+        )
 
     def _floor(self, coordinates: Floats) -> float:
         """Residuals below this are ties."""
@@ -131,7 +133,11 @@ class _Band:
     def _split(self, share: float) -> Pieces:
         """Keep about this share of the rows in the band."""
         scaling, count = self.scaling, len(self.distances)
-        width = self.distances[min(int(share * count) + len(self.basis) * count // self.size, count - 1)] if count else 0.0
+        width = (
+            self.distances[min(int(share * count) + len(self.basis) * count // self.size, count - 1)]
+            if count
+            else 0.0
+        )
         spread, coefficients = width * self.spread, scaling.transform @ self.anchor
         self.folded[:] = 0.0
         for block in row_blocks(self.X, PASS_CELLS):
@@ -145,13 +151,25 @@ class _Band:
         coordinates, strays = self.route.coordinates, 0
         coefficients = self.scaling.transform @ coordinates
         for block in row_blocks(self.X, PASS_CELLS):
-            strays += free_strays(*self._data(block, coefficients), self._floor(coordinates) / 8, *self._state(block))
+            strays += free_strays(
+                *self._data(block, coefficients), self._floor(coordinates) / 8, *self._state(block)
+            )
             yield
         return strays
 
-    def _data(self, block: slice, coefficients: Floats) -> tuple[Floats, Floats, Floats, float, Floats, float, Floats]:
+    def _data(
+        self, block: slice, coefficients: Floats
+    ) -> tuple[Floats, Floats, Floats, float, Floats, float, Floats]:
         tau, scaling = self.route.problem.criterion.tau, self.scaling
-        return self.X[block], self.y[block], self.weights[block], tau, scaling.centre, scaling.level, coefficients
+        return (
+            self.X[block],
+            self.y[block],
+            self.weights[block],
+            tau,
+            scaling.centre,
+            scaling.level,
+            coefficients,
+        )
 
     def _state(self, block: slice) -> tuple[Floats, Signs, Floats]:
         return self.space, self.sides[block], self.folded

@@ -47,7 +47,9 @@ class Programme:
         set_costs(walk, weights, problem.criterion.tau)
         if total > count:
             walk.columns[:, count:] = self.penalty_columns
-            walk.above[count:] = walk.below[count:] = penalty_share * problem.criterion.lam * self.penalty_costs
+            walk.above[count:] = walk.below[count:] = (
+                penalty_share * problem.criterion.lam * self.penalty_costs
+            )
         return walk
 
     def point(self, walk: Walk) -> Floats:

@@ -25,8 +25,15 @@ Plan = Callable[["Route"], Pieces]
 class Route:
     """Holds the walk in hand, and starts each new one from where the last one ended."""
 
-    def __init__(self, programme: Programme, x0: Floats | None, driver: Driver, journal: Journal | None) -> None:
-        self.programme, self.problem, self.driver, self.journal = programme, programme.problem, driver, journal
+    def __init__(
+        self, programme: Programme, x0: Floats | None, driver: Driver, journal: Journal | None
+    ) -> None:
+        self.programme, self.problem, self.driver, self.journal = (
+            programme,
+            programme.problem,
+            driver,
+            journal,
+        )
         scaling = programme.scaling
         self.coordinates = np.zeros(scaling.rank) if x0 is None else scaling.from_point(x0)
         self.basis = np.full(scaling.rank, FREE)  # as rows of the problem
@@ -113,4 +120,6 @@ def follow_plan(plan: Plan, problem: Problem, x0: Floats | None, driver: Driver)
     if journal is not None:
         journal.end(node.point)
     basis = node.data_basis(problem.n)
-    return Outcome(node.point, Stop.NO_DESCENT, route.moves, route.searches, basis, dropped=dropped, node=node)
+    return Outcome(
+        node.point, Stop.NO_DESCENT, route.moves, route.searches, basis, dropped=dropped, node=node
+    )

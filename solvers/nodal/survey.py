@@ -62,7 +62,7 @@ def _gain_at_minimum(walk: Walk, slot: int) -> float:
 
 @kernel(allocates=False)
 def _gain_at_nodes(walk: Walk, slot: int, survey: Floats) -> tuple[float, bool]:
-    """Evaluate the objective at the line's next nodes. Returns the best gain, and whether they were its last."""
+    """Evaluate f at the line's next nodes. Returns the best gain, and whether they were its last."""
     n, first = walk.rates.size, int(survey[ROW])
     if first == 0:
         aim(walk, slot)

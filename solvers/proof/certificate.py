@@ -55,7 +55,8 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
     slack = objective - dual.objective + dual.mismatch
     feasible = dual.excess <= RELATIVE_GAP and dual.doubt <= 1e-6
     optimal = objective <= rounding or (
-        feasible and (slack <= rounding or slack <= rounding + RELATIVE_GAP * _without_outliers(problem, node.point))
+        feasible
+        and (slack <= rounding or slack <= rounding + RELATIVE_GAP * _without_outliers(problem, node.point))
     )
     unique = is_unique(problem, node, dual, driver) if optimal and feasible else None
     return Certificate(objective, min(dual.bound, objective), bool(optimal), unique)

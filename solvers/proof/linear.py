@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Ints, Signs
-from solvers.columns import centre_rows, dot
+from solvers.arrays import EPSILON, Floats, Signs
+from solvers.columns import centre_rows
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.method import Node
@@ -98,7 +98,7 @@ def dual_of(problem: Problem, node: Node, driver: Driver) -> Dual | None:
     if not math.isfinite(bound):
         return None
     rounding = centred_rounding + 2 * EPSILON * offsets
-    return Dual(objective, mismatch, max(bound, 0.0), rounding, excess, doubt, room, errors)
+    return Dual(float(objective), mismatch, max(float(bound), 0.0), rounding, excess, doubt, room, errors)
 
 
 @kernel(allocates=False)

@@ -6,7 +6,7 @@ bound. So it is node + Σ tₖdₖ over the level lines dₖ, with t ≥ 0 and o
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Ints
+from solvers.arrays import EPSILON, Floats
 from solvers.driver import Cancelled, Driver
 from solvers.method import Node
 from solvers.nodal import optimal_node
@@ -26,7 +26,9 @@ def is_unique(problem: Problem, node: Node, dual: Dual, driver: Driver) -> bool:
     lines = _level_lines(problem, node, dual)
     rates, _ = _limits(problem, node, lines, driver, tied_only=True)
     # One more row asks for Σt = 1. The limits can all be kept if and only if the minimum is 0.
-    walk = _walk_within(np.hstack([rates, np.ones((len(rates), 1))]), np.append(np.zeros(rates.shape[1]), 1.0))
+    walk = _walk_within(
+        np.hstack([rates, np.ones((len(rates), 1))]), np.append(np.zeros(rates.shape[1]), 1.0)
+    )
     walk.above[-1] = 1.0
     _solve(walk, driver)
     return _violation(walk) > NEGLIGIBLE
@@ -35,7 +37,9 @@ def is_unique(problem: Problem, node: Node, dual: Dual, driver: Driver) -> bool:
 def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None) -> Floats:
     """The least and greatest value of each coefficient over all optimal fits: m × 2, the intercept first."""
     if not (problem.criterion.is_piecewise_linear and fit.optimal):
-        raise ValueError("Coefficient ranges need a LAD or quantile fit (p = 1, q = 1) that is proved optimal.")
+        raise ValueError(
+            "Coefficient ranges need a LAD or quantile fit (p = 1, q = 1) that is proved optimal."
+        )
     if fit.unique:
         return np.column_stack([fit.point, fit.point])
     driver = driver or Driver()
@@ -123,7 +127,7 @@ def _walk_within(rates: Floats, distances: Floats) -> Walk:
 
 
 def _farthest(walk: Walk, direction: Floats, driver: Driver) -> Floats:
-    """Maximise direction·t within the limits: a pull weak enough never to break one gives the exact answer."""
+    """Maximise direction·t within the limits: a pull too weak to break one gives the exact answer."""
     for strength in 1e-2, 1e-4, 1e-6, 1e-8:
         walk.folded[:] = strength * direction / np.abs(direction).max()
         if _solve(walk, driver) == OPTIMAL and _violation(walk) <= NEGLIGIBLE * np.abs(walk.point).max():
