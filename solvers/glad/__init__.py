@@ -1,5 +1,8 @@
 """Generalised LAD: concave losses, minimised over nodes."""
 
+from solvers.glad.method import GladSearch
 from solvers.method import Method
 
-METHODS: tuple[type[Method], ...] = ()
+__all__ = ["METHODS", "GladSearch"]
+
+METHODS: tuple[type[Method], ...] = (GladSearch,)

@@ -1,0 +1,179 @@
+"""Generalised LAD as a method."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.criterion import Criterion
+from solvers.driver import Cancelled, Driver
+from solvers.glad.area import area_size, nearest_rows
+from solvers.glad.line import Node, Rows
+from solvers.glad.scale import lad_fit, with_robust_scale
+from solvers.glad.search import BudgetSpent, Meter, Search, is_better
+from solvers.glad.thorough import search_thoroughly
+from solvers.method import Method, Outcome
+from solvers.parameters import parameter
+from solvers.problem import Problem
+from solvers.scaling import Scaling
+from solvers.stopping import Stop
+from solvers.trace import StepKind
+
+MOST_ROWS = 2_000_000
+MOST_COEFFICIENTS = 200
+MOST_CELLS = 12_000_000
+MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
+
+SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
+CONFIDENCES = {"area-95": 95, "area-99": 99}
+
+
+def _is_thorough(method: "GladSearch") -> bool:
+    return method.search == "thorough"
+
+
+@dataclass(frozen=True)
+class GladSearch(Method):
+    name = "glad"
+    title = "Node search (generalised LAD)"
+    summary = "Searches the nodes for the least value of a concave loss, and proves it where that is cheap."
+
+    search: str = parameter(
+        "thorough",
+        "Search",
+        "Thorough descends from the LAD fit, the rows near it and random nodes. The published searches try "
+        "only the nodes of the rows nearest the LAD fit; 95 and 99 are their names, not guarantees.",
+        choices=SEARCHES,
+    )
+    budget: float = parameter(
+        200.0,
+        "Work budget",
+        "The most work to spend, in millions of evaluations of ρ. A hundred take a second or two.",
+        low=0,
+        exclusive=True,
+        applies=_is_thorough,
+    )
+    prove: bool = parameter(
+        True,
+        "Prove if affordable",
+        "Search every node when the budget allows it, which proves the minimum global.",
+        applies=_is_thorough,
+    )
+    starts: int = parameter(
+        50,
+        "Random starts",
+        "Random nodes to descend from. More help with many predictors and many outliers.",
+        low=0,
+        high=100_000,
+        applies=_is_thorough,
+    )
+    seed: int = parameter(
+        0, "Seed", "The same seed gives the same random nodes.", low=0, high=2**31 - 1, applies=_is_thorough
+    )
+
+    def refusal(self, criterion: Criterion) -> str | None:
+        if criterion.is_convex:
+            return "The node search is for generalised LAD. Choose a function ρ, or the automatic method."
+        return None
+
+    def check_size(self, n: int, m: int) -> None:
+        if n > MOST_ROWS or m > MOST_COEFFICIENTS or n * m > MOST_CELLS:
+            raise ValueError(
+                f"Generalised LAD takes up to {MOST_ROWS:,} rows, {MOST_COEFFICIENTS} coefficients and "
+                f"{MOST_CELLS:,} values, and this problem has {n:,} rows of {m:,}. Fit it in windows, or use LAD."
+            )
+        if _is_thorough(self):
+            return
+        count = area_size(CONFIDENCES[self.search], n, m)
+        nodes = math.comb(count, m)
+        if nodes * n > MOST_AREA_WORK:
+            written = f"{nodes:,}" if nodes < 10**15 else f"{Decimal(nodes):.1e}"
+            raise ValueError(
+                f"The {CONFIDENCES[self.search]} area of this problem has {count} rows and {written} nodes, "
+                f"too many to try on {n:,} rows. Choose the thorough search, which keeps to a work budget."
+            )
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        problem = with_robust_scale(problem, driver)
+        lad = lad_fit(problem, driver)
+        if lad.basis is None:  # stopped, or every column is zero and there is one point only
+            finished = lad.stop is not Stop.USER
+            stop = Stop.SEARCHED if finished else Stop.USER
+            return Outcome(lad.point, stop, 0, 0, dropped=lad.dropped, exhaustive=finished)
+        meter = Meter(self.budget * 1e6 if _is_thorough(self) else math.inf, driver)
+        run: _Run | None = None
+        try:
+            run = _Run(problem, meter)
+            exhaustive = self._explore(run, lad.basis, x0)
+        except (BudgetSpent, Cancelled) as reason:
+            stop = Stop.USER if isinstance(reason, Cancelled) else Stop.WORK_BUDGET
+            if run is None or run.best is None:
+                return Outcome(lad.point, stop, 0, 0, lad.basis, dropped=lad.dropped)
+            return run.outcome(stop, exhaustive=False)
+        return run.outcome(Stop.SEARCHED, exhaustive=exhaustive)
+
+    def _explore(self, run: "_Run", lad_basis: Ints, x0: Floats | None) -> bool:
+        """Returns whether no node was left out."""
+        search = run.search
+        lad = search.start_at(run.weighted.searchsorted(lad_basis))
+        if lad is None:
+            raise ValueError("The predictors are too nearly collinear for a search of nodes. Remove some.")
+        if lad.value[0] == 0:
+            return True
+        if not _is_thorough(self):
+            search.meter.driver.report("Searching the area")
+            count = area_size(CONFIDENCES[self.search], search.n, search.m)
+            search.sweep(nearest_rows(search.residuals(lad.point), lad.basis, count), lad, within=True)
+            return count == search.n
+        given = None if x0 is None else search.start_near(run.scaling.from_point(x0))
+        starts = [lad] if given is None else [lad, given]
+        return search_thoroughly(search, starts, self.starts, self.seed, prove=self.prove)
+
+
+class _Run:
+    """A search in good coordinates on the rows that have weight, with its best node and its trace."""
+
+    def __init__(self, problem: Problem, meter: Meter) -> None:
+        self.problem, self.meter = problem, meter
+        self.scaling = scaling = Scaling.of(problem, meter.driver)
+        self.weighted = np.flatnonzero(problem.weights)
+        kept = self.weighted if len(self.weighted) < problem.n else slice(None)
+        design, response = scaling.design(problem, kept), scaling.response(problem, kept)
+        meter.driver.check()
+        self.search = Search(Rows(design, response, problem.weights[kept], problem.loss), meter, self._note)
+        self.best: Node | None = None
+        self.moves = -1  # the LAD node is the start
+
+    def outcome(self, stop: Stop, *, exhaustive: bool) -> Outcome:
+        assert self.best is not None
+        if self.best is not self._latest:
+            self._note(self.best)  # the trace ends where the fit is
+        point, basis = self._in_users_terms(self.best)
+        dropped = self.scaling.dropped
+        return Outcome(
+            point, stop, self.moves, self._evaluations, basis, dropped=dropped, exhaustive=exhaustive
+        )
+
+    @property
+    def _evaluations(self) -> int:
+        return self.meter.work // self.search.n
+
+    def _in_users_terms(self, node: Node) -> tuple[Floats, Ints]:
+        return self.scaling.to_point(node.point), np.sort(self.weighted[node.basis])
+
+    def _note(self, node: Node) -> None:
+        self.moves, self._latest = self.moves + 1, node
+        if self.best is None or is_better(node, self.best):
+            self.best = node
+        if (recorder := self.meter.driver.recorder) is not None:
+            point, basis = self._in_users_terms(node)
+            recorder.add_one(
+                StepKind.ITERATION if self.moves else StepKind.START,
+                iteration=self.moves,
+                evaluations=self._evaluations,
+                point=point,
+                f=self.problem.objective(point),
+                basis=np.pad(basis, (0, self.problem.m - len(basis)), constant_values=-1),
+            )

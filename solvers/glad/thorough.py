@@ -1,0 +1,76 @@
+"""The default search: every node when that is cheap, and otherwise descent from many."""
+
+import math
+
+import numpy as np
+
+from solvers.glad.area import area_size, nearest_rows
+from solvers.glad.line import Node, Rows
+from solvers.glad.search import Search, is_better
+
+SCOUTED_ROWS = 1000  # random starts settle on a subsample of about this many rows
+AREA_SHARE = 1 / 20  # of the budget, at most, for one area
+
+
+def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int, *, prove: bool) -> bool:
+    """`starts` begins with the LAD node. Returns whether every node was visited or ruled out."""
+    settled = [search.reweight(node) for node in starts]
+    if prove and _work_of_proof(search.n, search.m) <= search.meter.left:
+        _sweep_all(search, min(settled, key=_value))
+        return True
+    settled += _from_random_nodes(search, starts[0], tries, np.random.default_rng(seed))
+    settled.sort(key=_value)
+    best = _polish(search, settled[0])
+    for node in settled[1:]:
+        if is_better(ended := search.descend(node), best):
+            best = _polish(search, ended)
+    if is_better(ended := _sweep_area(search, starts[0], best), best):
+        _polish(search, ended)
+    return False
+
+
+def _value(node: Node) -> float:
+    return node.value[0]
+
+
+def _work_of_proof(n: int, m: int) -> int:
+    """An estimate: on each line the bound leaves a few nodes, each of which costs n."""
+    return math.comb(n - 1, m - 1) * (n * min(n // m + 2, 2 * n.bit_length()) + m**3 // 16)
+
+
+def _sweep_all(search: Search, rival: Node) -> None:
+    search.meter.driver.report("Searching every node")
+    search.sweep(nearest_rows(search.residuals(rival.point), rival.basis, search.n), rival, within=True)
+
+
+def _from_random_nodes(search: Search, lad: Node, tries: int, random: "np.random.Generator") -> list[Node]:
+    """Where reweighting leads from random nodes, some of which will hold no outlier."""
+    size = SCOUTED_ROWS + 20 * search.m
+    if search.n <= 2 * size:
+        starts = (search.start_at(random.permutation(search.n)) for _ in range(tries))
+        return [search.reweight(node) for node in starts if node is not None]
+    # The LAD node's rows keep the subsample's columns independent, however rare a category is.
+    chosen = np.union1d(lad.basis, random.choice(search.n, size, replace=False))
+    Z, y, weights, loss = search.rows
+    scout = Search(Rows(Z[chosen], y[chosen], weights[chosen], loss), search.meter)
+    ends = {node.value[0]: node for node in _from_random_nodes(scout, lad, tries, random)}
+    starts = (search.start_at(chosen[ends[value].basis]) for value in sorted(ends))
+    return [search.reweight(node) for node in starts if node is not None]
+
+
+def _polish(search: Search, node: Node) -> Node:
+    """Descend, then look among the nearest rows, until neither gains."""
+    while True:
+        node = search.descend(node)
+        moved = _sweep_area(search, node, node)
+        if not is_better(moved, node):
+            return node
+        node = moved
+
+
+def _sweep_area(search: Search, centre: Node, rival: Node) -> Node:
+    """Search the 99 area round a node, or as much of it as the budget affords."""
+    count = area_size(99, search.n, search.m)
+    while count > search.m and math.comb(count, search.m) * search.n > AREA_SHARE * search.meter.budget:
+        count -= 1
+    return search.sweep(nearest_rows(search.residuals(centre.point), centre.basis, count), rival, within=True)
