@@ -12,7 +12,7 @@ from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
 from solvers.statistics.bootstrap import bootstrap_points
-from solvers.statistics.refits import null_point, without_idle_rows
+from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
 from solvers.statistics.residuals import clean_residuals
 from solvers.statistics.sandwich import Untrusted, bandwidth, hc3_root, iid_root, ker_root, nid_root
 from solvers.statistics.whitening import Whitening
@@ -109,11 +109,16 @@ def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS) -> bool:
 
 def goodness(problem: Problem, fit: Fit, driver: Driver | None = None) -> float | None:
     """1 − loss / loss with no slopes: pseudo-R¹ for p = 1 and R² for least squares. None if y is constant."""
-    plain = replace(problem, criterion=replace(fit.criterion, lam=0.0))
-    null = null_point(plain, driver or Driver())
+    return explained_share(replace(problem, criterion=fit.criterion), fit.point, driver or Driver())
+
+
+def explained_share(problem: Problem, point: Floats, driver: Driver) -> float | None:
+    """`goodness` of any point."""
+    plain = with_criterion(problem, lam=0.0)
+    null = null_point(plain, driver)
     if not clean_residuals(plain, null)[plain.weights > 0].any():
         return None
-    return 1 - plain.objective(fit.point) / plain.objective(null)
+    return 1 - plain.objective(point) / plain.objective(null)
 
 
 class Inferrer:
@@ -144,12 +149,13 @@ class Inferrer:
         options, driver, tau = self._options, self._driver, problem.criterion.tau
         residuals = clean_residuals(problem, point)
         _check_trust(problem, residuals, problem.m - len(dropped))
-        frame = self._frame = self._frame or Whitening.of(problem, driver, dropped)
-        if frame.rank < problem.m - len(dropped):
+        frame = self._frame = self._frame or Whitening.of(problem, driver)
+        if frame.scaling.dropped != dropped:
             raise Untrusted("Some columns repeat what others say. The automatic method drops them.")
         if method == "boot":
             points = bootstrap_points(problem, point, options.replicates, options.seed, driver)
-            return np.linalg.qr(points - points.mean(axis=0), mode="r").T / math.sqrt(len(points) - 1)
+            triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
+            return triangle.T / math.sqrt(len(points) - 1)
         if method == "nid":
             return nid_root(frame, point, tau, driver)
         formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]

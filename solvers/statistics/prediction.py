@@ -12,8 +12,8 @@ from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
 from solvers.statistics.folds import split
+from solvers.statistics.hull import Hull
 from solvers.statistics.refits import quantile_points, refit, with_criterion, with_rows, without_idle_rows
-from solvers.statistics.whitening import Whitening, row_blocks
 
 BAND_FOLDS = 10
 ROWS_BEYOND = 3  # per coefficient; with fewer, a quantile's fit hugs its own rows and the band is too narrow
@@ -53,9 +53,7 @@ class Predictor:
     edges: Floats | None  # the points of the band's lower and upper edge
     description: str
     level: float
-    ranges: Floats  # each column's least and greatest value
-    frame: Whitening
-    reach: float  # the greatest leverage in the data
+    hull: Hull
 
     @classmethod
     def of(
@@ -68,20 +66,15 @@ class Predictor:
         driver = driver or Driver()
         problem = without_idle_rows(replace(problem, criterion=fit.criterion))
         edges, description = _band(problem, fit.point, options.level, driver)
-        frame = Whitening.of(replace(problem, weights=np.ones(problem.n)), driver)
-        ranges = np.array([problem.X.min(axis=0), problem.X.max(axis=0)])
-        return cls(fit, edges, description, options.level, ranges, frame, frame.leverages(driver).max())
+        columns = np.flatnonzero(fit.coef) if fit.criterion.lam > 0 else np.arange(len(fit.coef))
+        return cls(fit, edges, description, options.level, Hull.of(problem, columns, driver))
 
     def predict(self, X: ArrayLike, driver: Driver | None = None) -> Prediction:
         """X has the columns of the problem's X."""
         new = self._checked(X)
         values = new @ self.fit.coef + self.fit.intercept
-        outside = (new < self.ranges[0]) | (new > self.ranges[1])
-        far = np.zeros(len(new), bool)
-        for rows in row_blocks(*new.shape, driver or Driver()):
-            far[rows] = np.sum(self.frame.rows(new[rows]) ** 2, axis=1) > self.reach * (1 + 1e-6)
         low, high = self._edges_at(new, values)
-        return Prediction(values, low, high, self.description, outside, far & ~outside.any(axis=1))
+        return Prediction(values, low, high, self.description, *self.hull.flags(new, driver or Driver()))
 
     def _checked(self, X: ArrayLike) -> Floats:
         new, columns = np.asarray(X, float), len(self.fit.coef)

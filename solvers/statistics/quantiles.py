@@ -10,9 +10,17 @@ from solvers.arrays import Bools, Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.problem import Problem
+from solvers.proof import certify
 from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
-from solvers.statistics.inference import DEFAULTS, Inference, InferenceOptions, Inferrer, infer
-from solvers.statistics.refits import refit, with_criterion
+from solvers.statistics.inference import (
+    DEFAULTS,
+    Inference,
+    InferenceOptions,
+    Inferrer,
+    explained_share,
+    infer,
+)
+from solvers.statistics.refits import refit, sweep, with_criterion, without_idle_rows
 from solvers.statistics.residuals import rise
 
 MAX_QUANTILES = 999
@@ -38,6 +46,7 @@ class QuantileFits:
     dropped: tuple[int, ...]
     crossings: tuple[Crossing, ...]
     inferences: tuple[Inference, ...] = ()
+    goodness: Floats | None = None  # pseudo-R¹ at each quantile; NaN where it is undefined
     least_squares: Floats | None = None  # its point; None under a penalty
     least_squares_inference: Inference | None = None
     slope_test: SlopeTest | None = None
@@ -88,15 +97,24 @@ def _checked(taus: ArrayLike) -> Floats:
 
 
 def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
-    fits, point = [], None
-    for tau in taus:
-        driver.report("Fitting quantiles", len(fits) / len(taus))
-        fits.append(refit(with_criterion(problem, tau=tau), point, driver))
-        point = fits[-1].point
-    points = np.array([fit.point for fit in fits])
-    objectives, optimal = np.array([fit.objective for fit in fits]), np.array([fit.optimal for fit in fits])
+    used = without_idle_rows(problem)
+    points, objectives, optimal = (
+        np.empty((len(taus), problem.m)),
+        np.empty(len(taus)),
+        np.empty(len(taus), bool),
+    )
+    for k, outcome in enumerate(sweep(used, "tau", taus, None, driver)):
+        driver.report("Fitting quantiles", k / len(taus))
+        step = with_criterion(used, tau=taus[k])
+        proof = certify(step, outcome, driver.inner())
+        points[k], objectives[k], optimal[k] = outcome.point, proof.objective, proof.optimal
+        if (
+            not proof.optimal or proof.unique is False
+        ):  # of several minima, give the one that a single fit gives
+            fit = refit(with_criterion(problem, tau=taus[k]), None, driver)
+            points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
     crossings = _crossings(problem, taus, points, driver)
-    return QuantileFits(taus, points, objectives, optimal, fits[0].dropped, crossings)
+    return QuantileFits(taus, points, objectives, optimal, outcome.dropped, crossings)
 
 
 def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -> tuple[Crossing, ...]:
@@ -116,7 +134,11 @@ def _with_inference(
     # The test needs the covariance between quantiles, which the formulas give.
     for_test = _infer_each(problem, fits, DEFAULTS, driver) if options.method == "boot" else inferences
     test = compare_slopes(problem, fits.taus, fits.points, for_test)
-    fits = replace(fits, inferences=inferences, slope_test=test)
+    shares = [
+        explained_share(with_criterion(problem, tau=tau), point, driver)
+        for tau, point in zip(fits.taus, fits.points, strict=True)
+    ]
+    fits = replace(fits, inferences=inferences, goodness=np.array(shares, float), slope_test=test)
     if problem.criterion.lam > 0:
         return fits
     squares = replace(problem, criterion=Criterion(p=2.0))

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import EPSILON, Floats
 from solvers.problem import Problem
-from solvers.statistics.whitening import BLOCK_CELLS
 
-ROUNDING = 64 * np.finfo(float).eps
+ROUNDING = 32 * EPSILON
+SAMPLE_ROWS = 256
 
 
 def rounding_error(problem: Problem, point: Floats) -> float:
     """How far rounding alone can move a fitted value: a small multiple of ε·Σ|xⱼaⱼ|, for a typical row."""
-    sample = problem.design(slice(None, None, 1 + problem.n * problem.m // BLOCK_CELLS))
-    return float(ROUNDING * np.mean(np.abs(sample) @ np.abs(point)))
+    rows = slice(None, None, 1 + problem.n // SAMPLE_ROWS)
+    sizes = (np.abs(problem.design(rows)) @ np.abs(point))[problem.weights[rows] > 0]
+    return float(ROUNDING * sizes.sum() / max(len(sizes), 1))
 
 
 def clean_residuals(problem: Problem, point: Floats) -> Floats:
