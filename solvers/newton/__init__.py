@@ -1,5 +1,9 @@
-"""Methods that use curvature: least squares, and one Newton-type method for every p and q."""
+"""Least squares, and one Newton-type method for every convex criterion."""
 
 from solvers.method import Method
+from solvers.newton.least_squares import LeastSquares
+from solvers.newton.method import Newton
 
-METHODS: tuple[type[Method], ...] = ()
+METHODS: tuple[type[Method], ...] = (Newton, LeastSquares)
+
+__all__ = ["METHODS", "LeastSquares", "Newton"]

@@ -1,0 +1,90 @@
+"""`minimize`: the r-algorithm on any convex function."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.method import Method
+from solvers.methods import method_named
+from solvers.ralg import RAlgorithm, SubgradientMethod
+from solvers.result import Minimum
+from solvers.trace import Recorder
+
+Function = Callable[[Floats], tuple[float, ArrayLike]]
+
+
+def minimize(
+    fun: Function,
+    x0: ArrayLike,
+    method: Method | str = RAlgorithm(),  # noqa: B008 (it is frozen)
+    *,
+    trace: bool = False,
+    driver: Driver | None = None,
+) -> Minimum:
+    """Minimise a convex function from x0. `fun(x)` returns f and a subgradient at x.
+
+    There are no data to scale by or to prove with, so the method's scaling and finish do not apply.
+    """
+    method = method_named(method) if isinstance(method, str) else method
+    if not isinstance(method, SubgradientMethod):
+        raise ValueError(
+            "Only the methods 'r-algorithm' and 'subgradient' can minimise a function without data."
+        )
+    start = _checked_start(x0)
+    method.check_size(0, len(start))
+    driver = driver or Driver()
+    if trace and driver.recorder is None:
+        driver.recorder = Recorder(method.protocol_interval)
+    began = time.perf_counter()
+    outcome, objective = method.minimize(partial(_evaluate, fun), start, driver)
+    if driver.recorder is not None:
+        driver.recorder.flush()
+    return Minimum(
+        point=outcome.point,
+        objective=objective,
+        method=method,
+        stop=outcome.stop,
+        iterations=outcome.iterations,
+        evaluations=outcome.evaluations,
+        seconds=time.perf_counter() - began,
+        trace=None if driver.recorder is None else driver.recorder.trace,
+    )
+
+
+def _checked_start(x0: ArrayLike) -> Floats:
+    try:
+        start = np.array(x0, dtype=float, ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"x0 must hold numbers only: {error}") from error
+    if start.ndim != 1 or start.size == 0:
+        raise ValueError(f"x0 must be a vector with one value for each variable; its shape is {start.shape}.")
+    if not np.isfinite(start).all():
+        raise ValueError(f"x0 is {_brief(start)}; every value must be finite.")
+    return start
+
+
+def _evaluate(fun: Function, x: Floats) -> tuple[float, Floats]:
+    answer = fun(x.copy())
+    try:
+        value, subgradient = answer
+        f, g = float(np.asarray(value).item()), np.array(subgradient, dtype=float, ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"fun must return a number and a subgradient, as a pair: {error}") from error
+    if g.shape != x.shape:
+        raise ValueError(f"fun must return a subgradient of shape {x.shape}, like x, not {g.shape}.")
+    if not (math.isfinite(f) and np.isfinite(g).all()):
+        raise ValueError(
+            f"At x = {_brief(x)}, fun returned f = {f:g} and the subgradient {_brief(g)}. "
+            "Both must be finite everywhere; use a penalty in place of a bound."
+        )
+    return f, g
+
+
+def _brief(vector: Floats) -> str:
+    return np.array2string(vector, threshold=6, precision=6, separator=", ", max_line_width=200)

@@ -1,0 +1,69 @@
+"""The coordinates of a stack, and the maps between them and the user's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.scaling import Scaling, _middle, _sample, _spreads
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates:
+    """Centred columns. Without a penalty they are whitened; with one only scaled, so that it stays diagonal.
+
+    The maps take one vector, or one per row.
+    """
+
+    intercept: int
+    centre: Floats
+    level: float
+    scales: Floats
+    whitening: Scaling | None
+
+    @classmethod
+    def of(cls, problem: Problem, driver: Driver) -> "Coordinates":
+        if problem.criterion.lam == 0:
+            scaling = Scaling.of(problem, driver)
+            return cls(int(problem.intercept), scaling.centre, scaling.level, np.ones(scaling.rank), scaling)
+        centre, level = _middle(problem, _sample(problem))
+        spreads = _spreads(problem, centre)
+        return cls(int(problem.intercept), centre, level, np.where(spreads > 0, spreads, 1.0), None)
+
+    @property
+    def dropped(self) -> tuple[int, ...]:
+        return () if self.whitening is None else self.whitening.dropped
+
+    def write_design(self, X: Floats, out: Floats) -> None:
+        if self.whitening is not None:
+            self.whitening.write_columns(X, out.T)
+            return
+        out[:, : self.intercept] = 1.0
+        np.subtract(X, self.centre, out=out[:, self.intercept :])
+        out /= self.scales
+
+    def from_point(self, point: Floats) -> Floats:
+        if self.whitening is not None:
+            return self.whitening.from_point(point)
+        centred = point.copy()
+        centred[: self.intercept] += point[self.intercept :] @ self.centre - self.level
+        return centred * self.scales
+
+    def to_point(self, a: Floats) -> Floats:
+        point = self.to_direction(a)
+        point[..., : self.intercept] += self.level
+        return point
+
+    def to_direction(self, change: Floats) -> Floats:
+        direction = change / self.scales if self.whitening is None else change @ self.whitening.transform.T
+        if self.intercept:
+            direction[..., 0] -= direction[..., 1:] @ self.centre
+        return direction
+
+    def to_subgradient(self, g: Floats) -> Floats:
+        subgradient = g * self.scales if self.whitening is None else g @ self.whitening.inverse
+        if self.intercept:
+            subgradient[..., 1:] += subgradient[..., :1] * self.centre
+        return subgradient

@@ -1,0 +1,132 @@
+"""The Newton-type method: interior-point iterations, when to stop them, and exact zeros."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Floats
+from solvers.criterion import Criterion
+from solvers.driver import Cancelled, Driver
+from solvers.method import Method, Outcome
+from solvers.newton.interior import Interior, Iterate
+from solvers.newton.stack import Stack
+from solvers.newton.system import check_order
+from solvers.nodal import Nodal
+from solvers.parameters import parameter
+from solvers.problem import Problem
+from solvers.stopping import Stop
+from solvers.trace import StepKind
+
+_PATIENCE = 8  # iterations without progress, after which only rounding error is left
+
+
+@dataclass(frozen=True)
+class Newton(Method):
+    name: ClassVar[str] = "newton"
+    title: ClassVar[str] = "Newton (interior point)"
+    summary: ClassVar[str] = "Newton steps along a smooth path to the minimum, for any p, q, τ and λ."
+
+    maxitn: int = parameter(
+        200, "Iterations", "Stop after this many; 10 to 30 are usual.", low=1, high=10_000
+    )
+
+    def refusal(self, criterion: Criterion) -> str | None:
+        if criterion.is_convex:
+            return None
+        return "Newton's method cannot fit generalised LAD, which is not convex. Choose the automatic method."
+
+    def check_size(self, n: int, m: int) -> None:
+        check_order(self.title, n, m)
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        try:
+            stack = Stack.of(problem, driver)
+            interior = Interior(stack, _start(stack, x0), driver)
+        except Cancelled:
+            return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
+        last, stop = self._iterate(stack, interior, driver)
+        dual = np.zeros(problem.n)
+        dual[stack.rows] = last.u[: len(stack.t)]
+        user, done = stack.coordinates, interior.iterations
+        outcome = Outcome(user.to_point(last.a), stop, done, done + 1, dual=dual, dropped=user.dropped)
+        if stop in (Stop.USER, Stop.ITERATION_LIMIT):
+            return outcome
+        if problem.criterion.is_piecewise_linear:
+            node = Nodal().solve(problem, outcome.point, driver.inner())
+            if node.stop is Stop.USER:
+                return replace(outcome, stop=Stop.USER)
+            outcome = replace(node, stop=Stop.SOLVED, iterations=done, evaluations=done + 1)
+        elif problem.criterion.lam > 0 and problem.criterion.q == 1:
+            outcome = replace(outcome, point=user.to_point(_with_exact_zeros(stack, last)))
+        else:
+            return outcome
+        record_finish(problem, outcome, driver)
+        return outcome
+
+    def _iterate(self, stack: Stack, interior: Interior, driver: Driver) -> tuple[Iterate, Stop]:
+        lowest = closest = interior.now
+        _record(driver, StepKind.START, stack, interior)
+        idle = 0
+        try:
+            for _ in driver.chunks():
+                if interior.now.error <= 1:
+                    return interior.now, Stop.SOLVED
+                if idle == _PATIENCE:
+                    return closest, Stop.BREAKDOWN
+                if interior.iterations == self.maxitn:
+                    return lowest, Stop.ITERATION_LIMIT
+                interior.advance()
+                now = interior.now
+                if not math.isfinite(now.gap + now.objective):
+                    return closest, Stop.BREAKDOWN
+                _record(driver, StepKind.ITERATION, stack, interior)
+                closest, idle = (now, 0) if now.gap < closest.gap else (closest, idle + 1)
+                lowest = now if now.objective < lowest.objective else lowest
+        except Cancelled:
+            pass
+        return lowest, Stop.USER
+
+
+def _start(stack: Stack, x0: Floats | None) -> Floats:
+    """x0, unless the flat fit is better."""
+    flat = np.zeros(stack.Z.shape[1])
+    if x0 is None:
+        return flat
+    return min(stack.coordinates.from_point(x0), flat, key=stack.objective)
+
+
+def _with_exact_zeros(stack: Stack, last: Iterate) -> Floats:
+    """Under q = 1, set to zero as many of the nearly zero coefficients as leave the objective no worse.
+
+    At the minimum, a coefficient or the slack 1 − |u|/v of its multiplier is zero: the smaller one.
+    """
+    n = len(stack.t)
+    slack = np.maximum(1 - np.abs(last.u[n:]) / stack.sides[0, n:], EPSILON)
+    sizes = np.abs(last.a[stack.free :]) / (slack * np.abs(stack.t).mean() + np.finfo(float).tiny)
+    for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
+        a = last.a.copy()
+        a[stack.free :][sizes < threshold] = 0.0
+        if stack.objective(a) <= last.objective * (1 + 1e-12) + last.noise:
+            return a
+    return last.a
+
+
+def _record(driver: Driver, kind: StepKind, stack: Stack, interior: Interior) -> None:
+    if driver.recorder is not None:
+        done, point = interior.iterations, stack.coordinates.to_point(interior.now.a)
+        driver.recorder.add_one(
+            kind, iteration=done, evaluations=done + 1, point=point, f=interior.now.objective
+        )
+
+
+def record_finish(problem: Problem, outcome: Outcome, driver: Driver) -> None:
+    if driver.recorder is not None:
+        driver.recorder.add_one(
+            StepKind.FINISH,
+            iteration=outcome.iterations,
+            evaluations=outcome.evaluations,
+            point=outcome.point,
+            f=problem.objective(outcome.point),
+        )

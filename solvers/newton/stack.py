@@ -1,0 +1,72 @@
+"""A convex problem as one sum of power terms: the data's rows, then a row for each penalised coefficient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.compiling import kernel
+from solvers.driver import Driver
+from solvers.loss import power
+from solvers.newton.coordinates import Coordinates
+from solvers.problem import Problem, row_blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """f(a) = Σ v·|r|^p over the stacked residuals r = (t − Za, a[free:]), which is (t, 0) − Sa."""
+
+    Z: Floats
+    t: Floats
+    free: int  # the number of leading columns that have no penalty
+    sides: Floats  # 2 × rows: v for a positive and for a negative residual
+    powers: Floats
+    rows: Ints | slice  # the problem's rows that have weight; Z holds only these
+    coordinates: Coordinates
+
+    @classmethod
+    def of(cls, problem: Problem, driver: Driver) -> "Stack":
+        """Raises `Cancelled` if the driver is stopped."""
+        criterion, coordinates = problem.criterion, Coordinates.of(problem, driver)
+        rows = slice(None) if problem.weights.all() else np.flatnonzero(problem.weights)
+        weights = problem.weights[rows]
+        n, m = len(weights), len(coordinates.scales)
+        Z = np.empty((n, m))
+        for block in row_blocks(Z):
+            driver.check()
+            coordinates.write_design(problem.X[block if isinstance(rows, slice) else rows[block]], Z[block])
+        free = int(problem.intercept) if criterion.lam > 0 else m
+        sides, powers = np.empty((2, n + m - free)), np.full(n + m - free, criterion.p)
+        np.multiply.outer([2 * criterion.tau, 2 - 2 * criterion.tau], weights, out=sides[:, :n])
+        if criterion.lam > 0:
+            sides[:, n:] = criterion.lam * (problem.penalty_scales / coordinates.scales)[free:] ** criterion.q
+            powers[n:] = criterion.q
+        return cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates)
+
+    def product(self, a: Floats) -> Floats:
+        """Sa."""
+        return np.concatenate([self.Z @ a, -a[self.free :]])
+
+    def transposed_product(self, u: Floats) -> Floats:
+        """Sᵀu."""
+        total = u[: len(self.t)] @ self.Z
+        total[self.free :] -= u[len(self.t) :]
+        return total
+
+    def residuals(self, a: Floats) -> Floats:
+        return np.concatenate([self.t - self.Z @ a, a[self.free :]])
+
+    def terms(self, residuals: Floats) -> Floats:
+        """Each row's share of f."""
+        return _terms(residuals, self.sides, self.powers)
+
+    def objective(self, a: Floats) -> float:
+        return float(self.terms(self.residuals(a)).sum())
+
+
+@kernel
+def _terms(residuals: Floats, sides: Floats, powers: Floats) -> Floats:
+    terms = np.empty(residuals.size)
+    for i in range(residuals.size):
+        terms[i] = sides[int(residuals[i] < 0.0), i] * power(abs(residuals[i]), powers[i])
+    return terms

@@ -1,0 +1,108 @@
+"""The linear system behind a Newton step, a least-squares fit and the proof's projection."""
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Floats
+from solvers.compiling import kernel
+from solvers.driver import Driver
+from solvers.newton.stack import Stack
+
+LARGEST_ORDER = 10_000
+_BLOCK_CELLS = 100_000
+_LEAST_PIVOT = 1e-5  # a Cholesky pivot below this share of its column's length has lost too many digits
+
+
+class System:
+    """Solves  S·Δa + give·Δu = misfit,  SᵀΔu = imbalance  for the stacked matrix S.
+
+    `give` is each row's inverse curvature. The factors are of order min(n, m): with more columns
+    than rows, all but the n least penalised columns are folded into the rows' n × n covariance
+    K = diag(give) + Z·diag(give)·Zᵀ. So the columns that the data alone decide are never divided
+    by their tiny curvature.
+    """
+
+    def __init__(self, stack: Stack, give: Floats, driver: Driver) -> None:
+        self._stack, self._give, self._driver = stack, give, driver
+        Z, (n, m) = stack.Z, stack.Z.shape
+        self._curvature = np.concatenate([np.zeros(stack.free), 1 / give[n:]])
+        if m <= n:
+            self._factor = triangular_factor(Z, 1 / give[:n], self._curvature, driver)
+            return
+        from scipy.linalg import solve_triangular
+
+        order = np.argsort(self._curvature, kind="stable")
+        self._kept, self._folded = order[:n], order[n:]
+        self._fold = np.zeros(m)
+        self._fold[self._folded] = 1 / self._curvature[self._folded]
+        self._row_factor = triangular_factor(Z.T[self._folded], self._fold[self._folded], give[:n], driver)
+        whitened = solve_triangular(self._row_factor, Z[:, self._kept], lower=True, check_finite=False)
+        self._factor = triangular_factor(whitened, np.ones(n), self._curvature[self._kept], driver)
+
+    def solve(self, misfit: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
+        """Δa and Δu."""
+        step = self.step(misfit, imbalance)
+        self._driver.check()
+        return step, (misfit - self._stack.product(step)) / self._give
+
+    def step(self, misfit: Floats, imbalance: Floats) -> Floats:
+        """Δa alone."""
+        self._driver.check()
+        Z, (n, m) = self._stack.Z, self._stack.Z.shape
+        force = imbalance.copy()
+        force[self._stack.free :] += misfit[n:] / self._give[n:]
+        if m <= n:
+            return solve_factored(self._factor, (misfit[:n] / self._give[:n]) @ Z - force)
+        rest = misfit[:n] + Z @ (self._fold * force)
+        step = np.zeros(m)
+        pull = solve_factored(self._row_factor, rest) @ Z - force
+        step[self._kept] = solve_factored(self._factor, pull[self._kept])
+        return step + self._fold * (solve_factored(self._row_factor, rest - Z @ step) @ Z - force)
+
+
+def check_order(title: str, n: int, m: int) -> None:
+    if min(n, m) > LARGEST_ORDER:
+        raise ValueError(
+            f"{title} takes up to {LARGEST_ORDER:,} coefficients, or any number with up to {LARGEST_ORDER:,} "
+            f"rows; this problem has {m:,} and {n:,}. Use fewer predictors."
+        )
+
+
+def triangular_factor(A: Floats, weights: Floats, diagonal: Floats, driver: Driver) -> Floats:
+    """L with LLᵀ = Aᵀ·diag(weights)·A + diag(diagonal): by Cholesky if that is safe, and otherwise by QR."""
+    size = max(_BLOCK_CELLS // max(A.shape[1], 1), 512)
+    blocks = [slice(first, first + size) for first in range(0, len(A), size)]
+
+    def weighted(block: slice) -> Floats:
+        driver.check()
+        return A[block] * np.sqrt(weights[block, None])
+
+    gram = np.diag(diagonal)
+    for rows in map(weighted, blocks):
+        gram += rows.T @ rows
+    lengths = np.sqrt(gram.diagonal())
+    try:
+        factor = np.asarray(np.linalg.cholesky(gram), float)
+        if (factor.diagonal() > _LEAST_PIVOT * lengths).all():
+            return factor
+    except np.linalg.LinAlgError:
+        pass
+    upper = np.diag(np.sqrt(diagonal) + EPSILON * lengths)
+    for rows in map(weighted, blocks):
+        upper = np.asarray(np.linalg.qr(np.vstack([rows, upper]), mode="r"))
+    return np.ascontiguousarray(upper.T)
+
+
+@kernel(reorder=True)
+def solve_factored(L: Floats, b: Floats) -> Floats:
+    """x with LLᵀx = b."""
+    x = b.copy()
+    for i in range(x.size):
+        total = 0.0
+        for j in range(i):
+            total += L[i, j] * x[j]
+        x[i] = (x[i] - total) / L[i, i]
+    for i in range(x.size - 1, -1, -1):
+        known = x[i] = x[i] / L[i, i]
+        for j in range(i):
+            x[j] -= known * L[i, j]
+    return x

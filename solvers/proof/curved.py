@@ -1,0 +1,132 @@
+"""A lower bound on the minimum of a convex criterion that is not piecewise linear.
+
+Write f(a) = Σ φᵢ(rᵢ) over the stacked rows. Every u with Sᵀu = 0 gives  f* ≥ r·u − Σ φᵢ*(uᵢ),  where r are
+the residuals of any point. For φ = v|r|^p the conjugate φ* is (p − 1)·v·(|u| / pv)^(p/(p−1)), and for
+p = 1 it is the box |u| ≤ v. So guess u, project it onto Sᵀu = 0, and scale it to the best bound.
+"""
+
+import math
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Floats
+from solvers.compiling import kernel
+from solvers.driver import Driver
+from solvers.loss import power
+from solvers.method import Outcome
+from solvers.newton.stack import Stack
+from solvers.newton.system import System
+from solvers.problem import Problem
+
+_CLOSED = 1e-11  # a relative gap that needs no further attempt
+_ROUNDS = 4
+_MOST_REFINEMENTS = 6
+
+
+def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> float:
+    """A number that the minimum cannot be below, whatever the outcome's point and multipliers are."""
+    driver = driver or Driver()
+    stack = Stack.of(problem, driver)
+    residuals = problem.residuals(outcome.point)[stack.rows]
+    residuals = np.concatenate([residuals, stack.coordinates.from_point(outcome.point)[stack.free :]])
+    terms = stack.terms(residuals)
+    objective = float(terms.sum())
+    if not 0 < objective < math.inf:
+        return 0.0
+    low, high = np.where(stack.powers == 1, stack.sides[::-1], np.inf) * [[-1], [1]]
+    u = _slopes(residuals, terms, stack.powers)
+    if outcome.dual is not None and np.isfinite(outcome.dual).all():
+        u = _hinted(stack, outcome.dual[stack.rows], u, residuals, terms)
+    give = _give(terms, stack.sides, stack.powers, objective / len(terms))
+    bound = 0.0
+    for _ in range(_ROUNDS):
+        u, uncertainty = _projected(stack, np.clip(u, low, high), give, driver)
+        if uncertainty < math.inf:
+            bound = max(bound, _best_scaled(float(residuals @ u) - uncertainty, u, stack.sides, stack.powers))
+        outside = (u < low) | (u > high)
+        if bound >= objective * (1 - _CLOSED) or not outside.any():
+            break
+        give[outside] *= 1e8  # these rows stay on the box's face from now on
+    return bound
+
+
+def _slopes(residuals: Floats, terms: Floats, powers: Floats) -> Floats:
+    """φ′(r), and 0 at a kink."""
+    return np.divide(powers * terms, residuals, out=np.zeros(len(terms)), where=residuals != 0)
+
+
+def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms: Floats) -> Floats:
+    """The hint for the data's rows. A penalty row takes what balances them, unless that is rounding noise."""
+    n = len(dual)
+    balance = (dual @ stack.Z)[stack.free :]
+    if len(balance) == 0:
+        return dual
+    v, q = stack.sides[0, n:], stack.powers[-1]
+    with np.errstate(over="ignore"):
+        conjugates = 0.0 if q == 1 else (q - 1) * v * (np.abs(balance) / (q * v)) ** (q / (q - 1))
+    gaps = terms[n:] + conjugates - residuals[n:] * (np.clip(balance, -v, v) if q == 1 else balance)
+    return np.concatenate([dual, np.where(gaps <= _CLOSED * terms.sum(), balance, slopes[n:])])
+
+
+@kernel
+def _give(terms: Floats, sides: Floats, powers: Floats, mean: float) -> Floats:
+    """The projection's metric: 1/φ″, in which moving u costs the bound least.
+
+    A kinked term has no φ″; it gets one like r⁻², so that only rows near their kink move.
+    """
+    give = np.empty(terms.size)
+    for i in range(terms.size):
+        p, term = powers[i], max(terms[i], 1e-6 * mean)
+        size = term / (0.5 * (sides[0, i] + sides[1, i]))
+        size = math.sqrt(size) if p == 2.0 else power(size, 1.0 / p)
+        give[i] = size * size / (p * term * (p - 1.0 + (2.0 - p) * 1e-4 * mean / term))
+    return give
+
+
+def _projected(stack: Stack, u: Floats, give: Floats, driver: Driver) -> tuple[Floats, float]:
+    """u moved onto Sᵀu = 0, and how much its rounding can add to r·u: infinite if it did not get there."""
+    n, m = stack.Z.shape
+    system, moved = None, np.zeros(m)
+    lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
+    for _ in range(_MOST_REFINEMENTS):
+        imbalance = stack.transposed_product(u)
+        rounding = EPSILON * (2 + math.sqrt(n) / 8) * math.sqrt(u[:n] @ u[:n]) * lengths
+        if (np.abs(imbalance) <= rounding).all():
+            return u, float(rounding @ np.abs(moved))
+        system = system or System(stack, give, driver)
+        step, change = system.solve(np.zeros(len(u)), -imbalance)
+        u, moved = u + change, moved + step
+    return u, math.inf
+
+
+@kernel
+def _best_scaled(gain: float, u: Floats, sides: Floats, powers: Floats) -> float:
+    """The greatest θ·gain − Σ φ*(θu) over θ ≥ 0. Each row has the first row's power or the last's."""
+    steepest = 0.0  # the largest |u| / v among the boxes
+    first = last = 0.0  # Σ φ*(u) for each power
+    for i in range(u.size):
+        p, v = powers[i], sides[int(u[i] < 0.0), i]
+        ratio = abs(u[i]) / (p * v)
+        if p == 1.0:
+            steepest = max(steepest, ratio)
+        elif p == powers[0]:
+            first += (p - 1.0) * v * power(ratio, p / (p - 1.0))
+        else:
+            last += (p - 1.0) * v * power(ratio, p / (p - 1.0))
+    low, high = 0.0, min(1.0 / steepest, 2.0)
+    for _ in range(60):
+        middle = 0.5 * (low + high)
+        rate = _grown(first, powers[0], middle)[1] + _grown(last, powers[-1], middle)[1]
+        low, high = (middle, high) if rate < gain else (low, middle)
+    if low == 0.0:
+        return 0.0
+    return low * gain - _grown(first, powers[0], low)[0] - _grown(last, powers[-1], low)[0]
+
+
+@kernel
+def _grown(conjugates: float, p: float, theta: float) -> tuple[float, float]:
+    """Σ φ*(θu) from Σ φ*(u), and its derivative in θ."""
+    if p == 1.0:
+        return 0.0, 0.0
+    value = conjugates * theta ** (p / (p - 1.0))
+    return value, value * p / ((p - 1.0) * theta)

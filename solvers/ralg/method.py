@@ -1,0 +1,162 @@
+"""The r-algorithm and plain subgradient descent, as methods with their parameters."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from solvers.arrays import Floats
+from solvers.criterion import Criterion
+from solvers.driver import Cancelled, Driver
+from solvers.method import Method, Outcome
+from solvers.parameters import parameter
+from solvers.problem import Problem
+from solvers.ralg import regression
+from solvers.ralg.finish import finish
+from solvers.ralg.rows import Rows, ToUser, write
+from solvers.ralg.running import run
+from solvers.ralg.setting_out import as_given, scaled
+from solvers.ralg.steps import ADAPTIVE, DIMINISHING, EXACT, RUNNING, Rules, State, go_on, take
+from solvers.stopping import Stop
+
+MOST_COEFFICIENTS = 10_000  # B then takes 800 MB
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubgradientMethod(Method):
+    """A method that needs only f and a subgradient, and so minimises any convex function."""
+
+    h0: float = parameter(
+        1.0, "First step h0", "Best near the distance from the start to the minimum.", low=0, exclusive=True
+    )
+    epsg: float = parameter(
+        1e-12, "Subgradient epsg", "Stop when the subgradient is shorter than this.", low=0
+    )
+    epsx: float = parameter(1e-6, "Move epsx", "Stop when an iteration moves less than this.", low=0)
+    maxitn: int = parameter(
+        10_000, "Iterations maxitn", "Stop after this many iterations.", low=1, high=10**9
+    )
+    intp: int = parameter(
+        10, "Protocol every intp", "Iterations between lines of the protocol; 0 for none.", low=0, high=10**9
+    )
+    scaling: bool = parameter(
+        True,
+        "Scale the data",
+        "Work on centred, uncorrelated columns, so that h0, epsg and epsx do not depend on the data's units.",
+    )
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rules:
+        """The parameters, as the kernels take them."""
+
+    @property
+    def protocol_interval(self) -> int:
+        return self.intp
+
+    def refusal(self, criterion: Criterion) -> str | None:
+        if criterion.is_convex:
+            return None
+        return (
+            f"{self.title} needs a convex objective, and generalised LAD is not. Choose the automatic method."
+        )
+
+    def check_size(self, n: int, m: int) -> None:
+        if m > MOST_COEFFICIENTS:
+            raise ValueError(
+                f"{self.title} keeps an m × m matrix, and takes up to {MOST_COEFFICIENTS:,} coefficients, "
+                f"not {m:,}. Use fewer, or for a regression choose the automatic method."
+            )
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        try:
+            outset = scaled(problem, x0, driver) if self.scaling else as_given(problem, x0)
+        except Cancelled:
+            return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
+        state = State.at(outset.start, outset.B)
+        advance = partial(regression.advance, outset.objective, state, self.rules)
+        return replace(run(state, advance, outset.user, driver), dropped=outset.dropped)
+
+    def minimize(
+        self, function: Callable[[Floats], tuple[float, Floats]], x0: Floats, driver: Driver
+    ) -> tuple[Outcome, float]:
+        """The record point of a function that returns f and g, and the record."""
+        state, rules = State.at(x0, np.eye(len(x0))), self.rules
+        now = state.status[0]
+
+        def advance(rows: Rows, evaluations: int) -> int:
+            written = 0
+            for _ in range(evaluations):
+                if take(state, rules, *function(state.x)):
+                    written = write(state, rows, written) if len(rows.point) else 0
+                    if now["exit"] == RUNNING:
+                        go_on(state)
+                if now["exit"] != RUNNING or 0 < written == len(rows.point):
+                    break
+            return written
+
+        outcome = run(state, advance, ToUser(), driver)
+        return outcome, float(now["record"]) if outcome.evaluations else function(x0)[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RAlgorithm(SubgradientMethod):
+    """Shor's r(α)-algorithm, after Stetsyuk's programs ralgb5a and ralmpr."""
+
+    name: ClassVar[str] = "r-algorithm"
+    title: ClassVar[str] = "Shor's r-algorithm"
+    summary: ClassVar[str] = (
+        "Subgradient descent in a space that is stretched along the difference of successive subgradients."
+    )
+
+    alpha: float = parameter(
+        2.0, "Dilation α", "How much each iteration stretches the space; 2 to 4 works well.", low=1, high=100
+    )
+    q1: float = parameter(
+        1.0,
+        "Step factor q1",
+        "Shortens the step when one was enough: 1 for a non-smooth function, 0.8 to 0.95 for a smooth one.",
+        low=0.1,
+        high=1,
+    )
+    step_rule: str = parameter(
+        "adaptive",
+        "Step rule",
+        "Adaptive steps stop just past the minimum along the line; the exact search goes back to it.",
+        choices={"adaptive": "adaptive", "exact": "exact line search"},
+    )
+    finish: bool = parameter(
+        True, "Finish exactly", "At the end, move from the record point to the exact minimum, and prove it."
+    )
+
+    @classmethod
+    def published(cls, **changes: Any) -> "RAlgorithm":
+        """The settings of Stetsyuk and Khomiak's talk, with neither scaling nor finish."""
+        return replace(cls(epsg=1e-16, intp=500, scaling=False, finish=False), **changes)
+
+    @property
+    def rules(self) -> Rules:
+        step_rule = ADAPTIVE if self.step_rule == "adaptive" else EXACT
+        return Rules(step_rule, self.alpha, self.h0, self.q1, self.epsg, self.epsx, self.maxitn)
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        outcome = super().solve(problem, x0, driver)
+        return finish(problem, outcome, driver) if self.finish and outcome.stop is not Stop.USER else outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subgradient(SubgradientMethod):
+    """x ← x − h·g/‖g‖ with h = h0/√k at iteration k."""
+
+    name: ClassVar[str] = "subgradient"
+    title: ClassVar[str] = "Subgradient descent"
+    summary: ClassVar[str] = (
+        "Ever shorter steps against the subgradient; it zigzags where the r-algorithm does not."
+    )
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(DIMINISHING, 1.0, self.h0, 1.0, self.epsg, self.epsx, self.maxitn)

@@ -1,0 +1,85 @@
+"""The r-algorithm's rows of the trace: written by a kernel, then handed to the recorder."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.compiling import kernel
+from solvers.ralg.steps import TRIALS_KEPT, State, copy
+from solvers.trace import Recorder, StepKind
+
+MOST_DRAWN = 12  # up to this many variables, rows hold what the teaching views draw
+_MOST_CELLS = 200_000
+
+
+class Rows(NamedTuple):
+    """A buffer of rows. Without a recorder it has none, and `write` does nothing."""
+
+    counts: Ints  # iteration, evaluations, steps
+    values: Floats  # f, record, h
+    point: Floats
+    vectors: Floats  # subgradient, direction, dilation
+    trials: Floats
+    B: Floats
+
+    @classmethod
+    def for_size(cls, m: int, recorder: Recorder | None) -> "Rows":
+        rows = 0 if recorder is None else min(1024, 1 + _MOST_CELLS // m)
+        drawn = rows if m <= MOST_DRAWN else 0
+        shapes = (rows, 3), (rows, m), (drawn, 3, m), (drawn, TRIALS_KEPT), (drawn, m, m)
+        return cls(np.empty((rows, 3), np.int64), *map(np.empty, shapes))
+
+
+class ToUser(NamedTuple):
+    """From the coordinates and units that the method works in to the user's. The maps take rows."""
+
+    points: Callable[[Floats], Floats] = np.asarray
+    directions: Callable[[Floats], Floats] = np.asarray
+    subgradients: Callable[[Floats], Floats] = np.asarray
+    f_unit: float = 1.0
+
+
+@kernel(allocates=False)
+def write(state: State, rows: Rows, row: int) -> int:
+    """Write the iteration that has just ended as this row; return the next row."""
+    if len(rows.point) == 0:
+        return row
+    now = state.status[0]
+    rows.counts[row, 0], rows.counts[row, 1] = now["iterations"], now["evaluations"]
+    rows.counts[row, 2] = now["steps"]
+    rows.values[row, 0], rows.values[row, 1], rows.values[row, 2] = now["f"], now["record"], now["h"]
+    copy(state.point, rows.point[row])
+    if len(rows.B) > 0:
+        copy(state.subgradient, rows.vectors[row, 0])
+        copy(state.direction, rows.vectors[row, 1])
+        copy(state.eta, rows.vectors[row, 2])
+        copy(state.trials, rows.trials[row])
+        for i in range(len(state.B)):
+            copy(state.B[i], rows.B[row, i])
+    return row + 1
+
+
+def publish(rows: Rows, count: int, user: ToUser, recorder: Recorder) -> None:
+    """Hand the first `count` rows to the recorder, in the user's coordinates."""
+    iteration, evaluations, steps = rows.counts[:count].T
+    f, record, h = rows.values[:count].T
+    columns = {"iteration": iteration, "evaluations": evaluations, "steps": steps, "h": h}
+    columns |= {
+        "point": user.points(rows.point[:count]),
+        "f": f * user.f_unit,
+        "record": record * user.f_unit,
+    }
+    if len(rows.B) > 0:
+        subgradient, direction, dilation = rows.vectors[:count].swapaxes(0, 1)
+        columns |= {
+            "subgradient": user.subgradients(subgradient) * user.f_unit,
+            "direction": user.directions(direction),
+            "dilation": dilation,
+            "trials": rows.trials[:count],
+            "B": user.directions(rows.B[:count].swapaxes(1, 2)).swapaxes(1, 2),
+        }
+    starts = int(count > 0 and iteration[0] == 0)
+    for kind, part in (StepKind.START, slice(starts)), (StepKind.ITERATION, slice(starts, None)):
+        recorder.add(kind, **{name: column[part] for name, column in columns.items()})

@@ -1,0 +1,224 @@
+"""The r-algorithm's recurrence. It never calls the function: its caller does.
+
+The caller evaluates f and a subgradient g at `state.x` and hands them to `take`, which moves
+`state.x` to the next point to try. So a run can be left and resumed after any evaluation.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.arrays import Floats
+from solvers.columns import dot
+from solvers.compiling import kernel
+from solvers.ralg.passes import dilate_rows, transposed_product
+
+ADAPTIVE, EXACT, DIMINISHING = range(3)
+RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = range(6)  # the talk's 2 to 5
+
+MOST_STEPS = 500
+HALVINGS = 30  # the exact line search is exact to h / 2³⁰
+TRIALS_KEPT = 8
+
+_COUNTS = ("iterations", "evaluations", "steps", "halvings", "exit")
+_SIZES = ("f", "record", "h", "distance", "near", "far", "reach")
+_STATUS = np.dtype([(name, np.int64) for name in _COUNTS] + [(name, np.float64) for name in _SIZES])
+
+
+class Rules(NamedTuple):
+    step_rule: int
+    alpha: float
+    h0: float
+    q1: float
+    epsg: float
+    epsx: float
+    maxitn: int
+
+
+class State(NamedTuple):
+    """`point`, `subgradient` and the status's f belong to the point at which the iteration ends."""
+
+    status: NDArray[Any]  # one record of the scalars
+    x: Floats  # where f and g are wanted next
+    point: Floats
+    subgradient: Floats
+    best: Floats  # xr
+    B: Floats
+    dilated: Floats  # Bᵀg
+    eta: Floats
+    direction: Floats  # d of this iteration
+    next_direction: Floats
+    trials: Floats  # the distances along d that this iteration has tried
+
+    @classmethod
+    def at(cls, x0: Floats, B: Floats) -> "State":
+        x, point, subgradient, best, dilated, eta, direction, next_direction = np.full((8, len(x0)), np.nan)
+        x[:] = best[:] = x0
+        status, trials = np.zeros(1, _STATUS), np.full(TRIALS_KEPT, np.nan)
+        status["record"] = np.inf
+        return cls(status, x, point, subgradient, best, B, dilated, eta, direction, next_direction, trials)
+
+
+@kernel(allocates=False)
+def take(state: State, rules: Rules, f: float, g: Floats) -> bool:
+    """Take f and g at `state.x`. True if that completes the start or an iteration; then call `go_on`."""
+    now = state.status[0]
+    now["evaluations"] += 1
+    length = math.sqrt(dot(g, g))
+    if f < now["record"]:
+        now["record"] = f
+        copy(state.x, state.best)
+    if not (math.isfinite(f) and math.isfinite(length)):
+        now["exit"] = BREAKDOWN
+        return False
+    if length < rules.epsg or length == 0.0:
+        now["exit"] = SMALL_GRADIENT
+    if now["iterations"] == 0:
+        _hold(state, f, g)
+        _start(state, rules)
+        return True
+    if not _search(state, rules, f, g):
+        return False
+    _end_iteration(state, rules)
+    return True
+
+
+@kernel(allocates=False)
+def go_on(state: State) -> None:
+    """Begin the next iteration with its first step."""
+    now = state.status[0]
+    now["iterations"] += 1
+    now["steps"] = now["halvings"] = 0
+    now["distance"] = now["near"] = 0.0
+    for k in range(TRIALS_KEPT):
+        state.trials[k] = math.nan
+    copy(state.point, state.x)
+    copy(state.next_direction, state.direction)
+    _step(state, now["h"])
+
+
+@kernel(allocates=False)
+def _start(state: State, rules: Rules) -> None:
+    state.status[0]["h"] = rules.h0
+    if state.status[0]["exit"] == RUNNING:
+        transposed_product(state.B, state.subgradient, state.dilated)
+        _turn(state, state.dilated, 0.0)
+
+
+@kernel(allocates=False)
+def _search(state: State, rules: Rules, f: float, g: Floats) -> bool:
+    """Step along −d until d·g ≤ 0, lengthening h after every third step. True when the search is over."""
+    now = state.status[0]
+    descending = dot(state.direction, g) > 0.0 and now["exit"] == RUNNING
+    if now["halvings"] > 0:
+        return _halve(state, descending, f, g)
+    _hold(state, f, g)
+    now["reach"] = now["distance"]
+    if now["exit"] != RUNNING:
+        return True
+    if rules.step_rule == DIMINISHING:
+        now["h"] = rules.h0 / math.sqrt(now["iterations"] + 1.0)
+        return True
+    if now["steps"] % 3 == 0:
+        now["h"] *= 1.1
+    if now["steps"] > MOST_STEPS:
+        now["exit"] = LONG_DESCENT
+        return True
+    if descending:
+        now["near"] = now["distance"]
+        _step(state, now["h"])
+        return False
+    if now["steps"] == 1:
+        now["h"] *= rules.q1
+    return rules.step_rule == ADAPTIVE or _halve(state, False, f, g)
+
+
+@kernel(allocates=False)
+def _halve(state: State, descending: bool, f: float, g: Floats) -> bool:
+    """Bisect the last step, which holds the line's minimum. It ends on the far side, where d·g ≤ 0."""
+    now = state.status[0]
+    if descending:
+        now["near"] = now["distance"]
+    else:
+        now["far"] = now["distance"]
+        _hold(state, f, g)
+    if now["halvings"] == HALVINGS or now["exit"] != RUNNING:
+        return True
+    now["halvings"] += 1
+    _step(state, 0.5 * (now["near"] + now["far"]) - now["distance"])
+    return False
+
+
+@kernel(allocates=False)
+def _end_iteration(state: State, rules: Rules) -> None:
+    now = state.status[0]
+    moved = now["reach"] * math.sqrt(dot(state.direction, state.direction))
+    if now["exit"] == RUNNING and moved < rules.epsx:
+        now["exit"] = SMALL_STEP
+    if now["exit"] == RUNNING and rules.step_rule == DIMINISHING:
+        transposed_product(state.B, state.subgradient, state.dilated)
+        _turn(state, state.dilated, 0.0)
+    elif now["exit"] == RUNNING:
+        _dilate(state, 1.0 / rules.alpha - 1.0)
+    if now["exit"] != RUNNING:
+        for j in range(state.eta.size):
+            state.eta[j] = math.nan
+    elif now["iterations"] >= rules.maxitn:
+        now["exit"] = ITERATION_LIMIT
+
+
+@kernel(allocates=False)
+def _dilate(state: State, shrink: float) -> None:
+    """η = Bᵀ(g′ − g), normalised; B ← B R with R = I + shrink·ηηᵀ. Bᵀg is carried over, as R Bᵀg′."""
+    eta, dilated = state.eta, state.dilated
+    copy(dilated, eta)
+    transposed_product(state.B, state.subgradient, dilated)
+    for j in range(eta.size):
+        eta[j] = dilated[j] - eta[j]
+    length = math.sqrt(dot(eta, eta))
+    for j in range(eta.size):
+        eta[j] /= length
+    along = shrink * dot(eta, dilated)
+    for j in range(eta.size):
+        dilated[j] += along * eta[j]
+    _turn(state, eta, shrink)
+
+
+@kernel(allocates=False)
+def _turn(state: State, eta: Floats, shrink: float) -> None:
+    """Dilate B along η, and find the next d = B Bᵀg / ‖Bᵀg‖."""
+    length = math.sqrt(dot(state.dilated, state.dilated))
+    if not 0.0 < length < math.inf:
+        state.status[0]["exit"] = BREAKDOWN
+        return
+    dilate_rows(state.B, eta, shrink, state.dilated, state.next_direction)
+    for j in range(eta.size):
+        state.next_direction[j] /= length
+
+
+@kernel(allocates=False)
+def _step(state: State, h: float) -> None:
+    """x ← x − h·d."""
+    now = state.status[0]
+    for j in range(state.x.size):
+        state.x[j] -= h * state.direction[j]
+    now["distance"] += h
+    if now["steps"] < TRIALS_KEPT:
+        state.trials[now["steps"]] = now["distance"]
+    now["steps"] += 1
+
+
+@kernel(allocates=False)
+def _hold(state: State, f: float, g: Floats) -> None:
+    state.status[0]["f"] = f
+    copy(state.x, state.point)
+    copy(g, state.subgradient)
+
+
+@kernel(allocates=False)
+def copy(source: Floats, target: Floats) -> None:
+    """target[:] = source, which takes numba seconds to compile."""
+    for j in range(source.size):
+        target[j] = source[j]
