@@ -3,20 +3,31 @@
 from solvers.auto import Auto
 from solvers.criterion import Criterion
 from solvers.fitting import fit, solve
+from solvers.glad import GladSearch
+from solvers.minimizing import minimize
+from solvers.newton import LeastSquares, Newton
 from solvers.nodal import Nodal, NodalCoordinate, NodalGradient
 from solvers.problem import Problem
 from solvers.proof.optimal_set import coefficient_ranges
-from solvers.result import Fit
+from solvers.ralg import RAlgorithm, Subgradient
+from solvers.result import Fit, Minimum
 
 __all__ = [
     "Auto",
     "Criterion",
     "Fit",
+    "GladSearch",
+    "LeastSquares",
+    "Minimum",
+    "Newton",
     "Nodal",
     "NodalCoordinate",
     "NodalGradient",
     "Problem",
+    "RAlgorithm",
+    "Subgradient",
     "coefficient_ranges",
     "fit",
+    "minimize",
     "solve",
 ]

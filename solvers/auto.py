@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.glad import GladSearch
 from solvers.method import Method, Outcome
+from solvers.newton import LeastSquares, Newton
 from solvers.nodal import Nodal
 from solvers.problem import Problem
 
@@ -20,7 +22,12 @@ class Auto(Method):
         return None
 
     def resolved(self, problem: Problem) -> Method:
-        return Nodal()
+        criterion = problem.criterion
+        if not criterion.is_convex:
+            return GladSearch()
+        if criterion.is_piecewise_linear:
+            return Nodal()
+        return Newton() if LeastSquares().refusal(criterion) else LeastSquares()
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         return self.resolved(problem).solve(problem, x0, driver)

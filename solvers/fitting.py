@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.glad.scale import with_robust_scale
 from solvers.method import Method
 from solvers.methods import method_named
 from solvers.problem import Problem
@@ -52,6 +53,7 @@ def solve(
         raise ValueError(refusal)
     method.check_size(problem.n, problem.m)
     start = None if x0 is None else problem.checked_point("x0", x0)
+    problem = with_robust_scale(problem, driver)
     outcome = method.solve(problem, start, driver)
     if driver.recorder is not None:
         driver.recorder.flush()

@@ -22,6 +22,7 @@ class Stop(Enum):
         5,
     )
     BREAKDOWN = ("rounding error left no direction to follow", "Choose the automatic method.", None)
+    NO_PROJECTION = ("the projected gradient vanished", "Let the method release bounds.", None)
     SEARCHED = ("the search was complete", "", None)
     WORK_BUDGET = ("its work budget was spent", "Raise the budget to search further.", None)
     USER = ("you stopped it", "Run it again to the end.", None)

@@ -54,7 +54,7 @@ class Journal:
             "iteration": moves,
             "evaluations": searches,
             "point": programme.point(walk),
-            "basis": self._padded(np.where(walk.basis >= 0, numbers[walk.basis], FREE)),
+            "basis": self._padded(walk.basis_among(numbers)),
             "leaving": numbers[leaving] if leaving >= 0 else FREE,
             "entering": numbers[walk.counts[ENTERING]],
             "sample": len(numbers) - len(programme.penalised),

@@ -63,10 +63,10 @@ class Nodal(_Descent):
     share: float = parameter(
         0.1,
         "Share",
-        "The share of the rows that is added at a time.",
+        "The share of the rows that is solved first, or added at a time.",
         low=0.001,
         high=1,
-        applies=lambda method: method.start == "dynamic-addition",
+        applies=lambda method: method.start in ("first-approximation", "dynamic-addition"),
     )
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
@@ -77,7 +77,7 @@ class Nodal(_Descent):
             return plans.banded(route)
         if self.start == "dynamic-addition":
             return plans.dynamic_addition(route, self.share)
-        return plans.cold(route) if self.start == "cold" else plans.first_approximation(route)
+        return plans.cold(route) if self.start == "cold" else plans.first_approximation(route, self.share)
 
 
 @dataclass(frozen=True)

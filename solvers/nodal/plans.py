@@ -20,10 +20,10 @@ def cold(route: Route) -> Pieces:
     return (yield from route.descend())
 
 
-def first_approximation(route: Route) -> Pieces:
+def first_approximation(route: Route, share: float) -> Pieces:
     """Solve a subsample, then walk on all the rows from its node."""
-    n, m = route.problem.n, route.problem.m
-    yield from _on_sample(route, scattered_rows(n, min(_subsample_size(n, m), max(n // 4, 2 * m))))
+    n = route.problem.n
+    yield from _on_sample(route, scattered_rows(n, math.ceil(share * n)))
     return (yield from cold(route))
 
 

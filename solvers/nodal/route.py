@@ -73,7 +73,7 @@ class Route:
             if status != MOVING:
                 break
             yield
-        self.basis = np.where(walk.basis >= 0, numbers[walk.basis], FREE)
+        self.basis = walk.basis_among(numbers)
         self.numbers = numbers
         return status == OPTIMAL
 

@@ -80,3 +80,7 @@ class Walk(NamedTuple):
             *(np.zeros(7, np.int64), np.zeros(3), typical, pending, direction, scratch),
             *(rates, speeds, rises, np.empty(n, np.int64)),
         )
+
+    def basis_among(self, numbers: Ints) -> Ints:
+        """The basis, given a number for each of the walk's rows. Empty slots are −1."""
+        return np.where(self.basis >= 0, numbers.take(self.basis, mode="clip"), FREE)

@@ -10,6 +10,7 @@ from solvers.loss import total_loss
 from solvers.method import Outcome
 from solvers.nodal import optimal_node
 from solvers.problem import Problem, row_blocks
+from solvers.proof.curved import lower_bound
 from solvers.proof.linear import dual_of
 from solvers.proof.optimal_set import is_unique
 from solvers.stopping import Stop
@@ -36,10 +37,9 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
         return Certificate(objective, None)
     quick = problem.n * problem.m * problem.m <= QUICK_WORK
     if quick or outcome.stop is not Stop.USER:
+        prove = _certify_linear if problem.criterion.is_piecewise_linear else _certify_curved
         try:
-            if problem.criterion.is_piecewise_linear:
-                return _certify_linear(problem, outcome, Driver() if quick or driver is None else driver)
-            return _certify_curved(problem, outcome)
+            return prove(problem, outcome, Driver() if quick or driver is None else driver)
         except Cancelled:
             pass
     return Certificate(problem.objective(outcome.point), 0.0)
@@ -62,11 +62,9 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
     return Certificate(objective, min(dual.bound, objective), bool(optimal), unique)
 
 
-def _certify_curved(problem: Problem, outcome: Outcome) -> Certificate:
-    from solvers.proof.curved import lower_bound
-
+def _certify_curved(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
     objective = problem.objective(outcome.point)
-    bound = min(max(lower_bound(problem, outcome), 0.0), objective)
+    bound = min(max(lower_bound(problem, outcome, driver), 0.0), objective)
     gap = objective - bound - RELATIVE_GAP * objective
     optimal = gap <= 0 or gap <= _objective_rounding(problem, outcome.point)
     criterion = problem.criterion
