@@ -1,5 +1,9 @@
 """The methods that nodal descent is compared with."""
 
+from solvers.baselines.projection import GradientProjection
+from solvers.baselines.simplex import SimplexDual, SimplexPrimal
 from solvers.method import Method
 
-METHODS: tuple[type[Method], ...] = ()
+__all__ = ["METHODS", "GradientProjection", "SimplexDual", "SimplexPrimal"]
+
+METHODS: tuple[type[Method], ...] = (SimplexPrimal, SimplexDual, GradientProjection)

@@ -1,0 +1,173 @@
+"""One fit for each window of consecutive rows, to see how the coefficients move through long data."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Bools, Floats, Ints
+from solvers.driver import Cancelled, Driver
+from solvers.fitting import solve
+from solvers.method import Method
+from solvers.methods import method_named
+from solvers.nodal import Nodal
+from solvers.parameters import Settings, parameter
+from solvers.problem import Problem
+from solvers.scaling import Scaling
+from solvers.statistics.refits import with_rows
+from solvers.statistics.windows_kernel import Slider
+
+MOST_COEFFICIENTS = 50_000_000  # of all windows together: 400 MB
+SLIDE_WORK = 4_000_000  # rows × m² for one call of the kernel, which keeps Stop prompt
+
+
+@dataclass(frozen=True)
+class Windows(Settings):
+    size: int = parameter(500, "Rows per window", "Each window is fitted on its own.", low=1)
+    step: int | None = parameter(
+        None,
+        "Step",
+        "Rows from the start of one window to the start of the next. A step of 1 slides row by row.",
+        kind=int,
+        low=1,
+        none_means="one window",
+    )
+    count: int | None = parameter(
+        None, "Windows", "How many windows to fit, from the top.", kind=int, low=1, none_means="all that fit"
+    )
+
+    def starts(self, n: int, m: int) -> Ints:
+        """The first row of each window, for n rows and m coefficients. Raises ValueError if they do not fit."""
+        if not m <= self.size <= n:
+            raise ValueError(
+                f"A window must have at least as many rows as the model has coefficients ({m:,}), and at most "
+                f"the {n:,} rows of the data. Change its size from {self.size:,}."
+            )
+        step = min(self.step or self.size, n)
+        room = (n - self.size) // step + 1
+        count = self.count or room
+        if count > room:
+            raise ValueError(
+                f"The {n:,} rows hold only {room:,} such windows, not {count:,}. "
+                "Lower their number, size or step."
+            )
+        if count * m > MOST_COEFFICIENTS:
+            raise ValueError(
+                f"{count:,} windows of {m:,} coefficients are over the limit of {MOST_COEFFICIENTS:,} values. "
+                "Lengthen the step, or ask for fewer windows."
+            )
+        return step * np.arange(count)
+
+
+@dataclass(frozen=True, eq=False)
+class WindowFits:
+    """An entry for each window fitted so far.
+
+    Where a window's rows do not determine a coefficient, as for a category that is absent, it is NaN.
+    The others then stand in for it, so such a window is left out of the means.
+    """
+
+    size: int
+    planned: int  # windows; more than `len` while running and after Stop
+    starts: Ints
+    points: Floats  # one per row, the intercept first
+    objectives: Floats
+    proved: Bools
+    seconds: float
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def determined(self) -> Bools:
+        return ~np.isnan(self.points).any(axis=1)
+
+    @property
+    def mean_point(self) -> Floats:
+        points = self.points[self.determined]
+        return points.mean(axis=0) if len(points) else np.full(points.shape[1], np.nan)
+
+    @property
+    def mean_objective(self) -> float:
+        objectives = self.objectives[self.determined]
+        return float(objectives.mean()) if len(objectives) else np.nan
+
+    @property
+    def seconds_per_window(self) -> float:
+        return self.seconds / len(self) if len(self) else np.nan
+
+
+def fit_windows(
+    problem: Problem, windows: Windows, method: str | Method = "auto", driver: Driver | None = None
+) -> WindowFits:
+    """Fit each window as a problem of its own. The fits so far are in `driver.partial`; Stop returns them."""
+    driver = driver or Driver()
+    run = _Run(problem, windows, method if isinstance(method, Method) else method_named(method), driver)
+    with suppress(Cancelled):
+        run.fit_all()
+    return run.fits()
+
+
+class _Run:
+    def __init__(self, problem: Problem, windows: Windows, method: Method, driver: Driver) -> None:
+        self.problem, self.size, self.driver = problem, windows.size, driver
+        self.starts = windows.starts(problem.n, problem.m)
+        self.step = windows.step or windows.size
+        self.method = method.resolved(with_rows(problem, np.arange(self.size)))
+        if refusal := self.method.refusal(problem.criterion):
+            raise ValueError(refusal)
+        self.method.check_size(self.size, problem.m)
+        count = len(self.starts)
+        self.points, self.objectives = np.empty((count, problem.m)), np.empty(count)
+        self.proved = np.ones(count, np.bool_)
+        self.done, self.seconds = 0, 0.0
+
+    def fits(self) -> WindowFits:
+        """Views of entries that are never written again."""
+        arrays = self.starts, self.points, self.objectives, self.proved
+        starts, points, objectives, proved = (array[: self.done] for array in arrays)
+        return WindowFits(self.size, len(self.starts), starts, points, objectives, proved, self.seconds)
+
+    def fit_all(self) -> None:
+        problem, driver, total = self.problem, self.driver, len(self.starts)
+        scaling = Scaling.of(problem, driver)
+        slider = Slider(problem, scaling, self.size) if self._can_slide(scaling) else None
+        longest = 1 if slider is None else max(1, SLIDE_WORK // (max(self.size, self.step) * problem.m**2))
+        for count in driver.chunks():
+            began, first = time.perf_counter(), self.done
+            batch = slice(first, min(first + min(count, longest), total))
+            self.objectives[batch] = np.nan
+            if slider is not None:
+                self.points[batch], self.objectives[batch] = slider.fit(self.starts[batch])
+            for window in first + np.flatnonzero(np.isnan(self.objectives[batch])):
+                self._fit_alone(window, scaling.dropped)
+            self.done, self.seconds = batch.stop, self.seconds + time.perf_counter() - began
+            driver.partial = self.fits()
+            driver.report(f"Window {self.done:,} of {total:,}", self.done / total)
+            if self.done == total:
+                return
+
+    def _can_slide(self, scaling: Scaling) -> bool:
+        small = self.size * self.problem.m**2 <= SLIDE_WORK
+        return (
+            isinstance(self.method, Nodal) and self.problem.criterion.lam == 0 and small and scaling.rank > 0
+        )
+
+    def _fit_alone(self, window: int, redundant: tuple[int, ...]) -> None:
+        """The general way, with the window's own scaling and proof. `redundant` columns are so in all the data."""
+        part = with_rows(self.problem, self.starts[window] + np.arange(self.size))
+        if not part.weights.any():
+            self.points[window], self.objectives[window], self.proved[window] = np.nan, 0.0, False
+            return
+        overlaps = window > 0 and self.step < self.size
+        start = np.nan_to_num(self.points[window - 1]) if overlaps else None
+        fit = solve(part, self.method, start, self.driver.inner())
+        self.driver.check()
+        self.points[window], self.objectives[window], self.proved[window] = (
+            fit.point,
+            fit.objective,
+            fit.optimal,
+        )
+        for column in set(fit.dropped).difference(redundant):
+            self.points[window, column + part.intercept] = np.nan
