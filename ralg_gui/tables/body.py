@@ -7,14 +7,15 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from ralg_gui.tables.cells import Block, Cells, Look, Row, spelled
-from ralg_gui.tables.errors import TableError, quoted
-from ralg_gui.tables.layout import Layout, Sample, filled_rows
+from ralg_gui.tables.errors import TableError
+from ralg_gui.tables.layout import Layout
 from ralg_gui.tables.plan import Plan, with_plain_numbers
-from ralg_gui.tables.totals import TOTAL
+from ralg_gui.tables.sample import Sample, filled_rows
+from ralg_gui.tables.totals import STATISTIC, TOTAL
 
 MOST_NOTES = 40
 
-_NOTE = re.compile(r"[*©]|#(?!\d|N/A)|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)?\)")
+_NOTE = re.compile(r"[*©]|#(?![\dA-ZА-Я])|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)?\)")
 
 
 class Body:
@@ -48,6 +49,7 @@ class Body:
             (self.skipped if self._is_interjected(row) else data).append(row)
         if not data:
             return
+        self._refuse_shifted([row for row in data if len(row.cells) > width], len(data))
         short = [row.number for row in data if len(row.cells) != width and self._ends_early(row)]
         columns = list(zip_longest(*(row.cells for row in data), fillvalue=""))[:width]
         columns += [("",) * len(data)] * (width - len(columns))
@@ -68,10 +70,22 @@ class Body:
             return False
         if len(row.cells) < width and not self._aligned:
             return len(row.cells) < named
-        usual = "the header has" if header else "the other rows have"
+        raise self._wrong_length(row)
+
+    def _refuse_shifted(self, long: list[Row], count: int) -> None:
+        """A rare extra cell, even an empty one, is a stray separator if it pushes text under numbers."""
+        if (
+            0 < len(long) < count / 2
+            and (misfits := Sample(long, self._missing, self._layout.looks).misfits).any()
+        ):
+            raise self._wrong_length(long[int(np.argmax(misfits > 0))])
+
+    def _wrong_length(self, row: Row) -> TableError:
+        width = self._layout.width
+        usual = "the header has" if self._layout.header else "the other rows have"
         fix = "write NA in empty cells" if len(row.cells) < width else "quote the cells that hold a separator"
-        raise TableError(
-            f"Row {row.number} ({quoted(*row.cells[:30])}) has {len(row.cells)} cells, but {usual} {width}. "
+        return TableError(
+            f"There are {len(row.cells)} cells in {row.named}, but {usual} {width}. "
             f"Check the separator and the header row, or {fix}."
         )
 
@@ -81,16 +95,16 @@ class Body:
             return 0
         sample = Sample(rows, self._missing, self._layout.looks)
         count = len(rows)
-        while count > 1 and (
-            self._is_total(rows[count - 1], rows[: count - 1]) or self._is_note(sample, count - 1)
-        ):
+        while count > 1 and (self._is_summary(rows, count - 1) or self._is_note(sample, count - 1)):
             count -= 1
         return count
 
-    def _is_total(self, row: Row, above: Sequence[Row]) -> bool:
-        """A word such as Total, unless it is a category that other rows have too."""
-        word = spelled(row.filled[0])
-        return bool(TOTAL.fullmatch(word)) and not any(word in other.cells for other in above)
+    def _is_summary(self, rows: Sequence[Row], at: int) -> bool:
+        """A word such as Total, unless other rows have it too. Max is a name, except below such a row."""
+        word = spelled(rows[at].filled[0])
+        if STATISTIC.fullmatch(word):
+            return at > 1 and self._is_summary(rows, at - 1)
+        return bool(TOTAL.fullmatch(word)) and not any(word in other.cells for other in rows[:at])
 
     def _is_note(self, sample: Sample, at: int) -> bool:
         """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""

@@ -1,6 +1,7 @@
 """A chunk of regular lines to a block, through pandas' parser, which works without the GIL."""
 
 import io
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,37 +21,40 @@ SPACES = r"\s+"
 Parsed = tuple[Block, int] | None
 
 _USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]  # the rest come as text
+_QUOTED = re.compile(rb'"[^"]*"')
 _NO_MARK = "\x01"  # leaves every fraction as text, to be read when the mark is known
 
 
 def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
-    """The rows, numbered from 0, and the count of lines. None unless each line is one row that fits."""
+    """The rows, numbered by their lines from 0, and the count of lines. None unless every row fits."""
     if plan.decimal is None and _NO_MARK.encode() in chunk:
         return None
+    body = chunk.lstrip(b"\r\n")  # pandas takes the width from the first line
+    skipped = len(chunk[: len(chunk) - len(body)].splitlines())
     try:
-        frame = _frame(chunk, separator, plan)
+        frame = _frame(body, separator, plan)
     except (ValueError, OverflowError):
         return None
-    if frame.shape[1] < plan.width or (b'"' in chunk and len(frame) != _line_count(chunk)):
-        return None
     columns = [_cells(series) for _, series in frame.items()]
-    if not all(_is_empty(extra).all() for extra in columns[plan.width :]):
+    if len(columns) < plan.width or not all(_is_empty(extra).all() for extra in columns[plan.width :]):
         return None
-    block = Block(np.arange(len(frame)), columns[: plan.width])
-    suspects = np.flatnonzero(_is_empty(block.columns[-1])).tolist()
-    if not suspects:
-        return block, len(frame)
-    lines = chunk.splitlines()
-    if separator == SPACES:  # a short line may lack any cell, which only its alignment can tell
-        blank = [row for row in suspects if not lines[row].strip()]
-        if any(0 < len(lines[row].split()) < plan.width for row in suspects):
-            return None
-    else:
-        sign = separator.encode()
-        blank = [row for row in suspects if not lines[row].strip(b'" \t' + sign)]
-        short = {row for row in suspects if lines[row].count(sign) < plan.width - 1}
-        block = block._replace(short=sorted(short.difference(blank)))
-    return block.without(blank), len(frame)
+    suspects = np.flatnonzero(
+        _is_empty(columns[plan.width - 1])
+    ).tolist()  # blank and short rows are among them
+    if not suspects and b'"' not in body:
+        return Block(skipped + np.arange(len(frame)), columns[: plan.width]), skipped + len(frame)
+
+    starts, lines = _row_starts(body, separator, len(frame))
+    if len(starts) != len(frame) + 1:
+        return None
+    sign = b" " if separator == SPACES else separator.encode()
+    texts = {row: body[starts[row] : starts[row + 1]] for row in suspects}
+    blank = [row for row, text in texts.items() if not text.strip(b'" \t\r\n' + sign)]
+    short = [row for row, text in texts.items() if _cell_count(text, sign) < plan.width]
+    short = (skipped + lines[np.setdiff1d(short, blank).astype(np.int64)]).tolist()
+    if short and separator == SPACES:  # any cell may be the missing one, which only alignment can tell
+        return None
+    return Block(skipped + lines[:-1], columns[: plan.width], short).without(blank), skipped + int(lines[-1])
 
 
 def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan) -> Parsed:
@@ -130,10 +134,23 @@ def _is_empty(cells: Cells) -> NDArray[np.bool_]:
     return np.isnan(cells.spread(filled))
 
 
-def _line_count(chunk: bytes) -> int:
-    """A CR ends a line unless an LF follows it."""
-    characters = np.frombuffer(chunk, np.uint8)
-    ends = characters == ord("\n")
-    if b"\r" in chunk:
-        ends |= (characters == ord("\r")) & ~np.append(ends[1:], False)
-    return int(np.count_nonzero(ends))
+def _row_starts(chunk: bytes, separator: str, count: int) -> tuple[Ints, Ints]:
+    """The byte and the line at which each row starts, then the end. Empty if quotes are amiss."""
+    characters = np.frombuffer(chunk if chunk.endswith((b"\r", b"\n")) else chunk + b"\n", np.uint8)
+    is_end = characters == ord("\n")
+    if b"\r" in chunk:  # it ends a line unless an LF follows
+        is_end |= (characters == ord("\r")) & ~np.append(is_end[1:], False)
+    starts = np.append(0, np.flatnonzero(is_end) + 1)
+    if len(starts) == count + 1:
+        return starts, np.arange(count + 1)
+    quotes = np.flatnonzero(characters == ord('"'))
+    closed_well = (
+        separator != SPACES and np.isin(characters[quotes[1::2] + 1], [*b'"\r\n', ord(separator)]).all()
+    )
+    lines = np.flatnonzero((np.searchsorted(quotes, starts) % 2 == 0) & closed_well & (len(quotes) % 2 == 0))
+    return starts[lines], lines
+
+
+def _cell_count(row: bytes, sign: bytes) -> int:
+    row = _QUOTED.sub(b"q", row) if b'"' in row else row
+    return len(row.split()) if sign == b" " else row.count(sign) + 1

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.tables.dates import read_dates
+from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.shapes import distinct
 from solvers.arrays import Floats, Ints
@@ -68,6 +69,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[Cell]:
         return [cell for cell in self.cells if cell != ""]
+
+    @property
+    def named(self) -> str:
+        """For a message."""
+        return f"row {self.number} ({quoted(*self.cells[:30])})"
 
 
 class Cells(NamedTuple):

@@ -58,6 +58,7 @@ def read_table(
     with _opened(source, options, driver, preview=max_rows is not None) as opened:
         layout = find_layout(opened.head, opened.options, missing)
         found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
+        driver.check()
         plan = plan_for(layout, found)
         body = Body(layout, plan, missing, aligned=found.separator == "spaces")
         blocks = _gather(opened, body, plan, layout, driver, max_rows)

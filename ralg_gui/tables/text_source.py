@@ -1,7 +1,7 @@
 """A text as rows and blocks.
 
 The first and last lines, where titles and notes are, become rows. pandas parses the chunks between
-them on several threads. A chunk that it cannot take line for line becomes rows too.
+them on several threads. A chunk that it cannot take whole becomes rows too.
 """
 
 import re
@@ -23,9 +23,9 @@ from ralg_gui.tables.threads import THREADS, result_of, thread_pool
 from solvers.driver import Driver
 
 HEAD_BYTES = 1 << 14
-HEAD_LINES = 20  # at least, below the header
+HEAD_LINES = 10  # at least, below the header
 MOST_HEAD_LINES = 100_000
-TAIL_LINES = 20
+TAIL_LINES = 10
 CHUNK_BYTES = 1 << 22  # large, since pandas spends time on each column of each chunk
 CHUNK_BYTES_PER_COLUMN = 1 << 13
 CHUNK_LINES = 60_000  # few enough that a column of text holds the GIL only briefly

@@ -17,6 +17,9 @@ TOTAL = re.compile(
     r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計)( ?\(.*\))?[:.]?",
     re.IGNORECASE,
 )
+STATISTIC = re.compile(
+    r"(s\.?d|se|std?\.? ?(dev)?|variance|min(imum)?|max(imum)?|count|n)[:.]?", re.IGNORECASE
+)
 
 
 def subtotal_notes(table: Table) -> list[str]:

@@ -14,10 +14,10 @@ from typing import Any
 from ralg_gui.tables import workbook_process
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
-from ralg_gui.tables.layout import holds_table
 from ralg_gui.tables.limits import MAX_WORKBOOK_BYTES
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.plan import Plan
+from ralg_gui.tables.sample import holds_table
 from ralg_gui.tables.threads import result_of, thread_pool
 from solvers.driver import Driver
 

@@ -33,7 +33,7 @@ def outcome(path):
         return str(error)
     cells = [[column.text(row) for row in range(len(table))] for column in table.columns]
     unreadable = [sorted(column.unreadable) for column in table.columns]
-    return options, table.row_numbers.tolist(), unreadable, len(notes), cells
+    return options, table.row_numbers.tolist(), unreadable, notes, cells
 
 
 def messy_text(generator):
@@ -98,7 +98,7 @@ def test_a_preview_stops_early():
     driver = Driver()
     text = Pasted("x,y\n" + "1.5,2\n" * 5000 + "1,2,3,4\n" + "1.5,2\n" * 500)
     assert read_table(text, driver=driver, max_rows=700).table.row_numbers.tolist() == list(range(2, 702))
-    with pytest.raises(TableError, match="Row 5002"):
+    with pytest.raises(TableError, match="row 5002"):
         read_table(text)
 
 

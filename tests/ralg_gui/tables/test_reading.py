@@ -114,6 +114,7 @@ def test_other_ways_to_save_one_table(text, rows):
         ("a,b\n2019,2020\n1.5,10\n2.5,30\n", {"a": "2019", "b": "2020"}),
         ("x,y\nabout 2,10\n2.5,30\n4,20\n", {"x": "about 2", "y": "10"}),
         ("name,y\nAnn,lost\nBob,30\nCy,20\n", {"name": "Ann", "y": "lost"}),
+        ("name,y\nAnn,1\n\nBob,lost\nCy,3\nDi,4\n", {"name": "Ann", "y": "1"}),
         ("x,y\n,\nNA,NA\n2.5,30\n4,20\n", {"x": "", "y": ""}),
         ('"x" "y"\n"1" 1.5 10\n"2" 2.5 30\n"3" 4 20\n', {"column 1": "1", "x": "1.5", "y": "10"}),
         ("     x   y\n0  1.5  10\n1  2.5  30\n2  4.0  20\n", {"column 1": "0", "x": "1.5", "y": "10"}),
@@ -139,12 +140,18 @@ def test_row_numbers_count_the_lines_of_a_cell():
 
 @pytest.mark.parametrize(
     ("last", "is_data"),
-    [("Total,10,26", False), (",10,26", False), ("Mean:,2.5,6.5", False), ("Max,10,26", True), ("e,,", True)],
+    [
+        ("Total,10,26", False),
+        (",10,26", False),
+        ("Mean:,2.5,6.5\nSD,1,1\nMax,4,8", False),
+        ("Max,10,26", True),
+        ("e,,", True),
+    ],
 )
 def test_totals_are_skipped_with_a_note(last, is_data):
     imported = read(f"name,x,y\na,1,5\nb,2,6\nc,3,7\nd,4,8\n{last}\n")
     assert len(imported.table) == 4 + is_data
-    assert any("row 6" in note for note in imported.notes) != is_data
+    assert any("6" in note for note in imported.notes) != is_data
 
 
 def test_a_category_named_total_is_kept_and_pointed_out():
@@ -164,6 +171,8 @@ def test_a_category_named_total_is_kept_and_pointed_out():
         ("d,y\n21/02/13,1\n21/02/20,2\n", "date_order", ("dmy", "ymd"), "2013-02-21 or 2021-02-13"),
         ("d,y\n13/01/2024,1\n01/14/2024,2\n", "date_order", ("dmy", "mdy"), "“01/14/2024” in row 3"),
         ("2019,2020\n2001,2005\n1999,2010\n", "header_row", (1, 0), "row 1 (“2019, 2020”)"),
+        ("Ann,2000\nBob,15000\nCy,40000\n", "header_row", (1, 0), "row 1"),
+        ("land,sales,sales\n,2019,2020\nPeru,1,2\nChad,3,4\n", "header_row", (1, 2), "row 2 (“2019, 2020”)"),
         ("0,1\n0.5,1.5\n0.7,2.5\n", "header_row", (1, 0), "row 1"),
         ("dose,0.5,1\n1,2,3\n4,5,6\n", "header_row", (1, 0), "row 1"),
         ("x,y\nwidth,height\n" + BODY, "header_row", (1, 2), "row 2 (“width, height”)"),
@@ -196,10 +205,11 @@ def test_ambiguity_is_a_question_that_each_choice_answers(text, option, choices,
             b"It was late, and 3 of us left.\nThe rest stayed until 5, or so.\nNobody knows why.\n",
             "not a table",
         ),
-        (b"x,y\n8,7,17,8\n6,3,11,6\n", "Row 2 .* has 4 cells, but the header has 2"),
-        (b"name,y\nAnn,8,7\nBob,6,3\nCy,5,1\n", "Row 2 .* has 3 cells"),
-        (b"name,y\nAnn,1\nLee, Bo,2\nCy,3\nDi,4\n", "Row 3 .* has 3 cells"),
-        (b"a b c\n1 22 3\n44 5\n666 7 8\n9 1 2\n", "Row 3 .* has 2 cells"),
+        (b"x,y\n8,7,17,8\n6,3,11,6\n", "4 cells in row 2 .* but the header has 2"),
+        (b"name,y\nAnn,8,7\nBob,6,3\nCy,5,1\n", "3 cells in row 2"),
+        (b"name,y\nAnn,1\nLee, Bo,2\nCy,3\nDi,4\n", "3 cells in row 3"),
+        (b"land,x,y\nPeru,1,2\nKorea, Rep.,3,\nChad,5,6\n", "4 cells in row 3"),
+        (b"a b c\n1 22 3\n44 5\n666 7 8\n9 1 2\n", "2 cells in row 3"),
         (b'name,y\n"Ann,1\nBob,2\n', "Row 2 .* never closed"),
         (b'name,y\n"Ann,1\nBob,2\n"Cy",3\n', "Row 2 .* never closed"),
         (b"1," * 5_000_000, "line is longer"),

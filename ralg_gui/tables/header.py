@@ -1,0 +1,149 @@
+"""Which row names the columns."""
+
+import re
+
+import numpy as np
+
+from ralg_gui.tables.cells import Look, Row, spelled
+from ralg_gui.tables.errors import AmbiguousFile, TableError
+from ralg_gui.tables.sample import Sample
+from solvers.arrays import Ints
+
+YEARS = (1800, 2200)
+LONGEST_YEAR_STEP = 50
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-–%$€£₴]|[kcmµ]?[gmlsvaw]|°[cf]|h|min|usd|eur|uah|грн|units?|years?|\w+/\w+", re.I
+)
+
+
+def find_header_row(sample: Sample) -> int:
+    rows = sample.rows
+    if not sample.fits.any():
+        if len(rows) == 1:
+            raise TableError(f"There are no rows of data below {rows[0].named}.")
+        raise TableError(
+            f"This is not a table of numbers: no column from {rows[0].named} down holds any. "
+            "Check the separator, or save the table as CSV or xlsx."
+        )
+    usual = np.median(sample.filled[sample.fits > 0])
+    wide = (2 * sample.filled > usual) | (sample.looks[:, 1:] == Look.TEXT).any(axis=1) & (usual <= 2)
+    is_data = (sample.fits > sample.misfits) & (2 * sample.filled > usual)
+    first = int(np.argmax(is_data if is_data.any() else sample.fits > 0))
+    if (
+        first
+        and sample.misfits[first - 1] > 1
+        and not (rows[first].after_gap or _is_comment(rows[first - 1]))
+    ):
+        wide[first - 1] = True  # too few names may mean that decimal commas were split
+    names = [at for at in range(first) if sample.misfits[at] and wide[at]]
+    over = [at for at in names if sample.filled[at] >= sample.filled[first]]
+    if not over and _is_header_of_years(sample, first):
+        return rows[first].number
+    lacks_label = np.any((sample.columns == Look.TEXT) & (sample.looks[first] == Look.EMPTY))
+    if over and lacks_label and len(_years(sample, first)) > 1 and not _has_years_below(sample, first):
+        raise _two_headers(rows[over[-1]], rows[first])
+    if not names:
+        _refuse_doubtful_first_row(sample, first)
+        return 0
+    best = _best_names(sample, names)
+    if sample.fits[best] and not _is_header_of_years(sample, best):
+        raise _header_or_data(rows[best])
+    return rows[best].number
+
+
+def _best_names(sample: Sample, candidates: list[int]) -> int:
+    """Of the rows of text above the data, the one with most names: not titles, group names or units."""
+    rows = sample.rows
+
+    width = int(sample.filled[sample.fits > sample.misfits].max(initial=1))
+
+    def merit(at: int) -> tuple[bool, int, bool, bool, int]:
+        names = set(rows[at].filled)
+        return (
+            not sample.fits[at],
+            min(len(names), width),
+            not _is_comment(rows[at]),
+            not is_units(rows[at]),
+            sample.misfits[at],
+        )
+
+    most = max(map(merit, candidates))
+    *others, last = [at for at in candidates if merit(at) == most]
+    upper, lower = rows[last - 1], rows[last]
+    if last - 1 not in others or lower.after_gap or upper.cells == lower.cells:
+        return last
+    if sample.misfits[last] == 1 and Look.TEXT in sample.columns:  # a label and one stray text
+        return last - 1
+    raise _two_headers(upper, lower)
+
+
+def _is_header_of_years(sample: Sample, at: int) -> bool:
+    """Years in order, over columns that hold nothing like years. Where that could be chance, we ask."""
+    years = _years(sample, at)
+    if not years or at + 1 == len(sample.rows):
+        return False
+    alike, several = _has_years_below(sample, at), len(set(years)) > 1
+    if alike and not several:
+        return False
+    if alike or not (several or sample.misfits[at]):
+        raise _header_or_data(sample.rows[at])
+    return True
+
+
+def _years(sample: Sample, at: int) -> list[int]:
+    """The row's numbers, if they are years in order."""
+    numbers = _whole_numbers(sample.rows[at], np.flatnonzero(sample.looks[at] == Look.NUMBER))
+    steps = (
+        np.diff(numbers) if all(YEARS[0] <= number <= YEARS[1] for number in numbers) else np.array([np.inf])
+    )
+    in_order = np.all(steps >= 0) or np.all(steps <= 0)
+    return numbers if in_order and np.all(np.abs(steps) <= LONGEST_YEAR_STEP) else []
+
+
+def _has_years_below(sample: Sample, at: int) -> bool:
+    columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)[:20]
+    below = np.concatenate([sample.numbers(slice(at + 1, at + 50), column) for column in columns])
+    return bool(5 * np.sum((YEARS[0] - 300 < below) & (below < YEARS[1] + 300)) > len(below))
+
+
+def _refuse_doubtful_first_row(sample: Sample, at: int) -> None:
+    """Text over numbers, or 0, 1, 2 over fractions, may be a header."""
+    row = sample.rows[at]
+    columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)
+    counts_up = len(columns) > 1 and _whole_numbers(row, columns) in (
+        list(range(len(columns))),
+        list(range(1, len(columns) + 1)),
+    )
+    if sample.misfits[at] or (
+        counts_up
+        and all((sample.numbers(slice(at + 1, at + 50), column) % 1 > 0).any() for column in columns[-2:])
+    ):
+        raise _header_or_data(row)
+
+
+def _whole_numbers(row: Row, columns: Ints) -> list[int]:
+    texts = [spelled(row.cells[column]) for column in columns]
+    return list(map(int, texts)) if all(text.isdecimal() for text in texts) else []
+
+
+def _is_comment(row: Row) -> bool:
+    return spelled(row.cells[0]).partition(" ")[0] == "#"
+
+
+def is_units(row: Row) -> bool:
+    return 2 * sum(bool(_UNIT.fullmatch(spelled(cell))) for cell in row.filled) > len(row.filled)
+
+
+def _two_headers(upper: Row, lower: Row) -> AmbiguousFile:
+    cause = f"Both {upper.named} and {lower.named} could name the columns"
+    return choose_header(cause, upper.number, lower.number)
+
+
+def _header_or_data(row: Row) -> AmbiguousFile:
+    return choose_header(f"It is not clear whether {row.named} is the header or data", row.number, 0)
+
+
+def choose_header(cause: str, *choices: int) -> AmbiguousFile:
+    shown = " or ".join(str(choice or "0 (none)") for choice in choices)
+    return AmbiguousFile(f"{cause}. Choose the header row: {shown}.", "header_row", choices)
