@@ -1,7 +1,7 @@
 """Refits under random weights."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.problem import Problem
 from solvers.statistics.refits import refit
-from solvers.statistics.warm import Anchor, Band
+from solvers.statistics.reweighting import Reweighting
 
 BATCH_CELLS = 2**16
 
@@ -21,7 +21,7 @@ def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int
     """
     random = np.random.default_rng(seed)
     if problem.criterion.is_piecewise_linear:
-        solve_each, batch = _WarmRefits(problem, point, driver).points, max(1, BATCH_CELLS // problem.n)
+        solve_each, batch = Reweighting(problem, point, driver).points, max(1, BATCH_CELLS // problem.n)
     else:
         solve_each, batch = partial(_refit_each, problem, point, driver), 1
     points = np.empty((replicates, problem.m))
@@ -36,23 +36,3 @@ def _refit_each(problem: Problem, start: Floats, driver: Driver, factors: Floats
     return np.array(
         [refit(replace(problem, weights=problem.weights * each), start, driver).point for each in factors]
     )
-
-
-class _WarmRefits:
-    """Every refit starts from the fit's own node, in the narrowest band that proves wide enough."""
-
-    def __init__(self, problem: Problem, point: Floats, driver: Driver) -> None:
-        anchor = Anchor(problem, driver)
-        anchor.start_at(point)
-        self._size = anchor.usual_size(problem.criterion.tau)
-        anchor.follow(problem, self._size)
-        self._scaling, self._band = anchor.programme.scaling, cache(partial(Band, anchor))
-
-    def points(self, factors: Floats) -> Floats:
-        return self._scaling.to_point(self._coordinates(factors, self._size))
-
-    def _coordinates(self, factors: Floats, size: int) -> Floats:
-        coordinates, solved = self._band(size).solve(factors)
-        if not solved.all():
-            coordinates[~solved] = self._coordinates(factors[~solved], 2 * size)
-        return coordinates

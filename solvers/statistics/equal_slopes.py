@@ -19,7 +19,7 @@ class SlopeTest:
     statistic: float | None = None  # F
     degrees: tuple[int, int] | None = None  # of freedom
     p_value: float | None = None
-    p_values: Floats | None = None  # for each coefficient alone; NaN for the intercept and a dropped one
+    p_values: Floats | None = None  # for each coefficient alone; NaN for the intercept and one without errors
     taus: tuple[float, ...] = ()  # the quantiles that were compared
     reason: str | None = None
 
@@ -34,9 +34,13 @@ def compare_slopes(
     if len(chosen) < 2:
         return SlopeTest(reason="The test needs two quantiles with standard errors.")
     roots = np.array([inferences[k].root for k in chosen])
-    slopes = 1 + np.flatnonzero(np.isfinite(roots[0, 1:, 0]))
-    if not 0 < len(slopes) * (len(chosen) - 1) <= MAX_DIFFERENCES:
-        return SlopeTest(reason=f"The test compares from 1 to {MAX_DIFFERENCES:,} pairs of slopes.")
+    slopes = 1 + np.flatnonzero(np.isfinite(roots[:, 1:, 0]).all(axis=0))
+    if len(slopes) == 0:
+        return SlopeTest(reason="The test needs a slope that has a standard error at each quantile.")
+    if len(slopes) * (len(chosen) - 1) > MAX_DIFFERENCES:
+        return SlopeTest(
+            reason=f"The test takes up to {MAX_DIFFERENCES:,} pairs of slopes. Fit fewer quantiles."
+        )
     taus, points, n = taus[chosen], points[chosen], int(np.count_nonzero(problem.weights))
     p_values = np.full(problem.m, np.nan)
     for j in slopes:

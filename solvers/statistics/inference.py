@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from solvers.result import Fit
 from solvers.statistics.bootstrap import bootstrap_points
 from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
 from solvers.statistics.residuals import clean_residuals
-from solvers.statistics.sandwich import Untrusted, bandwidth, hc3_root, iid_root, ker_root, nid_root
+from solvers.statistics.sandwich import Untrusted, hc3_root, iid_root, ker_root, nid_root
+from solvers.statistics.trust import LEAST_BEYOND_IN_CATEGORY, check_trust, supporting_rows
 from solvers.statistics.whitening import Whitening
 
 METHOD_CHOICES = {
@@ -31,6 +33,10 @@ _IN_WORDS = {
     "hc3": "Robust (HC3) standard errors",
     "boot": "Bootstrap standard errors ({replicates:,} refits, seed {seed})",
 }
+_SOME_MISSING = (
+    "Some coefficients have no standard error, because they rest on a category with too few distinct rows. "
+    "Merge rare categories, or choose a common one as the base."
+)
 
 
 def _may_resample(options: "InferenceOptions") -> bool:
@@ -75,7 +81,7 @@ DEFAULTS = InferenceOptions()
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Each array has an entry per coefficient, NaN for a dropped one. With a `reason`, all are None."""
+    """Each array has an entry per coefficient, NaN for one without an error; or is None if none has one."""
 
     method: str  # nid, iid, ker, hc3 or boot
     description: str  # the method and the level, in words
@@ -84,7 +90,7 @@ class Inference:
     low: Floats | None = None
     high: Floats | None = None
     p_values: Floats | None = None  # two-sided, against a true coefficient of zero
-    reason: str | None = None  # why there are no errors, as a sentence
+    reason: str | None = None  # why errors are missing, as a sentence; dropped columns need none
     root: Floats | None = field(default=None, repr=False)  # R, with covariance = RRᵀ
 
     @property
@@ -96,7 +102,8 @@ def infer(
     problem: Problem, fit: Fit, options: InferenceOptions = DEFAULTS, driver: Driver | None = None
 ) -> Inference:
     """Errors of the fit's coefficients. Raises `Cancelled` when stopped."""
-    return Inferrer(problem, options, driver or Driver()).at(fit.point, fit.criterion, fit.dropped)
+    inferrer = Inferrer(replace(problem, criterion=fit.criterion), fit.dropped, driver or Driver())
+    return inferrer.at(fit.point, fit.criterion.tau, options)
 
 
 def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS) -> bool:
@@ -122,55 +129,60 @@ def explained_share(problem: Problem, point: Floats, driver: Driver) -> float | 
 
 
 class Inferrer:
-    """Inference on one set of data, which is whitened once for all the quantiles that are asked for."""
+    """Inference on one set of data, which is examined once for all the quantiles that are asked for."""
 
-    def __init__(self, problem: Problem, options: InferenceOptions, driver: Driver) -> None:
-        self._problem, self._options, self._driver = without_idle_rows(problem), options, driver
-        self._frame: Whitening | None = None
+    def __init__(self, problem: Problem, dropped: tuple[int, ...], driver: Driver) -> None:
+        self._problem, self._dropped, self._driver = without_idle_rows(problem), dropped, driver
 
-    def at(self, point: Floats, criterion: Criterion, dropped: tuple[int, ...]) -> Inference:
+    def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
         from scipy.special import stdtr, stdtrit
 
-        options, method = self._options, self._options.method_for(criterion)
+        problem, method = with_criterion(self._problem, tau=tau), options.method_for(self._problem.criterion)
         words = _IN_WORDS[method].format(replicates=options.replicates, seed=options.seed)
         blank = Inference(method, f"{words}, {100 * options.level:g} % intervals", options.level)
-        problem = replace(self._problem, criterion=criterion)
         try:
-            root = self._root(problem, point, dropped, method)
+            root, reason = self._trusted(self._root(problem, point, method, options), tau, method)
         except Untrusted as refusal:
-            return replace(blank, reason=str(refusal))
-        root[np.array(dropped, int) + problem.intercept] = np.nan
-        se, freedom = np.hypot.reduce(root, axis=1, initial=0.0), problem.n - problem.m + len(dropped)
-        margin = stdtrit(freedom, (1 + options.level) / 2) * se
-        p_values = 2 * stdtr(freedom, -np.abs(point) / se)
-        return replace(blank, se=se, low=point - margin, high=point + margin, p_values=p_values, root=root)
+            return replace(blank, reason=f"There are no standard errors: {refusal}")
+        se, freedom = np.hypot.reduce(root, axis=1, initial=0.0), problem.n - self._frame.rank
+        margin, p_values = (
+            stdtrit(freedom, (1 + options.level) / 2) * se,
+            2 * stdtr(freedom, -np.abs(point) / se),
+        )
+        low, high = point - margin, point + margin
+        return replace(blank, se=se, low=low, high=high, p_values=p_values, reason=reason, root=root)
 
-    def _root(self, problem: Problem, point: Floats, dropped: tuple[int, ...], method: str) -> Floats:
-        options, driver, tau = self._options, self._driver, problem.criterion.tau
-        residuals = clean_residuals(problem, point)
-        _check_trust(problem, residuals, problem.m - len(dropped))
-        frame = self._frame = self._frame or Whitening.of(problem, driver)
-        if frame.scaling.dropped != dropped:
-            raise Untrusted("Some columns repeat what others say. The automatic method drops them.")
+    @cached_property
+    def _frame(self) -> Whitening:
+        return Whitening.of(self._problem, self._driver)
+
+    @cached_property
+    def _support(self) -> Floats:
+        return supporting_rows(self._problem, self._dropped, self._driver)
+
+    def _root(self, problem: Problem, point: Floats, method: str, options: InferenceOptions) -> Floats:
+        driver, tau, residuals = self._driver, problem.criterion.tau, clean_residuals(problem, point)
+        check_trust(problem, residuals, problem.m - len(self._dropped), method)
+        if self._frame.scaling.dropped != self._dropped:
+            raise Untrusted("some columns only repeat others. The automatic method drops them.")
         if method == "boot":
             points = bootstrap_points(problem, point, options.replicates, options.seed, driver)
             triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
             return triangle.T / math.sqrt(len(points) - 1)
         if method == "nid":
-            return nid_root(frame, point, tau, driver)
+            return nid_root(replace(self._frame, problem=problem), point, tau, driver)
         formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]
-        return formula(frame, residuals * frame.row_scales, tau, driver)
+        return formula(self._frame, residuals * self._frame.row_scales, tau, driver)
 
-
-def _check_trust(problem: Problem, residuals: Floats, m: int) -> None:
-    criterion, n = problem.criterion, problem.n
-    if criterion.lam > 0:
-        raise Untrusted("A penalty pulls the coefficients towards zero, so intervals would miss the truth.")
-    zeros = n - np.count_nonzero(residuals)
-    if zeros == n:
-        raise Untrusted("The fit passes through every row, so nothing is left to measure the noise by.")
-    beyond = n * min(criterion.tau, 1 - criterion.tau)
-    if criterion.p == 1 and beyond < max(5, m):
-        raise Untrusted("Too few rows lie beyond this quantile.")
-    if criterion.p == 1 and zeros - m > n * bandwidth(criterion.tau, n):
-        raise Untrusted(f"The response is heavily tied: {zeros:,} of {n:,} rows lie exactly on the fit.")
+    def _trusted(self, root: Floats, tau: float, method: str) -> tuple[Floats, str | None]:
+        """The root with NaN for each coefficient that gets no error, and why, unless it was dropped."""
+        root[np.array(self._dropped, int) + self._problem.intercept] = np.nan
+        root[~root.any(axis=1)] = np.nan
+        if method != "iid":  # which borrows the spread of all the other rows
+            root[self._support * min(tau, 1 - tau) < LEAST_BEYOND_IN_CATEGORY] = np.nan
+        missing = np.isnan(root[:, 0])
+        if missing.all():
+            raise Untrusted(
+                "every coefficient rests on too few distinct rows, through ties or small categories."
+            )
+        return root, _SOME_MISSING if missing.sum() > len(self._dropped) else None

@@ -71,7 +71,7 @@ class QuantileFits:
     def _table(self, name: str) -> Floats:
         table = np.full(self.points.shape, np.nan)
         for row, inference in enumerate(self.inferences):
-            if inference.reason is None:
+            if inference.se is not None:
                 table[row] = getattr(inference, name)
         return table
 
@@ -108,9 +108,8 @@ def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
         step = with_criterion(used, tau=taus[k])
         proof = certify(step, outcome, driver.inner())
         points[k], objectives[k], optimal[k] = outcome.point, proof.objective, proof.optimal
-        if (
-            not proof.optimal or proof.unique is False
-        ):  # of several minima, give the one that a single fit gives
+        if not proof.optimal or proof.unique is False:
+            # Of several minima, give the one that a single fit gives.
             fit = refit(with_criterion(problem, tau=taus[k]), None, driver)
             points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
     crossings = _crossings(problem, taus, points, driver)
@@ -150,8 +149,8 @@ def _with_inference(
 def _infer_each(
     problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
 ) -> tuple[Inference, ...]:
-    inferrer, inferences = Inferrer(problem, options, driver.inner()), []
+    inferrer, inferences = Inferrer(problem, fits.dropped, driver.inner()), []
     for k, tau in enumerate(fits.taus):
         driver.report("Standard errors", k / len(fits.taus))
-        inferences.append(inferrer.at(fits.points[k], replace(problem.criterion, tau=tau), fits.dropped))
+        inferences.append(inferrer.at(fits.points[k], float(tau), options))
     return tuple(inferences)

@@ -17,7 +17,7 @@ FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than roundin
 
 
 class Untrusted(Exception):
-    """Standard errors would mislead. The message says why, in a sentence for the user."""
+    """Standard errors would mislead. The message follows "There are no standard errors:"."""
 
 
 def hall_sheather(tau: float, n: int) -> float:
@@ -49,7 +49,7 @@ def ker_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) ->
     low, high = np.quantile(residuals, [0.25, 0.75])
     b = (NORMAL.inv_cdf(tau + h) - NORMAL.inv_cdf(tau - h)) * min(residuals.std(ddof=1), (high - low) / 1.34)
     if b == 0:
-        raise Untrusted("Half of the residuals are equal, so their density cannot be estimated.")
+        raise Untrusted("half of the residuals are equal, so their density cannot be estimated.")
     return _density_root(frame, np.exp(-0.5 * (residuals / b) ** 2) * (NORMAL.pdf(0) / b), tau, driver)
 
 
@@ -61,7 +61,7 @@ def iid_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) ->
     nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
     sparsity = refit(Problem.of(np.arange(count) / (n - m), nearest), None, driver).coef[0]
     if sparsity <= 0:
-        raise Untrusted("The residuals nearest zero are tied, so their density cannot be estimated.")
+        raise Untrusted("the residuals nearest zero are tied, so their density cannot be estimated.")
     return math.sqrt(tau * (1 - tau)) * sparsity * frame.to_user(np.eye(m))
 
 
@@ -78,11 +78,13 @@ def hc3_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) ->
 
 
 def _density_root(frame: Whitening, densities: Floats, tau: float, driver: Driver) -> Floats:
-    """cov = τ(1 − τ) H⁻¹ XᵀX H⁻¹, with H = Σ f xxᵀ. In whitened coordinates XᵀX is I."""
+    """cov = τ(1 − τ) H⁻¹ XᵀX H⁻¹, with H = Σ f xxᵀ. In whitened coordinates XᵀX is I.
+
+    A coefficient that depends on rows without any density gets NaN.
+    """
     values, axes = np.linalg.eigh(frame.gram(densities, driver))
-    if values[0] <= FLATTEST * values[-1]:
-        raise Untrusted(
-            "Neighbouring quantiles have the same fit for too many rows, so the density of the errors "
-            "cannot be estimated. Ties in the response are the usual cause."
-        )
-    return math.sqrt(tau * (1 - tau)) * frame.to_user(axes / values @ axes.T)
+    known, loadings = values > FLATTEST * values[-1], frame.to_user(axes)
+    root = math.sqrt(tau * (1 - tau)) * (loadings[:, known] / values[known]) @ axes[:, known].T
+    sizes = np.abs(loadings)
+    root[sizes[:, ~known].max(axis=1, initial=0.0) > 1e-6 * sizes.max(axis=1)] = np.nan
+    return root

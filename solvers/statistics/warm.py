@@ -15,10 +15,10 @@ from solvers.compiling import kernel
 from solvers.driver import Cancelled, Driver
 from solvers.method import Node
 from solvers.nodal import Nodal
-from solvers.nodal.descent import descend, restart, set_costs
+from solvers.nodal.descent import descend, set_costs
 from solvers.nodal.programme import Programme
 from solvers.nodal.route import PIECE_WORK
-from solvers.nodal.walk import FREE, MOVES, MOVING, OPTIMAL, Walk
+from solvers.nodal.walk import FREE, MOVING, OPTIMAL, Walk
 from solvers.problem import Problem
 
 ALWAYS_WARM = 20_000  # rows up to which a warm descent on all of them beats a cold start
@@ -30,44 +30,44 @@ class Anchor:
     def __init__(self, problem: Problem, driver: Driver) -> None:
         self.driver = driver
         self.programme = Programme.of(problem, driver)
-        self.rows = self.programme.walk()
-        self._lengths = np.sqrt(np.einsum("ji,ji->i", self.rows.columns, self.rows.columns)) + 1e-300
+        self.whole = self.programme.walk()
+        self._lengths = np.sqrt(np.einsum("ji,ji->i", self.whole.columns, self.whole.columns)) + 1e-300
         self._numbers = self.programme.row_numbers(None)
         self._placed = False
 
     def start_at(self, point: Floats) -> None:
         """Without this, the first `follow` starts cold."""
-        self._settle(self.programme.scaling.from_point(point), self.rows.basis)
+        self._settle(self.programme.scaling.from_point(point), self.whole.basis)
 
     def usual_size(self, tau: float) -> int:
         """A band that holds the sampling error of a fit: 4√(τ(1 − τ)·mn) rows."""
-        m, n = self.rows.columns.shape
+        m, n = self.whole.columns.shape
         return 2 * m + math.ceil(4 * math.sqrt(tau * (1 - tau) * m * n))
 
     def follow(self, problem: Problem, size: int) -> tuple[Node, int]:
         """Move to the minimum for another τ or λ, trying a band of `size` rows first.
 
-        Returns the node, and the size that was enough; 0 after a cold start, which is quicker than a wide band.
+        Returns the node, and the size that was enough: 0 if a cold start was the quicker way.
         """
         self._set_costs(problem)
         widest = math.inf if problem.n <= ALWAYS_WARM else 2 * math.sqrt(problem.m) * problem.n ** (2 / 3)
         while self._placed and len(self.basis) and size < widest:
             band = Band(self, size)
-            if band.solve(np.ones((1, len(self.sides))))[1][0]:
+            if band.solve(self.driver):
                 return self._arrive(band), size
             size *= 2
         return self._start_cold(problem), 0
 
     def _set_costs(self, problem: Problem) -> None:
-        criterion, n, rows = problem.criterion, problem.n, self.rows
-        set_costs(rows, problem.weights, criterion.tau)
-        rows.above[n:] = rows.below[n:] = criterion.lam * self.programme.penalty_costs
+        criterion, n, whole = problem.criterion, problem.n, self.whole
+        set_costs(whole, problem.weights, criterion.tau)
+        whole.above[n:] = whole.below[n:] = criterion.lam * self.programme.penalty_costs
 
     def _start_cold(self, problem: Problem) -> Node:
         node = Nodal().solve(problem, None, self.driver.inner()).node
         if node is None:
             raise Cancelled
-        basis = np.full(len(self.rows.basis), FREE)
+        basis = np.full(len(self.whole.basis), FREE)
         basis[: len(node.basis)] = self._numbers.searchsorted(node.basis)
         self._settle(self.programme.scaling.from_point(node.point), basis)
         return node
@@ -86,77 +86,46 @@ class Anchor:
     def _settle(self, coordinates: Floats, basis: Ints) -> None:
         """Measure each row's side of the point, and its distance from it."""
         self.coordinates, self.basis, self._placed = coordinates, basis, True
-        residuals = self.rows.response - coordinates @ self.rows.columns
+        residuals = self.whole.response - coordinates @ self.whole.columns
         self.sides = np.copysign(1.0, residuals)
         self.distances = np.abs(residuals) / self._lengths
         self.distances[basis[basis >= 0]] = self.distances[self.programme.problem.n :] = 0.0
 
 
 class Band:
-    """The rows nearest an anchor, and every penalty row, as a walk of their own."""
+    """The rows nearest an anchor, and every penalty row, as a walk of their own that stands at the anchor."""
 
     def __init__(self, anchor: Anchor, size: int) -> None:
-        whole, distances = anchor.rows, anchor.distances
+        whole, distances = anchor.whole, anchor.distances
         size += len(anchor.programme.penalised)
         reach = np.partition(distances, size)[size] if size < 0.7 * len(distances) else np.inf
-        self.anchor, self.rows = anchor, np.flatnonzero(distances <= reach)
-        self.walk = Walk.on(whole.columns.take(self.rows, axis=1), whole.response[self.rows])
-        self._basis = np.where(anchor.basis >= 0, self.rows.searchsorted(anchor.basis), FREE)
-        self._costs = np.array([whole.above[self.rows], whole.below[self.rows]])
-        self._pulls = (whole.above - whole.below + anchor.sides * (whole.above + whole.below)) / 2
-        self._pulls[self.rows] = 0.0
-
-    def solve(self, factors: Floats) -> tuple[Floats, Bools]:
-        """Minimise once for each row of `factors`, which multiply the costs of all the rows.
-
-        Returns the coordinates of each minimum, and whether the band was wide enough for it.
-        """
-        anchor, walk, whole = self.anchor, self.walk, self.anchor.rows
+        self.whole, self.rows = whole, np.flatnonzero(distances <= reach)
+        self.is_whole = len(self.rows) == len(distances)
+        self.pulls = multipliers(whole, anchor.sides)  # of the rows that are folded; 0 in the band
+        self.pulls[self.rows] = 0.0
+        self.walk = walk = Walk.on(whole.columns.take(self.rows, axis=1), whole.response[self.rows])
+        walk.above[:], walk.below[:] = whole.above[self.rows], whole.below[self.rows]
+        walk.folded[:], walk.point[:] = whole.columns @ self.pulls, anchor.coordinates
+        walk.basis[:] = np.where(anchor.basis >= 0, self.rows.searchsorted(anchor.basis), FREE)
         m, n = walk.columns.shape
-        folded = (factors * self._pulls) @ whole.columns.T
-        points, solved = np.empty(folded.shape), np.zeros(len(folded), np.bool_)
-        starts, cursor = (anchor.coordinates, self._basis, self._costs), np.zeros(2, np.int64)
-        inside, steps = factors.take(self.rows, axis=1), 1 + PIECE_WORK // ((n + 3 * m) * (m + 8))
-        while cursor[0] < len(points):
-            anchor.driver.check()
-            _descend_each(walk, *starts, inside, folded, points, solved, cursor, steps)
-        if n == len(self._pulls):
-            return points, np.ones_like(solved)
-        return points, solved & _keep_sides(whole.columns, whole.response, self._pulls, points)
+        self.steps = 1 + PIECE_WORK // ((n + 3 * m) * (m + 8))  # between two looks at Stop
+
+    def solve(self, driver: Driver) -> bool:
+        """Descend to the band's minimum. Returns whether that is the minimum over all rows."""
+        while (status := descend(self.walk, self.steps)) == MOVING:
+            driver.check()
+        driver.check()
+        at_node = status == OPTIMAL and self.walk.basis.min() >= 0
+        return self.is_whole or (at_node and self.holds(self.walk.point[None])[0])
+
+    def holds(self, points: Floats) -> Bools:
+        """For each point, whether every folded row is still on its side."""
+        return _keep_sides(self.whole.columns, self.whole.response, self.pulls, points)
 
 
-@kernel(allocates=False)
-def _descend_each(
-    walk: Walk,
-    start: Floats,
-    basis: Ints,
-    costs: Floats,
-    factors: Floats,
-    folded: Floats,
-    points: Floats,
-    solved: Bools,
-    cursor: Ints,
-    steps: int,
-) -> None:
-    """Take about `steps` steps. The cursor holds the refit in hand, and whether it has begun."""
-    while steps > 0 and cursor[0] < len(points):
-        k, before = cursor[0], walk.counts[MOVES]
-        if not cursor[1]:
-            for i in range(factors.shape[1]):
-                walk.above[i], walk.below[i] = factors[k, i] * costs[0, i], factors[k, i] * costs[1, i]
-            for j in range(start.size):
-                walk.point[j], walk.basis[j], walk.folded[j] = start[j], basis[j], folded[k, j]
-            restart(walk)
-            cursor[1] = 1
-        status = descend(walk, steps)
-        if status == MOVING:
-            return
-        solved[k] = status == OPTIMAL
-        for j in range(start.size):
-            points[k, j] = walk.point[j]
-            solved[k] &= walk.basis[j] >= 0
-        steps -= 2 + walk.counts[MOVES] - before
-        cursor[0], cursor[1] = k + 1, 0
+def multipliers(walk: Walk, sides: Floats) -> Floats:
+    """Each row's cost on its side, with the side's sign."""
+    return np.maximum(sides, 0.0) * walk.above + np.minimum(sides, 0.0) * walk.below
 
 
 @kernel(reorder=True)

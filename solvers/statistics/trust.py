@@ -1,0 +1,72 @@
+"""When standard errors would mislead. The limits come from the coverage of simulated intervals."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.problem import Problem, row_blocks
+from solvers.statistics.sandwich import Untrusted, bandwidth
+from solvers.statistics.whitening import Whitening
+
+LEAST_FREEDOM = 3  # rows beyond the coefficients, where errors rest on more than the normal law
+LEAST_BEYOND = {"nid": 5, "boot": 5, "iid": 10, "ker": 20}  # rows beyond an extreme quantile
+LEAST_BEYOND_IN_CATEGORY = 2.4
+
+
+def check_trust(problem: Problem, residuals: Floats, m: int, method: str) -> None:
+    """Raise `Untrusted` if no coefficient should have an error. `m` leaves out dropped columns."""
+    criterion, n, tau = problem.criterion, problem.n, problem.criterion.tau
+    if criterion.lam > 0:
+        raise Untrusted(
+            "a penalty pulls the coefficients towards zero, so intervals around them would miss the truth."
+        )
+    zeros = n - int(np.count_nonzero(residuals))
+    if zeros == n:
+        raise Untrusted("the fit is exact, so there is no noise to measure.")
+    if m == 0:
+        raise Untrusted("every column was dropped.")
+    if n - m < LEAST_FREEDOM:
+        raise Untrusted(f"they need at least {m + LEAST_FREEDOM:,} rows.")
+    beyond = n * min(tau, 1 - tau)
+    needed = max(LEAST_BEYOND.get(method, 5), 2 * m) * (1 - 2 * tau) ** 2
+    if beyond < needed:
+        raise Untrusted(
+            f"only about {beyond:.0f} of {n:,} rows lie beyond τ = {tau:g}, "
+            f"and {method} needs {np.ceil(needed):.0f}. Choose a τ nearer 0.5."
+        )
+    if criterion.p == 1 and zeros - m > max(n * bandwidth(tau, n), 3):
+        raise Untrusted(
+            f"the response is heavily tied, with {zeros:,} of {n:,} rows "
+            "exactly on the fit, so the coefficients move in jumps. Least squares has errors for such data."
+        )
+
+
+def supporting_rows(problem: Problem, dropped: tuple[int, ...], driver: Driver) -> Floats:
+    """For each coefficient, about how many rows are in the smallest category that it rests on.
+
+    Regressed on the two-valued columns alone, a coefficient is Σ cᵢyᵢ, and this is (Σc²)² / Σc⁴.
+    It finds a rare base level, too. It is infinite for other columns.
+    """
+    support, columns = np.full(problem.m, np.inf), np.setdiff1d(_two_valued(problem.X), dropped).astype(int)
+    if len(columns) == 0:
+        return support
+    categories = replace(problem, X=problem.X.take(columns, axis=1), weights=np.ones(problem.n))
+    frame = Whitening.of(categories, driver)
+    to_user = frame.to_user(np.eye(frame.rank))
+    to_user /= np.hypot.reduce(to_user, axis=1, keepdims=True, initial=0.0)
+    fourth_powers = np.zeros(categories.m)
+    for rows in row_blocks(categories.X):
+        driver.check()
+        fourth_powers += np.square(np.square(to_user @ frame.columns(categories.X[rows]))).sum(axis=1)
+    support[np.r_[0, columns + 1] if problem.intercept else columns] = 1 / fourth_powers
+    return support
+
+
+def _two_valued(X: Floats) -> Ints:
+    head = np.sort(X[:64], axis=0)
+    hopeful = np.flatnonzero(np.count_nonzero(np.diff(head, axis=0), axis=0) <= 1)
+    columns = X.take(hopeful, axis=1)
+    least, greatest = columns.min(axis=0), columns.max(axis=0)
+    return hopeful[((columns == least) != (columns == greatest)).all(axis=0)]
