@@ -1,0 +1,52 @@
+"""A grid as Markdown, or as the HTML of the clipboard."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from ralg_gui.export.cells import Spelling, is_text, looks_like_formula, rounded
+from ralg_gui.model.grid import Grid
+from solvers.driver import Driver
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$^#]|^[-+=]")
+_AS_TEXT = r"""style='mso-number-format:"\@"'"""  # or Excel would turn 1-2 into a date
+
+
+def markdown_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
+    spelling = Spelling(_markdown, rounded if as_shown else None)
+    yield _markdown_row(spelling.header(grid))
+    yield _markdown_row([":--" if is_text(cells) else "--:" for cells in grid.columns])
+    for rows in spelling.blocks(grid, driver):
+        yield "".join(map(_markdown_row, rows))
+    for note in grid.notes:
+        yield f"\n{_markdown(note)}\n"
+
+
+def html_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
+    def number(digits: str) -> str:
+        return f'<td align="right">{rounded(digits) if as_shown else digits}</td>'
+
+    spelling = Spelling(lambda text: f"<td {_AS_TEXT}>{_html(text)}</td>", number, "<td></td>")
+    header = "".join(
+        f'<th align="{"left" if is_text(cells) else "right"}" {_AS_TEXT}>{_html(name)}</th>'
+        for name, cells in zip(grid.header, grid.columns, strict=True)
+    )
+    yield '<html><head><meta charset="utf-8"></head><body>'
+    yield f'<table border="1" cellspacing="0" cellpadding="4"><tr>{header}</tr>\n'
+    for rows in spelling.blocks(grid, driver):
+        yield "".join([f"<tr>{''.join(row)}</tr>\n" for row in rows])
+    yield "".join(["</table>", *(f"<p>{_html(note)}</p>" for note in grid.notes), "</body></html>"])
+
+
+def _markdown_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"
+
+
+def _markdown(text: str) -> str:
+    return _LINE_END.sub("<br>", _MARKDOWN_SIGNS.sub(r"\\\g<0>", text))
+
+
+def _html(text: str) -> str:
+    lines = _LINE_END.sub('<br style="mso-data-placement:same-cell">', escape(text))
+    return f"&nbsp;{lines}" if looks_like_formula(text) else lines

@@ -1,0 +1,68 @@
+"""Any picture as a figure for paper: light, whatever the theme, and at a size of its own."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPicture
+
+from ralg_gui.jobs.window_thread import in_window_thread
+from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.look import Look
+from ralg_gui.plots.picture import Picture
+from ralg_gui.plots.rendering_strokes import replay
+from solvers.driver import Driver
+
+FIGURE_SIZE = QSize(605, 416)  # 16 × 11 cm, the width of a page's text
+PIXELS_PER_INCH = 96
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A picture that has been laid out. Any thread may paint it, at any resolution."""
+
+    title: str
+    size: QSize
+    recording: QPicture
+
+    def paint(self, page: QPainter, area: QRectF, driver: Driver) -> None:
+        page.save()
+        page.translate(area.topLeft())
+        page.scale(area.width() / self.size.width(), area.height() / self.size.height())
+        replay(self.recording, page, driver)
+        page.restore()
+
+
+def figure_of(picture: Picture, driver: Driver, size: QSize = FIGURE_SIZE) -> Figure:
+    """May be called from any thread."""
+    return Figure(picture.title, size, in_window_thread(lambda: _record(picture, size), driver))
+
+
+def as_seen(canvas: Canvas) -> Picture:
+    """The canvas's picture, cut to the range that the user has panned or zoomed to."""
+    picture, box = canvas.picture, canvas.visible_box
+    if canvas.following:
+        return picture
+    return replace(
+        picture,
+        x=replace(picture.x, span=(box.left, box.right)),
+        y=replace(picture.y, span=(box.bottom, box.top)),
+    )
+
+
+def _record(picture: Picture, size: QSize) -> QPicture:
+    canvas = Canvas(lambda: picture, Look())
+    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    canvas.resize(size)
+    canvas.show()
+    canvas.draw_completely()
+    scene, recording = canvas.scene(), QPicture()
+    for item in scene.items():
+        if hasattr(item, "setExportMode"):
+            item.setExportMode(True)  # symbols as shapes, not as the screen's bitmaps
+    scene.prepareForPaint()
+    area = QRectF(0, 0, size.width(), size.height())
+    with QPainter(recording) as painter:
+        scene.render(painter, area, area)
+    canvas.hide()
+    canvas.deleteLater()
+    return recording
