@@ -7,8 +7,9 @@ from PySide6.QtGui import QPainter, QPicture
 
 from ralg_gui.jobs.window_thread import in_window_thread
 from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.items import LineItem
 from ralg_gui.plots.look import Look
-from ralg_gui.plots.picture import Picture
+from ralg_gui.plots.picture import Picture, Span
 from ralg_gui.plots.rendering_strokes import replay
 from solvers.driver import Driver
 
@@ -40,13 +41,11 @@ def figure_of(picture: Picture, driver: Driver, size: QSize = FIGURE_SIZE) -> Fi
 def as_seen(canvas: Canvas) -> Picture:
     """The canvas's picture, cut to the range that the user has panned or zoomed to."""
     picture, box = canvas.picture, canvas.visible_box
-    if canvas.following:
-        return picture
-    return replace(
-        picture,
-        x=replace(picture.x, span=(box.left, box.right)),
-        y=replace(picture.y, span=(box.bottom, box.top)),
-    )
+    return picture if canvas.following else within(picture, box[:2], box[2:])
+
+
+def within(picture: Picture, across: Span, up: Span) -> Picture:
+    return replace(picture, x=replace(picture.x, span=across), y=replace(picture.y, span=up))
 
 
 def _record(picture: Picture, size: QSize) -> QPicture:
@@ -59,6 +58,8 @@ def _record(picture: Picture, size: QSize) -> QPicture:
     for item in scene.items():
         if hasattr(item, "setExportMode"):
             item.setExportMode(True)  # symbols as shapes, not as the screen's bitmaps
+        if isinstance(item, LineItem):
+            item.setSegmentedLineMode("off")  # a curve as one path, not as loose segments
     scene.prepareForPaint()
     area = QRectF(0, 0, size.width(), size.height())
     with QPainter(recording) as painter:

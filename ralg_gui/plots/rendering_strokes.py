@@ -25,6 +25,7 @@ from PySide6.QtGui import (
 
 from solvers.driver import Driver
 
+_PIECE = 100  # points; Qt strokes a long line far faster piece by piece
 
 
 def replay(recording: QPicture, page: QPainter, driver: Driver) -> None:
@@ -53,38 +54,38 @@ class _Engine(QPaintEngine):
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self._page, self._driver = page, driver
         self._clip = QRectF()
-        self._strokes = QPainterPath()  # a long line arrives segment by segment, and leaves as one path
 
     def begin(self, _: QPaintDevice) -> bool:
         self._page.setRenderHints(QPainter.RenderHint.Antialiasing)
         return True
 
     def end(self) -> bool:
-        self._flush()
         return True
 
     def type(self) -> QPaintEngine.Type:
         return QPaintEngine.Type.User
 
     def updateState(self, _: QPaintEngineState) -> None:
-        self._flush()
+        """Each drawing call reads the state from the painter."""
 
     def drawPath(self, path: QPainterPath) -> None:
-        if self._prepare():
-            self._page.setBrush(self.painter().brush())
-            self._page.drawPath(self.painter().transform().map(path))
+        if not self._prepare():
+            return
+        brush, placed = self.painter().brush(), self.painter().transform().map(path)
+        self._page.setBrush(brush)
+        if path.elementCount() <= _PIECE or brush.style() != Qt.BrushStyle.NoBrush:
+            self._page.drawPath(placed)
+            return
+        for line in placed.toSubpathPolygons():
+            for start in range(0, line.size() - 1, _PIECE):
+                self._page.drawPolyline(QPolygonF(line.mid(start, _PIECE + 1)))
 
     def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
-        if mode is not QPaintEngine.PolygonDrawMode.PolylineMode:
-            outline = QPainterPath()
-            outline.addPolygon(QPolygonF([*points, points[0]]))
-            self.drawPath(outline)
-        elif not self._strokes.isEmpty() or self._prepare():
-            first, *rest = map(self.painter().transform().map, points)
-            if first != self._strokes.currentPosition():
-                self._strokes.moveTo(first)
-            for point in rest:
-                self._strokes.lineTo(point)
+        if self._prepare():
+            placed = self.painter().transform().map(QPolygonF(points))
+            self._page.setBrush(self.painter().brush())
+            is_open = mode is QPaintEngine.PolygonDrawMode.PolylineMode
+            (self._page.drawPolyline if is_open else self._page.drawPolygon)(placed)
 
     def drawTextItem(self, place: QPointF, item: QTextItem) -> None:
         if item.text().strip() and self._prepare():
@@ -108,7 +109,6 @@ class _Engine(QPaintEngine):
 
     def _prepare(self) -> bool:
         """Carry the pen and the clipping over to the page, and say whether to draw."""
-        self._flush()
         painter = self.painter()
         if painter.opacity() == 0 or self._driver.stopped:
             return False
@@ -121,9 +121,3 @@ class _Engine(QPaintEngine):
         pen.setCosmetic(False)
         self._page.setPen(pen)
         return True
-
-    def _flush(self) -> None:
-        if not self._strokes.isEmpty():
-            self._page.setBrush(Qt.BrushStyle.NoBrush)
-            self._page.drawPath(self._strokes)
-            self._strokes = QPainterPath()

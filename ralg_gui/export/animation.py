@@ -1,0 +1,66 @@
+"""Frames as an animated GIF, or as numbered PNG files."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ralg_gui.model.atomic import atomic_path
+from solvers.driver import Driver
+
+MOST_FRAMES = 60
+_LAST_FRAME_MILLISECONDS = 2_500
+_COLOURS = 255  # the last place is for pixels that a frame leaves unchanged
+
+Frame = Callable[[], Image.Image]
+
+
+def replay_rows(length: int) -> list[int]:
+    """The rows of a trace to show. A long one keeps its first steps, where the path moves, and its last."""
+    count = min(length, MOST_FRAMES)
+    skipped = np.round((length - count) * np.linspace(0, 1, count) ** 4).astype(int)
+    return list((np.arange(count) + skipped).tolist())
+
+
+def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, steps_per_second: float) -> None:
+    """All frames share the last one's palette, so each need hold only the pixels that change."""
+    palette = frames[-1]().quantize(_COLOURS, Image.Quantize.MEDIANCUT)
+    first, *rest = (
+        _drawn(frames, index, driver).quantize(palette=palette, dither=Image.Dither.NONE)
+        for index in range(len(frames))
+    )
+    # Browsers slow down any frame that is shorter than 20 ms.
+    durations = [max(round(1000 / steps_per_second), 20)] * len(rest) + [_LAST_FRAME_MILLISECONDS]
+
+    def unless_stopped(image: Image.Image) -> Image.Image:
+        driver.check()
+        return image
+
+    with atomic_path(path) as temporary:
+        more = map(unless_stopped, rest)
+        first.save(temporary, "GIF", save_all=True, append_images=more, duration=durations, loop=0)
+
+
+def save_frames(frames: Sequence[Frame], folder: Path, driver: Driver) -> None:
+    """Into a new folder, so that no frame of an older, longer replay can be left among them."""
+    try:
+        folder.mkdir()
+    except OSError as error:
+        raise ValueError(
+            f"The folder “{folder.name}” could not be made: {error.strerror}. Choose another name or place."
+        ) from error
+    try:
+        for index in range(len(frames)):
+            with atomic_path(folder / f"frame-{index:03}.png") as temporary:
+                _drawn(frames, index, driver).save(temporary, compress_level=3)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _drawn(frames: Sequence[Frame], index: int, driver: Driver) -> Image.Image:
+    driver.check()
+    driver.report(f"Drawing frame {index + 1} of {len(frames)}", index / len(frames))
+    return frames[index]()

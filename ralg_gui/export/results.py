@@ -1,0 +1,104 @@
+"""A run's tables that no page shows: the data with the fit, and the trace."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from ralg_gui.model.coefficients import run_notes
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.grid import Cell, Grid
+from ralg_gui.model.lazy_cells import LazyCells
+from ralg_gui.model.run import Run, with_comparison, with_inference
+from ralg_gui.tables.table import Column, Kind
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.statistics.inference import InferenceOptions, is_quick
+from solvers.trace import StepKind, Trace
+
+
+def with_statistics(run: Run, options: InferenceOptions, driver: Driver) -> Run:
+    """The run with all that the window works out unasked, which may still be on its way there."""
+    if run.design is None or run.was_stopped:
+        return run
+    driver.report("Computing statistics")
+    run = with_comparison(run, driver)
+    assert run.design is not None
+    if (run.inference is None or run.document.inference != options) and is_quick(run.design.problem, options):
+        return with_inference(run, options, driver)
+    return run
+
+
+def fitted_grid(run: Run) -> Grid:
+    """Every row and column of the data, with the fit, or else the reason why the row is left out."""
+    design = run.design
+    assert design is not None
+    table, screening, response = design.dataset.table, design.screening, design.spec.response.name
+    fitted = design.problem.fitted(run.result.point)
+    added: dict[str, Any] = {
+        f"Fitted {response}": _in_table_order(design, fitted),
+        "Residual": _in_table_order(design, design.problem.y - fitted),
+    }
+    if len(screening.left_out):
+        added["Left out because"] = LazyCells(
+            len(table), lambda row: "" if screening.usable[row] else screening.reason(row)
+        )
+    columns = {
+        _unused("Row", table.names): table.row_numbers,
+        **{column.name: _cells(column) for column in table.columns},
+        **{_unused(name, table.names): cells for name, cells in added.items()},
+    }
+    return Grid("Data with fit", list(columns), list(columns.values()), run_notes(run))
+
+
+def trace_grid(run: Run) -> Grid:
+    trace, symbol = run.result.trace, objective_symbol(run.document.subject)
+    assert trace is not None
+    columns: dict[str, Any] = {
+        "Step": LazyCells(len(trace), lambda row: StepKind(trace.kind[row]).name.lower()),
+        "Iteration": trace.iteration,
+        "Evaluations": trace.evaluations,
+        "Seconds": trace.seconds,
+        symbol: trace.f,
+        f"Least {symbol} so far": trace.record,
+    }
+    if "h" in trace:
+        columns["Step size h"] = trace["h"]
+    if "basis" in trace and (design := run.design) is not None:
+        columns["Passes through"] = LazyCells(len(trace), lambda row: _named(design, trace["basis"][row]))
+    for name, values in zip(run.names, trace.point.T, strict=True):
+        columns[_unused(name, columns)] = values
+    return Grid("Trace", list(columns), list(columns.values()), [*run_notes(run), *_thinning_notes(trace)])
+
+
+def _cells(column: Column) -> Floats | LazyCells:
+    if column.kind is Kind.NUMBER and not column.unreadable:
+        return column.values
+
+    def cell(row: int) -> Cell:
+        is_number = column.kind is Kind.NUMBER and row not in column.unreadable
+        return float(column.values[row]) if is_number else column.text(row)
+
+    return LazyCells(len(column.values), cell)
+
+
+def _in_table_order(design: Design, values: Floats) -> Floats:
+    spread = np.full(len(design.dataset.table), np.nan)
+    spread[design.rows] = values
+    return spread
+
+
+def _named(design: Design, basis: Ints) -> str:
+    return ", ".join(design.row_name(index) for index in sorted(basis.tolist()) if index >= 0)
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "′"
+    return name
+
+
+def _thinning_notes(trace: Trace) -> list[str]:
+    thinned = (np.diff(trace.iteration) > 1).any()
+    return ["The trace is thinned: it does not hold every iteration."] if thinned else []

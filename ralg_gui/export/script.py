@@ -1,0 +1,150 @@
+"""A short Python script that reproduces a run.
+
+It reads the data from their file if that still gives them. Otherwise it carries X and y: in its own
+text, or in a file beside it if they are many.
+"""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ralg_gui.export.literals import Source, call, comment, numbers
+from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.coefficients import model_sentence
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Design, Regression, build_design
+from ralg_gui.model.run import Run
+from ralg_gui.model.spec import Spec
+from ralg_gui.model.verdict import verdict
+from ralg_gui.tables.reading import read_table
+from solvers.arrays import Floats
+from solvers.auto import Auto
+from solvers.driver import Driver
+
+MAX_LISTED_NUMBERS = 20_000
+
+
+def python_script(run: Run, driver: Driver, beside: Path | None = None) -> str:
+    """Data that are too many to list are saved `beside` the script's path, and refused without one."""
+    source = Source()
+    body = _minimum(run, source) if run.design is None else _fit(run, run.design, source, driver, beside)
+    standard = ["from pathlib import Path"] * any("Path(" in part for part in body)
+    libraries = ["import numpy as np"] * any("np." in part for part in body) + ["import solvers"]
+    notes = filter(None, [model_sentence(run), f"In the window: {verdict(run)}"])
+    parts = [
+        '"""Reproduces a run of ralg-gui."""',
+        *standard,
+        "\n".join([*libraries, *source.imports]),
+        "\n".join(map(comment, notes)),
+        *body,
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def save_script(run: Run, path: Path, driver: Driver) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_text(python_script(run, driver, path), encoding="utf-8")
+
+
+def _minimum(run: Run, source: Source) -> list[str]:
+    start = "function.start" if run.document.start is None else numbers(run.document.start)
+    return [
+        f"function = {source.value(run.document.subject)}\n"
+        + call("result = solvers.minimize", ["function", start, *_method(run, source)]),
+        'print("x:", result.x)\nprint("objective:", result.objective)',
+    ]
+
+
+def _fit(run: Run, design: Design, source: Source, driver: Driver, beside: Path | None) -> list[str]:
+    spec, start = design.spec, run.document.start
+    criterion = spec.criterion if spec.criterion.lam else replace(spec.criterion, standardize=False)
+    arguments = ["X", "y", *_method(run, source), *source.arguments(criterion)]
+    arguments += ["weights=weights"] * (spec.weights is not None) + ["intercept=False"] * (not spec.intercept)
+    if start is not None and len(start) == design.problem.m:
+        arguments.append(f"x0={numbers(start)}")
+    return [
+        _reading(design, source) if _file_gives(design, driver) else _carrying(design, beside),
+        call("fit = solvers.fit", arguments),
+        "for name, value in zip(names, fit.point):\n"
+        '    print(f"{name}: {value}")\n'
+        'print("objective:", fit.objective, "proved optimal:", fit.optimal)',
+    ]
+
+
+def _method(run: Run, source: Source) -> list[str]:
+    method = run.document.method
+    return [] if method == Auto() else [f"method={source.value(method)}"]
+
+
+def _file_gives(design: Design, driver: Driver) -> bool:
+    """The file may have changed or moved since it was opened, so it is read again."""
+    dataset = design.dataset
+    if dataset.source is None or dataset.options is None or dataset.edited:
+        return False
+    try:
+        table = read_table(Path(dataset.source), dataset.options, driver).table
+        if len(table) != len(dataset.table):
+            return False
+        again = build_design(Regression(replace(dataset, table=table), design.spec))
+    except ValueError:
+        return False
+    return again.names == design.names and all(
+        map(np.array_equal, _arrays(again).values(), _arrays(design).values())
+    )
+
+
+def _reading(design: Design, source: Source) -> str:
+    dataset, arrays = design.dataset, _arrays(design)
+    excluded = [f"excluded=frozenset({numbers(sorted(map(int, dataset.excluded)))})"] * bool(dataset.excluded)
+    terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)
+    lines = [
+        f"options = {source.value(dataset.options)}",
+        call(f"table = {source.name(read_table)}", [f"Path({dataset.source!r})", "options"]) + ".table",
+        *["# Excluded rows are counted from 0, below the header."] * len(excluded),
+        call(f"data = {source.name(Dataset)}", [repr(dataset.name), "table", *excluded]),
+        f"model = {source.value(terms)}",
+        f"design = {source.name(build_design)}({source.name(Regression)}(data, model))",
+        f"names, {', '.join(arrays)} = design.names, {', '.join(f'design.problem.{name}' for name in arrays)}",
+    ]
+    return "\n".join(lines)
+
+
+def _carrying(design: Design, beside: Path | None) -> str:
+    arrays, X = _arrays(design), design.problem.X
+    lines = [
+        comment(f"The rows of “{design.dataset.name}” that the fit uses."),
+        call("names = ", map(repr, design.names), "[]"),
+    ]
+    count = sum(values.size for values in arrays.values())
+    if count <= MAX_LISTED_NUMBERS:
+        columns = call("", (numbers(column.tolist()) for column in X.T), "[]")
+        lines.append(f"X = np.column_stack({columns})" if X.size else f"X = np.empty({X.shape})")
+        lines += [f"{name} = {numbers(values.tolist())}" for name, values in arrays.items() if name != "X"]
+    elif beside is not None:
+        lines.append(f"data = np.load(Path(__file__).with_name({_save_arrays(arrays, beside).name!r}))")
+        lines += [f"{name} = data[{name!r}]" for name in arrays]
+    else:
+        raise ValueError(
+            f"No file holds these data as they are now, and {count:,} numbers are too many to list in a "
+            "script. Choose “Python script…” instead: it saves the data beside the script."
+        )
+    return "\n".join(lines)
+
+
+def _arrays(design: Design) -> dict[str, Floats]:
+    problem = design.problem
+    weights = {} if design.spec.weights is None else {"weights": problem.weights}
+    return {"X": problem.X, "y": problem.y, **weights}
+
+
+def _save_arrays(arrays: dict[str, Floats], script: Path) -> Path:
+    """The name comes from the contents, so no other file is ever replaced."""
+    digest = hashlib.sha256()
+    for values in arrays.values():
+        digest.update(values.data)
+    path = script.with_name(f"{script.stem}-{digest.hexdigest()[:10]}.npz")
+    with atomic_path(path) as temporary:
+        np.savez(temporary, allow_pickle=False, **arrays)
+    return path

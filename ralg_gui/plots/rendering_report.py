@@ -1,0 +1,116 @@
+"""A run's report with its plots, as one HTML file or as a PDF."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+
+from ralg_gui.export.report import report_html, report_title
+from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.run import Run
+from ralg_gui.model.scene import Scene
+from ralg_gui.model.stage import Stage, Track
+from ralg_gui.plots.convergence import convergence_picture
+from ralg_gui.plots.data_fit import data_fit_picture, data_points
+from ralg_gui.plots.look import Look
+from ralg_gui.plots.picture import Axis, Ink, Picture, Rule
+from ralg_gui.plots.rendering import Figure, figure_of
+from ralg_gui.plots.rendering_files import pdf_pages, svg_of
+from ralg_gui.plots.rendering_stage import SolveView, terrain_of, with_caveat
+from ralg_gui.plots.surface import surface_picture
+from solvers.driver import Driver
+
+_PLOT_SIZE = QSize(450, 360)
+_MARGINS = QMarginsF(64, 64, 64, 76)
+
+
+def save_report(run: Run, path: Path, driver: Driver, view: SolveView | None = None) -> None:
+    """The suffix, .html or .pdf, names the format."""
+    driver.report("Drawing the plots")
+    figures = [figure_of(each, driver, _PLOT_SIZE) for each in _pictures(run, view or SolveView(), driver)]
+    driver.report("Writing the report")
+    if path.suffix.lower() == ".pdf":
+        data = _pdf(report_html(run, driver, paged=True), report_title(run), figures, driver)
+    else:
+        data = report_html(run, driver, [(each.title, svg_of(each, driver)) for each in figures]).encode()
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(data)
+
+
+def _pictures(run: Run, view: SolveView, driver: Driver) -> list[Picture]:
+    stage, pictures = _stage_of(run), []
+    if run.design is not None:
+        problem, point = run.design.problem, run.result.point
+        marks = [Rule(y=0, colour=Ink.MUTED), data_points(problem.fitted(point), problem.residuals(point))]
+        across = Axis(f"fitted {run.design.spec.response.name}")
+        pictures += [data_fit_picture(stage), Picture("Residuals", across, Axis("residual"), marks)]
+    pictures.append(surface_picture(stage, terrain_of(stage, view, _PLOT_SIZE, driver)))
+    if stage.current is not None and len(stage.current.trace) > 1:
+        pictures.append(convergence_picture(stage, view.convergence))
+    return [with_caveat(picture, stage) for picture in pictures]
+
+
+def _stage_of(run: Run) -> Stage:
+    """The run alone, at its end."""
+    subject, result, problem = run.document.subject, run.result, None
+    assert subject is not None
+    if run.design is not None and run.fit is not None:
+        problem = replace(run.design.problem, criterion=run.fit.criterion)
+    tracks = [Track(run.title, run.colour, result.trace, result.method, result)] if result.trace else []
+    return Stage.of(Scene(subject, run.design, problem, run.least_squares, result), tracks)
+
+
+def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
+    """The text, and then the plots two abreast. Qt's text layout could place them only as bitmaps."""
+    buffer = QBuffer()
+    with pdf_pages(buffer, title, QPageSize(QPageSize.PageSizeId.A4)) as (writer, painter):
+        pages = _Pages(writer, painter)
+        top = pages.add_text(html, driver) + 24
+        size = QSizeF(_PLOT_SIZE) * (pages.body.width() / 2 / _PLOT_SIZE.width())
+        for first in range(0, len(figures), 2):
+            if top + size.height() > pages.body.bottom():
+                top = pages.turn()
+            for k, figure in enumerate(figures[first : first + 2]):
+                figure.paint(painter, QRectF(QPointF(pages.body.left() + k * size.width(), top), size), driver)
+            top += size.height() + 12
+    return bytes(buffer.data().data())
+
+
+class _Pages:
+    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
+        self._writer, self._painter, self._count = writer, painter, 0
+        self.body = QRectF(0, 0, writer.width(), writer.height()).marginsRemoved(_MARGINS)
+        self._font = Look().font()
+        self._font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+
+    def turn(self) -> float:
+        """Begin a numbered page, and return where its text starts."""
+        if self._count:
+            self._writer.newPage()
+        self._count += 1
+        self._painter.setFont(self._font)
+        self._painter.setPen(Look().colour(Ink.MUTED))
+        foot = QRectF(self.body.bottomLeft(), QSizeF(self.body.width(), _MARGINS.bottom()))
+        self._painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, str(self._count))
+        return self.body.top()
+
+    def add_text(self, html: str, driver: Driver) -> float:
+        """Return where it ends on the last page."""
+        document = QTextDocument()
+        document.setDefaultFont(self._font)
+        document.setUseDesignMetrics(True)
+        document.setDocumentMargin(0)
+        document.setHtml(html)
+        document.setPageSize(self.body.size())
+        layout, context = document.documentLayout(), QAbstractTextDocumentLayout.PaintContext()
+        for page in range(document.pageCount()):
+            driver.check()
+            self.turn()
+            context.clip = shown = QRectF(QPointF(0, page * self.body.height()), self.body.size())
+            self._painter.save()
+            self._painter.translate(self.body.topLeft() - shown.topLeft())
+            self._painter.setClipRect(shown)
+            layout.draw(self._painter, context)
+            self._painter.restore()
+        return self.body.top() + layout.blockBoundingRect(document.lastBlock()).bottom() - shown.top()

@@ -1,0 +1,42 @@
+"""The Solve page's pictures of a stage, made without the page: for the report and the replay."""
+
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QSize
+
+from ralg_gui.model.stage import Stage
+from ralg_gui.model.terrain import Cut, Terrain, build_terrain, framed_points, sliced_ground
+from ralg_gui.plots.convergence import ConvergenceView
+from ralg_gui.plots.picture import Picture
+from solvers.driver import Driver
+from solvers.geometry.plane import Box
+
+
+@dataclass(frozen=True)
+class SolveView:
+    """What the user has chosen on the Solve page."""
+
+    cut: Cut = field(default_factory=Cut)
+    box: Box | None = None  # of the surface; None frames the minimum and the paths
+    convergence: ConvergenceView = field(default_factory=ConvergenceView)
+
+
+def terrain_of(stage: Stage, view: SolveView, size: QSize, driver: Driver) -> Terrain:
+    assert stage.scene is not None and stage.best is not None
+    through = stage.best.point
+    ground = sliced_ground(stage.scene, through, view.cut.among(len(through)))
+    terrain = build_terrain(ground, framed_points(stage), view.box, (size.width(), size.height()), driver)
+    return terrain if view.box is None else replace(terrain, frame=view.box)
+
+
+def with_caveat(picture: Picture, stage: Stage) -> Picture:
+    """A plot leaves the window without the banner, so it must itself say what is not proved."""
+    return replace(picture, note="; ".join(filter(None, [picture.note, caveat(stage)])))
+
+
+def caveat(stage: Stage) -> str:
+    track = stage.current
+    if track is not None and (track.result is None or not track.at_end):
+        return f"at iteration {track.trace.iteration[track.row]:,}, not the final fit"
+    result = stage.best if track is None else track.result
+    return "" if result is None or result.optimal else "not proved optimal"

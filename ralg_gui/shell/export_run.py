@@ -1,0 +1,113 @@
+"""The exports of the run on show. They are offered only while it is up to date."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu
+
+from ralg_gui.export.results import fitted_grid, trace_grid, with_statistics
+from ralg_gui.export.script import python_script, save_script
+from ralg_gui.model.coefficients import coefficient_grid
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.run import Run
+from ralg_gui.panels.export_dialog import Format
+from ralg_gui.plots.rendering_stage import SolveView
+from ralg_gui.shell.outlet import Outlet
+from ralg_gui.shell.workbench import Workbench
+from solvers.driver import Driver
+
+_REPORT_FORMATS = (Format("Web page", ".html"), Format("PDF", ".pdf"))
+
+
+class RunExports(QObject):
+    def __init__(self, bench: Workbench, outlet: Outlet, menu: QMenu) -> None:
+        super().__init__(bench)
+        self._bench, self._outlet, self._desk = bench, outlet, bench.desk
+        add = partial(bench.commands.add, menu, when=self._run)
+        traced = partial(add, when=lambda: (run := self._run()) and run.result.trace)
+        filmed = partial(add, when=self._can_replay)
+        self._hint = menu.addAction("")
+        self._hint.setEnabled(False)
+        menu.aboutToShow.connect(self._explain)
+
+        add("&Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
+        add("Report as &PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
+        menu.addSeparator()
+        add("&Coefficients…", partial(self._table, "Coefficients", coefficient_grid))
+        add(
+            "&Data with fit…",
+            partial(self._table, "Data with fit", fitted_grid),
+            tip="Every row with its fitted value and residual, or why it is left out",
+            when=lambda: (run := self._run()) and run.design,
+        )
+        traced("Iteration &trace…", partial(self._table, "Trace", trace_grid))
+        menu.addSeparator()
+        bench.commands.place("Edit/copy", add("Copy as P&ython", self._copy_script))
+        add("Python &script…", self._save_script)
+        menu.addSeparator()
+        filmed("Replay as &GIF…", partial(self._replay, Format("Animated GIF", ".gif")))
+        filmed("Replay as &frames…", partial(self._replay, Format("New folder of PNG frames", "")))
+        bench.desk.timeline.changed.connect(bench.commands.update)
+
+    def _run(self) -> Run | None:
+        return self._desk.fresh_run if self._desk.runner.live is None else None
+
+    def _can_replay(self) -> bool:
+        run, stage = self._run(), self._desk.timeline.stage
+        if run is None or stage.scene is None or stage.current is None:
+            return False
+        return stage.design is None or stage.scene.problem is not None
+
+    def _explain(self) -> None:
+        """Say why the entries are grey."""
+        if self._desk.runner.live is not None:
+            self._hint.setText("Let the run end first")
+        else:
+            self._hint.setText("Run first (F5)" if self._desk.runs.current is None else "Out of date: run again (F5)")
+        self._hint.setVisible(self._run() is None)
+
+    def _snapshot(self) -> Run:
+        run = self._run()
+        assert run is not None, "the commands are disabled without one"
+        return run
+
+    def _completed(self) -> Callable[[Driver], Run]:
+        return partial(with_statistics, self._snapshot(), self._desk.session.document.inference)
+
+    def _view(self) -> SolveView:
+        surface = self._bench.solve.surface.canvas
+        box = None if surface.following else surface.visible_box
+        return SolveView(surface.cut, box, self._bench.solve.convergence.view)
+
+    def _report(self, formats: tuple[Format, ...]) -> None:
+        completed, view = self._completed(), self._view()
+
+        def write(path: Path, _: Format, driver: Driver) -> None:
+            from ralg_gui.plots.rendering_report import save_report
+
+            save_report(completed(driver), path, driver, view)
+
+        self._outlet.save("report", formats, write)
+
+    def _table(self, title: str, tabulate: Callable[[Run], Grid]) -> None:
+        completed = self._completed()
+        self._outlet.save_table(title, lambda driver: tabulate(completed(driver)))
+
+    def _copy_script(self) -> None:
+        self._outlet.copy("a script that reproduces the run", partial(python_script, self._snapshot()))
+
+    def _save_script(self) -> None:
+        run = self._snapshot()
+        self._outlet.save("script", [Format("Python", ".py")], lambda path, _, driver: save_script(run, path, driver))
+
+    def _replay(self, chosen: Format) -> None:
+        stage, speed, view = self._desk.timeline.stage, self._desk.timeline.speed, self._view()
+
+        def write(path: Path, _: Format, driver: Driver) -> None:
+            from ralg_gui.plots.rendering_replay import save_replay
+
+            save_replay(stage, path, driver, view, speed)
+
+        self._outlet.save("replay", [chosen], write)

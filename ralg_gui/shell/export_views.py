@@ -1,0 +1,136 @@
+"""Copy and Save for any table or plot: in its own menu, in the menu bar, and on Ctrl+C.
+
+A page marks a result as out of date by disabling its widget, and such a one is not exported.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QPoint, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
+from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
+
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.export_dialog import Format
+from ralg_gui.panels.exportable import Test, grid_of, is_plot, is_table, lineage, meant, selected_grid
+from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.picture import Picture
+from ralg_gui.plots.rendering import as_seen, figure_of
+from ralg_gui.plots.rendering_files import image_of, save_figure
+from ralg_gui.plots.rendering_stage import with_caveat
+from ralg_gui.shell.outlet import Outlet
+from ralg_gui.shell.workbench import Workbench
+from solvers.driver import Driver
+
+PLOT_FORMATS = (Format("PNG image", ".png"), Format("SVG drawing", ".svg"), Format("PDF", ".pdf"))
+OUT_OF_DATE = "This result is out of date, so it is not exported. Run it again, or let the run end."
+
+Act = Callable[[Any], object]
+
+
+class ViewExports(QObject):
+    def __init__(self, bench: Workbench, outlet: Outlet, export_menu: QMenu) -> None:
+        super().__init__(bench)
+        self._bench, self._outlet = bench, outlet
+        self._commands: list[tuple[Test, str | QMenu, str, Act]] = [
+            (is_table, "Edit/copy", "Copy &table", self._copy_table),
+            (is_table, "Edit/copy", "Copy table, rounded as s&hown", partial(self._copy_table, as_shown=True)),
+            (is_table, export_menu, "Save t&able as…", self._save_table),
+            (is_plot, "Edit/copy", "Copy p&lot", self._copy_plot),
+            (is_plot, export_menu, "Save p&lot as…", self._save_plot),
+        ]
+        add = partial(bench.commands.add, when=bench.has_subject)
+        add("Edit/copy", "&Copy", self._copy, key=QKeySequence.StandardKey.Copy)
+        for test, place, text, act in self._commands:
+            add(place, text, partial(self._act_on_meant, test, act))
+        bench.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        bench.customContextMenuRequested.connect(self._offer_menu)
+
+    def _offer_menu(self, place: QPoint) -> None:
+        widget = next((each for each in lineage(self._bench.childAt(place)) if _is_view(each)), None)
+        if widget is None:
+            return
+        menu = QMenu(self._bench)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(widget.actions())
+        menu.addSeparator()
+        if selected_grid(widget) is not None:
+            menu.addAction("&Copy selection", partial(self._act, self._copy_selection, widget))
+        for test, _, text, act in self._commands:
+            if test(widget):
+                menu.addAction(text, partial(self._act, act, widget))
+        menu.popup(self._bench.mapToGlobal(place))
+
+    def _copy(self) -> None:
+        """Selected text, or the plot that has the focus, or else a table."""
+        focused = self._bench.focusWidget()
+        if isinstance(focused, QPlainTextEdit | QTextEdit) and focused.textCursor().hasSelection():
+            focused.copy()
+        elif isinstance(focused, QLabel) and focused.hasSelectedText():
+            QGuiApplication.clipboard().setText(focused.selectedText())
+        elif (plot := meant(is_plot, focused)) is not None:
+            self._act(self._copy_plot, plot)
+        else:
+            self._act_on_meant(is_table, self._copy_selection)
+
+    def _act_on_meant(self, test: Test, act: Act) -> None:
+        bench = self._bench
+        self._act(act, meant(test, bench.focusWidget(), bench.pages, bench.result))
+
+    def _act(self, act: Act, widget: QWidget | None) -> None:
+        if widget is None or _is_empty(widget):
+            self._bench.refuse("There is nothing of that kind to export on this page yet.")
+        elif not widget.isEnabled():
+            self._bench.refuse(OUT_OF_DATE)
+        else:
+            act(widget)
+
+    def _copy_table(self, table: QWidget, as_shown: bool = False) -> None:
+        self._copy_grid(grid_of(table), as_shown)
+
+    def _copy_selection(self, table: QWidget) -> None:
+        self._copy_grid(selected_grid(table) or grid_of(table), as_shown=False)
+
+    def _copy_grid(self, grid: Grid, as_shown: bool) -> None:
+        def make(driver: Driver) -> tuple[str, str]:
+            from ralg_gui.export.tables import copied_table
+
+            return copied_table(grid, driver, as_shown=as_shown)
+
+        self._outlet.copy(f"{counted(len(grid), 'row')} of “{grid.title}”", make)
+
+    def _save_table(self, table: QWidget) -> None:
+        grid = grid_of(table)
+        self._outlet.save_table(grid.title, lambda _: grid)
+
+    def _picture(self, canvas: Canvas) -> Picture:
+        if any(each.property("ownFits") for each in lineage(canvas)):
+            return as_seen(canvas)
+        return with_caveat(as_seen(canvas), self._bench.desk.timeline.stage)
+
+    def _copy_plot(self, canvas: Canvas) -> None:
+        picture = self._picture(canvas)
+
+        def make(driver: Driver) -> QImage:
+            return image_of(figure_of(picture, driver), driver)
+
+        self._outlet.copy(f"“{picture.title}”", make)
+
+    def _save_plot(self, canvas: Canvas) -> None:
+        picture = self._picture(canvas)
+
+        def write(path: Path, _: Format, driver: Driver) -> None:
+            save_figure(figure_of(picture, driver), path, driver)
+
+        self._outlet.save(picture.title.lower() or "plot", PLOT_FORMATS, write)
+
+
+def _is_view(widget: QWidget) -> bool:
+    return is_table(widget) or is_plot(widget)
+
+
+def _is_empty(widget: QWidget) -> bool:
+    return not (widget.picture.marks if isinstance(widget, Canvas) else grid_of(widget))

@@ -1,0 +1,102 @@
+"""The way out for every export: to a file or to the clipboard, in the background."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QImage
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.grid import Grid
+from ralg_gui.panels.export_dialog import Format, ask_where
+from ralg_gui.resources import ASSETS
+from ralg_gui.shell.workbench import Workbench
+from solvers.driver import Cancelled, Driver
+
+Value = TypeVar("Value")
+
+TABLE_FORMATS = (
+    Format("CSV", ".csv"),
+    Format("Excel workbook", ".xlsx"),
+    Format("LaTeX", ".tex"),
+    Format("LaTeX, rounded as shown", ".tex", as_shown=True),
+    Format("Markdown", ".md"),
+    Format("Markdown, rounded as shown", ".md", as_shown=True),
+)
+_FOLDER = "export/folder"
+_LONGEST_NAME = 80
+
+
+class Outlet(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench = bench
+
+    def save(self, what: str, formats: Sequence[Format], write: Callable[[Path, Format, Driver], object]) -> None:
+        """Ask where, and then `write` there."""
+        bench = self._bench
+
+        def begin(path: Path, chosen: Format) -> None:
+            if path.exists() and any(each.exists() and path.samefile(each) for each in self._sources()):
+                bench.refuse(f"“{path.name}” is the data's own file, which is never written. Choose another name.")
+                return
+            bench.settings.setValue(_FOLDER, str(path.parent))
+            self._start("Saving", lambda driver: write(path, chosen, driver), lambda _: bench.tell(f"Saved {path}."))
+
+        name = f"{Path(bench.desk.session.document.title).stem} {what}".lower()
+        name = "-".join(re.findall(r"\w+", name))[:_LONGEST_NAME]
+        ask_where(bench, f"Save {what}", self._folder() / name, formats, begin)
+
+    def save_table(self, title: str, make: Callable[[Driver], Grid]) -> None:
+        def write(path: Path, chosen: Format, driver: Driver) -> None:
+            from ralg_gui.export.tables import save_table
+
+            save_table(make(driver), path, driver, as_shown=chosen.as_shown)
+
+        self.save(title.lower() or "table", TABLE_FORMATS, write)
+
+    def copy(self, what: str, make: Callable[[Driver], str | tuple[str, str] | QImage]) -> None:
+        """`make` gives text, or text with its HTML, or an image."""
+
+        def done(made: str | tuple[str, str] | QImage) -> None:
+            data = QMimeData()
+            if isinstance(made, QImage):
+                data.setImageData(made)
+            elif isinstance(made, str):
+                data.setText(made)
+            else:
+                data.setText(made[0])
+                data.setHtml(made[1])
+            QGuiApplication.clipboard().setMimeData(data)
+            self._bench.tell(f"Copied {what}.")
+
+        self._start("Copying", make, done)
+
+    def _start(self, label: str, work: Callable[[Driver], Value], done: Callable[[Value], object]) -> None:
+        """Each export has a lane of its own, since a newer one must not replace it."""
+
+        def attempt(driver: Driver) -> Callable[[], object]:
+            try:
+                value = work(driver)
+            except Cancelled:
+                return lambda: self._bench.tell("Stopped. Nothing was exported.")
+            return lambda: done(value)
+
+        lane = Lane(self, label)
+        lane.busyChanged.connect(lambda busy: busy or lane.deleteLater())
+        lane.start(attempt, lambda finish: finish())
+
+    def _sources(self) -> list[Path]:
+        """The files that the open data, and those of earlier runs, were read from."""
+        desk = self._bench.desk
+        regressions = [desk.session.regression, *(run.document.regression for run in desk.runs)]
+        return [Path(each.dataset.source) for each in regressions if each and each.dataset.source]
+
+    def _folder(self) -> Path:
+        """Where the last export went, or else where the user's own data lie."""
+        remembered = str(self._bench.settings.value(_FOLDER, ""))
+        folders = [Path(remembered)] * bool(remembered) + [each.parent for each in self._sources()]
+        usable = (each for each in folders if each.is_dir() and not each.is_relative_to(ASSETS))
+        return next(usable, Path.home())
