@@ -21,8 +21,8 @@ _MATHS = {
     },
     **{raised: f"{{}}^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{lowered: f"{{}}_{sign}" for sign, lowered in zip("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ", strict=True)},
-    **{"⁻": "{}^-", "˙": "{}^.", "−": "-", "×": r"\times", "·": r"\cdot", "√": r"\surd", "∞": r"\infty"},
-    **{"≤": r"\le", "≥": r"\ge", "≈": r"\approx", "≠": r"\ne", "±": r"\pm", "‖": r"\|"},
+    "⁻": "{}^-", "˙": "{}^.", "−": "-", "×": r"\times", "·": r"\cdot", "√": r"\surd", "∞": r"\infty",
+    "≤": r"\le", "≥": r"\ge", "≈": r"\approx", "≠": r"\ne", "±": r"\pm", "‖": r"\|",
 }
 _WORDS = {
     "\\": "backslash",

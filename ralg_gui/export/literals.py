@@ -65,7 +65,11 @@ def call(function: str, arguments: Iterable[str], brackets: str = "()") -> str:
 def numbers(values: Iterable[float]) -> str:
     """A list, in as few lines as will hold it."""
     lines = textwrap.wrap(", ".join(map(repr, values)), WIDTH - 8, break_on_hyphens=False)
-    return f"[{''.join(lines)}]" if len(lines) < 2 else "[\n" + textwrap.indent("\n".join(lines), _INDENT) + "\n]"
+    return (
+        f"[{''.join(lines)}]"
+        if len(lines) < 2
+        else "[\n" + textwrap.indent("\n".join(lines), _INDENT) + "\n]"
+    )
 
 
 def comment(text: str) -> str:

@@ -10,7 +10,8 @@ from solvers.driver import Driver
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$^#]|^[-+=]")
-_AS_TEXT = r"""style='mso-number-format:"\@"'"""  # or Excel would turn 1-2 into a date
+# For Excel and for LibreOffice, which would otherwise compute =1+1 and turn 1-2 into a date.
+_AS_TEXT = r"""style='mso-number-format:"\@"; white-space:pre-wrap' sdnum='1033;0;@'"""
 
 
 def markdown_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
@@ -48,5 +49,4 @@ def _markdown(text: str) -> str:
 
 
 def _html(text: str) -> str:
-    lines = _LINE_END.sub('<br style="mso-data-placement:same-cell">', escape(text))
-    return f"&nbsp;{lines}" if looks_like_formula(text) else lines
+    return f"&nbsp;{escape(text)}" if looks_like_formula(text) else escape(text)

@@ -37,7 +37,9 @@ def report_title(run: Run) -> str:
     return f"{model_name(subject.spec.criterion)} fit of {subject.spec.response.name}"
 
 
-def report_html(run: Run, driver: Driver, plots: Sequence[tuple[str, bytes]] = (), *, paged: bool = False) -> str:
+def report_html(
+    run: Run, driver: Driver, plots: Sequence[tuple[str, bytes]] = (), *, paged: bool = False
+) -> str:
     """Each plot is a title and an SVG file. `paged` styles it for Qt's text layout, which knows little CSS."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS / "report"),
@@ -46,7 +48,9 @@ def report_html(run: Run, driver: Driver, plots: Sequence[tuple[str, bytes]] = (
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(cell=cell_text, counted=counted, base64=lambda data: base64.b64encode(data).decode())
+    templates.filters.update(
+        cell=cell_text, counted=counted, base64=lambda data: base64.b64encode(data).decode()
+    )
     templates.tests["text_column"] = is_text
     return templates.get_template("report.html").render(
         paged=paged,
@@ -111,7 +115,9 @@ def _parameters(settings: Settings) -> Facts:
         value = getattr(settings, name)
         if declared.applies is None or declared.applies(settings):
             words: dict[Any, Any] = {None: declared.none_means, **(declared.choices or {})}
-            shown = ("yes" if value else "no") if declared.kind is bool else words.get(value, cell_text(value))
+            shown = (
+                ("yes" if value else "no") if declared.kind is bool else words.get(value, cell_text(value))
+            )
             facts.append((declared.label, shown))
     return facts
 

@@ -21,7 +21,11 @@ class Format(NamedTuple):
 
 
 def ask_where(
-    parent: QWidget, title: str, start: Path, formats: Sequence[Format], save: Callable[[Path, Format], object]
+    parent: QWidget,
+    title: str,
+    start: Path,
+    formats: Sequence[Format],
+    save: Callable[[Path, Format], object],
 ) -> None:
     """`start` has no suffix. One that the user types wins over the format chosen in the list."""
     by_filter = {each.filter: each for each in formats}

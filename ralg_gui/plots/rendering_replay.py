@@ -59,7 +59,9 @@ class _Film:
                 figure = figure_of(within(picture, *spans), self._driver, area.size())
                 figure.paint(painter, QRectF(area), self._driver)
             self._write(painter, stage)
-        return Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGBX")
+        return Image.frombytes(
+            "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGBX"
+        )
 
     def _pictures(self, stage: Stage) -> list[Picture]:
         surface = surface_picture(stage, self._terrain)

@@ -72,7 +72,9 @@ def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
             if top + size.height() > pages.body.bottom():
                 top = pages.turn()
             for k, figure in enumerate(figures[first : first + 2]):
-                figure.paint(painter, QRectF(QPointF(pages.body.left() + k * size.width(), top), size), driver)
+                figure.paint(
+                    painter, QRectF(QPointF(pages.body.left() + k * size.width(), top), size), driver
+                )
             top += size.height() + 12
     return bytes(buffer.data().data())
 

@@ -65,7 +65,9 @@ class RunExports(QObject):
         if self._desk.runner.live is not None:
             self._hint.setText("Let the run end first")
         else:
-            self._hint.setText("Run first (F5)" if self._desk.runs.current is None else "Out of date: run again (F5)")
+            self._hint.setText(
+                "Run first (F5)" if self._desk.runs.current is None else "Out of date: run again (F5)"
+            )
         self._hint.setVisible(self._run() is None)
 
     def _snapshot(self) -> Run:
@@ -100,7 +102,9 @@ class RunExports(QObject):
 
     def _save_script(self) -> None:
         run = self._snapshot()
-        self._outlet.save("script", [Format("Python", ".py")], lambda path, _, driver: save_script(run, path, driver))
+        self._outlet.save(
+            "script", [Format("Python", ".py")], lambda path, _, driver: save_script(run, path, driver)
+        )
 
     def _replay(self, chosen: Format) -> None:
         stage, speed, view = self._desk.timeline.stage, self._desk.timeline.speed, self._view()

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPoint, QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
@@ -37,7 +37,12 @@ class ViewExports(QObject):
         self._bench, self._outlet = bench, outlet
         self._commands: list[tuple[Test, str | QMenu, str, Act]] = [
             (is_table, "Edit/copy", "Copy &table", self._copy_table),
-            (is_table, "Edit/copy", "Copy table, rounded as s&hown", partial(self._copy_table, as_shown=True)),
+            (
+                is_table,
+                "Edit/copy",
+                "Copy table, rounded as s&hown",
+                partial(self._copy_table, as_shown=True),
+            ),
             (is_table, export_menu, "Save t&able as…", self._save_table),
             (is_plot, "Edit/copy", "Copy p&lot", self._copy_plot),
             (is_plot, export_menu, "Save p&lot as…", self._save_plot),

@@ -34,16 +34,22 @@ class Outlet(QObject):
         super().__init__(bench)
         self._bench = bench
 
-    def save(self, what: str, formats: Sequence[Format], write: Callable[[Path, Format, Driver], object]) -> None:
+    def save(
+        self, what: str, formats: Sequence[Format], write: Callable[[Path, Format, Driver], object]
+    ) -> None:
         """Ask where, and then `write` there."""
         bench = self._bench
 
         def begin(path: Path, chosen: Format) -> None:
             if path.exists() and any(each.exists() and path.samefile(each) for each in self._sources()):
-                bench.refuse(f"“{path.name}” is the data's own file, which is never written. Choose another name.")
+                bench.refuse(
+                    f"“{path.name}” is the data's own file, which is never written. Choose another name."
+                )
                 return
             bench.settings.setValue(_FOLDER, str(path.parent))
-            self._start("Saving", lambda driver: write(path, chosen, driver), lambda _: bench.tell(f"Saved {path}."))
+            self._start(
+                "Saving", lambda driver: write(path, chosen, driver), lambda _: bench.tell(f"Saved {path}.")
+            )
 
         name = f"{Path(bench.desk.session.document.title).stem} {what}".lower()
         name = "-".join(re.findall(r"\w+", name))[:_LONGEST_NAME]

@@ -30,7 +30,13 @@ X, GROUP, Y = "<b>x</b>", 'a_%"\\', "Дохід"
 OPTIONS = ImportOptions(missing=("-999",))
 RICH = Spec(
     Factor(Y, Transform.LOG),
-    (Term.of(X), Term.of(GROUP), Term((Factor(X), Factor(GROUP))), Term.of(Y, lag=1), Term.of(X, Transform.SQUARE)),
+    (
+        Term.of(X),
+        Term.of(GROUP),
+        Term((Factor(X), Factor(GROUP))),
+        Term.of(Y, lag=1),
+        Term.of(X, Transform.SQUARE),
+    ),
     weights="=1+1",
     bases=((GROUP, "west"),),
     criterion=Criterion(tau=0.7, lam=0.1, standardize=True),
@@ -91,7 +97,9 @@ def test_the_script_reproduces_the_fit(dataset, spec, settings, edited):
     assert_reproduces(run, executed(script))
 
 
-@pytest.mark.parametrize("change", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes() + b"1")])
+@pytest.mark.parametrize(
+    "change", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes() + b"1")]
+)
 def test_the_script_carries_data_whose_file_has_changed(dataset, path, change):
     run = run_of(Regression(dataset, PLAIN))
     change(path)
@@ -130,7 +138,9 @@ def test_data_with_fit_has_every_row_and_every_reason(dataset):
     grid = fitted_grid(run)
     columns = {name: cells[:] for name, cells in zip(grid.header, grid.columns, strict=True)}
     assert list(columns) == ["Row", X, GROUP, "=1+1", Y, f"Fitted {Y}", "Residual", "Left out because"]
-    assert {int(row): why for row, why in zip(columns["Row"], columns["Left out because"], strict=True) if why} == {
+    assert {
+        int(row): why for row, why in zip(columns["Row"], columns["Left out because"], strict=True) if why
+    } == {
         2: "excluded by you",
         7: f"“{X}” is missing",
         10: f"“{X}” is unreadable: broken",

@@ -19,7 +19,18 @@ from solvers.driver import Cancelled, Driver
 
 SUFFIXES = [".csv", ".xlsx", ".tex", ".md"]
 FORMULAS = ["=1+1", "@SUM(A1)", "+a", "-2+3"]
-TEXTS = ["<b>x</b>", 'a_%"', "two\nlines", "a\\b", "a|b", "Дохід", "[a]*`$&#~^{}", "a,b;c\td", "_x0041_", "-1"]
+TEXTS = [
+    "<b>x</b>",
+    'a_%"',
+    "two\nlines",
+    "a\\b",
+    "a|b",
+    "Дохід",
+    "[a]*`$&#~^{}",
+    "a,b;c\td",
+    "_x0041_",
+    "-1",
+]
 NAMES = FORMULAS + TEXTS
 NOTE = "Not proved optimal. Σ |yᵢ − a·xᵢ|² with τ = 0.9, “<i>”."
 AWKWARD = Grid("a & b", NAMES, [[name] for name in NAMES], [NOTE])
@@ -144,7 +155,11 @@ def test_latex_compiles_with_the_packages_that_it_names(saved, tmp_path):
 
 def test_rounding_is_a_choice(saved):
     grid = Grid("", ["a", "b", "c"], [[-81.48224741693612], [1234567890123], [2.5e-9]])
-    assert markdown_cells(saved(grid, ".md", as_shown=True)).cells[3:] == ["-81.4822", "1234567890123", "2.5e-09"]
+    assert markdown_cells(saved(grid, ".md", as_shown=True)).cells[3:] == [
+        "-81.4822",
+        "1234567890123",
+        "2.5e-09",
+    ]
     assert copied_table(grid, Driver(), as_shown=True).text.endswith("-81.4822\t1234567890123\t2.5e-09\n")
     assert all("-81.48224741693612" in form for form in copied_table(grid, Driver()))
 

@@ -102,7 +102,9 @@ def pdf_text(path):
 def test_ctrl_c_copies_the_coefficients_as_a_table(fitted):
     copied = press_copy(fitted, fitted.bench)
     rows = [line.split("\t") for line in copied.text().splitlines()]
-    assert [(row[0], float(row[1])) for row in rows[1:3]] == list(zip(["Intercept", NAME], fitted.run.fit.point, strict=True))
+    assert [(row[0], float(row[1])) for row in rows[1:3]] == list(
+        zip(["Intercept", NAME], fitted.run.fit.point, strict=True)
+    )
     assert "<table" in copied.html() and "Optimal" in copied.html()
 
 
@@ -187,14 +189,20 @@ def test_a_plot_keeps_its_text_and_its_view_and_says_what_is_not_proved(fitted, 
 
 @pytest.mark.parametrize(
     ("suffix", "viewer"),
-    [(".svg", "rsvg-convert -w 605 -o seen.png plot.svg"), (".pdf", "pdftoppm -r 96 -png -singlefile plot.pdf seen")],
+    [
+        (".svg", "rsvg-convert -w 605 -o seen.png plot.svg"),
+        (".pdf", "pdftoppm -r 96 -png -singlefile plot.pdf seen"),
+    ],
 )
 def test_other_viewers_show_what_the_png_shows(qapp, tmp_path, suffix, viewer):
     """The data lie far from zero, and the line runs out of the frame."""
     if not shutil.which(viewer.split()[0]):
         pytest.skip("needs that viewer")
     x = 1.7e9 + np.arange(10.0)
-    marks = [Points(x, np.arange(10.0) % 3, 12, colour=0), Line(x[[0, -1]], [-9, 12], 6, colour=0, framed=False)]
+    marks = [
+        Points(x, np.arange(10.0) % 3, 12, colour=0),
+        Line(x[[0, -1]], [-9, 12], 6, colour=0, framed=False),
+    ]
     figure = figure_of(Picture("Title", Axis("x"), Axis("y"), marks), Driver())
     for name in ("plot.png", f"plot{suffix}"):
         save_figure(figure, tmp_path / name, Driver())
