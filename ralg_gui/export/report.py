@@ -40,7 +40,7 @@ def report_title(run: Run) -> str:
 def report_html(
     run: Run, driver: Driver, plots: Sequence[tuple[str, bytes]] = (), *, paged: bool = False
 ) -> str:
-    """Each plot is a title and an SVG file. `paged` styles it for Qt's text layout, which knows little CSS."""
+    """Each plot is a title and an SVG file. `paged` styles it for Qt's layout, which knows little CSS."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS / "report"),
         autoescape=True,

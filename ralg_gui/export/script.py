@@ -96,7 +96,7 @@ def _file_gives(design: Design, driver: Driver) -> bool:
 
 
 def _reading(design: Design, source: Source) -> str:
-    dataset, arrays = design.dataset, _arrays(design)
+    dataset = design.dataset
     excluded = [f"excluded=frozenset({numbers(sorted(map(int, dataset.excluded)))})"] * bool(dataset.excluded)
     terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)
     lines = [
@@ -106,7 +106,8 @@ def _reading(design: Design, source: Source) -> str:
         call(f"data = {source.name(Dataset)}", [repr(dataset.name), "table", *excluded]),
         f"model = {source.value(terms)}",
         f"design = {source.name(build_design)}({source.name(Regression)}(data, model))",
-        f"names, {', '.join(arrays)} = design.names, {', '.join(f'design.problem.{name}' for name in arrays)}",
+        "names = design.names",
+        *(f"{name} = design.problem.{name}" for name in _arrays(design)),
     ]
     return "\n".join(lines)
 

@@ -49,7 +49,8 @@ def selected_grid(table: QWidget) -> Grid | None:
     """The rows and columns that the selection touches; None unless it has several cells."""
     if not isinstance(table, QTableView):
         return None
-    blocks = list(table.selectionModel().selection())
+    selection = table.selectionModel().selection()
+    blocks = [selection.at(index) for index in range(selection.count())]
     if sum(block.width() * block.height() for block in blocks) < 2:
         return None
     grid = grid_of(table)

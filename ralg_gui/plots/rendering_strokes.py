@@ -6,7 +6,7 @@ a file, such lines come out as hairs at print resolution, and SVG's six digits l
 
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QFont,
     QFontInfo,
@@ -18,7 +18,6 @@ from PySide6.QtGui import (
     QPainterPath,
     QPen,
     QPicture,
-    QPixmap,
     QPolygonF,
     QTextItem,
 )
@@ -87,7 +86,7 @@ class _Engine(QPaintEngine):
             is_open = mode is QPaintEngine.PolygonDrawMode.PolylineMode
             (self._page.drawPolyline if is_open else self._page.drawPolygon)(placed)
 
-    def drawTextItem(self, place: QPointF, item: QTextItem) -> None:
+    def drawTextItem(self, place: Any, item: QTextItem) -> None:
         if item.text().strip() and self._prepare():
             font = QFont(item.font())
             font.setFamily(QFontInfo(font).family())
@@ -98,13 +97,13 @@ class _Engine(QPaintEngine):
             self._page.drawText(place, item.text())
             self._page.restore()
 
-    def drawImage(self, area: QRectF, image: QImage, part: QRectF, *_: Any) -> None:
+    def drawImage(self, area: Any, image: QImage, part: Any, *_: Any) -> None:
         if self._prepare():
             transform, shown = self.painter().transform(), image.copy(part.toRect())
             upright = shown.flipped(Qt.Orientation.Vertical) if transform.m22() < 0 else shown
             self._page.drawImage(transform.mapRect(area), upright)
 
-    def drawPixmap(self, area: QRectF, pixmap: QPixmap, part: QRectF) -> None:
+    def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:
         self.drawImage(area, pixmap.toImage(), part)
 
     def _prepare(self) -> bool:

@@ -91,7 +91,7 @@ class Outlet(QObject):
             return lambda: done(value)
 
         lane = Lane(self, label)
-        lane.busyChanged.connect(lambda busy: busy or lane.deleteLater())
+        lane.busyChanged.connect(lambda busy: None if busy else lane.deleteLater())
         lane.start(attempt, lambda finish: finish())
 
     def _sources(self) -> list[Path]:

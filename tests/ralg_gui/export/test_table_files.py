@@ -2,6 +2,7 @@ import csv
 import io
 import shutil
 import subprocess
+from functools import partial
 from html.parser import HTMLParser
 
 import numpy as np
@@ -96,7 +97,9 @@ def test_every_bit_of_a_number_is_kept(saved, suffix):
     assert np.array_equal(np.array(READERS[suffix](path), float).ravel(), values.repeat(2))
 
 
-@pytest.mark.parametrize(("suffix", "read"), [(".csv", pd.read_csv), (".xlsx", pd.read_excel)])
+@pytest.mark.parametrize(
+    ("suffix", "read"), [(".csv", pd.read_csv), (".xlsx", partial(pd.read_excel, engine="openpyxl"))]
+)
 def test_a_long_table_keeps_its_order_and_its_gaps(saved, suffix, read):
     values = np.where(np.arange(7_000) % 7, np.arange(7_000) / 4, np.nan)
     grid = Grid("", ["row", "value", "text"], [np.arange(7_000), values, [None, "a"] * 3_500], [NOTE])
@@ -120,9 +123,9 @@ def test_csv_is_one_rectangle_with_the_notes_and_no_formula(saved):
 
 def test_xlsx_holds_text_as_text_and_the_notes_on_their_own_sheet(saved):
     path = saved(AWKWARD, ".xlsx")
-    with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
-        assert book.get_sheet_by_name("Table").to_python() == [NAMES, NAMES]
-        assert book.get_sheet_by_name("Notes").to_python() == [["a & b"], [NOTE]]
+    with CalamineWorkbook.from_path(path) as book:
+        assert book.get_sheet_by_name("Table", load_merged_cells=False).to_python() == [NAMES, NAMES]
+        assert book.get_sheet_by_name("Notes", load_merged_cells=False).to_python() == [["a & b"], [NOTE]]
     header, row = openpyxl.load_workbook(path).active.rows
     assert {cell.data_type for cell in (*header, *row)} == {"s"}
     assert header[0].font.bold and not row[0].font.bold

@@ -122,7 +122,10 @@ def test_ctrl_c_copies_a_selection_or_a_plot_or_text(fitted):
 def test_a_table_is_saved_from_its_own_menu_in_the_chosen_format(fitted, tmp_path):
     right_click(fitted, fitted.bench.result.table, "Save table as")
     save_as(fitted, tmp_path / "out", "Excel")
-    assert pd.read_excel(tmp_path / "out.xlsx")["Estimate"].tolist() == fitted.run.fit.point.tolist()
+    assert (
+        pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["Estimate"].tolist()
+        == fitted.run.fit.point.tolist()
+    )
 
 
 def test_data_with_fit_and_the_trace(fitted, tmp_path):
@@ -131,7 +134,9 @@ def test_data_with_fit_and_the_trace(fitted, tmp_path):
     assert frame["Residual"].abs().sum() == pytest.approx(fitted.run.fit.objective)
     assert frame["Left out because"].dropna().to_dict() == {2: "“=1+1” is missing"}
     export(fitted, "Iteration trace")
-    assert len(pd.read_excel(save_as(fitted, tmp_path / "trace.xlsx"))) == len(fitted.run.result.trace)
+    assert len(pd.read_excel(save_as(fitted, tmp_path / "trace.xlsx"), engine="openpyxl")) == len(
+        fitted.run.result.trace
+    )
 
 
 def test_the_source_file_is_never_written(fitted, source):
