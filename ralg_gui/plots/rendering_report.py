@@ -1,6 +1,5 @@
 """A run's report with its plots, as one HTML file or as a PDF."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
@@ -9,15 +8,13 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPageSize, QPainte
 from ralg_gui.export.report import report_html, report_title
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.run import Run
-from ralg_gui.model.scene import Scene
-from ralg_gui.model.stage import Stage, Track
 from ralg_gui.plots.convergence import convergence_picture
 from ralg_gui.plots.data_fit import data_fit_picture, data_points
 from ralg_gui.plots.look import Look
 from ralg_gui.plots.picture import Axis, Ink, Picture, Rule
 from ralg_gui.plots.rendering import Figure, figure_of
 from ralg_gui.plots.rendering_files import pdf_pages, svg_of
-from ralg_gui.plots.rendering_stage import SolveView, terrain_of, with_caveat
+from ralg_gui.plots.rendering_stage import SolveView, stage_of, terrain_of, with_caveat
 from ralg_gui.plots.surface import surface_picture
 from solvers.driver import Driver
 
@@ -39,7 +36,7 @@ def save_report(run: Run, path: Path, driver: Driver, view: SolveView | None = N
 
 
 def _pictures(run: Run, view: SolveView, driver: Driver) -> list[Picture]:
-    stage, pictures = _stage_of(run), []
+    stage, pictures = stage_of(run), []
     if run.design is not None:
         problem, point = run.design.problem, run.result.point
         marks = [Rule(y=0, colour=Ink.MUTED), data_points(problem.fitted(point), problem.residuals(point))]
@@ -49,16 +46,6 @@ def _pictures(run: Run, view: SolveView, driver: Driver) -> list[Picture]:
     if stage.current is not None and len(stage.current.trace) > 1:
         pictures.append(convergence_picture(stage, view.convergence))
     return [with_caveat(picture, stage) for picture in pictures]
-
-
-def _stage_of(run: Run) -> Stage:
-    """The run alone, at its end."""
-    subject, result, problem = run.document.subject, run.result, None
-    assert subject is not None
-    if run.design is not None and run.fit is not None:
-        problem = replace(run.design.problem, criterion=run.fit.criterion)
-    tracks = [Track(run.title, run.colour, result.trace, result.method, result)] if result.trace else []
-    return Stage.of(Scene(subject, run.design, problem, run.least_squares, result), tracks)
 
 
 def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:

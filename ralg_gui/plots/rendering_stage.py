@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QSize
 
-from ralg_gui.model.stage import Stage
+from ralg_gui.model.run import Run
+from ralg_gui.model.scene import Scene
+from ralg_gui.model.stage import Stage, Track
 from ralg_gui.model.terrain import Cut, Terrain, build_terrain, framed_points, sliced_ground
 from ralg_gui.plots.convergence import ConvergenceView
 from ralg_gui.plots.picture import Picture
@@ -19,6 +21,16 @@ class SolveView:
     cut: Cut = field(default_factory=Cut)
     box: Box | None = None  # of the surface; None frames the minimum and the paths
     convergence: ConvergenceView = field(default_factory=ConvergenceView)
+
+
+def stage_of(run: Run) -> Stage:
+    """The run alone, at its end."""
+    subject, result, problem = run.document.subject, run.result, None
+    assert subject is not None
+    if run.design is not None and run.fit is not None:
+        problem = replace(run.design.problem, criterion=run.fit.criterion)
+    tracks = [Track(run.title, run.colour, result.trace, result.method, result)] if result.trace else []
+    return Stage.of(Scene(subject, run.design, problem, run.least_squares, result), tracks)
 
 
 def terrain_of(stage: Stage, view: SolveView, size: QSize, driver: Driver) -> Terrain:
