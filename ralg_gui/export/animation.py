@@ -13,6 +13,7 @@ from solvers.driver import Driver
 MOST_FRAMES = 60
 _LAST_FRAME_MILLISECONDS = 2_500
 _COLOURS = 255  # the last place is for pixels that a frame leaves unchanged
+_NEARLY_WHITE = 245
 
 Frame = Callable[[], Image.Image]
 
@@ -26,7 +27,7 @@ def replay_rows(length: int) -> list[int]:
 
 def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, steps_per_second: float) -> None:
     """All frames share the last one's palette, so each need hold only the pixels that change."""
-    palette = frames[-1]().quantize(_COLOURS, Image.Quantize.MEDIANCUT)
+    palette = _palette_of(frames[-1]())
     first, *rest = (
         _drawn(frames, index, driver).quantize(palette=palette, dither=Image.Dither.NONE)
         for index in range(len(frames))
@@ -58,6 +59,17 @@ def save_frames(frames: Sequence[Frame], folder: Path, driver: Driver) -> None:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+
+
+def _palette_of(image: Image.Image) -> Image.Image:
+    """Median cut gives smooth shading, and an octree the rare colours of thin lines. Both dull white."""
+    methods = Image.Quantize.MEDIANCUT, Image.Quantize.FASTOCTREE
+    halves = [image.quantize(_COLOURS // 2, method).getpalette() or [] for method in methods]
+    colours = np.concatenate(halves).reshape(-1, 3)
+    colours[colours.min(axis=1) > _NEARLY_WHITE] = 255
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.unique(colours, axis=0).ravel().tolist())
+    return palette
 
 
 def _drawn(frames: Sequence[Frame], index: int, driver: Driver) -> Image.Image:

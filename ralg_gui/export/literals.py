@@ -7,6 +7,8 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from typing import Any
 
+from ralg_gui.model.spec import Term
+
 WIDTH = 100
 _INDENT = "    "
 
@@ -32,6 +34,8 @@ class Source:
     def value(self, value: Any) -> str:
         if isinstance(value, Enum):
             return f"{self.name(type(value))}.{value.name}"
+        if isinstance(value, Term) and len(value.factors) == 1:
+            return call(f"{self.name(Term)}.of", self.arguments(value.factors[0]))
         if is_dataclass(value):
             return call(self.name(type(value)), self.arguments(value))
         if isinstance(value, tuple):

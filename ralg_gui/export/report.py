@@ -100,10 +100,10 @@ def _proof_sentence(run: Run) -> str:
 
 def _settings(run: Run) -> Facts:
     result, asked, start = run.result, run.document.method, run.document.start
-    chosen = "" if type(asked) is type(result.method) else " (chosen automatically)"
+    chosen = "" if type(asked) is type(result.method) else ", chosen automatically"
     facts = [("Method", result.method.title + chosen), *_parameters(result.method)]
     if start is not None and len(start) == len(result.point):
-        facts.append(("Start", ", ".join(map(number, start))))
+        facts.append(("Starting point", ", ".join(map(number, start))))
     if run.fit is not None and run.fit.criterion.rho_scale is not None:
         facts.append(("Scale s", number(run.fit.criterion.rho_scale)))
     return [*facts, ("Work", f"{counted(result.evaluations, 'evaluation')} in {number(result.seconds, 2)} s")]
@@ -125,14 +125,14 @@ def _parameters(settings: Settings) -> Facts:
 def _data(run: Run, design: Design, driver: Driver) -> dict[str, Any]:
     dataset, left_out = design.dataset, design.screening.left_out
     reasons = [
-        (int(dataset.table.row_numbers[row]), design.screening.reason(row))
+        (f"Row {dataset.table.row_numbers[row]}", design.screening.reason(row))
         for row in left_out[:MOST_ROWS].tolist()
     ]
     return {
         "dataset": dataset,
         "used": design.problem.n,
         "left_out_count": len(left_out),
-        "left_out": Grid.of_rows("Rows left out", ["Row", "Reason"], reasons),
+        "left_out": reasons,
         "variables": _variables(design, driver),
         "categories": [(factor.name, levels) for factor, levels in design.levels.items()],
         "residuals": _largest_residuals(run, design),

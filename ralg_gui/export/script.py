@@ -18,6 +18,7 @@ from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.verdict import verdict
+from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import read_table
 from solvers.arrays import Floats
 from solvers.auto import Auto
@@ -64,8 +65,9 @@ def _fit(run: Run, design: Design, source: Source, driver: Driver, beside: Path 
     arguments += ["weights=weights"] * (spec.weights is not None) + ["intercept=False"] * (not spec.intercept)
     if start is not None and len(start) == design.problem.m:
         arguments.append(f"x0={numbers(start)}")
+    options = _options_that_give(design, driver)
     return [
-        _reading(design, source) if _file_gives(design, driver) else _carrying(design, beside),
+        _carrying(design, beside) if options is None else _reading(design, options, source),
         call("fit = solvers.fit", arguments),
         "for name, value in zip(names, fit.point):\n"
         '    print(f"{name}: {value}")\n'
@@ -78,13 +80,21 @@ def _method(run: Run, source: Source) -> list[str]:
     return [] if method == Auto() else [f"method={source.value(method)}"]
 
 
-def _file_gives(design: Design, driver: Driver) -> bool:
-    """The file may have changed or moved since it was opened, so it is read again."""
-    dataset = design.dataset
+def _options_that_give(design: Design, driver: Driver) -> ImportOptions | None:
+    """The file may have changed or moved since it was opened, so it is read again to make sure."""
+    dataset, spec = design.dataset, design.spec
     if dataset.source is None or dataset.options is None or dataset.edited:
-        return False
+        return None
+    used = {spec.response.column, spec.weights, *(factor.column for factor in spec.predictors)}
+    brief = replace(dataset.options, kinds=tuple(each for each in dataset.options.kinds if each[0] in used))
+    choices, path = dict.fromkeys([brief, dataset.options]), Path(dataset.source)
+    return next((options for options in choices if _gives(path, options, design, driver)), None)
+
+
+def _gives(path: Path, options: ImportOptions, design: Design, driver: Driver) -> bool:
+    dataset = design.dataset
     try:
-        table = read_table(Path(dataset.source), dataset.options, driver).table
+        table = read_table(path, options, driver).table
         if len(table) != len(dataset.table):
             return False
         again = build_design(Regression(replace(dataset, table=table), design.spec))
@@ -95,12 +105,12 @@ def _file_gives(design: Design, driver: Driver) -> bool:
     )
 
 
-def _reading(design: Design, source: Source) -> str:
+def _reading(design: Design, options: ImportOptions, source: Source) -> str:
     dataset = design.dataset
     excluded = [f"excluded=frozenset({numbers(sorted(map(int, dataset.excluded)))})"] * bool(dataset.excluded)
     terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)
     lines = [
-        f"options = {source.value(dataset.options)}",
+        f"options = {source.value(options)}",
         call(f"table = {source.name(read_table)}", [f"Path({dataset.source!r})", "options"]) + ".table",
         *["# Excluded rows are counted from 0, below the header."] * len(excluded),
         call(f"data = {source.name(Dataset)}", [repr(dataset.name), "table", *excluded]),

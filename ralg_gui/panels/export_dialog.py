@@ -43,7 +43,7 @@ def ask_where(
         completed = path.with_name(path.name + chosen.suffix)
         if named is not None:
             save(path, named)
-        elif completed.exists():  # the dialog has not asked about replacing this one
+        elif chosen.suffix and completed.exists():  # the dialog has not asked about replacing this one
             show_refusal(parent, f"“{completed.name}” already exists. To replace it, type its whole name.")
         else:
             save(completed, chosen)

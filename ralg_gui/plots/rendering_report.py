@@ -3,7 +3,16 @@
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from ralg_gui.export.report import report_html, report_title
 from ralg_gui.model.atomic import atomic_path
@@ -19,6 +28,7 @@ from ralg_gui.plots.surface import surface_picture
 from solvers.driver import Driver
 
 _PLOT_SIZE = QSize(450, 360)
+_ROOM_BELOW_HEADING = 130
 _MARGINS = QMarginsF(64, 64, 64, 76)
 
 
@@ -66,6 +76,18 @@ def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
     return bytes(buffer.data().data())
 
 
+def _keep_headings_with_text(document: QTextDocument) -> None:
+    block, height = document.firstBlock(), document.pageSize().height()
+    while block.isValid():
+        style = block.blockFormat()
+        if style.headingLevel():
+            top = document.documentLayout().blockBoundingRect(block).top()
+            if height - top % height < _ROOM_BELOW_HEADING:
+                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+        block = block.next()
+
+
 class _Pages:
     def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
         self._writer, self._painter, self._count = writer, painter, 0
@@ -92,6 +114,7 @@ class _Pages:
         document.setDocumentMargin(0)
         document.setHtml(html)
         document.setPageSize(self.body.size())
+        _keep_headings_with_text(document)
         layout, context = document.documentLayout(), QAbstractTextDocumentLayout.PaintContext()
         for page in range(document.pageCount()):
             driver.check()

@@ -51,4 +51,4 @@ def caveat(stage: Stage) -> str:
     if track is not None and (track.result is None or not track.at_end):
         return f"at iteration {track.trace.iteration[track.row]:,}, not the final fit"
     result = stage.best if track is None else track.result
-    return "" if result is None or result.optimal else "not proved optimal"
+    return "" if result is None or result.optimal else "this result is not proved optimal"

@@ -188,7 +188,7 @@ def test_a_plot_keeps_its_text_and_its_view_and_says_what_is_not_proved(fitted, 
     fitted.drag(canvas, (6.5, 5), (2.5, 5))
     right_click(fitted, canvas, "Save plot as")
     texts = svg_texts(save_as(fitted, tmp_path / "plot.svg"))
-    assert {NAME, "=1+1", "not proved optimal", "9"} <= {text.strip() for text in texts}
+    assert all(part in "".join(texts) for part in (NAME, "=1+1", "not proved optimal")) and "9" in texts
     assert "1" not in texts and "<image" not in (tmp_path / "plot.svg").read_text(encoding="utf-8")
 
 
