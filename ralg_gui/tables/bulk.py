@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ralg_gui.tables.cells import Block, Cells, cleaned
+from ralg_gui.tables.cells import MANY_COLUMNS, Block, Cells, cleaned
 from ralg_gui.tables.options import DECIMAL_MARKS
 from ralg_gui.tables.plan import Plan
 from solvers.arrays import Ints
@@ -35,7 +35,7 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
         frame = _frame(body, separator, plan)
     except (ValueError, OverflowError):
         return None
-    columns = [_cells(series) for _, series in frame.items()]
+    columns = _columns(frame)
     if len(columns) < plan.width or not all(_is_empty(extra).all() for extra in columns[plan.width :]):
         return None
     suspects = np.flatnonzero(
@@ -48,10 +48,14 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
     if len(starts) != len(frame) + 1:
         return None
     sign = b" " if separator == SPACES else separator.encode()
-    texts = {row: body[starts[row] : starts[row + 1]] for row in suspects}
-    blank = [row for row, text in texts.items() if not text.strip(b'" \t\r\n' + sign)]
-    short = [row for row, text in texts.items() if _cell_count(text, sign) < plan.width]
-    short = (skipped + lines[np.setdiff1d(short, blank).astype(np.int64)]).tolist()
+    blank, short = [], []
+    for row, start, stop in zip(
+        suspects, starts[suspects].tolist(), starts[1:][suspects].tolist(), strict=True
+    ):
+        if not body[start:stop].strip(b'" \t\r\n' + sign):
+            blank.append(row)
+        elif _cell_count(body[start:stop], sign) < plan.width:
+            short.append(skipped + int(lines[row]))
     if short and separator == SPACES:  # any cell may be the missing one, which only alignment can tell
         return None
     return Block(skipped + lines[:-1], columns[: plan.width], short).without(blank), skipped + int(lines[-1])
@@ -66,7 +70,7 @@ def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan)
         frame = _read_csv(path, separator, plan, skiprows=skipped_lines, dtype=float, compression=None)
     except (ValueError, OverflowError):
         return None
-    columns = [_cells(series) for _, series in frame.items()]
+    columns = _columns(frame)
     if len(columns) != plan.width or _is_empty(columns[-1]).any():
         return None
     return Block(np.arange(len(frame)), columns), len(frame)
@@ -116,6 +120,12 @@ def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
     continues = (characters[start - 1] == ord(sign)) & is_digit[start - 2]
     before = ~is_digit[start - 1] & (continues | (characters[start] != ord("0")))
     return bool(np.all(before & is_digit[at + 1] & is_digit[at + 2] & is_digit[at + 3] & ~is_digit[at + 4]))
+
+
+def _columns(frame: "DataFrame") -> list[Cells]:
+    if frame.shape[1] > MANY_COLUMNS and all(dtype.kind in "fiu" for dtype in set(frame.dtypes)):
+        return [Cells(column) for column in frame.to_numpy(float).T]  # sooner than a series for each
+    return [_cells(series) for _, series in frame.items()]
 
 
 def _cells(series: "Series") -> Cells:

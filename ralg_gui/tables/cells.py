@@ -18,6 +18,8 @@ from solvers.arrays import Floats, Ints
 
 Cell = str | float  # only a workbook or pandas delivers floats
 
+MANY_COLUMNS = 200  # from here on, the time spent on each column outweighs that on its cells
+
 # In lower case. The first are missing anywhere; the rest could be the name of a category.
 MISSING = frozenset(
     {

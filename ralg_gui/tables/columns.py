@@ -8,7 +8,17 @@ from itertools import repeat
 
 import numpy as np
 
-from ralg_gui.tables.cells import MISSING_VALUE, Block, Cells, Look, among, cleaned, looks_of, spelled
+from ralg_gui.tables.cells import (
+    MANY_COLUMNS,
+    MISSING_VALUE,
+    Block,
+    Cells,
+    Look,
+    among,
+    cleaned,
+    looks_of,
+    spelled,
+)
 from ralg_gui.tables.conventions import Stretch, date_evidence, decimal_evidence, settle
 from ralg_gui.tables.dates import read_dates
 from ralg_gui.tables.errors import quoted
@@ -21,7 +31,6 @@ from solvers.arrays import Floats
 from solvers.driver import Driver
 
 KIND_SAMPLE = 2000  # cells, from all over a column
-MANY_COLUMNS = 200  # and so short ones, which are not worth a thread
 SERIALS = (25_000, 60_000)  # from 1968 to 2064
 
 _DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата)([ _].*)?", re.IGNORECASE)

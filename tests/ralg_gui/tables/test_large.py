@@ -37,7 +37,9 @@ def outcome(path):
 
 
 def messy_text(generator):
-    separator, marks = generator.choice([(",", ".,"), (";", ",."), (";", ", "), ("\t", ".,"), (" ", ".,")])
+    separator, marks = generator.choice(
+        [(",", ".,"), (",", ",."), (";", ",."), (";", ", "), ("\t", ".,"), (" ", ".,")]
+    )
     form = generator.choice(["{:.2f}", "{:.2f}", "{!r}", "{:,.2f}"])
     names = generator.choice(
         [[], ["north", "south", "NA", "two\nlines", 'a "b"', "a, b"][: generator.randint(2, 6)]]
@@ -116,3 +118,17 @@ def test_progress_rises_and_cancel_ends_it():
         read_table(Pasted("x,y\n" + "1.5,2\n" * 5000), driver=Impatient())
     assert fractions == sorted(fractions)
     assert 0.5 < fractions[-1] < 0.6
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_a_wide_file(tmp_path):
+    numbers = np.random.default_rng(0).integers(-99, 99, (40, 300)) / 4
+    np.savetxt(tmp_path / "file.csv", numbers, "%g", ",")
+    for source in (tmp_path / "file.csv", Pasted((tmp_path / "file.csv").read_text())):
+        assert np.array_equal([column.values for column in read_table(source).table.columns], numbers.T)
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_commas_as_both_separator_and_decimal_mark():
+    table = read_table(Pasted("x,y,z\n" + '1,5,"2,5"\n' * 900)).table
+    assert [set(column.values) for column in table.columns] == [{1}, {5}, {2.5}]
