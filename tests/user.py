@@ -1,6 +1,7 @@
 """Drives the real window as a person would: by clicking, typing and waiting."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QStyle, QStyleOptionButton
 
 from ralg_gui.jobs.workers import WORKERS
@@ -77,6 +78,7 @@ class User:
         choice.showPopup()
         choice.view().setCurrentIndex(choice.model().index(index, 0))
         self.qtbot.keyClick(choice.view(), Qt.Key.Key_Return)
+        choice.activateWindow()  # offscreen, a popup takes the focus with it
         self.settle()
 
     def type(self, field, text, enter=True):
@@ -97,9 +99,21 @@ class User:
         self.qtbot.mouseClick(list_widget.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
         self.settle()
 
+    def hover(self, canvas, x, y):
+        place, none = QPointF(canvas.pixel_at(x, y)), Qt.MouseButton.NoButton
+        move = QMouseEvent(
+            QEvent.Type.MouseMove,
+            place,
+            canvas.mapToGlobal(place),
+            none,
+            none,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(canvas.viewport(), move)
+        self.settle()
+
     def click_plot(self, canvas, x, y):
         place = canvas.pixel_at(x, y)
-        self.qtbot.mouseMove(canvas.viewport(), place)
         self.qtbot.mouseClick(canvas.viewport(), LEFT, pos=place)
         self.settle()
 

@@ -23,6 +23,12 @@ class Desk:
         """Whether a run was fitted to the data and the model as they are now."""
         return same_problem(run.document.subject, self.session.document.subject)
 
+    def go_back_to(self, run: Run) -> None:
+        """Show a run, with the data and settings that it had."""
+        then = run.document
+        self.session.edit("Go back to a run", subject=then.subject, method=then.method, start=then.start)
+        self.runs.choose(run.number)
+
     @property
     def fresh_run(self) -> Run | None:
         """The run on show, unless it is out of date."""

@@ -1,6 +1,7 @@
 """Run, Pause, Step and Stop."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +11,7 @@ from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document, same_problem
 from ralg_gui.model.run import Run, perform
 from solvers.driver import Driver
+from solvers.method import Method
 from solvers.trace import Recorder
 
 
@@ -29,6 +31,7 @@ class Runner(QObject):
         self.live: LiveRun | None = None
         self.refusal: str | None = None  # why the last Run did not start
         self._session, self._runs = session, runs
+        self._waiting: list[Document] = []  # the rest of a race
         self._drawn: object = None
         self._lane = Lane(self, "Running")
         self._lane.ticked.connect(self._note_progress)
@@ -46,7 +49,14 @@ class Runner(QObject):
             self._lane.driver.resume()
             self.changed.emit()
         else:
-            self._begin(stepping=False)
+            self._begin([self._session.document])
+
+    def race(self, methods: Sequence[Method]) -> None:
+        """Run these one after another, with the other runs' paths hidden."""
+        for run in self._runs:
+            self._runs.update(run.number, shown=False)
+        if methods:
+            self._begin([replace(self._session.document, method=method) for method in methods])
 
     def pause(self) -> None:
         if self._lane.driver is not None:
@@ -58,10 +68,11 @@ class Runner(QObject):
             self._lane.driver.step()
             self.changed.emit()
         else:
-            self._begin(stepping=True)
+            self._begin([self._session.document], stepping=True)
 
     def stop(self) -> None:
         """End the run, and keep its best point."""
+        self._waiting = []
         self._lane.stop()
 
     def decline(self, reason: str) -> None:
@@ -72,8 +83,8 @@ class Runner(QObject):
     def _is_up_to_date(self) -> bool:
         return self.live is not None and self.live.document.runs_like(self._session.document)
 
-    def _begin(self, stepping: bool) -> None:
-        document, design = self._session.document, self._session.design
+    def _begin(self, documents: list[Document], stepping: bool = False) -> None:
+        (document, *self._waiting), design = documents, self._session.design
         recorder = Recorder(document.method.protocol_interval)
         driver = Driver(recorder)
         if stepping:
@@ -83,8 +94,11 @@ class Runner(QObject):
         self.changed.emit()
 
     def _keep(self, run: Run) -> None:
-        self.live = None
+        racing = self._waiting and not run.was_stopped
+        self.live = self.live if racing else None
         self._runs.add(run)
+        if racing:
+            self._begin(self._waiting)
 
     def _refuse(self, error: ValueError) -> None:
         self.refusal = str(error)

@@ -7,6 +7,7 @@ from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.workers import FRAME_MILLISECONDS
 from ralg_gui.model.document import same_problem
+from ralg_gui.model.run import method_title
 from ralg_gui.model.stage import Stage, Track
 
 
@@ -47,6 +48,18 @@ class Timeline(QObject):
     def seek(self, row: int) -> None:
         self._player.stop()
         self._move(row)
+
+    def rewind(self) -> None:
+        self.seek(0)
+
+    def back(self) -> None:
+        self.seek(self.position - 1)
+
+    def forward(self) -> None:
+        self.seek(self.position + 1)
+
+    def to_end(self) -> None:
+        self.seek(self.last)
 
     def play(self) -> None:
         self._owed = 0.0
@@ -90,6 +103,6 @@ class Timeline(QObject):
         if live is not None:
             method, trace = live.document.method, live.recorder.trace
             leads = len(trace) > 0 and same_problem(live.document.subject, subject)
-            tracks += [Track(method.title, live.colour, trace, method)] * leads
+            tracks += [Track(method_title(method), live.colour, trace, method)] * leads
         self.stage = Stage.of(scene, tracks, leads, self._cursor, self._session.selected_row)
         self.changed.emit()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
@@ -29,11 +30,16 @@ class Job(QThread):
 
     def run(self) -> None:
         try:
-            self._value = self.work(self.driver)
+            if self.wanted:
+                self._value = self.work(self.driver)
         except MemoryError:
             self._error = ValueError("There is not enough memory for this. Use fewer rows or terms.")
         except Exception as error:
             self._error = error
+
+    def abandon(self) -> None:
+        self.wanted = False
+        self.driver.stop()
 
     def deliver(self) -> None:
         """Hand over the outcome, in the window's thread."""
@@ -58,13 +64,15 @@ class Workers(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.running: list[Job] = []
+        self.waiting: WeakSet[Job] = WeakSet()  # each is held by its lane, until the lane is free
 
     @property
     def labelled(self) -> list[Job]:
         """The jobs that the user asked for, and so may watch and stop."""
-        return [job for job in self.running if job.label is not None and job.wanted]
+        return [job for job in (*self.running, *self.waiting) if job.label is not None and job.wanted]
 
     def launch(self, job: Job) -> None:
+        self.waiting.discard(job)
         self.running.append(job)
         job.finished.connect(self._collect)
         job.start()
@@ -76,9 +84,8 @@ class Workers(QObject):
 
     def abandon_all(self, milliseconds: int) -> bool:
         """Stop every job, and say whether all ended in time. A compiling kernel cannot be stopped."""
-        for job in self.running:
-            job.wanted = False
-            job.driver.stop()
+        for job in (*self.running, *self.waiting):
+            job.abandon()
         deadline = QDeadlineTimer(milliseconds)
         return all(job.wait(deadline) for job in self.running)
 
@@ -147,6 +154,7 @@ class Lane(QObject):
     ) -> None:
         """Let the job in hand deliver first, so that a stream of requests, as from a drag, shows results."""
         self._next = Job(self._label, work, done, refused, driver or Driver())
+        WORKERS.waiting.add(self._next)
         self._launch_next()
         self._note_busy()
 
@@ -163,8 +171,7 @@ class Lane(QObject):
     def _abandon(self) -> None:
         self._next = None
         if self._job is not None:
-            self._job.wanted = False
-            self._job.driver.stop()
+            self._job.abandon()
 
     def _launch_next(self) -> None:
         if self._job is None and self._next is not None:

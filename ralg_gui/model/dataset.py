@@ -15,6 +15,7 @@ class Dataset:
     table: Table
     source: str | None = None  # the file it was read from, which is never written
     options: ImportOptions | None = None  # how that file was read
+    chosen: ImportOptions = field(default_factory=ImportOptions)  # those that the user gave
     edited: bool = False  # whether cells differ from the source's
     notes: tuple[str, ...] = ()
     excluded: frozenset[int] = frozenset()
@@ -31,7 +32,7 @@ class Dataset:
         return cls(name, table, path, options, notes=notes, label=label)
 
     def has_rows_of(self, other: "Dataset") -> bool:
-        return self.table is other.table and self.excluded == other.excluded
+        return (self.table, self.excluded) == (other.table, other.excluded)  # tuples try identity first
 
     def row_name(self, row: int) -> str:
         """A row's label, or else its number in the file."""

@@ -3,15 +3,17 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer
 
 import solvers
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.document import Document
+from ralg_gui.model.grid import cell_text
 from ralg_gui.model.scene import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.method import Method
 from solvers.result import Fit, Result
+from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer
 from solvers.stopping import Stop
 
 
@@ -39,11 +41,25 @@ class Run:
 
     @property
     def title(self) -> str:
-        return self.name or self.result.method.title
+        return self.name or method_title(self.result.method)
 
     @property
     def was_stopped(self) -> bool:
         return self.result.stop is Stop.USER
+
+
+def method_title(method: Method) -> str:
+    """The method, with what sets it apart from the usual one."""
+    kind = type(method)
+    bases = {"": kind(), **({" (published)": kind.published()} if hasattr(kind, "published") else {})}
+    changes = {
+        suffix: {name: value for name, value in vars(method).items() if value != getattr(base, name)}
+        for suffix, base in bases.items()
+    }
+    suffix = min(changes, key=lambda each: len(changes[each]))
+    return ", ".join(
+        [method.title + suffix, *(f"{name} = {cell_text(value)}" for name, value in changes[suffix].items())]
+    )
 
 
 def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from solvers.auto import Auto
-from solvers.functions import ConvexFunction
-from solvers.glad.scale import with_robust_scale
-
 import solvers
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.document import Subject
 from solvers.arrays import Floats
+from solvers.auto import Auto
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.functions import ConvexFunction
+from solvers.glad.scale import with_robust_scale
 from solvers.problem import Problem
 from solvers.ralg import RAlgorithm
 from solvers.result import Fit, Result
@@ -31,6 +30,11 @@ class Scene:
     @property
     def names(self) -> list[str]:
         return coordinate_names(self.subject, self.design)
+
+    @property
+    def has_surface(self) -> bool:
+        """False while the scale of generalised LAD is still being found."""
+        return self.design is None or self.problem is not None
 
     @property
     def centre(self) -> Floats | None:

@@ -72,6 +72,11 @@ class Stage:
         return None if self.scene is None else self.scene.design
 
     @property
+    def centre(self) -> Floats | None:
+        """Where the minimum is, or near it."""
+        return self.best.point if self.best is not None else None if self.scene is None else self.scene.centre
+
+    @property
     def best(self) -> Result | None:
         """The first proved optimum, or else the lowest point known."""
         surveyed = None if self.scene is None else self.scene.optimum

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ralg_gui.panels.controls import Choice, column, form_layout
 from ralg_gui.panels.number_field import NumberField
@@ -92,9 +92,8 @@ class SettingsForm(QWidget, Generic[Value]):
 
 def first_fault(within: QWidget) -> str | None:
     """Accept what is being typed, which a shortcut does not do; then find a form that refuses it."""
-    focused = QApplication.focusWidget()
-    if focused is not None and isinstance(field := focused.parentWidget(), NumberField):
-        field.line.editingFinished.emit()
+    for field in within.findChildren(NumberField):
+        field.finish_typing()
     forms = within.findChildren(SettingsForm)
     return next((form.fault for form in forms if form.fault and form.isVisibleTo(within)), None)
 

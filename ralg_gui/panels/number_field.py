@@ -43,7 +43,7 @@ class NumberField(QWidget):
         self._gesture: object = None
         self.line = QLineEdit(placeholderText=declared.none_means or "")
         self.line.setAccessibleName(declared.label)
-        self.line.editingFinished.connect(self._finish_typing)
+        self.line.editingFinished.connect(self.finish_typing)
         self.setFocusProxy(self.line)
         self.slider = configured(_Slider(Qt.Orientation.Horizontal), minimum=0, maximum=_SLIDER_STEPS)
         self.slider.setAccessibleName(declared.label)
@@ -85,7 +85,7 @@ class NumberField(QWidget):
         self._write(self._at(step))
         self.edited.emit(self._gesture if self.slider.isSliderDown() else None)
 
-    def _finish_typing(self) -> None:
+    def finish_typing(self) -> None:
         if self.line.isModified():
             self.line.setModified(False)
             self.edited.emit(None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from ralg_gui.panels.controls import column, icon_button
@@ -18,6 +19,8 @@ class _Page:
 
 
 class Pages(QTabWidget):
+    opened = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self._pages: dict[str, _Page] = {}
@@ -42,12 +45,16 @@ class Pages(QTabWidget):
             self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self._show_tabs()
 
+    def offers(self, title: str) -> bool:
+        return title in self._pages and (self._has_data or not self._pages[title].needs_data)
+
     def open(self, title: str) -> QWidget:
         """Bring a page to the front, and return it."""
         page = self._pages[title]
         page.wanted = True
         self._show_tabs()
         self.setCurrentWidget(page.holder)
+        self.opened.emit()
         return self._built(page)
 
     def set_has_data(self, has_data: bool) -> None:
@@ -59,8 +66,8 @@ class Pages(QTabWidget):
         self._show_tabs()
 
     def _show_tabs(self) -> None:
-        for index, page in enumerate(self._pages.values()):
-            visible = page.wanted and (self._has_data or not page.needs_data)
+        for index, (title, page) in enumerate(self._pages.items()):
+            visible = page.wanted and self.offers(title)
             if not visible and index == self.currentIndex():
                 self.setCurrentIndex(0)
             if visible != self.isTabVisible(index):

@@ -31,7 +31,7 @@ class RunsPanel(QGroupBox):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setLayout(column(self.list, margin=8))
         self.rename = self._action("Name and keep this run", self._rename, "F2")
-        self.restore = self._action("Go back to this run's data and settings", self._restore, "")
+        self.restore = self._action("Go back to this run's data and settings", desk.go_back_to, "")
         self.remove = self._action("Remove this run", self._remove, "Del")
 
         self.list.currentItemChanged.connect(self._choose)
@@ -90,12 +90,6 @@ class RunsPanel(QGroupBox):
 
     def _rename(self, _: Run) -> None:
         self.list.editItem(self.list.currentItem())
-
-    def _restore(self, run: Run) -> None:
-        then = run.document
-        self._desk.session.edit(
-            "Go back to a run", subject=then.subject, method=then.method, start=then.start
-        )
 
     def _remove(self, run: Run) -> None:
         self._desk.runs.remove(run.number)

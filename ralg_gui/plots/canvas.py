@@ -20,7 +20,7 @@ from ralg_gui.plots.picture import Image, Ink, Mark, Picture
 from ralg_gui.plots.spans import spans_of
 from solvers.geometry.plane import Box
 
-Drag = Callable[[float, float], None]
+Drag = Callable[[float, float, bool], None]  # told where the pointer is, and whether it has let go
 PICK_RADIUS = 9.0
 
 
@@ -128,7 +128,7 @@ class Canvas(pg.GraphicsView):
             (self._y_axis, picture.y, self._brush.y),
         ):
             item.configure(axis, scale, look)
-            item.setOpacity(1.0 if picture.marks else 0.0)
+            item.setOpacity(1.0 if picture.marks and not picture.bare else 0.0)
         self._y_axis.setGrid(40 if picture.grid else False)
 
     def _draw_marks(self) -> None:
@@ -254,4 +254,4 @@ class _View(pg.ViewBox):
             super().mouseDragEvent(event, axis)
         else:
             event.accept()
-            self._drag(*canvas.data_at(event.scenePos()))
+            self._drag(*canvas.data_at(event.scenePos()), event.isFinish())

@@ -46,7 +46,7 @@ class Caption(pg.GraphicsWidget):
 def _symbol(mark: Mark) -> str:
     match mark:
         case Points():
-            return "○" if mark.ring else _SYMBOLS[mark.symbol]
+            return ("□" if mark.symbol == "s" else "○") if mark.ring else _SYMBOLS[mark.symbol]
         case Line(dashed=True) | Rule(dashed=True):
             return "╍╍"
         case Line():

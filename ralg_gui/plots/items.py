@@ -80,6 +80,8 @@ class TextItem(pg.TextItem):
         (x,), (y,) = brush.place(mark)
         self.setFont(brush.look.font(8.5))
         self.setColor(brush.look.colour(mark.colour, mark.alpha))
+        self.fill = pg.mkBrush(brush.look.colour(Ink.PAPER, 0.85 if mark.boxed else 0.0))
+        self.textItem.document().setDocumentMargin(2)
         self.setPlainText(mark.text)
         self.setAnchor(mark.anchor)
         self.setPos(x, y)

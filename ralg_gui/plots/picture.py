@@ -72,6 +72,7 @@ class Text(Plotted):
 
     text: str
     anchor: tuple[float, float] = (0.0, 1.0)
+    boxed: bool = False  # on a patch of paper, to stand out from a busy ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +112,7 @@ class Picture:
     note: str = ""  # follows the legend; with no marks, it is all that is shown
     grid: bool = False
     equal_scales: bool = False
+    bare: bool = False  # without axes
 
 
 def segments(ends: Floats) -> tuple[Floats, Floats]:

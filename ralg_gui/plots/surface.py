@@ -6,8 +6,9 @@ import numpy as np
 
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.stage import Stage, Track
+from ralg_gui.model.teaching.dilation import Dilation
 from ralg_gui.model.terrain import Terrain
-from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, segments
+from ralg_gui.plots.picture import Axis, Colour, Image, Ink, Line, Mark, Picture, Points, segments
 from solvers.arrays import Ints
 from solvers.geometry.plane import Plane
 from solvers.trace import StepKind
@@ -33,8 +34,11 @@ def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:
         marks.append(row_lines(terrain, stage.current.basis, Ink.TEXT, "lines of this node"))
     if stage.design is not None and (selected := stage.design.index_of(stage.selected_row)) is not None:
         marks.append(row_lines(terrain, np.array([selected]), Ink.SELECTED, stage.design.row_name(selected)))
-    for track in stage.tracks:
-        marks += _path(track, ground.plane)
+    for each in stage.tracks:
+        marks += path_marks(each, ground.plane)
+    track = stage.current
+    if track is not None and (track.result is None or not track.at_end) and (step := Dilation.at(track)):
+        marks.append(ellipse_mark(step, ground.plane, track.colour))
     if (best := stage.best or ground.scene.optimum) is not None:
         x, y = ground.plane.project(best.point)
         marks.append(_star(x, y, best.optimal))
@@ -50,7 +54,7 @@ def row_lines(terrain: Terrain, rows: Ints, colour: Ink, label: str | None = Non
     return Line(*segments(ends), 1.6 if len(rows) < 10 else 0.9, pairs=True, colour=colour, label=label)
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=4)
 def _backdrop(terrain: Terrain) -> tuple[Mark, ...]:
     """The same marks for as long as the terrain lasts, so that the canvas does not redraw them."""
     surface = terrain.surface
@@ -62,26 +66,44 @@ def _backdrop(terrain: Terrain) -> tuple[Mark, ...]:
     )
 
 
-def _path(track: Track, plane: Plane) -> list[Mark]:
-    rows = _rows_so_far(track)
+def path_marks(track: Track, plane: Plane, first: int = 0, faint: bool = False) -> list[Mark]:
+    """A run's path from row `first` of its trace. The finish is dashed, since it is no iteration."""
+    rows = rows_so_far(track, first)
     x, y = plane.project(track.trace.point[rows]).T
-    own = int(np.sum(track.trace.kind[rows] != StepKind.FINISH))
-    marks: list[Mark] = [
-        Line(x[:own], y[:own], 2.2 if own <= _MOST_DOTS else 1.0, colour=track.colour, label=track.title)
-    ]
+    if faint:
+        return [Line(x, y, 1.2, colour=track.colour, alpha=0.55)]
+    own = max(int(np.sum(track.trace.kind[rows] != StepKind.FINISH)), 1)
+    width = 2.2 if own <= _MOST_DOTS else 1.0
+    marks: list[Mark] = [Line(x[:own], y[:own], width, colour=track.colour, label=track.title)]
     if own < len(rows):
         marks.append(Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour))
     if own <= _MOST_DOTS:
         at_nodes = "basis" in track.trace
         marks.append(Points(x[:own], y[:own], 8 if at_nodes else 5, ring=at_nodes, colour=track.colour))
-    marks.append(Points(x[0], y[0], 9, "s", colour=track.colour))
+    if first == 0:
+        marks.append(Points(x[0], y[0], 9, "s", colour=track.colour))
     return [*marks, Points(x[-1], y[-1], 11, colour=track.colour)]
 
 
-def _rows_so_far(track: Track) -> Ints:
-    return np.unique(
-        np.linspace(0, track.row, min(track.row + 1, _MOST_PATH_POINTS)).round().astype(np.int64)
-    )
+def rows_so_far(track: Track, first: int = 0) -> Ints:
+    count = min(track.row - first + 1, _MOST_PATH_POINTS)
+    return np.linspace(first, track.row, count).round().astype(np.int64)
+
+
+def ellipse_mark(step: Dilation, plane: Plane, colour: Colour) -> Line:
+    x, y = step.ellipse(plane).T
+    return Line(x, y, 1.4, dashed=True, colour=colour, label="ellipse of B")
+
+
+def close_up(
+    title: str, terrain: Terrain, marks: list[Mark], note: str, lines: bool = True, equal_scales: bool = False
+) -> Picture:
+    """Just the terrain's own range, under these marks."""
+    image, nodal_lines, contours = _backdrop(terrain)
+    (across, up), box = terrain.ground.labels, terrain.surface.box
+    ground = [image, nodal_lines, contours] if lines else [image, contours]
+    axes = Axis(across, (box.left, box.right)), Axis(up, (box.bottom, box.top))
+    return Picture(title, *axes, [*ground, *marks], note, equal_scales=equal_scales)
 
 
 def _curve_marks(stage: Stage, terrain: Terrain) -> list[Mark]:
@@ -94,7 +116,7 @@ def _curve_marks(stage: Stage, terrain: Terrain) -> list[Mark]:
         ),
     ]
     for track in stage.tracks:
-        rows = _rows_so_far(track)
+        rows = rows_so_far(track)
         x, f = track.trace.point[rows, 0], track.trace.f[rows]
         marks.append(Line(x, f, 1.5, colour=track.colour, label=track.title, framed=False))
         marks.append(

@@ -53,9 +53,8 @@ class SurfaceCanvas(Canvas):
 
     def _request(self) -> None:
         stage = self._timeline.stage
-        scene, best = stage.scene, stage.best
-        through = best.point if best is not None else None if scene is None else scene.centre
-        if scene is None or through is None or (scene.design is not None and scene.problem is None):
+        scene, through = stage.scene, stage.centre
+        if scene is None or through is None or not scene.has_surface:
             self._building.cancel()
             self._asked = None
             return

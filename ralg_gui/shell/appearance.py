@@ -25,9 +25,9 @@ def install(bench: Workbench) -> None:
         settings.setValue("dark", dark.isChecked())
         apply_look(replace(CURRENT.look, dark=dark.isChecked()))
 
-    dark = bench.commands.add("View/look", "&Dark theme", switch_theme, key="Ctrl+Shift+D")
-    dark.setCheckable(True)
-    dark.setChecked(CURRENT.look.dark)
+    dark = bench.commands.add(
+        "View/look", "&Dark theme", switch_theme, key="Ctrl+Shift+D", checked=CURRENT.look.dark
+    )
 
     splitters = {
         f"splitters/{each.objectName()}": each for each in bench.findChildren(QSplitter) if each.objectName()

@@ -58,9 +58,12 @@ class Commands(QObject):
         tip: str | None = None,
         tool: str | None = None,
         when: Callable[[], object] | None = None,
+        checked: bool | None = None,
     ) -> QAction:
-        """`tool` is a section of the toolbar. `when` says whether the command can be used now."""
+        """`checked` makes it a switch. `tool` is a section of the toolbar. `when` says if it can be used."""
         action = QAction(text, self._window)
+        action.setCheckable(checked is not None)
+        action.setChecked(bool(checked))
         action.triggered.connect(lambda: run())
         if key is not None:
             action.setShortcut(QKeySequence(key))

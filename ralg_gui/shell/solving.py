@@ -62,12 +62,12 @@ def _install_run(bench: Workbench) -> None:
 
 
 def _install_replay(bench: Workbench) -> None:
-    bar, timeline = bench.solve.timeline, bench.desk.timeline
-    for text, button, key in (
-        ("Re&play", bar.play, "F7"),
-        ("One step &back", bar.back, "F8"),
-        ("One step &on", bar.forward, "F9"),
-        ("To the st&art", bar.first, "Shift+F8"),
-        ("To the &end", bar.last, "Shift+F9"),
+    timeline = bench.desk.timeline
+    for text, move, key in (
+        ("Re&play", timeline.toggle, "F7"),
+        ("One step &back", timeline.back, "F8"),
+        ("One step &on", timeline.forward, "F9"),
+        ("To the st&art", timeline.rewind, "Shift+F8"),
+        ("To the &end", timeline.to_end, "Shift+F9"),
     ):
-        bench.commands.add("Run/replay", text, button.click, key=key, when=lambda: timeline.stage.current)
+        bench.commands.add("Run/replay", text, move, key=key, when=lambda: timeline.stage.current)

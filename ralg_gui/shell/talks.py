@@ -1,7 +1,61 @@
 """The rest of the two talks: functions, generated data, series, windows and experiments."""
 
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.document import Document
+from ralg_gui.model.generated import generate
+from ralg_gui.panels.dialog import Dialog
+from ralg_gui.panels.form import SettingsForm
+from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
+from ralg_gui.panels.talks.series_page import SeriesPage
 from ralg_gui.shell.workbench import Workbench
+from solvers.experiments import EXPERIMENTS
+from solvers.experiments.experiment import Experiment
+from solvers.functions import ConvexFunction
+from solvers.ralg import RAlgorithm
+from solvers.samples import Recipe
+
+
+class Generating(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench = bench
+        self._recipe = Recipe()
+        self._drawing = Lane(self, "Generating")
+
+    def ask(self) -> None:
+        form = SettingsForm(self._recipe)
+        dialog = Dialog(self._bench, "Generate data", "Generate", form)
+        dialog.accepted.connect(lambda: self._generate(form.value))
+        dialog.open()
+
+    def _generate(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._drawing.start(lambda _: Document(generate(recipe)), self._bench.open_document)
 
 
 def install(bench: Workbench) -> None:
-    pass
+    commands, screens = bench.commands, dict[type[Experiment], ExperimentScreen]()
+
+    def minimise() -> None:
+        bench.open_document(Document(ConvexFunction(), RAlgorithm()))
+
+    def conduct(kind: type[Experiment]) -> None:
+        """An experiment that has run keeps its findings until it is run again."""
+        if kind not in screens:
+            screens[kind] = ExperimentScreen(kind())
+            screens[kind].finished.connect(bench.show_document)
+            screens[kind].start()
+        bench.show_screen(screens[kind])
+
+    bench.welcome.offer(
+        commands.add("File/open", "&Generate data…", Generating(bench).ask, icon="dice-multiple-outline")
+    )
+    bench.welcome.offer(commands.add("File/open", "&Minimise a function", minimise, icon="function-variant"))
+    bench.add_page("Analyse/series", "&Series", lambda: SeriesPage(bench.desk))
+    experiments = commands.add_menu("Analyse/experiments", "&Experiments", icon="flask-outline")
+    for kind in EXPERIMENTS:
+        commands.add(experiments, kind.title, partial(conduct, kind), tip=kind.summary)

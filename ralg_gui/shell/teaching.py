@@ -1,7 +1,112 @@
 """The views from inside the methods, and the lessons."""
 
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
+from ralg_gui.panels.teaching.inside_page import InsidePage
+from ralg_gui.panels.teaching.lesson_bar import LessonBar
+from ralg_gui.panels.teaching.notes_dialog import NotesDialog
+from ralg_gui.panels.teaching.side_page import SidePage
 from ralg_gui.shell.workbench import Workbench
 
 
+class Lessons(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench, self._desk, add = bench, bench.desk, bench.commands.add
+        self._step: Step | None = None
+        self._awaiting_run = False
+        self._loading = Lane(self)
+        self.bar = bar = LessonBar()
+        bench.above_pages.insertWidget(0, bar)
+        for script in bundled_scripts():
+            add("Lessons/bundled", script["title"], partial(self._load, script))
+        add(
+            "Lessons/own",
+            "&Next step",
+            bar.next.click,
+            key="PgDown",
+            when=lambda: bar.lesson and bar.next.isEnabled(),
+        )
+        add(
+            "Lessons/own",
+            "&Previous step",
+            bar.back.click,
+            key="PgUp",
+            when=lambda: bar.lesson and bar.back.isEnabled(),
+        )
+        add("Lessons/own", "&Write notes for a lesson…", self._write_notes, when=bench.has_subject)
+
+        bar.entered.connect(self._enter)
+        self._desk.session.opened.connect(self._follow_opening)
+        self._desk.timeline.changed.connect(self._replay_when_ready)
+
+    def _load(self, script: Mapping[str, Any]) -> None:
+        def begin(lesson: Lesson) -> None:
+            self._bench.before_leaving(lambda: self.bar.begin(lesson))
+
+        self._loading.start(lambda _: scripted_lesson(script), begin)
+
+    def _enter(self, step: Step) -> None:
+        bench, desk = self._bench, self._desk
+        self._step, self._awaiting_run = step, False
+        if step.document is not None:
+            desk.session.open(step.document)
+            bench.pages.open(step.page)
+            bench.commands["Edit points"].setChecked(step.editing)
+            bench.solve.convergence.distance.setChecked(step.distance)
+            desk.runner.race(step.methods)
+            self._awaiting_run = bool(step.methods)
+        elif kept := [run for run in desk.runs if run.name is not None and run.name == step.run_name]:
+            desk.go_back_to(kept[0])
+            self._awaiting_run = True
+            self._replay_when_ready()
+        bench.commands.update()
+
+    def _replay_when_ready(self) -> None:
+        step, desk = self._step, self._desk
+        if step is None or not self._awaiting_run or desk.runner.live is not None:
+            return
+        if desk.timeline.stage.current is not None:
+            self._awaiting_run = False
+            if step.row is not None:
+                desk.timeline.seek(step.row)
+            elif step.speed is not None or step.run_name is not None:
+                desk.timeline.speed = step.speed or desk.timeline.speed
+                desk.timeline.play()
+
+    def _follow_opening(self) -> None:
+        if self._step is None or self._desk.session.document is not self._step.document:
+            self._step = None
+            self.bar.end()
+            QTimer.singleShot(0, self, self._begin_own)  # a project's runs arrive after its document
+
+    def _begin_own(self) -> None:
+        document = self._desk.session.document
+        lesson = own_lesson(document.title, document.notes, [run.name for run in self._desk.runs if run.name])
+        if lesson.steps:
+            self.bar.begin(lesson)
+
+    def _write_notes(self) -> None:
+        def keep() -> None:
+            self._desk.session.edit("Write notes", notes=dialog.text.toPlainText())
+            self.bar.end()
+            self._begin_own()
+
+        dialog = NotesDialog(self._bench, self._desk.session.document.notes)
+        dialog.accepted.connect(keep)
+        dialog.open()
+
+
 def install(bench: Workbench) -> None:
-    pass
+    timeline, surface = bench.desk.timeline, bench.solve.surface.canvas
+    bench.add_page(
+        "View/inside", "&Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
+    )
+    bench.add_page("View/inside", "Side &view", lambda: SidePage(timeline, surface), needs_data=False)
+    Lessons(bench)

@@ -11,6 +11,7 @@ from ralg_gui.shell import (
     helping,
     opening,
     playing,
+    presenting,
     saving,
     solving,
     talks,
@@ -29,6 +30,7 @@ FEATURES = (
     talks,
     playing,
     teaching,
+    presenting,
     appearance,
     helping,
 )

@@ -11,7 +11,7 @@ from ralg_gui.jobs.desk import Desk
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.document import Document
 from ralg_gui.panels.activity import Activity
-from ralg_gui.panels.controls import splitter
+from ralg_gui.panels.controls import column, splitter
 from ralg_gui.panels.messages import show_refusal
 from ralg_gui.panels.pages import Pages
 from ralg_gui.panels.result_panel import ResultPanel
@@ -40,8 +40,12 @@ class Workbench(QMainWindow):
         self.solve, self.result = SolvePage(desk), ResultPanel(desk)
         self.pages.add("Solve", lambda: self.solve, pinned=True, needs_data=False)
         views = splitter("views", Qt.Orientation.Vertical, (self.pages, 7), (self.result, 2))
-        views.setContentsMargins(0, 6, 6, 0)
-        work = splitter("work", Qt.Orientation.Horizontal, (self.sidebar, 0), (views, 1))
+        self.above_pages = column(views)
+        self.above_pages.setStretchFactor(views, 1)
+        self.above_pages.setContentsMargins(2, 6, 6, 0)
+        right = QWidget()
+        right.setLayout(self.above_pages)
+        work = splitter("work", Qt.Orientation.Horizontal, (self.sidebar, 0), (right, 1))
         self._screens = QStackedWidget()
         self._screens.addWidget(self.welcome)
         self._screens.addWidget(work)
@@ -55,9 +59,11 @@ class Workbench(QMainWindow):
         changes = session.documentChanged, session.sceneChanged, session.selectionChanged
         for signal in (*changes, desk.runs.changed, desk.runner.changed, WORKERS.changed):
             signal.connect(self.commands.update)
-        session.opened.connect(self._show_document)
+        session.opened.connect(self._follow_opening)
+        desk.runner.changed.connect(lambda: self.show_document() if desk.runner.live else None)
+        self.pages.opened.connect(self.show_document)
         WORKERS.refused.connect(self.refuse)
-        self._show_document()
+        self._follow_opening()
 
     def has_subject(self) -> bool:
         return self.desk.session.document.subject is not None
@@ -73,12 +79,13 @@ class Workbench(QMainWindow):
         *,
         pinned: bool = False,
         needs_data: bool = True,
+        key: str | None = None,
     ) -> QAction:
         """A page, and the command that brings it to the front."""
         title = text.replace("&", "")
         self.pages.add(title, build, pinned=pinned, needs_data=needs_data)
         when = self.has_data if needs_data else self.has_subject
-        return self.commands.add(place, text, lambda: self.pages.open(title), when=when)
+        return self.commands.add(place, text, lambda: self.pages.open(title), key=key, when=when)
 
     def open_document(self, document: Document) -> None:
         """Replace the document, once the old one is safe."""
@@ -90,12 +97,19 @@ class Workbench(QMainWindow):
     def tell(self, news: str) -> None:
         self.statusBar().showMessage(news, 6_000)
 
-    def _show_document(self) -> None:
-        document = self.desk.session.document
-        self._screens.setCurrentIndex(int(document.subject is not None))
-        self.pages.set_has_data(document.regression is not None)
+    def show_screen(self, screen: QWidget) -> None:
+        """Give the whole window to something that needs no document."""
+        self._screens.setCurrentIndex(
+            self._screens.addWidget(screen) if screen.parent() is None else self._screens.indexOf(screen)
+        )
+
+    def show_document(self) -> None:
+        self._screens.setCurrentIndex(int(self.has_subject()))
+
+    def _follow_opening(self) -> None:
+        self.show_document()
+        self.pages.set_has_data(self.has_data())
         self.pages.setCurrentIndex(0)
-        self.setWindowTitle(f"{document.title}[*] — ralg-gui" if document.subject else "ralg-gui[*]")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -81,7 +81,7 @@ def test_awkward_units_are_framed(user, name):
 
 def test_convergence_shows_distance_or_the_objective(user):
     user.command("Engel")
-    user.choose(user.sidebar.solver.method, "r-algorithm")
+    user.choose(user.sidebar.solver.method, "Shor")
     user.command("Run")
     panel, result = user.bench.solve.convergence, user.run.result
     assert mark(panel.canvas, "fr (record)").y[0] == pytest.approx(result.trace.f[0] - 17559.93265)

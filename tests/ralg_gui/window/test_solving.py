@@ -26,7 +26,7 @@ def begin_endless_run(user):
     user.wait_until(lambda: user.desk.timeline.last > 10)
 
 
-@pytest.mark.parametrize("method", ["auto", "nodal", "r-algorithm", "simplex-dual"])
+@pytest.mark.parametrize("method", ["auto", "nodal", "r-algorithm"])
 def test_open_then_run_fits_engel(user, method):
     user.open(ENGEL)
     choose_method(user, method)

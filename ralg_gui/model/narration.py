@@ -1,0 +1,95 @@
+"""One sentence, with the actual numbers, on what happened at a step and why."""
+
+import numpy as np
+
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.stage import Stage, Track
+from ralg_gui.model.wording import counted, listed, number
+from solvers.geometry.node import Crossroads, crossroads
+from solvers.ralg import RAlgorithm
+from solvers.trace import StepKind
+
+_QUICK_WORK = 1_000_000  # n·m², for slopes that are worked out between two frames
+
+
+def narrate(stage: Stage) -> str:
+    track = stage.current
+    if stage.scene is None or track is None:
+        return ""
+    trace, row, symbol = track.trace, track.row, objective_symbol(stage.scene.subject)
+    if row == 0:
+        return f"{track.method.title} starts where {symbol} = {number(trace.f[0])}."
+    if trace.kind[row] == StepKind.FINISH:
+        change = _change(symbol, trace.record[row - 1], trace.f[row])
+        return f"The finish, which is no iteration, goes from the record point to the minimum: {change}."
+    change = _change(symbol, trace.f[row - 1], trace.f[row])
+    if (skipped := trace.iteration[row] - trace.iteration[row - 1]) > 1:
+        return f"Over {counted(skipped, 'iteration')}, of which the trace keeps the last, {change}."
+    if "basis" in trace and stage.design is not None:
+        return _nodal_move(stage.design, track, change) + _arrival(stage.design, track)
+    if isinstance(track.method, RAlgorithm):
+        return _dilation(track, change, track.method.alpha)
+    move = number(float(np.linalg.norm(trace.point[row] - trace.point[row - 1])), 3)
+    return f"{track.method.title} moves the point by {move}, and {change}."
+
+
+def _change(symbol: str, before: float, after: float) -> str:
+    for digits in range(6, 15):
+        old, new = number(before, digits), number(after, digits)
+        if old != new:
+            return f"{symbol} {'falls' if after < before else 'rises'} from {old} to {new}"
+    return f"{symbol} stays at {number(after)}"
+
+
+def _dilation(track: Track, change: str, alpha: float) -> str:
+    trace, row = track.trace, track.row
+    steps = counted(int(trace.evaluations[row] - trace.evaluations[row - 1]), "step")
+    if track.result is not None and trace.iteration[row] == track.result.iterations:
+        return f"In {steps} {change}, and the method stops because {track.result.stop.reason}."
+    return (
+        f"In {steps} {change} and the subgradient turns, so space is stretched by α = {number(alpha)} "
+        f"along the difference of the last two subgradients; h is now {number(trace['h'][row], 3)}."
+    )
+
+
+def _nodal_move(design: Design, track: Track, change: str) -> str:
+    def named(rows: set[int]) -> str:
+        return listed([design.row_name(each) for each in sorted(rows)])
+
+    trace, row = track.trace, track.row
+    before, after = (set(trace["basis"][at].tolist()) - {-1} for at in (row - 1, row))
+    leaving, entering = before - after, after - before
+    if not entering:
+        return f"{change}."
+    if len(entering) > 1 or len(leaving) > 1:
+        return f"The search goes to the node of {named(after)}: {change}."
+    if not leaving:
+        count = f"{len(after)} of the {design.problem.m} rows that make a node"
+        return f"The fit moves until it meets {named(entering)}, and so holds {count}: {change}."
+    if np.allclose(trace.point[row], trace.point[row - 1], rtol=1e-12, atol=0):
+        return f"A tie: {named(entering)} replaces {named(leaving)} at the same node, in a step of length 0."
+    roads = _quick_crossroads(design, track, row - 1)
+    if roads is None:
+        return f"The fit lets go of {named(leaving)} and moves to {named(entering)}: {change}."
+    line = f"a line of slope {number(roads.slopes[roads.basis == min(leaving)].min(), 4)}"
+    return (
+        f"The fit lets go of {named(leaving)}, along {line}, and stops at {named(entering)}, "
+        f"where the slope changes sign: {change}."
+    )
+
+
+def _arrival(design: Design, track: Track) -> str:
+    if not track.at_end or track.result is None or not track.result.optimal:
+        return ""
+    roads = _quick_crossroads(design, track, track.row)
+    if roads is None:
+        return " This node is the minimum."
+    return f" No line descends from here: the least slope is {number(roads.slopes.min(), 4)}."
+
+
+def _quick_crossroads(design: Design, track: Track, row: int) -> Crossroads | None:
+    problem, basis = design.problem, track.trace["basis"][row]
+    if problem.n * problem.m**2 > _QUICK_WORK:
+        return None
+    return crossroads(problem, track.trace.point[row], basis[basis >= 0])

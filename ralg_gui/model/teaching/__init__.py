@@ -1,0 +1,1 @@
+"""What the methods do at each step, and the lessons."""

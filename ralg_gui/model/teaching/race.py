@@ -1,0 +1,31 @@
+"""Several methods or settings from one start."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ralg_gui.model.document import Document
+from solvers.auto import Auto
+from solvers.method import Method
+from solvers.methods import METHODS
+from solvers.ralg import METHODS as FUNCTION_METHODS
+from solvers.ralg import RAlgorithm
+
+SWEEPS = {"alpha": (1.5, 2.0, 3.0, 4.0), "h0": (0.01, 0.1, 1.0, 10.0), "q1": (0.8, 0.9, 0.95, 1.0)}
+
+
+def entrants(document: Document) -> list[Method]:
+    """Every method that can take the document's problem; the chosen one with its settings."""
+    regression = document.regression
+    kinds = (
+        FUNCTION_METHODS if regression is None else [kind for kind in METHODS.values() if kind is not Auto]
+    )
+    methods = [document.method if type(document.method) is kind else kind() for kind in kinds]
+    return [each for each in methods if regression is None or each.refusal(regression.spec.criterion) is None]
+
+
+def sweep(document: Document, parameter: str) -> Sequence[Method]:
+    """The r-algorithm, as it is set up, over the usual range of one parameter."""
+    base = document.method if isinstance(document.method, RAlgorithm) else RAlgorithm()
+    changes: list[dict[str, Any]] = [{parameter: value} for value in SWEEPS[parameter]]
+    return [replace(base, **change) for change in changes]

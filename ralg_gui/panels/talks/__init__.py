@@ -1,0 +1,1 @@
+"""Pages for the series, windows and experiments of the two talks."""

@@ -1,0 +1,80 @@
+"""One of the talks' experiments, run in the background and shown as it goes. It needs no document."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.grid import Grid
+from ralg_gui.panels.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.panels.form import SettingsForm, first_fault
+from ralg_gui.panels.grid_view import GridView
+from ralg_gui.panels.text import Notice, PlainLabel
+from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.chart import chart_picture
+from ralg_gui.plots.picture import Picture
+from solvers.experiments.experiment import Experiment, Findings
+
+
+class ExperimentScreen(QWidget):
+    finished = Signal()  # the user wants the document back
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.findings = Findings()
+        self._running = Lane(self, experiment.title)
+        self.form, self.fault, self.notes = SettingsForm(experiment), Notice(), Notice("muted")
+        self.run, self.back = QPushButton("Run again"), QPushButton("Back")
+        self.charts, self.tables = (
+            Choice("The chart to show.").fit_to_options(),
+            Choice("The table to show.").fit_to_options(),
+        )
+        self.canvas, self.table = Canvas(self._picture), GridView()
+        heading = PlainLabel(experiment.title, "strong"), PlainLabel(experiment.summary)
+        side, self._charted, tabled = QWidget(), QWidget(), QWidget()
+        side.setLayout(
+            column(*heading, self.form, self.fault, row(self.run, self.back), self.notes, STRETCH, margin=6)
+        )
+        side.setMinimumWidth(290)
+        self._charted.setLayout(column(row(self.charts, STRETCH), self.canvas))
+        tabled.setLayout(column(row(self.tables, STRETCH), self.table))
+        shown = splitter("", Qt.Orientation.Vertical, (self._charted, 3), (tabled, 2))
+        self.setLayout(column(splitter("", Qt.Orientation.Horizontal, (side, 0), (shown, 1)), margin=6))
+
+        self.run.clicked.connect(self.start)
+        self.back.clicked.connect(self.finished)
+        self.charts.chosen.connect(self.canvas.reset_view)
+        self.tables.chosen.connect(self._show_table)
+        self._running.ticked.connect(self._show_partial)
+        self._show(self.findings)
+
+    def start(self) -> None:
+        if first_fault(self) is None:
+            self.fault.say(None)
+            self._show(Findings())
+            self._running.start(self.form.value.run, self._show, lambda error: self.fault.say(str(error)))
+
+    def _show_partial(self) -> None:
+        partial = self._running.driver and self._running.driver.partial
+        if isinstance(partial, Findings) and partial is not self.findings:
+            self._show(partial)
+
+    def _show(self, findings: Findings) -> None:
+        self.findings = findings
+        for choice, parts in ((self.charts, findings.charts), (self.tables, findings.tables)):
+            chosen = choice.value or 0
+            choice.offer(enumerate(part.title for part in parts))
+            choice.show_value(min(chosen, len(parts) - 1))
+            choice.setVisible(bool(parts))
+        self._charted.setVisible(bool(findings.charts))
+        self.notes.say("\n\n".join(findings.notes))
+        self.canvas.refresh()
+        self._show_table()
+
+    def _picture(self) -> Picture:
+        return chart_picture(self.findings.charts[self.charts.value]) if self.findings.charts else Picture()
+
+    def _show_table(self) -> None:
+        table = self.findings.tables[self.tables.value] if self.findings.tables else None
+        self.table.show_grid(
+            table and Grid.of_rows(table.title, table.header, table.rows, self.findings.notes)
+        )

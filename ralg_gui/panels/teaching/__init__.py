@@ -1,0 +1,1 @@
+"""Panels for lecturing and playing."""

@@ -1,0 +1,46 @@
+"""A lesson's text, above the plots."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from ralg_gui.model.teaching.lessons import Lesson, Step
+from ralg_gui.panels.controls import STRETCH, column, icon_button, row
+from ralg_gui.panels.text import PlainLabel
+
+
+class LessonBar(QFrame):
+    entered = Signal(Step)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        self.lesson: Lesson | None = None
+        self.position = 0
+        self.title, self.text = PlainLabel(role="strong"), PlainLabel()
+        self.back, self.next = QPushButton("Back"), QPushButton("Next")
+        self.leave = icon_button("close", "Close the lesson", self.end)
+        words = column(self.title, self.text, STRETCH)
+        layout = row(words, column(row(self.back, self.next, self.leave), STRETCH), margin=8)
+        layout.setStretchFactor(words, 1)
+        self.setLayout(layout)
+        self.back.clicked.connect(lambda: self._go(self.position - 1))
+        self.next.clicked.connect(lambda: self._go(self.position + 1))
+        self.hide()
+
+    def begin(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.show()
+        self._go(0)
+
+    def end(self) -> None:
+        self.lesson = None
+        self.hide()
+
+    def _go(self, position: int) -> None:
+        assert self.lesson is not None
+        steps, self.position = self.lesson.steps, position
+        self.title.setText(f"{self.lesson.title} · {position + 1} of {len(steps)}")
+        self.text.setText(steps[position].text)
+        self.back.setEnabled(position > 0)
+        self.next.setEnabled(position < len(steps) - 1)
+        self.entered.emit(steps[position])

@@ -1,0 +1,18 @@
+"""A teacher's notes."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from ralg_gui.panels.dialog import Dialog
+from ralg_gui.panels.text import PlainLabel
+
+HINT = (
+    "Each paragraph is one step. A paragraph that begins with the name of a kept run and a colon "
+    "replays that run. Save the project, and it opens as this lesson."
+)
+
+
+class NotesDialog(Dialog):
+    def __init__(self, parent: QWidget, notes: str) -> None:
+        self.text = QPlainTextEdit(notes)
+        super().__init__(parent, "Lesson notes", "Keep", self.text, PlainLabel(HINT, "muted"))
+        self.resize(560, 380)

@@ -1,0 +1,106 @@
+"""Move, add and delete the points of the data plot. Off until asked for: a drag usually pans."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QToolButton
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.teaching.points import dragged_columns, with_point_added, with_point_moved
+from ralg_gui.panels.controls import STRETCH, column, row
+from ralg_gui.panels.icons import set_icon
+from ralg_gui.plots.canvas import Canvas, Drag
+from ralg_gui.plots.data_fit import data_places
+
+HELP = "Drag a point to move it, click to add one, or select one and press Delete to exclude it."
+
+
+class PointEditor(QAction):
+    """The switch, and what it switches on."""
+
+    def __init__(self, desk: Desk, fit: Canvas, surface: Canvas) -> None:
+        super().__init__("Edit &points", fit, checkable=True, toolTip=HELP)
+        self._desk, self._session, self._fit, self._surface = desk, desk.session, fit, surface
+        set_icon(self, "cursor-move")
+        self.button = QToolButton(autoRaise=True)
+        self.button.setDefaultAction(self)
+        fit.setLayout(column(row(STRETCH, self.button), STRETCH, margin=3))
+        delete = QAction("Delete the selected point", fit)
+        delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
+        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        delete.triggered.connect(self._delete)
+        self._delete_action = delete
+
+        fit.grabber = self._grab
+        fit.clicked.connect(self._add)
+        self.toggled.connect(self._show_mode)
+        self._session.opened.connect(lambda: self.setChecked(False))
+        self._session.documentChanged.connect(self._follow_document)
+        self._follow_document()
+
+    @property
+    def _columns(self) -> tuple[str, str] | None:
+        return None if self._session.regression is None else dragged_columns(self._session.regression)
+
+    def _follow_document(self) -> None:
+        possible = self._columns is not None
+        self.setEnabled(possible)
+        self.setChecked(self.isChecked() and possible)
+        self.button.setVisible(possible)
+
+    def _show_mode(self, editing: bool) -> None:
+        self._fit.viewport().setCursor(Qt.CursorShape.CrossCursor if editing else Qt.CursorShape.ArrowCursor)
+        (self._fit.addAction if editing else self._fit.removeAction)(self._delete_action)
+
+    def _row_at(self, x: float, y: float) -> int | None:
+        stage = self._desk.timeline.stage
+        places = data_places(stage)
+        index = None if places is None else self._fit.nearest(*places, x, y)
+        return None if index is None or stage.design is None else int(stage.design.rows[index])
+
+    def _cells(self, x: float, y: float) -> dict[str, float]:
+        """Rounded to what the pointer can tell apart."""
+        assert self._columns is not None
+        pixel = 2 * self._fit.visible_box.half_size / self._fit.plot_size
+        rounded = [
+            round(value, -math.floor(math.log10(size))) for value, size in zip((x, y), pixel, strict=True)
+        ]
+        return dict(zip(self._columns, rounded, strict=True))
+
+    def _grab(self, x: float, y: float) -> Drag | None:
+        grabbed = self._row_at(x, y) if self.isChecked() and self._session.design is not None else None
+        if grabbed is None:
+            return None
+        gesture, had_run = object(), self._desk.fresh_run is not None
+        self._fit.hold_view()
+        self._surface.hold_view()
+
+        def move(x: float, y: float, finished: bool) -> None:
+            regression = self._session.regression
+            if regression is None or not self.isChecked() or grabbed >= len(regression.dataset.table):
+                return
+            table = with_point_moved(regression.dataset.table, grabbed, self._cells(x, y))
+            self._session.edit_dataset("Move a point", gesture, table=table)
+            if finished:
+                self._surface.reset_view()
+                self._run_again_if(had_run)
+
+        return move
+
+    def _add(self, x: float, y: float) -> None:
+        regression, had_run = self._session.regression, self._desk.fresh_run is not None
+        if self.isChecked() and regression is not None and self._row_at(x, y) is None:
+            self._fit.hold_view()
+            self._session.edit_dataset("Add a point", table=with_point_added(regression, self._cells(x, y)))
+            self._run_again_if(had_run)
+
+    def _delete(self) -> None:
+        selected, had_run = self._session.selected_row, self._desk.fresh_run is not None
+        if selected is not None:
+            self._session.exclude({selected})
+            self._run_again_if(had_run)
+
+    def _run_again_if(self, had_run: bool) -> None:
+        if had_run:
+            self._desk.runner.run()

@@ -1,0 +1,99 @@
+"""Points and lines are one thing: what the pointer touches in one plot lights up in the other."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.design import Design
+from ralg_gui.model.terrain import Terrain
+from ralg_gui.plots.canvas import PICK_RADIUS, Canvas
+from ralg_gui.plots.data_fit import data_places, is_line_plot, line_of, selection_marks
+from ralg_gui.plots.picture import Ink, Line, Mark, Points
+from ralg_gui.plots.surface import row_lines
+from ralg_gui.plots.surface_canvas import SurfaceCanvas
+from solvers.arrays import Floats
+
+_MOST_HOVERED_ROWS = 100_000
+
+
+class Pointing(QObject):
+    def __init__(self, desk: Desk, surface: SurfaceCanvas, fit: Canvas) -> None:
+        super().__init__(surface)
+        self._desk, self._surface, self._fit = desk, surface, fit
+        self._row: int | None = None  # of the problem
+        self._point: Floats | None = None  # the coefficients under the pointer
+        surface.layers.append(self._surface_marks)
+        fit.layers.append(self._fit_marks)
+        surface.hovered.connect(self._over_surface)
+        surface.clicked.connect(self._start_at)
+        fit.hovered.connect(self._over_data)
+        for signal in (surface.left, fit.left, desk.session.sceneChanged):
+            signal.connect(self._let_go)
+        desk.session.documentChanged.connect(surface.refresh)
+
+    @property
+    def _terrain(self) -> Terrain | None:
+        """Unless it is of an earlier scene."""
+        terrain = self._surface.terrain
+        return terrain if terrain is not None and terrain.ground.scene is self._desk.session.scene else None
+
+    def _over_surface(self, x: float, y: float) -> None:
+        if (terrain := self._terrain) is not None:
+            place = np.array([x, y])
+            self._point_at(self._line_near(terrain, place), terrain.ground.plane.point_at(place))
+
+    def _line_near(self, terrain: Terrain, place: Floats) -> int | None:
+        if not len(terrain.rows):
+            return None
+        ends = (terrain.lines - place) / (2 * self._surface.visible_box.half_size / self._surface.plot_size)
+        (x0, y0), (x1, y1) = ends[:, 0].T, ends[:, 1].T
+        distances = np.abs(x0 * y1 - x1 * y0) / np.hypot(x1 - x0, y1 - y0)
+        return int(terrain.rows[distances.argmin()]) if distances.min() <= PICK_RADIUS / 2 else None
+
+    def _over_data(self, x: float, y: float) -> None:
+        places = data_places(self._desk.timeline.stage)
+        if places is not None and len(places[0]) <= _MOST_HOVERED_ROWS:
+            self._point_at(self._fit.nearest(*places, x, y), None)
+
+    def _let_go(self) -> None:
+        self._point_at(None, None)
+
+    def _point_at(self, row: int | None, point: Floats | None) -> None:
+        if row != self._row:
+            self._surface.refresh()
+        if row != self._row or point is not self._point:
+            self._fit.refresh()
+        self._row, self._point = row, point
+
+    def _start_at(self, x: float, y: float) -> None:
+        if (terrain := self._terrain) is not None:
+            start = terrain.ground.plane.point_at(np.array([x, y]))
+            self._desk.session.edit("Choose the start", start=tuple(start.tolist()))
+
+    def _surface_marks(self) -> list[Mark]:
+        terrain, start = self._terrain, self._desk.session.document.start
+        marks: list[Mark] = []
+        if terrain is None:
+            return marks
+        if start is not None and len(start) == len(terrain.ground.plane.origin):
+            x, y = terrain.ground.plane.project(np.array(start))
+            if terrain.ground.is_curve:
+                y = np.interp(x, terrain.surface.xs, terrain.surface.values[0])
+            marks.append(Points(x, y, 14, "s", fill=None, ring=True, label="start", framed=False))
+        if self._row is not None and not terrain.ground.is_curve:
+            marks.append(row_lines(terrain, np.array([self._row]), Ink.SELECTED))
+        return marks
+
+    def _fit_marks(self) -> list[Mark]:
+        stage = self._desk.timeline.stage
+        design, places = stage.design, data_places(stage)
+        if design is None or places is None:
+            return []
+        marks = [] if self._row is None else selection_marks(design, int(design.rows[self._row]), *places)
+        return [*marks, *self._pointed_line(design)]
+
+    def _pointed_line(self, design: Design) -> list[Mark]:
+        if self._point is None or not is_line_plot(design):
+            return []
+        ends = np.array(self._fit.visible_box[:2])
+        return [Line(ends, line_of(design, self._point, ends), 1.6, colour=Ink.SELECTED, framed=False)]

@@ -1,0 +1,87 @@
+"""The surface in three dimensions. Drag it, or use the sliders, to turn it."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.terrain import Terrain, build_terrain, framed_points, sliced_ground
+from ralg_gui.panels.controls import column, configured, row
+from ralg_gui.panels.text import PlainLabel
+from ralg_gui.panels.timeline_bar import TimelineBar
+from ralg_gui.plots.canvas import Canvas, Drag
+from ralg_gui.plots.picture import Picture
+from ralg_gui.plots.surface_canvas import SurfaceCanvas
+from ralg_gui.plots.teaching.side_view import TITLE, side_view_picture
+from solvers.driver import Driver
+
+_GRID = (240, 240)
+_PIXELS = 640
+_DEGREES_PER_PIXEL = 0.4
+
+
+class SidePage(QWidget):
+    def __init__(self, timeline: Timeline, surface: SurfaceCanvas) -> None:
+        """It shows the plane and the range chosen for `surface`."""
+        super().__init__()
+        self._timeline, self._surface = timeline, surface
+        self._picture = Picture(TITLE)
+        self._terrain: tuple[object, Terrain] | None = None  # with what it was built for
+        self._drawing = Lane(self)
+        self.canvas = Canvas(lambda: self._picture)
+        self.canvas.grabber = self._grab
+        self.turn = configured(
+            QSlider(Qt.Orientation.Horizontal), minimum=-180, maximum=180, value=-28, accessibleName="Turn"
+        )
+        self.tilt = configured(
+            QSlider(Qt.Orientation.Horizontal), minimum=0, maximum=90, value=42, accessibleName="Tilt"
+        )
+        angles = row(PlainLabel("Turn", wrap=False), self.turn, PlainLabel("Tilt", wrap=False), self.tilt)
+        layout = column(self.canvas, angles, TimelineBar(timeline), margin=4)
+        layout.setStretchFactor(self.canvas, 1)
+        self.setLayout(layout)
+        for signal in (timeline.changed, self.turn.valueChanged, self.tilt.valueChanged):
+            signal.connect(self._request)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._request()
+
+    def _grab(self, x: float, y: float) -> Drag:
+        origin, turn, tilt = self.canvas.pixel_at(x, y), self.turn.value(), self.tilt.value()
+
+        def rotate(x: float, y: float, _: bool) -> None:
+            moved = self.canvas.pixel_at(x, y) - origin
+            self.turn.setValue(round(turn - moved.x() * _DEGREES_PER_PIXEL + 180) % 360 - 180)
+            self.tilt.setValue(round(tilt + moved.y() * _DEGREES_PER_PIXEL))
+
+        return rotate
+
+    def _request(self) -> None:
+        stage, surface = self._timeline.stage, self._surface
+        scene, through = stage.scene, stage.centre
+        if not self.isVisible():
+            return
+        if scene is None or through is None or not scene.has_surface:
+            self._drawing.cancel()
+            self._show((None, Picture(TITLE)))
+            return
+        cut, view = surface.cut.among(len(through)), None if surface.following else surface.visible_box
+        wanted = scene, tuple(through), cut, view, [track.result for track in stage.tracks]
+        known = self._terrain[1] if self._terrain is not None and self._terrain[0] == wanted else None
+        azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())
+
+        def work(driver: Driver) -> tuple[tuple[object, Terrain], Picture]:
+            terrain = known or build_terrain(
+                sliced_ground(scene, through, cut), framed_points(stage), view, _GRID, driver
+            )
+            return (wanted, terrain), side_view_picture(stage, terrain, azimuth, elevation, _PIXELS)
+
+        self._drawing.follow(work, self._show)
+
+    def _show(self, drawn: tuple[tuple[object, Terrain] | None, Picture]) -> None:
+        self._terrain, self._picture = drawn
+        self.canvas.refresh()

@@ -1,0 +1,181 @@
+"""Nodal descent from inside: the lines at a node, their slopes, and the objective along the line taken."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.stage import Stage, Track
+from ralg_gui.model.terrain import Ground, build_terrain
+from ralg_gui.model.wording import number
+from ralg_gui.plots.data_fit import data_fit_picture, data_places
+from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule, Text
+from ralg_gui.plots.surface import close_up, path_marks, row_lines
+from ralg_gui.plots.teaching.arrows import arrow, of_length
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.geometry.framing import around
+from solvers.geometry.node import Crossroads, crossroads, profile
+from solvers.geometry.plane import Box, Plane
+from solvers.geometry.section import Section
+
+DESCENDS, RISES = 2, Ink.MUTED
+_PROFILE_SPAN = (-0.5, 2.5)
+_EDGE_BOX = Box(-1.5, 1.0, -0.9, 1.6)
+_MOST_KINKS = 150
+_MOST_BARS = 8
+_MOST_CELLS = 20_000_000  # the slopes need an n × m array
+
+
+def nodal_pictures(stage: Stage, ground: Ground, size: tuple[int, int], driver: Driver) -> list[Picture]:
+    track, design = stage.current, stage.design
+    assert track is not None and design is not None
+    affordable = design.problem.n * design.problem.m <= _MOST_CELLS
+    roads = crossroads(design.problem, track.point, track.basis) if affordable else None
+    return [
+        _node_map(track, ground, roads, size, driver),
+        _profile(track, ground, driver),
+        _slopes(design, roads),
+        _rows_in_play(stage),
+    ]
+
+
+def _node_map(
+    track: Track, ground: Ground, roads: Crossroads | None, size: tuple[int, int], driver: Driver
+) -> Picture:
+    title = "The lines through this node"
+    if ground.is_curve:
+        return Picture(title, note="With one coefficient there is only one line.")
+    neighbours = track.trace.point[max(track.row - 1, 0) : track.row + 2]
+    edge = _edge_plane(track, roads) if len(track.point) > 2 else None
+    if edge is not None and ground.scene.problem is not None:
+        labels = "along the incoming line", "along the outgoing line"
+        ground = Ground(ground.scene, edge, Section.of(ground.scene.problem, edge), np.zeros(2), labels)
+        view, note = _EDGE_BOX, "the plane of these two lines: exact, not a projection"
+    else:
+        framed = build_terrain(ground, neighbours, None, (2, 2), driver).frame
+        places = ground.plane.project(neighbours)
+        view, note = around(places, framed.half_size / 8), ground.note
+    terrain, plane = build_terrain(ground, neighbours, view, size, driver), ground.plane
+    marks: list[Mark] = (
+        [row_lines(terrain, track.basis, Ink.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
+    )
+    marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
+    if roads is not None:
+        marks += _slope_arrows(roads, plane, plane.project(track.point), 2 * view.half_size / size)
+    return close_up(title, terrain, marks, note)
+
+
+def _edge_plane(track: Track, roads: Crossroads | None) -> Plane | None:
+    """Through the last node, this one and the next; from the last of all, along the line that rises least."""
+    points, row = track.trace.point, track.row
+    if row == 0 or not (incoming := points[row] - points[row - 1]).any():
+        return None
+    candidates = [] if track.at_end else [points[row + 1] - points[row]]
+    if roads is not None:
+        scaled = roads.directions * np.abs(np.linalg.solve(roads.directions.T, incoming)).max()
+        candidates += [
+            scaled[k] * (1 - 2 * roads.slopes[k].argmin()) for k in roads.slopes.min(axis=1).argsort()
+        ]
+    unit = np.abs(points[row]) + np.abs(incoming) + np.finfo(float).tiny
+    for outgoing in candidates:
+        if np.linalg.matrix_rank(np.array([incoming, outgoing]) / unit, rtol=1e-8) == 2:
+            return Plane.spanned(points[row], incoming, outgoing)
+    return None
+
+
+def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats) -> list[Mark]:
+    """For the lines that lie in the plane."""
+    marks: list[Mark] = []
+    for direction, slopes in zip(roads.directions, roads.slopes, strict=True):
+        flat = plane.readers @ direction
+        if np.abs(flat @ plane.axes - direction).max() > 1e-6 * np.abs(direction).max():
+            continue
+        for sign, slope in zip((1, -1), slopes, strict=True):
+            colour, label = (DESCENDS, "descends") if slope < 0 else (Ink.TEXT, "does not")
+            marks += arrow(node, node + of_length(sign * flat, 52, pixel), pixel, colour, label, 2.4)
+            x, y = node + of_length(sign * flat, 78, pixel)
+            marks.append(
+                Text(x, y, f"{'+' * int(slope > 0)}{number(slope, 3)}", (0.5, 0.5), boxed=True, colour=colour)
+            )
+    return marks
+
+
+def _profile(track: Track, ground: Ground, driver: Driver) -> Picture:
+    symbol, problem, design = (
+        objective_symbol(ground.scene.subject),
+        ground.scene.problem,
+        ground.scene.design,
+    )
+    title, (start, end) = (
+        f"{symbol} along the line just taken",
+        track.trace.point[[max(track.row - 1, 0), track.row]],
+    )
+    if problem is None or design is None or np.allclose(start, end, rtol=1e-12, atol=0):
+        return Picture(
+            title, note="Step on to see a move." if track.row == 0 else "This step had length zero."
+        )
+    curve = profile(problem, start, end, _PROFILE_SPAN, driver)
+    ends = np.interp([0, 1], curve.places, curve.values)
+    marks: list[Mark] = [Line(curve.places, curve.values, colour=Ink.DATA)]
+    if len(curve.kinks) <= _MOST_KINKS:
+        heights = np.interp(curve.kinks, curve.places, curve.values)
+        marks.append(
+            Points(curve.kinks, heights, 6, colour=Ink.TEXT, label="kinks, one for each row crossed")
+        )
+    before, after = (track.trace["basis"][row] for row in (track.row - 1, track.row))
+    marks.append(Points(0, ends[0], 12, ring=True, colour=track.colour, label="last node"))
+    marks.append(Points(1, ends[1], 12, colour=track.colour, label="this node"))
+    for place, height, rows, verb in zip(
+        (0, 1), ends, (set(before) - set(after), set(after) - set(before)), ("leaves", "enters"), strict=True
+    ):
+        if len(rows) == 1 and min(rows) >= 0:
+            text = f"{design.row_name(int(min(rows)))} {verb}"
+            marks.append(
+                Text(place, height, text, (0.5 * place - 0.05, 1.5), boxed=True, colour=track.colour)
+            )
+    note = (
+        "the slope changes sign here"
+        if problem.criterion.is_convex and curve.values.min() >= ends[1] * (1 - 1e-12)
+        else ""
+    )
+    return Picture(title, Axis("distance, in units of this move"), Axis(symbol), marks, note, grid=True)
+
+
+def _slopes(design: Design, roads: Crossroads | None) -> Picture:
+    title = "Slopes from this node"
+    if roads is None:
+        return Picture(title, note="Slopes are shown at the nodes of a LAD or quantile fit.")
+    least = roads.slopes.min(axis=1)
+    lines = np.sort(least.argsort()[:_MOST_BARS])
+    marks: list[Mark] = [Rule(y=0, dashed=False)]
+    for place, line in enumerate(lines):
+        for side, slope in enumerate(roads.slopes[line]):
+            left = place - 0.36 + 0.38 * side
+            x, y = [left, left, left + 0.34, left + 0.34], [0, slope, slope, 0]
+            marks.append(Area(x, y, colour=DESCENDS if slope < 0 else RISES))
+    ticks = [(float(place), design.row_name(int(roads.basis[line]))[:12]) for place, line in enumerate(lines)]
+    if least.min() < 0:
+        note = "a bar below zero is a way down"
+    elif roads.ties:
+        note = f"none descends, but {roads.ties:,} more rows meet here, with lines of their own"
+    else:
+        note = "none descends, so this is the minimum" + ", and a flat line leads to others" * int(
+            least.min() == 0
+        )
+    return Picture(
+        title, Axis("the row let go: fit raised, fit lowered", ticks=ticks), Axis("slope"), marks, note
+    )
+
+
+def _rows_in_play(stage: Stage) -> Picture:
+    picture, places, track = data_fit_picture(stage), data_places(stage), stage.current
+    if places is None or track is None or track.row == 0:
+        return picture
+    before = track.trace["basis"][track.row - 1]
+    left = [row for row in before if 0 <= row < len(places[0]) and row not in track.basis]
+    gone = Points(
+        places[0][left], places[1][left], 12, "x", colour=track.colour, label="just let go" if left else None
+    )
+    return replace(picture, marks=[*picture.marks, gone])

@@ -1,0 +1,86 @@
+"""The surface in three dimensions, with the nodal lines and the paths lying on it."""
+
+import numpy as np
+
+from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.stage import Stage
+from ralg_gui.model.terrain import Terrain
+from ralg_gui.model.wording import number
+from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Text
+from ralg_gui.plots.surface import rows_so_far
+from solvers.arrays import Floats
+from solvers.geometry.relief import Relief
+
+TITLE = "Side view"
+_SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+_PATH_SAMPLES = 3_000
+
+
+def side_view_picture(
+    stage: Stage, terrain: Terrain, azimuth: float, elevation: float, pixels: int
+) -> Picture:
+    """Slow: call it in the background. Angles are in radians."""
+    ground, box = terrain.ground, terrain.surface.box
+    if ground.is_curve:
+        return Picture(TITLE, note="With one coefficient the objective is a curve: see the Solve page.")
+    relief = Relief.of(terrain.surface, azimuth, elevation, pixels)
+    corners = box.centre + _SQUARE * box.half_size
+
+    def draped(places: Floats, hide: bool = True) -> tuple[Floats, Floats]:
+        x, y = relief.drape(places, hide=hide).T
+        return x, y
+
+    marks: list[Mark] = [
+        *_floor(relief, corners, ground.labels),
+        Image(relief.values, relief.screen, objective_symbol(ground.scene.subject), framed=False),
+        Line(*draped(terrain.contours), 1.0, colour=Ink.CONTOUR),
+        Line(*draped(_strung(terrain.lines)), 0.8, colour=Ink.TEXT, alpha=0.35),
+        Line(*draped(_subdivided(corners, 200)), 1.4, colour=Ink.MUTED),
+    ]
+    if stage.current is not None and stage.current.basis.size and ground.section is not None:
+        lines = _strung(ground.section.segments(stage.current.basis, box))
+        marks.append(Line(*draped(lines), 1.6, colour=Ink.TEXT, label="lines of this node"))
+    for track in stage.tracks:
+        path = ground.plane.project(track.trace.point[rows_so_far(track)])
+        fine = _subdivided(path, min(max(_PATH_SAMPLES // len(path), 1), 80))
+        marks.append(Line(*draped(fine, hide=False), 1.0, colour=track.colour, alpha=0.4))
+        marks.append(Line(*draped(fine), 2.4, colour=track.colour, label=track.title))
+        marks.append(Points(*draped(path[-1:], hide=False), 11, colour=track.colour))
+    if stage.best is not None:
+        best = draped(ground.plane.project(stage.best.point[None]), hide=False)
+        marks.append(Points(*best, 17, "star", label="optimum" if stage.best.optimal else "best found"))
+    screen = relief.screen
+    across, up = (
+        Axis(span=(screen.left - 0.2, screen.right + 0.2)),
+        Axis(span=(screen.bottom - 0.15, screen.top)),
+    )
+    return Picture(TITLE, across, up, marks, ground.note, bare=True)
+
+
+def _floor(relief: Relief, corners: Floats, labels: tuple[str, str]) -> list[Mark]:
+    """The outline of the plane, its posts, and names and ranges on the two edges nearest the eye."""
+    floor, tops = relief.floor(_SQUARE[:, 0], _SQUARE[:, 1]), relief.drape(corners, hide=False)
+    posts = np.stack([floor, tops], axis=1).reshape(-1, 2)
+    marks: list[Mark] = [
+        Line(floor[:, 0], floor[:, 1], 1.0, colour=Ink.MUTED),
+        Line(posts[:, 0], posts[:, 1], 0.8, pairs=True, colour=Ink.MUTED, alpha=0.6),
+    ]
+    for side, label in enumerate(labels):
+        edge = min((side, side + 2), key=lambda k: floor[k, 1] + floor[k + 1, 1])
+        ends = sorted((edge, edge + 1), key=lambda k: floor[k, 0])
+        x, y = floor[ends].mean(axis=0)
+        text = f"{label}\n{number(corners[ends[0], side], 4)} to {number(corners[ends[1], side], 4)}"
+        marks.append(Text(x, y, text, (float(np.clip(0.5 - x, 0, 1)), 0.0)))
+    return marks
+
+
+def _subdivided(path: Floats, pieces: int) -> Floats:
+    """A straight move is a curve on the surface."""
+    places = np.linspace(0, len(path) - 1, (len(path) - 1) * pieces + 1)
+    return np.column_stack([np.interp(places, np.arange(len(path)), coordinate) for coordinate in path.T])
+
+
+def _strung(segments: Floats) -> Floats:
+    """Segments as one subdivided line, with NaN between them."""
+    shares = np.r_[np.linspace(0, 1, 150), np.nan][:, None]
+    return (segments[:, None, 0] * (1 - shares) + segments[:, None, 1] * shares).reshape(-1, 2)
