@@ -1,6 +1,6 @@
 """Changed copies of a table. Columns that are not touched are shared."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,10 @@ from ralg_gui.tables.levels import level_like, sorted_levels
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.arrays import Ints
 from solvers.driver import Driver
+
+ROWS_AT_ONCE = 20_000
 
 
 def with_cell(table: Table, row: int, column: str, text: str) -> Table:
@@ -36,14 +39,14 @@ def with_cell(table: Table, row: int, column: str, text: str) -> Table:
     return _with_column(table, new)
 
 
-def with_kind(table: Table, column: str, kind: Kind) -> Table:
+def with_kind(table: Table, column: str, kind: Kind, driver: Driver | None = None) -> Table:
     """Read a column's cells, as they are shown, as another kind."""
-    old, kind = _column(table, column), Kind(kind)
+    old, kind, driver = _column(table, column), Kind(kind), driver or Driver()
     if old.kind is kind:
         return table
     options = ImportOptions(separator="comma", kinds=((column, kind),))  # where 1.234 is a fraction, as shown
     try:
-        [new] = Typing(options, Driver()).columns({0: column}, [Block(table.row_numbers, [_shown(old)])])
+        [new] = Typing(options, driver).columns({0: column}, list(_shown(old, table.row_numbers, driver)))
     except AmbiguousFile as doubt:
         raise TableError(f"{doubt} Import the file again to do so.") from doubt
     if new.unreadable and np.isnan(new.values).all():
@@ -99,16 +102,17 @@ def _with_category(column: Column, row: int, text: str) -> Column:
     return replace(column, levels=levels)
 
 
-def _shown(column: Column) -> Cells:
+def _shown(column: Column, row_numbers: Ints, driver: Driver) -> Iterator[Block]:
     """A column's cells as text again."""
-    rows = np.flatnonzero(~np.isnan(column.values))
-    _, first, codes = np.unique(column.values[rows], return_index=True, return_inverse=True)
-    return Cells(
-        np.full(len(column.values), np.nan),
-        np.append(rows, np.array(list(column.unreadable), np.int64)),
-        np.append(codes, len(first) + np.arange(len(column.unreadable))),
-        [*map(column.text, rows[first].tolist()), *column.unreadable.values()],
-    )
+    for start in range(0, max(len(row_numbers), 1), ROWS_AT_ONCE):
+        driver.check()
+        stretch = slice(start, start + ROWS_AT_ONCE)
+        keys = column.values[stretch]  # each missing cell has its own text, if any
+        _, first, codes = np.unique(keys, return_index=True, return_inverse=True, equal_nan=False)
+        texts = list(map(column.text, (start + first).tolist()))
+        yield Block(
+            row_numbers[stretch], [Cells(np.full(len(keys), np.nan), np.arange(len(keys)), codes, texts)]
+        )
 
 
 def _column(table: Table, name: str) -> Column:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ralg_gui.tables.cells import MISSING, Cells, among
-from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.limits import MAX_LEVELS
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.table import Column, Kind
 from solvers.driver import Driver
@@ -54,6 +55,10 @@ def category_column(
         driver.check()
         for text, count in zip(cells.texts, np.bincount(cells.codes).tolist(), strict=True):
             counts[text] += count
+        if len(counts) > MAX_LEVELS:
+            raise TableError(
+                f"Column {quoted(name)} is over the limit of {MAX_LEVELS:,} categories. Make it a label."
+            )
     texts = [
         text for text, _ in counts.most_common() if text.lower() not in MISSING and text.lower() not in codes
     ]

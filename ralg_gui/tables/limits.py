@@ -5,6 +5,7 @@ from ralg_gui.tables.errors import TableError
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000  # 4 GB of numbers
+MAX_LEVELS = 100_000  # of a column that is said to be categories
 MAX_LINE_BYTES = 8_000_000
 MAX_WORKBOOK_BYTES = 4_000_000_000  # both its unpacked size and the memory for reading it
 

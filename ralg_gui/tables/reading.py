@@ -89,22 +89,22 @@ def read_table(
 
 
 def raw_rows(
-    source: Path | Pasted, options: ImportOptions = AUTOMATIC, count: int = 50
+    source: Path | Pasted, options: ImportOptions = AUTOMATIC, count: int = 50, driver: Driver | None = None
 ) -> list[tuple[int, list[str]]]:
-    """The first rows as text, each with its number in the file. None, if the file is no text or workbook."""
+    """The first rows as text, each with its number in the file. Empty if even that is impossible."""
     try:
-        with _opened(source, options, Driver(), preview=True, any_sheet=True) as opened:
+        with _opened(source, options, driver or Driver(), preview=True, any_sheet=True) as opened:
             return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in opened.head[:count]]
     except TableError:
         return []
 
 
-def sheet_names(source: Path | Pasted) -> tuple[str, ...]:
+def sheet_names(source: Path | Pasted, driver: Driver | None = None) -> tuple[str, ...]:
     """The sheets of a workbook, even if `read_table` refuses it; none for anything else."""
     try:
         if isinstance(source, Pasted) or not _is_workbook(source):
             return ()
-        with open_workbook(source, Driver()) as workbook:
+        with open_workbook(source, driver or Driver()) as workbook:
             return tuple(workbook.visible)
     except (TableError, OSError):
         return ()

@@ -4,7 +4,8 @@ import pytest
 from ralg_gui.tables.editing import with_cell, with_kind, with_row_added
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.reading import Pasted, read_table
-from ralg_gui.tables.table import Kind
+from ralg_gui.tables.table import Kind, Table
+from solvers.driver import Cancelled, Driver
 
 
 @pytest.fixture
@@ -88,3 +89,15 @@ def test_an_added_row(table):
     for values in ({"x": np.inf}, {"group": 2}, {"z": 1}):
         with pytest.raises(TableError):
             with_row_added(table, values)
+
+
+def test_changing_the_kind_of_a_long_column():
+    table, driver = Table.of_numbers({"few": np.arange(130_000) % 3, "many": np.arange(130_000)}), Driver()
+    few = with_kind(table, "few", Kind.CATEGORY)["few"]
+    assert few.levels == ("0", "1", "2")
+    assert np.array_equal(few.values, table["few"].values)
+    with pytest.raises(TableError, match="100,000 categories"):
+        with_kind(table, "many", Kind.CATEGORY)
+    driver.stop()
+    with pytest.raises(Cancelled):
+        with_kind(table, "many", Kind.LABEL, driver)
