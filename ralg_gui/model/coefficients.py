@@ -50,7 +50,7 @@ def statistics_sentence(run: Run) -> str | None:
     name = {1.0: "Pseudo-R¹", 2.0: "R²"}.get(run.fit.criterion.p, "Share of the loss explained")
     sentences = [f"{name} is undefined." if run.goodness is None else f"{name} = {number(run.goodness, 4)}."]
     if run.inference is not None and run.inference.se is not None:
-        sentences.append(run.inference.description)
+        sentences.append(f"{run.inference.description}.")
     return " ".join(sentences)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.wording import counted, listed, number
+from solvers.functions import ConvexFunction
 from solvers.stopping import Stop
 
 _MOST_TERMS_SPELLED_OUT = 4
@@ -39,7 +40,9 @@ def headline(run: Run) -> str:
         return "Optimal, but not unique." if fit is not None and fit.unique is False else "Optimal."
     if result.gap is not None:
         return f"Stopped within {number(result.gap, 2)} of optimal."
-    return "Best found." if fit is None else "Not proved optimal."
+    if isinstance(function := run.document.subject, ConvexFunction):
+        return f"Stopped {number(max(result.objective - function.minimum, 0), 2)} above the known minimum."
+    return "Not proved optimal."
 
 
 def stop_sentence(run: Run) -> str:
@@ -65,8 +68,9 @@ def remarks(run: Run) -> list[str]:
     """What a reader of the coefficients must also know."""
     design, fit = run.design, run.fit
     if design is None or fit is None:
-        known = getattr(run.document.subject, "minimum", None)
-        return [] if known is None else [f"The known minimum is {number(known, 12)}."]
+        function = run.document.subject
+        assert isinstance(function, ConvexFunction)
+        return [f"The known minimum is {number(function.minimum, 12)}."]
     notes = list(design.notes)
     if fit.dropped:
         names = listed([f"“{design.regressors[column].name}”" for column in fit.dropped])

@@ -41,6 +41,8 @@ class Banner(QFrame):
 
 
 class ResultPanel(QWidget):
+    """The coefficients. Its `banner` is for the window to place, since that stays in view on every page."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -56,7 +58,7 @@ class ResultPanel(QWidget):
         )
         self.banner.extras.addWidget(self.ranges)
         self.banner.extras.addWidget(self.errors)
-        layout = column(self.banner, self.table, self.notes)
+        layout = column(self.table, self.notes)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
 

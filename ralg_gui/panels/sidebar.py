@@ -26,7 +26,7 @@ class Sidebar(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setMinimumWidth(270)
+        self.setMinimumWidth(284)
         session.documentChanged.connect(self._show)
 
     def _show(self) -> None:

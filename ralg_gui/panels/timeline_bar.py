@@ -27,7 +27,7 @@ class TimelineBar(QWidget):
         self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
         self.place = PlainLabel(wrap=False)
         self.speed = Choice(
-            "The speed of the replay.", ((each, f"{each:g} steps/s") for each in SPEEDS)
+            "The speed of the replay, in steps.", ((each, f"{each:g} a second") for each in SPEEDS)
         ).fit_to_options()
         buttons = row(self.first, self.back, self.play, self.forward, self.last)
         buttons.setSpacing(0)

@@ -14,7 +14,7 @@ from solvers.trace import StepKind
 TITLE = "Convergence"
 CLOCKS = {"iteration": "iteration", "evaluations": "evaluations", "seconds": "time, seconds"}
 _FEW_STEPS = 40
-_RESOLUTION = 1e-16  # of a double, relative to the objective
+_ROUNDING = 1e-14  # a relative distance that counts as zero
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,7 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
         return Picture(TITLE, note="Press Run to watch the objective fall.")
     symbol = objective_symbol(stage.scene.subject)
     target, meaning = _target(stage)
-    floor = _RESOLUTION * (
-        abs(target) or max(float(np.nanmax(track.trace.f)) for track in stage.tracks) or 1.0
-    )
+    floor, reached = _floor(stage, target)
 
     def height(values: Floats) -> Floats:
         return np.maximum(values - target, floor) if view.distance else values
@@ -55,6 +53,7 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
         Axis(CLOCKS[view.clock], whole=view.clock != "seconds"),
         Axis(f"{symbol} − {meaning}" if view.distance else symbol, log=view.distance),
         marks,
+        "zero is drawn at the foot" if view.distance and reached else "",
         grid=True,
     )
 
@@ -70,6 +69,13 @@ def _target(stage: Stage) -> tuple[float, str]:
         return best.lower_bound, "lower bound"
     records = [float(track.trace.record[-1]) for track in stage.tracks]
     return min(records if best is None else [*records, best.objective]), "best found"
+
+
+def _floor(stage: Stage, target: float) -> tuple[float, bool]:
+    """Where a log axis shows a distance of zero, a little under the least other one; and whether any is zero."""
+    distances = np.concatenate([track.trace.record for track in stage.tracks]) - target
+    positive = distances[distances > _ROUNDING * (abs(target) or 1e-16 * distances.max())]
+    return float(positive.min() / 30) if positive.size else _ROUNDING * (abs(target) or 1.0), positive.size < distances.size
 
 
 def _step_marks(track: Track, x: Floats, y: Floats) -> list[Mark]:

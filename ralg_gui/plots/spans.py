@@ -5,7 +5,7 @@ import numpy as np
 from ralg_gui.plots.picture import Axis, Image, Mark, Picture, Plotted, Rule, Span
 from solvers.arrays import Floats
 
-PADDING = 0.05
+PADDING = 0.06
 
 
 def spans_of(picture: Picture) -> tuple[Span, Span]:

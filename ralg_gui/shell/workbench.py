@@ -39,7 +39,11 @@ class Workbench(QMainWindow):
         self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(desk), Pages()
         self.solve, self.result = SolvePage(desk), ResultPanel(desk)
         self.pages.add("Solve", lambda: self.solve, pinned=True, needs_data=False)
-        views = splitter("views", Qt.Orientation.Vertical, (self.pages, 7), (self.result, 2))
+        above = QWidget()
+        above.setLayout(shown := column(self.pages, self.result.banner))
+        shown.setStretchFactor(self.pages, 1)
+        views = splitter("views", Qt.Orientation.Vertical, (above, 11), (self.result, 2))
+        self.wants_coefficients = True
         self.above_pages = column(views)
         self.above_pages.setStretchFactor(views, 1)
         self.above_pages.setContentsMargins(2, 6, 6, 0)
@@ -62,6 +66,7 @@ class Workbench(QMainWindow):
         session.opened.connect(self._follow_opening)
         desk.runner.changed.connect(lambda: self.show_document() if desk.runner.live else None)
         self.pages.opened.connect(self.show_document)
+        self.pages.currentChanged.connect(self.place_coefficients)
         WORKERS.refused.connect(self.refuse)
         self._follow_opening()
 
@@ -105,6 +110,10 @@ class Workbench(QMainWindow):
 
     def show_document(self) -> None:
         self._screens.setCurrentIndex(int(self.has_subject()))
+
+    def place_coefficients(self) -> None:
+        """Other pages than Solve need the room."""
+        self.result.setVisible(self.wants_coefficients and self.pages.currentIndex() == 0)
 
     def _follow_opening(self) -> None:
         self.show_document()

@@ -39,5 +39,5 @@ def frame(centre: Floats, half_size: Floats, places: Floats) -> Box:
 def around(places: Floats, least_half_size: Floats) -> Box:
     """A close view of some places (k × 2), with room around them."""
     low, high = places.min(axis=0), places.max(axis=0)
-    half_size = np.maximum(0.8 * (high - low), least_half_size)
+    half_size = np.maximum(0.65 * (high - low), least_half_size)
     return Box.between((low + high) / 2 - half_size, (low + high) / 2 + half_size)

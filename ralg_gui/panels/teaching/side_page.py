@@ -37,7 +37,7 @@ class SidePage(QWidget):
             QSlider(Qt.Orientation.Horizontal), minimum=-180, maximum=180, value=-28, accessibleName="Turn"
         )
         self.tilt = configured(
-            QSlider(Qt.Orientation.Horizontal), minimum=0, maximum=90, value=42, accessibleName="Tilt"
+            QSlider(Qt.Orientation.Horizontal), minimum=0, maximum=90, value=52, accessibleName="Tilt"
         )
         angles = row(PlainLabel("Turn", wrap=False), self.turn, PlainLabel("Tilt", wrap=False), self.tilt)
         layout = column(self.canvas, angles, TimelineBar(timeline), margin=4)

@@ -56,7 +56,8 @@ def _node_map(
     else:
         framed = build_terrain(ground, neighbours, None, (2, 2), driver).frame
         places = ground.plane.project(neighbours)
-        view, note = around(places, framed.half_size / 8), ground.note
+        mirrored = 2 * ground.plane.project(track.point) - places  # puts this node in the middle
+        view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), ground.note
     terrain, plane = build_terrain(ground, neighbours, view, size, driver), ground.plane
     marks: list[Mark] = (
         [row_lines(terrain, track.basis, Ink.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
@@ -93,7 +94,7 @@ def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats) 
         if np.abs(flat @ plane.axes - direction).max() > 1e-6 * np.abs(direction).max():
             continue
         for sign, slope in zip((1, -1), slopes, strict=True):
-            colour, label = (DESCENDS, "descends") if slope < 0 else (Ink.TEXT, "does not")
+            colour, label = (DESCENDS, "descends") if slope < 0 else (Ink.TEXT, "no descent")
             marks += arrow(node, node + of_length(sign * flat, 52, pixel), pixel, colour, label, 2.4)
             x, y = node + of_length(sign * flat, 78, pixel)
             marks.append(
@@ -148,7 +149,7 @@ def _slopes(design: Design, roads: Crossroads | None) -> Picture:
     if roads is None:
         return Picture(title, note="Slopes are shown at the nodes of a LAD or quantile fit.")
     least = roads.slopes.min(axis=1)
-    lines = np.sort(least.argsort()[:_MOST_BARS])
+    lines = sorted(least.argsort()[:_MOST_BARS], key=lambda line: roads.basis[line])
     marks: list[Mark] = [Rule(y=0, dashed=False)]
     for place, line in enumerate(lines):
         for side, slope in enumerate(roads.slopes[line]):

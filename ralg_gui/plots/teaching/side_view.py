@@ -67,10 +67,10 @@ def _floor(relief: Relief, corners: Floats, labels: tuple[str, str]) -> list[Mar
     ]
     for side, label in enumerate(labels):
         edge = min((side, side + 2), key=lambda k: floor[k, 1] + floor[k + 1, 1])
-        ends = sorted((edge, edge + 1), key=lambda k: floor[k, 0])
+        ends = sorted((edge, edge + 1), key=lambda k: floor[k, 0])  # the range reads left to right
         x, y = floor[ends].mean(axis=0)
         text = f"{label}\n{number(corners[ends[0], side], 4)} to {number(corners[ends[1], side], 4)}"
-        marks.append(Text(x, y, text, (float(np.clip(0.5 - x, 0, 1)), 0.0)))
+        marks.append(Text(x, y - 0.03, text, (float(np.clip(0.5 - 2 * x, 0, 1)), 0.0)))
     return marks
 
 
