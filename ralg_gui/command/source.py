@@ -7,19 +7,27 @@ from ralg_gui.command.arguments import flag, given
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import example_named
+from ralg_gui.model.project import is_project, read_project
+from ralg_gui.model.replacing import read_dataset
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import read_table
 from ralg_gui.tables.table import Kind
+from solvers.driver import Driver
 
 
 def load(arguments: Namespace) -> Dataset | Document:
     """Bare data, or a document that brings its own model."""
     if (example := example_named(arguments.file)) is not None:
         return Document(example.load())
-    path = Path(arguments.file)
+    path, options = Path(arguments.file), _import_options(arguments)
+    if is_project(path):
+        if options != ImportOptions():
+            raise ValueError(
+                "A project holds its data as they were read, so it takes no options for reading."
+            )
+        return read_project(path).document
     try:
-        return Dataset.of(path, read_table(path, _import_options(arguments)))
+        return read_dataset(path, options, Driver())
     except AmbiguousFile as error:
         raise ValueError(
             f"{error} Add {flag(error.option)} with one of: {', '.join(map(str, error.choices))}."

@@ -1,0 +1,26 @@
+"""What a project holds."""
+
+from dataclasses import dataclass, field
+
+from ralg_gui.model.document import Document
+from ralg_gui.model.run import Run
+from ralg_gui.model.terrain import Cut
+
+
+@dataclass(frozen=True)
+class View:
+    """What was on screen. Whatever of it the window cannot show is passed over."""
+
+    page: str = "Solve"
+    cut: Cut = field(default_factory=Cut)
+    clock: str = "iteration"  # what runs across the convergence plot
+    distance: bool = True  # whether that plot shows the log distance to the optimum
+    position: int | None = None  # the timeline's step; None is the end
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    document: Document
+    runs: tuple[Run, ...] = ()  # oldest first
+    current: int = -1  # the position of the run on show
+    view: View = field(default_factory=View)

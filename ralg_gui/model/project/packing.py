@@ -1,0 +1,143 @@
+"""A project to its file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.document import Document
+from ralg_gui.model.project import schema
+from ralg_gui.model.project.archive import ArchiveWriter
+from ralg_gui.model.project.contents import Project
+from ralg_gui.model.project.faults import TooLarge
+from ralg_gui.model.run import Run
+from ralg_gui.tables.table import Column, Table
+from solvers.arrays import Floats
+from solvers.driver import Driver
+from solvers.method import Method
+from solvers.result import Fit, Result
+from solvers.statistics.inference import Inference
+from solvers.trace import ProtocolLine, Trace
+
+Value = TypeVar("Value")
+Stored = TypeVar("Stored")
+
+
+def pack(project: Project, path: Path, driver: Driver) -> None:
+    archive = ArchiveWriter()
+    manifest = _Packer(archive).manifest(project).model_dump_json(indent=1)
+    try:
+        with atomic_path(path) as temporary:
+            archive.write(temporary, manifest.encode(), driver)
+    except TooLarge as excess:
+        raise ValueError(f"The project is too large to save: {excess}. Remove some runs.") from excess
+
+
+class _Shared(Generic[Value, Stored]):
+    """Stores each value once, and gives its position."""
+
+    def __init__(self, store: Callable[[Value], Stored]) -> None:
+        self.records: list[Stored] = []
+        self._store = store
+        self._positions: dict[Value, int] = {}
+
+    def __call__(self, value: Value) -> int:
+        if value not in self._positions:
+            self._positions[value] = len(self.records)
+            self.records.append(self._store(value))
+        return self._positions[value]
+
+
+class _Packer:
+    def __init__(self, archive: ArchiveWriter) -> None:
+        self._archive = archive
+        self._columns = _Shared(self._column)
+        self._tables = _Shared(self._table)
+        self._datasets = _Shared(self._dataset)
+
+    def manifest(self, project: Project) -> schema.Manifest:
+        return schema.Manifest(
+            document=self._document(project.document),
+            view=project.view,
+            runs=[self._run(run) for run in project.runs],
+            current=project.current,
+            datasets=self._datasets.records,
+            tables=self._tables.records,
+            columns=self._columns.records,
+        )
+
+    def _column(self, column: Column) -> schema.ColumnRecord:
+        archive, unreadable = self._archive, None
+        if column.unreadable:
+            unreadable = schema.UnreadableRecord(
+                rows=archive.array(np.fromiter(column.unreadable, np.int64)),
+                texts=archive.texts(list(column.unreadable.values())),
+            )
+        levels = archive.texts(column.levels) if column.levels else None
+        return schema.ColumnRecord.of(
+            column, values=archive.array(column.values), levels=levels, unreadable=unreadable
+        )
+
+    def _table(self, table: Table) -> schema.TableRecord:
+        return schema.TableRecord(
+            columns=[self._columns(column) for column in table.columns],
+            row_numbers=self._archive.array(table.row_numbers.astype(np.int64, copy=False)),
+        )
+
+    def _dataset(self, dataset: Dataset) -> schema.DatasetRecord:
+        # A generator, unlike a loop in C, lets the window's thread run.
+        rows = np.sort(np.fromiter((row for row in dataset.excluded), np.int64))
+        excluded = self._archive.array(rows) if len(rows) else None
+        return schema.DatasetRecord.of(dataset, table=self._tables(dataset.table), excluded=excluded)
+
+    def _document(self, document: Document) -> schema.DocumentRecord:
+        subject: dict[str, Any] = {"regression": None, "function": document.subject}
+        if (regression := document.regression) is not None:
+            record = schema.RegressionRecord.of(regression, dataset=self._datasets(regression.dataset))
+            subject = {"regression": record, "function": None}
+        return schema.DocumentRecord.of(document, method=_method(document.method), **subject)
+
+    def _run(self, run: Run) -> schema.RunRecord:
+        return schema.RunRecord.of(
+            run,
+            document=self._document(run.document),
+            fit=self._fit(run.fit),
+            minimum=None if run.fit else schema.ResultRecord.of(run.result, **self._result(run.result)),
+            least_squares=self._fit(run.least_squares),
+            inference=run.inference and self._inference(run.inference),
+            ranges=self._optional(run.ranges),
+        )
+
+    def _fit(self, fit: Fit | None) -> schema.FitRecord | None:
+        return None if fit is None else schema.FitRecord.of(fit, **self._result(fit))
+
+    def _result(self, result: Result) -> dict[str, Any]:
+        return {
+            "point": self._archive.array(result.point),
+            "method": _method(result.method),
+            "stop": result.stop.name.lower(),
+            "trace": None if result.trace is None else self._trace(result.trace),
+        }
+
+    def _trace(self, trace: Trace) -> schema.TraceRecord:
+        protocol = np.array(trace.protocol, float).reshape(-1, len(ProtocolLine._fields))
+        return schema.TraceRecord(
+            columns={name: self._archive.array(trace[name]) for name in sorted(trace.columns)},
+            protocol=self._archive.array(protocol),
+        )
+
+    def _inference(self, inference: Inference) -> schema.InferenceRecord:
+        names = ("se", "low", "high", "p_values", "root")
+        arrays = {name: self._optional(getattr(inference, name)) for name in names}
+        return schema.InferenceRecord.of(inference, **arrays)
+
+    def _optional(self, values: Floats | None) -> str | None:
+        return None if values is None else self._archive.array(values)
+
+
+def _method(method: Method) -> schema.MethodRecord:
+    parameters = {name: getattr(method, name) for name in method.parameters()}
+    return schema.MethodRecord(name=method.name, parameters=parameters)

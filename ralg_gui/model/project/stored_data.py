@@ -1,0 +1,116 @@
+"""Datasets and documents from their records, checked for all that the rest of the program assumes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
+from ralg_gui.model.document import Document, Subject
+from ralg_gui.model.project import schema
+from ralg_gui.model.project.archive import ArchiveReader
+from ralg_gui.model.project.faults import TooLarge, TooNew, present, require
+from ralg_gui.model.replacing import columns_used
+from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.limits import check_size
+from ralg_gui.tables.table import Column, Kind, Table
+from solvers.arrays import Ints
+from solvers.method import Method
+from solvers.methods import METHODS
+
+Item = TypeVar("Item")
+
+_FARTHEST_DAY = 1e8
+_LAST_ROW_NUMBER = 2**40
+
+
+def read_datasets(manifest: schema.Manifest, archive: ArchiveReader) -> list[Dataset]:
+    columns = [_column(record, archive) for record in manifest.columns]
+    tables = [_table(record, columns, archive) for record in manifest.tables]
+    return [_dataset(record, tables, archive) for record in manifest.datasets]
+
+
+def read_document(record: schema.DocumentRecord, datasets: Sequence[Dataset]) -> Document:
+    subject: Subject
+    if record.regression is not None:
+        require(record.function is None, "a document has both data and a function")
+        subject = _regression(record.regression, datasets)
+    else:
+        subject = present(record.function, "a document has neither data nor a function")
+        require(record.start is None or len(record.start) == subject.size, "a start has the wrong length")
+    return Document(subject, read_method(record.method), record.start, record.inference, record.notes)
+
+
+def read_method(record: schema.MethodRecord) -> Method:
+    """A parameter that the record lacks has its default."""
+    if record.name not in METHODS:
+        raise TooNew(f"it uses the method {quoted(record.name)}")
+    method = METHODS[record.name]()
+    if unknown := record.parameters.keys() - method.parameters().keys():
+        raise TooNew(f"it gives {method.name} the parameter {quoted(min(unknown))}")
+    return replace(method, **record.parameters)
+
+
+def _column(record: schema.ColumnRecord, archive: ArchiveReader) -> Column:
+    values = archive.array(record.values, np.float64, None)
+    levels = () if record.levels is None else archive.texts(record.levels)
+    known = values[~np.isnan(values)]
+    if record.kind in (Kind.CATEGORY, Kind.LABEL):
+        sound = ((known >= 0) & (known < len(levels)) & (known == np.floor(known))).all()
+        sound = sound and (record.kind is Kind.LABEL or len(set(levels)) == len(levels))
+    else:
+        sound = not levels and (np.abs(known) < (_FARTHEST_DAY if record.kind is Kind.DATE else np.inf)).all()
+    require(sound, f"column {quoted(record.name)} holds a value that is no {record.kind}")
+    unreadable = {}
+    if record.unreadable is not None:
+        rows, texts = (
+            _rows(record.unreadable.rows, len(values), archive),
+            archive.texts(record.unreadable.texts),
+        )
+        matching = len(rows) == len(texts) and np.isnan(values[rows]).all()
+        require(matching, f"the unreadable cells of {quoted(record.name)} do not match it")
+        unreadable = dict(zip(map(int, rows), texts, strict=True))
+    return Column(**record.fields(values=values, levels=levels, unreadable=unreadable))
+
+
+def _table(record: schema.TableRecord, columns: Sequence[Column], archive: ArchiveReader) -> Table:
+    numbers = archive.array(record.row_numbers, np.int64, None)
+    ascending = len(numbers) > 0 and (numbers[1:] > numbers[:-1]).all()
+    require(ascending and numbers[0] > 0 and numbers[-1] < _LAST_ROW_NUMBER, "row numbers are out of order")
+    try:
+        check_size(len(numbers), len(record.columns))
+    except TableError as excess:
+        raise TooLarge(f"a table has {len(numbers):,} rows and {len(record.columns):,} columns") from excess
+    table = Table(tuple(_at(columns, position, "column") for position in record.columns), numbers)
+    require(all(len(column.values) == len(table) for column in table.columns), "columns differ in length")
+    require(len(set(table.names)) == len(table.columns), "two columns have one name")
+    return table
+
+
+def _dataset(record: schema.DatasetRecord, tables: Sequence[Table], archive: ArchiveReader) -> Dataset:
+    table = _at(tables, record.table, "table")
+    require(record.label is None or record.label in table, "the label column is missing")
+    require("\0" not in (record.source or ""), "the source is no file name")
+    excluded = () if record.excluded is None else _rows(record.excluded, len(table), archive)
+    return Dataset(**record.fields(table=table, excluded=frozenset(int(row) for row in excluded)))
+
+
+def _regression(record: schema.RegressionRecord, datasets: Sequence[Dataset]) -> Regression:
+    dataset = _at(datasets, record.dataset, "dataset")
+    require(
+        set(columns_used(record.spec)) <= set(dataset.table.names), "a model uses a column that its data lack"
+    )
+    return Regression(dataset, record.spec)
+
+
+def _rows(member: str, count: int, archive: ArchiveReader) -> Ints:
+    rows = archive.array(member, np.int64, None)
+    require(((rows >= 0) & (rows < count)).all(), f"{member} names a row that is not there")
+    return rows
+
+
+def _at(items: Sequence[Item], position: int, noun: str) -> Item:
+    require(position < len(items), f"{noun} {position} is missing")
+    return items[position]

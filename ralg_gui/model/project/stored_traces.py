@@ -1,0 +1,50 @@
+"""Traces from their records, checked for what the plots assume of their columns."""
+
+import numpy as np
+
+from ralg_gui.model.project import schema
+from ralg_gui.model.project.archive import ArchiveReader
+from ralg_gui.model.project.faults import require
+from solvers.trace import ProtocolLine, StepKind, Trace
+
+_INTEGERS = ("kind", "iteration", "evaluations", "steps", "sample", "basis", "leaving", "entering")
+_ROW_COLUMNS = ("basis", "leaving", "entering")
+_USUAL = {"kind", "iteration", "evaluations", "seconds", "point", "f", "record"}
+# A trace that has the first of a group has the rest.
+_GROUPS = (
+    ("h", "steps"),
+    ("B", "subgradient", "direction", "dilation", "trials", "h"),
+    ("leaving", "entering", "sample", "basis"),
+)
+
+
+def read_trace(record: schema.TraceRecord, size: int, rows: int, archive: ArchiveReader) -> Trace:
+    """Of a run on `size` coefficients and `rows` hyperplanes. Unknown columns need only a row per step."""
+    shapes: dict[str, tuple[int | None, ...]] = dict.fromkeys([*_USUAL, *_INTEGERS, "h"], ())
+    shapes |= dict.fromkeys(("point", "basis", "subgradient", "direction", "dilation"), (size,))
+    shapes |= {"B": (size, size), "trials": (None,)}
+    columns = {
+        name: archive.array(member, np.int64 if name in _INTEGERS else np.float64, None, *shapes[name])
+        if name in shapes
+        else archive.array(member, None)
+        for name, member in record.columns.items()
+    }
+    lines = archive.array(record.protocol, np.float64, None, len(ProtocolLine._fields))
+    protocol = tuple(
+        ProtocolLine(int(itn), f, fr, int(nfg), int(lsa), int(lsm))
+        for itn, f, fr, nfg, lsa, lsm in map(np.ndarray.tolist, lines)
+    )
+    trace = Trace(columns, protocol)
+    require(not columns or _is_sound(trace, rows), "a trace does not match its run")
+    return trace
+
+
+def _is_sound(trace: Trace, rows: int) -> bool:
+    return bool(
+        trace.columns.keys() >= _USUAL
+        and all(trace.columns.keys() >= set(group) for group in _GROUPS if group[0] in trace)
+        and all(values.shape[:1] == (len(trace),) for values in trace.columns.values())
+        and all(((trace[name] >= -1) & (trace[name] < rows)).all() for name in _ROW_COLUMNS if name in trace)
+        and np.isin(trace.kind, list(StepKind)).all()
+        and np.isfinite(trace.seconds).all()
+    )

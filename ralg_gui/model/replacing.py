@@ -1,0 +1,109 @@
+"""Other data under the same model: next month's file, the same file read another way, a retyped column."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
+from ralg_gui.model.spec import Factor, Spec, Transform, default_spec
+from ralg_gui.model.wording import listed
+from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
+from ralg_gui.tables.options import ImportOptions, Pasted
+from ralg_gui.tables.reading import Imported, read_table
+from ralg_gui.tables.table import Kind, Table
+from solvers.driver import Driver
+
+Source = Path | Pasted
+
+
+def read_dataset(
+    source: Source, chosen: ImportOptions, driver: Driver, precedent: ImportOptions | None = None
+) -> Dataset:
+    imported = read_by_precedent(source, chosen, precedent, driver)
+    return replace(Dataset.of(source, imported), chosen=chosen)
+
+
+def read_by_precedent(
+    source: Source,
+    chosen: ImportOptions,
+    precedent: ImportOptions | None,
+    driver: Driver,
+    max_rows: int | None = None,
+) -> Imported:
+    """What was found out about an earlier file settles a doubt, but never overrules this file's evidence."""
+    while True:
+        try:
+            return read_table(source, chosen, driver, max_rows=max_rows)
+        except AmbiguousFile as doubt:
+            answer = getattr(precedent, doubt.option, None)
+            if answer not in doubt.choices or getattr(chosen, doubt.option) is not None:
+                raise
+            chosen = replace(chosen, **{doubt.option: answer})
+
+
+def standing_options(dataset: Dataset) -> ImportOptions:
+    """What the user chose for this dataset, with the kinds that its columns have now."""
+    return replace(dataset.chosen, kinds=tuple((each.name, each.kind) for each in dataset.table.columns))
+
+
+def with_new_data(old: Regression, new: Dataset) -> Regression:
+    """The very same model on other rows, none of them excluded."""
+    names = set(new.table.names)
+    if lacking := [quoted(name) for name in columns_used(old.spec) if name not in names]:
+        raise TableError(
+            f"{new.name} has no column {listed(lacking)}, which the model uses. Its columns are "
+            f"{listed([quoted(name) for name in new.table.names], most=12)}. "
+            "Rename them in the file, or change the model first."
+        )
+    return Regression(_with_label_of(old.dataset, new), old.spec)
+
+
+def with_new_reading(old: Regression, new: Dataset) -> Regression:
+    """The same source read again. The model stays where it applies, and exclusions if the rows do."""
+    before = old.dataset
+    excluded = before.excluded if _has_same_rows(before.table, new.table) else frozenset()
+    dataset = replace(_with_label_of(before, new), name=before.name, excluded=excluded)
+    return Regression(dataset, spec_for(new.table, old.spec))
+
+
+def spec_for(table: Table, spec: Spec) -> Spec:
+    """The model without what this table cannot give; the usual one if it cannot give the response."""
+    kinds = {column.name: column.kind for column in table.columns}
+
+    def applies(factor: Factor) -> bool:
+        kind = kinds.get(factor.column, Kind.LABEL)
+        return kind is Kind.NUMBER or (kind is not Kind.LABEL and factor.transform is Transform.NONE)
+
+    if kinds.get(spec.response.column) is not Kind.NUMBER:
+        return replace(default_spec(table, intercept=spec.intercept), criterion=spec.criterion)
+    return replace(
+        spec,
+        terms=tuple(term for term in spec.terms if all(map(applies, term.factors))),
+        weights=spec.weights if spec.weights and kinds.get(spec.weights) is Kind.NUMBER else None,
+        bases=tuple((name, level) for name, level in spec.bases if kinds.get(name) is Kind.CATEGORY),
+    )
+
+
+def columns_used(spec: Spec) -> list[str]:
+    names = [factor.column for factor in (spec.response, *spec.predictors)]
+    return list(dict.fromkeys(names if spec.weights is None else [*names, spec.weights]))
+
+
+def _with_label_of(old: Dataset, new: Dataset) -> Dataset:
+    return replace(new, label=old.label) if old.label is not None and old.label in new.table else new
+
+
+def _has_same_rows(one: Table, other: Table) -> bool:
+    """The file may have changed on disk, so every number that both readings have must agree."""
+    if not np.array_equal(one.row_numbers, other.row_numbers):
+        return False
+    numbers = {column.name: column.values for column in one.columns if column.kind is Kind.NUMBER}
+    gaps = (
+        np.abs(column.values - numbers[column.name])
+        for column in other.columns
+        if column.kind is Kind.NUMBER and column.name in numbers
+    )
+    agreements = [not (gap > 0).any() for gap in gaps if not np.isnan(gap).all()]
+    return bool(agreements) and all(agreements)
