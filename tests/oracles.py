@@ -44,4 +44,6 @@ def highs_ranges(X, y, tau=0.5, lam=0.0, weights=None, intercept=True):
     m = len(costs) // 2 - len(y)
     limits = {"A_ub": [costs], "b_ub": [least], "A_eq": equalities, "b_eq": y}
     picks = np.eye(m, len(costs)) - np.eye(m, len(costs), m)
-    return np.array([[sign * optimize.linprog(sign * pick, **limits).fun for sign in (1, -1)] for pick in picks])
+    return np.array(
+        [[sign * optimize.linprog(sign * pick, **limits).fun for sign in (1, -1)] for pick in picks]
+    )

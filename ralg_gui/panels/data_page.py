@@ -1,18 +1,147 @@
-"""The table."""
+"""The data: sort them, edit cells, exclude rows, and see what is left out and why."""
 
-from ralg_gui.jobs.desk import Desk
-from ralg_gui.model.grid import Grid
-from ralg_gui.panels.grid_view import GridView
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+
+from ralg_gui.jobs.data_editor import DataEditor
+from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.design import Regression
+from ralg_gui.model.screening import Screening
+from ralg_gui.panels.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.panels.data_remarks import DataRemarks
+from ralg_gui.panels.data_sorting import DOWN, UP, Sorter
+from ralg_gui.panels.data_table import DataTable
+from ralg_gui.panels.icons import set_icon
+from ralg_gui.panels.kind_picker import KindPicker
+from ralg_gui.panels.text import Notice, PlainLabel
 
 
-class DataPage(GridView):
-    def __init__(self, desk: Desk) -> None:
+class DataPage(QWidget):
+    def __init__(self, session: Session, import_options: QAction) -> None:
         super().__init__()
-        self._session = desk.session
-        desk.session.documentChanged.connect(self._show)
+        self._session = session
+        self._shown: Regression | None = None
+        self._editor, self._screening = DataEditor(session, self), Lane(self)
+        self.table, self.remarks, self.notice = DataTable(editable=True), DataRemarks(session), Notice()
+        self.kind, self.label = KindPicker(self.table), Choice("The column that names the rows.")
+        self._sorter = Sorter(self.table)
+
+        self.exclude = _button(self._action("Exclude rows", partial(self._change_rows, session.exclude)))
+        self.restore = _button(self._action("Restore rows", partial(self._change_rows, session.restore)))
+        set_icon(self.exclude.defaultAction(), "table-row-remove")
+        set_icon(self.restore.defaultAction(), "table-row-plus-after")
+        self._action("Empty this cell", partial(self._type, ""), QKeySequence.StandardKey.Delete)
+        for text, order in (("Sort ascending", UP), ("Sort descending", DOWN), ("Sort as in the file", None)):
+            self._action(text, partial(self._sorter.sort, order))
+        labels = PlainLabel("Labels", wrap=False), self.label
+        tools = row(self.exclude, self.restore, STRETCH, self.kind, *labels, STRETCH, _button(import_options))
+        views = splitter("", Qt.Orientation.Horizontal, (self.table, 5), (self.remarks, 3))
+        layout = column(tools, self.notice, views, margin=4)
+        layout.setStretchFactor(views, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.table)
+
+        self.table.installEventFilter(self)
+        self.table.typed.connect(self._editor.set_cell)
+        self.table.moved.connect(self._announce_selection)
+        self.kind.chosen.connect(self._editor.set_kind)
+        self.label.chosen.connect(self._editor.set_label)
+        self._editor.refused.connect(self.notice.say)
+        self._editor.retyping.busyChanged.connect(self.kind.show_kind)
+        session.opened.connect(self._forget)
+        session.documentChanged.connect(self._show)
+        session.selectionChanged.connect(self._follow_selection)
+
+    @property
+    def selected_rows(self) -> set[int]:
+        return set(self.table.selected_rows.tolist())
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._show()
+        self._follow_selection()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """One cell on the clipboard is pasted into the current cell; a table is left to the window."""
+        if not isinstance(event, QKeyEvent) or not event.matches(QKeySequence.StandardKey.Paste):
+            return False
+        text = QApplication.clipboard().text().rstrip("\r\n")
+        if not text or "\n" in text or "\t" in text or self.table.current_row is None:
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._type(text)
+        return True
+
+    def _action(
+        self, text: str, run: Callable[[], object], key: QKeySequence.StandardKey | None = None
+    ) -> QAction:
+        action = QAction(text, self.table)
+        action.triggered.connect(lambda: run())
+        if key is not None:
+            action.setShortcut(key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.table.addAction(action)
+        return action
+
+    def _change_rows(self, change: Callable[[set[int]], None]) -> None:
+        change(self.selected_rows)
+
+    def _type(self, text: str) -> None:
+        if self.table.currentIndex().isValid():
+            self.table.model().setData(self.table.currentIndex(), text)
+
+    def _forget(self) -> None:
+        self._shown = None
+        self._screening.cancel()
+        self.table.show_table(None)
+        self.remarks.hide()
 
     def _show(self) -> None:
-        if self._session.regression is not None:
-            table = self._session.regression.dataset.table
-            self.show_grid(Grid("Data", table.names, [column.values for column in table.columns]))
+        regression = self._session.regression
+        if not self.isVisible() or regression is None or regression is self._shown:
+            return
+        self._shown, dataset = regression, regression.dataset
+        self.notice.say(None)
+        self.table.show_table(dataset.table)
+        self.label.offer([(None, "Row numbers"), *((name, name) for name in dataset.table.names)])
+        self.label.show_value(dataset.label)
+        self.kind.show_kind()
+        self._follow_selection()
+
+        def done(screening: Screening) -> None:
+            self.table.mark_left_out(screening)
+            self.remarks.show_remarks(dataset, screening)
+
+        # The scene has one too, but not when no row can be used, which is when it is needed most.
+        self._screening.start(lambda _: Screening(dataset, regression.spec), done)
+
+    def _announce_selection(self) -> None:
+        if self.table.selectionModel().hasSelection() and self.table.current_row is not None:
+            self._session.select(self.table.current_row)
+        self._show_buttons()
+
+    def _follow_selection(self) -> None:
+        row, table = self._session.selected_row, self.table
+        if not self.isVisible() or self._shown is not self._session.regression:
+            return
+        if row is None:
+            table.clearSelection()
+        elif row != table.current_row or not table.selectionModel().hasSelection():
+            table.go_to_row(row)
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        chosen = self.table.selectionModel().hasSelection()
+        self.exclude.defaultAction().setEnabled(chosen)
+        self.restore.defaultAction().setEnabled(chosen and bool(self._shown and self._shown.dataset.excluded))
+
+
+def _button(action: QAction) -> QToolButton:
+    button = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setDefaultAction(action)
+    return button

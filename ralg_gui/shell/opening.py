@@ -1,81 +1,211 @@
-"""Getting data in: files, recent files and examples."""
+"""Getting data in: files, projects, the clipboard and examples."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import Example, examples
+from ralg_gui.model.project import SUFFIX, Project, is_project, read_project
+from ralg_gui.model.replacing import Source, read_dataset, standing_options, with_new_data, with_new_reading
 from ralg_gui.model.spec import default_spec
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.import_dialog import ImportDialog
+from ralg_gui.panels.messages import message_box
 from ralg_gui.panels.text import menu_text
+from ralg_gui.shell.recent import recent_files, recent_folder, remember
+from ralg_gui.shell.saving import show_project
 from ralg_gui.shell.workbench import Workbench
-from ralg_gui.tables.reading import SUFFIXES, read_table
-from solvers.driver import Driver
+from ralg_gui.tables.errors import AmbiguousFile
+from ralg_gui.tables.options import ImportOptions, Pasted
+from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
 
-MOST_RECENT = 8
+_EDITS_ARE_LOST = "Importing reads the file again, without your edits of its cells. Undo brings them back."
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A table to read, and what to do with it."""
+
+    source: Source
+    use: Callable[[Source, Dataset], object]  # may raise ValueError
+    options: ImportOptions = AUTOMATIC
+    precedent: ImportOptions | None = None
+    warning: str | None = None
 
 
 class Opening(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._bench, commands = bench, bench.commands
+        self._bench, self._session = bench, bench.desk.session
         self._loading = Lane(self, "Reading")
+        self._pasted: Pasted | None = None  # the open data's text, if they have no file
         bench.fileRequested.connect(self.open_file)
-        key = QKeySequence.StandardKey.Open
-        bench.welcome.offer(
-            commands.add("File/open", "&Open…", self.ask, icon="folder-open-outline", key=key, tool="file")
+        self._session.opened.connect(self._forget)
+        self._install_commands()
+
+    def _install_commands(self) -> None:
+        bench, keys = self._bench, QKeySequence.StandardKey
+        commands, add = bench.commands, partial(bench.commands.add, "File/open")
+        bench.welcome.offer(add("&Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
+        self._recent = commands.add_menu(
+            "File/open", "Open &recent", when=partial(recent_files, bench.settings)
         )
-        self._recent = commands.add_menu("File/open", "Open &recent", when=self._recent_files)
         self._recent.aboutToShow.connect(self._list_recent)
         menu = commands.add_menu("File/open", "&Examples", icon="book-open-outline", tool="file")
         for example in examples().values():
             commands.add(menu, example.title, partial(self.open_example, example), tip=example.about)
             bench.welcome.offer_example(example.title, example.about, partial(self.open_example, example))
+        tip = "Open the cells that you copied in a spreadsheet"
+        paste = commands.add(
+            "Edit/copy", "&Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
+        )
+        bench.welcome.offer(paste)
+        add("&Import options…", self.ask_options, icon="table-cog", tip="Choose how the file is read")
+        tip = "Put another file under the same model"
+        add("Replace &data…", self.ask_replacement, icon="table-refresh", tip=tip, when=bench.has_data)
 
     def ask(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        folder = next((str(Path(name).parent) for name in self._recent_files()), "")
-        name, _ = QFileDialog.getOpenFileName(
-            self._bench, "Open", folder, f"Tables ({patterns});;All files (*)"
-        )
-        if name:
-            self.open_file(Path(name))
+        if path := self._choose_file("Open", "Tables and projects", SUFFIX):
+            self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        def read(driver: Driver) -> Regression:
-            dataset = Dataset.of(path, read_table(path, driver=driver))
-            return Regression(dataset, default_spec(dataset.table))
+        if not is_project(path):
+            self._read(_Reading(path, self._open_data))
+            return
 
-        def done(regression: Regression) -> None:
-            self._remember(path)
-            self._open(regression)
+        def done(project: Project) -> None:
+            remember(self._bench.settings, path)
+            self._bench.before_leaving(lambda: show_project(self._bench, project, path))
 
-        self._loading.start(read, done)
+        self._loading.start(partial(read_project, path), done)
 
     def open_example(self, example: Example) -> None:
-        self._loading.start(lambda _: example.load(), self._open)
+        self._loading.start(lambda _: Document(example.load()), self._bench.open_document)
 
-    def _open(self, regression: Regression) -> None:
-        self._bench.open_document(Document(regression))
+    def paste(self) -> None:
+        copied = QApplication.clipboard().mimeData()
+        files = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+        if files:
+            self.open_file(Path(files[0]))
+        elif (text := QApplication.clipboard().text()).strip():
+            self._read(_Reading(Pasted(text), self._open_data))
+        else:
+            self._bench.refuse("There is nothing to paste. Copy the cells in your spreadsheet first.")
 
-    def _recent_files(self) -> list[str]:
-        stored = self._bench.settings.value("recent", [], list)
-        return [str(name) for name in stored] if isinstance(stored, list) else []
+    def ask_options(self) -> None:
+        """For the open data if they were read from somewhere, and otherwise for a file to be chosen."""
+        dataset = None if self._session.regression is None else self._session.regression.dataset
+        source = Path(dataset.source) if dataset is not None and dataset.source else self._pasted
+        if dataset is None or source is None:
+            if path := self._choose_file("Import", "Tables"):
+                self._show_options(_Reading(path, self._open_data))
+        elif isinstance(source, Path) and not source.exists():
+            self._bench.refuse(
+                f"The data came from {source}, which is not there now. Use Replace data to find it."
+            )
+        else:
+            warning = _EDITS_ARE_LOST if dataset.edited else None
+            self._show_options(_Reading(source, self._reread, dataset.chosen, dataset.options, warning))
 
-    def _remember(self, path: Path) -> None:
-        names = dict.fromkeys([str(path.resolve()), *self._recent_files()])
-        self._bench.settings.setValue("recent", list(names)[:MOST_RECENT])
+    def ask_replacement(self) -> None:
+        path = self._choose_file("Replace data", "Tables")
+        if path and self._session.regression is not None:
+            old = self._session.regression.dataset
+            self._read(_Reading(path, self._replace, standing_options(old), old.options))
+
+    def _choose_file(self, title: str, kind: str, *suffixes: str) -> Path | None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *suffixes))
+        folder = str(recent_folder(self._bench.settings))
+        name, _ = QFileDialog.getOpenFileName(
+            self._bench, title, folder, f"{kind} ({patterns});;All files (*)"
+        )
+        return Path(name) if name else None
+
+    def _read(self, reading: _Reading) -> None:
+        def done(dataset: Dataset) -> None:
+            try:
+                reading.use(reading.source, dataset)
+            except ValueError as error:
+                self._refuse(reading, error)
+            else:
+                if isinstance(reading.source, Path):
+                    remember(self._bench.settings, reading.source)
+
+        self._loading.start(
+            lambda driver: read_dataset(reading.source, reading.options, driver, reading.precedent),
+            done,
+            partial(self._refuse, reading),
+        )
+
+    def _refuse(self, reading: _Reading, error: ValueError) -> None:
+        if isinstance(error, AmbiguousFile):
+            self._show_options(reading, error)
+            return
+        box = message_box(self._bench, QMessageBox.Icon.Warning, "ralg-gui", str(error))
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
+        if not isinstance(error.__cause__, OSError):
+            options = box.addButton("Import options…", QMessageBox.ButtonRole.ActionRole)
+            options.clicked.connect(lambda: self._show_options(reading, error))
+        box.open()
+
+    def _show_options(self, reading: _Reading, fault: ValueError | None = None) -> None:
+        dialog = ImportDialog(
+            self._bench, reading.source, reading.options, reading.precedent, fault, reading.warning
+        )
+        dialog.accepted.connect(lambda: self._read(replace(reading, options=dialog.options)))
+        dialog.open()
+
+    def _open_data(self, source: Source, dataset: Dataset) -> None:
+        document = Document(Regression(dataset, default_spec(dataset.table)))
+
+        def leave() -> None:
+            self._session.open(document)
+            self._pasted = source if isinstance(source, Pasted) else None
+            self._bench.tell(next(iter(dataset.notes), ""))
+
+        self._bench.before_leaving(leave)
+
+    def _reread(self, _: Source, dataset: Dataset) -> None:
+        self._substitute("Change the import options", with_new_reading, dataset)
+
+    def _replace(self, _: Source, dataset: Dataset) -> None:
+        self._substitute("Replace data", with_new_data, dataset)
+
+    def _substitute(
+        self, description: str, combine: Callable[[Regression, Dataset], Regression], dataset: Dataset
+    ) -> None:
+        old = self._session.regression
+        if old is None:
+            return
+        new = combine(old, dataset)
+        self._session.select(None)
+        self._session.edit(
+            description, subject=new, start=self._session.document.start if new.spec == old.spec else None
+        )
+        news = [f"Read {counted(len(dataset.table), 'row')}."]
+        if old.dataset.excluded and not new.dataset.excluded:
+            news.append("These may be other rows, so none is excluded now.")
+        if new.spec != old.spec:
+            news.append("The model has changed to suit the columns.")
+        self._bench.tell(" ".join(news))
+
+    def _forget(self) -> None:
+        self._pasted = None
+        self._loading.cancel()
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for name in self._recent_files():
-            self._recent.addAction(menu_text(name), partial(self._bench.fileRequested.emit, Path(name)))
+        for path in recent_files(self._bench.settings):
+            self._recent.addAction(menu_text(str(path)), partial(self._bench.fileRequested.emit, path))
 
 
 def install(bench: Workbench) -> None:

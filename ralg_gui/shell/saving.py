@@ -1,7 +1,182 @@
-"""Projects: saving, reopening and recovery."""
+"""Projects: saving, and never losing unsaved work."""
 
-from ralg_gui.shell.workbench import Workbench
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from ralg_gui.jobs.recovery import Autosave, Copy
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.document import Document
+from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
+from ralg_gui.panels.messages import message_box
+from ralg_gui.shell.recent import recent_folder, remember
+from ralg_gui.shell.recovering import Recovering
+from ralg_gui.shell.snapshots import project_of, restore
+from ralg_gui.shell.workbench import Action, Workbench
+from solvers.result import Result
+
+_Button = QMessageBox.StandardButton
+
+
+class _Work(NamedTuple):
+    """What is worth a question. Other runs and the view are saved too, but are quick to get back."""
+
+    document: Document
+    named_runs: list[tuple[str, Result]]
+
+
+class Saving(QObject):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._bench, self._desk = bench, bench.desk
+        self.path: Path | None = None  # the project's file
+        self._stamp: object = None  # of that file, when it was last read or written here
+        self._saved: _Work | None = self._work()  # None for recovered work, which no file holds
+        self._suggested: Path | None = None
+        self._waiting: Action | None = None  # for a save to end
+        self._writing = Lane(self, "Saving")
+        self.autosave = Autosave(self, lambda: (project_of(bench), self._destination()))
+
+        keys, add = QKeySequence.StandardKey, partial(bench.commands.add, "File/save", when=bench.has_subject)
+        tip = "Save the data, the model and the runs as a project"
+        add("&Save", self.save, icon="content-save-outline", key=keys.Save, tip=tip, tool="file")
+        add("Save &as…", self.save_as, key="Ctrl+Shift+S")
+        bench.before_leaving = self._before_leaving
+        bench.closing.connect(self.autosave.discard)
+        self.autosave.failed.connect(lambda cause: bench.tell(f"No recovery copy could be kept: {cause}"))
+        self._writing.busyChanged.connect(self._note_end)
+        self._desk.session.opened.connect(self.take_as_saved)
+        self._desk.session.documentChanged.connect(self._follow_work)
+        self._desk.runs.changed.connect(self._follow_work)
+        self._follow_work()
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self._work() != self._saved
+
+    def take_as_saved(self, path: Path | None = None) -> None:
+        """The work on screen is what was opened, from the project at `path` if there is one."""
+        self.path, self._stamp, self._suggested, self._saved = path, _stamp(path), None, self._work()
+        self._follow_work()
+
+    def take_as_recovered(self, project: Project, copy: Copy) -> None:
+        restore(self._bench, project)
+        self._saved, self._suggested = None, copy.destination
+        self.autosave.adopt(copy)
+        self._follow_work()
+
+    def save(self, then: Action | None = None) -> None:
+        if self.path is None:
+            self.save_as(then)
+        elif not self._writing.busy and _stamp(self.path) not in (None, self._stamp):
+            question = f"“{self.path.name}” was changed elsewhere since you opened it. Replace it?"
+            self._confirm(question, partial(self._write, self.path, then))
+        else:
+            self._write(self.path, then)
+
+    def save_as(self, then: Action | None = None) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self._bench, "Save the project", str(self._destination()), f"Projects (*{SUFFIX})"
+        )
+        if not name:
+            return
+        # The suffix is never left out, so no table can be overwritten.
+        path = Path(name if is_project(Path(name)) else name + SUFFIX)
+        if path != Path(name) and path.exists():
+            self._confirm(f"“{path.name}” already exists. Replace it?", partial(self._write, path, then))
+        else:
+            self._write(path, then)
+
+    def _write(self, path: Path, then: Action | None) -> None:
+        _accept_typing()
+        project, work = project_of(self._bench), self._work()
+
+        def done(_: None) -> None:
+            self.path, self._stamp, self._saved = path, _stamp(path), work
+            remember(self._bench.settings, path)
+            self._bench.tell(f"Saved {path}")
+            self._follow_work()
+            if not self._writing.busy and (waiting := self._waiting) is not None:
+                self._waiting = None
+                self._before_leaving(waiting)
+
+        self._waiting = then
+        self._bench.tell("")
+        self._writing.follow(partial(write_project, project, path), done)
+
+    def _note_end(self, busy: bool) -> None:
+        if not busy:
+            self._waiting = None  # the save failed or was stopped, so the work stays open
+
+    def _before_leaving(self, leave: Action) -> None:
+        _accept_typing()
+        if self._writing.busy:
+            self._waiting = leave
+        elif not self.has_unsaved_work:
+            leave()
+        else:
+            question = f"Save your work on “{self._title()}”?"
+            self._ask(
+                question, {_Button.Save: partial(self.save, leave), _Button.Discard: leave}, _Button.Save
+            )
+
+    def _confirm(self, question: str, go_on: Action) -> None:
+        self._ask(question, {_Button.Yes: go_on}, _Button.Cancel)
+
+    def _ask(self, question: str, answers: dict[_Button, Callable[[], object]], usual: _Button) -> None:
+        box = message_box(self._bench, QMessageBox.Icon.Question, "ralg-gui", question)
+        for button in (*answers, _Button.Cancel):
+            box.addButton(button)
+        box.setDefaultButton(usual)
+        box.finished.connect(lambda answer: answers.get(_Button(answer or _Button.Cancel), lambda: None)())
+        box.open()
+
+    def _work(self) -> _Work:
+        named = [(run.name, run.result) for run in self._desk.runs if run.name is not None]
+        return _Work(self._desk.session.document, named)
+
+    def _follow_work(self) -> None:
+        unsaved = self.has_unsaved_work
+        title = self._title().replace("[*]", "[*][*]")
+        self._bench.setWindowTitle(f"{title}[*] — ralg-gui" if self._bench.has_subject() else "ralg-gui[*]")
+        self._bench.setWindowModified(unsaved)
+        (self.autosave.schedule if unsaved else self.autosave.discard)()
+
+    def _title(self) -> str:
+        return self._desk.session.document.title if self.path is None else self.path.name
+
+    def _destination(self) -> Path:
+        """Where to offer to save: beside the file opened last, and named after the data."""
+        stem = re.sub(r'\.\w{2,4}$|[\x00-\x1f<>:"/\\|?*]', "", self._title())[:80] or "project"
+        return self.path or self._suggested or recent_folder(self._bench.settings) / f"{stem}{SUFFIX}"
+
+
+def _stamp(path: Path | None) -> object:
+    try:
+        return path and (path.stat().st_mtime_ns, path.stat().st_size)
+    except OSError:
+        return None
+
+
+def _accept_typing() -> None:
+    """A field takes its text when it loses the focus, which a shortcut does not make it do."""
+    if isinstance(focused := QApplication.focusWidget(), QLineEdit):
+        focused.clearFocus()
+
+
+def show_project(bench: Workbench, project: Project, path: Path | None = None) -> None:
+    """Replace the window's work, unasked. Without a `path`, as for a lesson, Save asks for one."""
+    restore(bench, project)
+    saving = bench.findChild(Saving)
+    assert saving is not None
+    saving.take_as_saved(path)
 
 
 def install(bench: Workbench) -> None:
-    pass
+    Recovering(bench, Saving(bench).take_as_recovered)

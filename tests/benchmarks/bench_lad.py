@@ -68,7 +68,13 @@ def against_quantreg(cells, ratios):
         row = [f"{n:,} × {m}", kind, duration(seconds)]
         if best := best_of_quantreg(X, y, tau):
             ratios.append(best[0] / seconds)
-            yield [*row, f"{duration(best[0])} ({best[1]})", f"{ratios[-1]:.1f}×", objective, f"{best[2]:.12g}"]
+            yield [
+                *row,
+                f"{duration(best[0])} ({best[1]})",
+                f"{ratios[-1]:.1f}×",
+                objective,
+                f"{best[2]:.12g}",
+            ]
         else:
             yield [*row, "failed", "", objective, ""]
 
@@ -105,7 +111,15 @@ def against_python():
                 peers[name](X[:50], y[:50])  # imports it
                 peer, point = best_time(lambda: peers[name](X, y), SECONDS)  # noqa: B023
             theirs = f"{np.abs(y - with_ones(X) @ point).sum():.12g}"
-            yield f"{n:,} × {m}", name, duration(seconds), duration(peer), f"{peer / seconds:.0f}×", objective, theirs
+            yield (
+                f"{n:,} × {m}",
+                name,
+                duration(seconds),
+                duration(peer),
+                f"{peer / seconds:.0f}×",
+                objective,
+                theirs,
+            )
 
 
 def main():

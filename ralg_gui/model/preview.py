@@ -1,0 +1,40 @@
+"""The start of a file, as it stands and as some options read it."""
+
+from dataclasses import dataclass
+
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.replacing import Source, read_by_precedent
+from ralg_gui.tables.errors import TableError
+from ralg_gui.tables.options import ImportOptions
+from ralg_gui.tables.reading import Imported, raw_rows, sheet_names
+from solvers.driver import Driver
+
+PREVIEW_ROWS = 200
+_RAW_COLUMNS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    raw: Grid  # the first rows as text, with their numbers in the file
+    sheets: tuple[str, ...]
+    imported: Imported | None = None
+    fault: TableError | None = None  # why there is no table
+
+
+def preview(
+    source: Source, chosen: ImportOptions, precedent: ImportOptions | None, driver: Driver
+) -> Preview:
+    try:
+        imported = read_by_precedent(source, chosen, precedent, driver, PREVIEW_ROWS)
+    except TableError as fault:
+        return Preview(_raw_grid(source, chosen), sheet_names(source), fault=fault)
+    return Preview(_raw_grid(source, imported.options), imported.sheets, imported)
+
+
+def _raw_grid(source: Source, options: ImportOptions) -> Grid:
+    rows = raw_rows(source, options)
+    width = min(max((len(cells) for _, cells in rows), default=0), _RAW_COLUMNS)
+    padded = ([f"Row {number}", *cells[:width], *[""] * (width - len(cells))] for number, cells in rows)
+    return Grid.of_rows(
+        "The file as it is", ["In the file", *(f"Column {k + 1}" for k in range(width))], padded
+    )

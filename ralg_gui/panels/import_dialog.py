@@ -1,0 +1,167 @@
+"""How to read a file, with a live preview."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTabWidget, QWidget
+
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.preview import PREVIEW_ROWS, Preview, preview
+from ralg_gui.model.replacing import Source
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.panels.data_remarks import notes_box, notes_text
+from ralg_gui.panels.data_table import DataTable
+from ralg_gui.panels.form import SettingsForm, first_fault
+from ralg_gui.panels.grid_view import GridView
+from ralg_gui.panels.kind_picker import KindPicker
+from ralg_gui.panels.number_field import NumberField
+from ralg_gui.panels.text import Notice, PlainLabel, tooltip
+from ralg_gui.tables.errors import AmbiguousFile
+from ralg_gui.tables.options import ImportOptions, Pasted
+from ralg_gui.tables.table import Kind
+
+_FIND_OUT = "Find out"
+_MISSING_HELP = (
+    "Codes that stand for a missing value, with semicolons between them. Empty cells and NA always do."
+)
+
+
+class ImportDialog(QDialog):
+    """Once accepted, `options` are the user's choice. `fault` is why reading the whole file failed."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Source,
+        options: ImportOptions,
+        precedent: ImportOptions | None = None,
+        fault: ValueError | None = None,
+        warning: str | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.options = options
+        self._source, self._precedent = source, precedent
+        self._fault, self._faulty_options = fault, options
+        self._previewing = Lane(self)
+        self.setWindowTitle(
+            f"Import options — {'pasted data' if isinstance(source, Pasted) else source.name}"
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        self.notice, self.warning = Notice(), Notice("muted")
+        self.sheet, self.form = Choice("The sheet that holds the table."), SettingsForm(options)
+        self.missing = configured(
+            QLineEdit("; ".join(options.missing)),
+            placeholderText="Such as -999; none",
+            toolTip=tooltip(_MISSING_HELP),
+        )
+        self.table, self.raw, self.notes = DataTable(editable=False), GridView(), notes_box()
+        self.kind, self.tabs, self._status = KindPicker(self.table), QTabWidget(), PlainLabel(role="muted")
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.import_button = self.buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._lay_out()
+        self.warning.say(warning)
+
+        self.sheet.chosen.connect(lambda sheet: self._change(sheet=sheet))
+        self.form.changed.connect(self._take_form)
+        self.missing.textEdited.connect(self._take_codes)
+        self.kind.chosen.connect(self._take_kind)
+        self.buttons.accepted.connect(self._import)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(self._previewing.cancel)
+        self._show_fault(fault)
+        self._change()
+
+    def _lay_out(self) -> None:
+        self._rows = form_layout()
+        self._rows.addRow(PlainLabel("Sheet", wrap=False))
+        self._rows.addRow(self.sheet)
+        self._show_sheets(())
+        codes = PlainLabel("Codes for a missing value", wrap=False)
+        choices = configured(QWidget(), minimumWidth=290, maximumWidth=290)
+        choices.setLayout(column(self._rows, self.form, codes, self.missing, self.kind, self.notes, STRETCH))
+        self.tabs.addTab(self.table, "As it will be read")
+        self.tabs.addTab(self.raw, "The file as it is")
+        middle = row(choices, self.tabs)
+        middle.setSpacing(12)
+        layout = column(self.notice, middle, self.warning, row(self._status, self.buttons), margin=12)
+        layout.setStretchFactor(middle, 1)
+        self.setLayout(layout)
+        self.notes.hide()
+        self.kind.hide()
+        self.resize(920, 540)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a field updates the preview; it does not import what has not been seen yet."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), QLineEdit)):
+            super().keyPressEvent(event)
+
+    def _take_form(self, form: ImportOptions) -> None:
+        self._change(**{name: getattr(form, name) for name in form.parameters()})
+
+    def _take_codes(self, text: str) -> None:
+        self._change(missing=tuple(filter(None, map(str.strip, text.split(";")))))
+
+    def _take_kind(self, name: str, kind: Kind) -> None:
+        self._change(kinds=tuple((dict(self.options.kinds) | {name: kind}).items()))
+
+    def _change(self, **changes: Any) -> None:
+        source, precedent = self._source, self._precedent
+        options = self.options = replace(self.options, **changes)
+        self._status.setText("Reading…")
+        self._previewing.start(
+            lambda driver: preview(source, options, precedent, driver), self._show, self._show_fault
+        )
+
+    def _show(self, seen: Preview) -> None:
+        imported = seen.imported
+        self._show_sheets(seen.sheets)
+        self._show_findings(None if imported is None else imported.options)
+        self.raw.show_grid(seen.raw)
+        self.table.show_table(None if imported is None else imported.table)
+        if self.tabs.isTabEnabled(0) != (imported is not None):
+            self.tabs.setTabEnabled(0, imported is not None)
+            self.tabs.setCurrentIndex(int(imported is None))
+        self.kind.setVisible(imported is not None)
+        self.kind.show_kind()
+        notes = () if imported is None else imported.notes
+        self.notes.setPlainText(notes_text(notes))
+        self.notes.setVisible(bool(notes))
+        is_cut_short = imported is not None and len(imported.table) >= PREVIEW_ROWS
+        self._status.setText(f"The preview shows the first {PREVIEW_ROWS} rows." if is_cut_short else "")
+        self._show_fault(self._standing_fault() or seen.fault)
+
+    def _standing_fault(self) -> ValueError | None:
+        """Its cause may lie past the preview's rows, so it stands until an option changes."""
+        return self._fault if self.options == self._faulty_options else None
+
+    def _show_fault(self, fault: ValueError | None) -> None:
+        self.notice.say(None if fault is None else str(fault))
+        if isinstance(fault, AmbiguousFile) and not isinstance(self.focusWidget(), QLineEdit):
+            self.form.fields.get(fault.option, self.sheet).setFocus()
+
+    def _show_sheets(self, sheets: tuple[str, ...]) -> None:
+        """A workbook has sheets, and no separator or encoding."""
+        self.sheet.offer([(None, _FIND_OUT), *((name, name) for name in sheets)])
+        self.sheet.show_value(self.options.sheet if self.options.sheet in sheets else None)
+        for index in range(self._rows.rowCount()):
+            self._rows.setRowVisible(index, bool(sheets))
+        idle = ("separator", "encoding") if sheets else ("encoding",) * isinstance(self._source, Pasted)
+        self.form.show_value(self.form.value, only=[name for name in self.form.fields if name not in idle])
+
+    def _show_findings(self, found: ImportOptions | None) -> None:
+        """Each "Find out" says what it found."""
+        for name, field in {"sheet": self.sheet, **self.form.fields}.items():
+            value = getattr(found, name, None) if getattr(self.options, name) is None else None
+            text = _FIND_OUT if value is None else f"Found: {'none' if value == 0 else value}"
+            if isinstance(field, NumberField):
+                field.line.setPlaceholderText(text)
+            elif isinstance(field, Choice):
+                field.setItemText(0, text)
+
+    def _import(self) -> None:
+        if first_fault(self) is None:
+            self.accept()
