@@ -1,0 +1,171 @@
+"""Runs side by side."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ralg_gui.model.analysis.request import Finding, Request
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import model_name
+from ralg_gui.model.grid import Cell, Grid
+from ralg_gui.model.run import Run
+from ralg_gui.model.verdict import headline
+from ralg_gui.model.wording import counted, listed
+from solvers.driver import Driver
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    run: Run
+    design: Design
+    title: str
+    positions: dict[str, int]  # of each coefficient, by name
+    mean_absolute: float  # of the residuals, weighted
+    root_mean_square: float
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entrants: tuple[Entrant, ...]
+    terms: list[str]  # of all runs together
+    cautions: list[str]
+
+
+def run_titles(runs: Sequence[Run]) -> list[str]:
+    """Each run's name, or else its model's; the run's number tells namesakes apart."""
+    titles = [run.name or (run.title if run.fit is None else model_name(run.fit.criterion)) for run in runs]
+    counts = Counter(titles)
+    return [
+        title if counts[title] == 1 else f"{title} (run {run.number})"
+        for title, run in zip(titles, runs, strict=True)
+    ]
+
+
+def comparison_request(runs: Sequence[Run]) -> Request[Comparison] | Finding:
+    """The ticked runs."""
+    chosen = [
+        (run, title) for run, title in zip(runs, run_titles(runs), strict=True) if run.shown and run.fit
+    ]
+    if not chosen:
+        return Finding(
+            "quiet", "Nothing to compare yet.", "Each run that is ticked under Runs gets a column."
+        )
+
+    def work(driver: Driver) -> Comparison:
+        entrants = tuple(_entrant(run, title, driver) for run, title in chosen)
+        terms = list(dict.fromkeys(name for each in entrants for name in each.positions))
+        return Comparison(entrants, terms, _cautions(entrants))
+
+    return Request(chosen, work)
+
+
+def _entrant(run: Run, title: str, driver: Driver) -> Entrant:
+    driver.check()
+    assert run.design is not None
+    problem = run.design.problem
+    sizes = np.abs(problem.residuals(run.result.point))
+    absolute, square = (float(np.average(sizes**power, weights=problem.weights)) for power in (1, 2))
+    positions = {name: j for j, name in enumerate(run.names)}
+    return Entrant(run, run.design, title, positions, absolute, math.sqrt(square))
+
+
+_MEASURES: dict[str, Callable[[Entrant], Cell]] = {
+    "Rows": lambda each: each.design.problem.n,
+    "Response": lambda each: each.design.spec.response.name,
+    "Model": lambda each: model_name(each.design.spec.criterion),
+    "Proved optimal": lambda each: "yes" if each.run.result.optimal else "no",
+    "Objective": lambda each: each.run.result.objective,
+    "Pseudo-R¹ or R²": lambda each: each.run.goodness,
+    "Mean absolute residual": lambda each: each.mean_absolute,
+    "Root mean square residual": lambda each: each.root_mean_square,
+}
+
+
+def comparison_grid(comparison: Comparison, errors: bool) -> Grid:
+    """The measures of fit, and then the coefficients; with `errors`, each above its standard error."""
+    entrants = comparison.entrants
+    rows: list[list[Cell]] = [[name, *map(measure, entrants)] for name, measure in _MEASURES.items()]
+    for term in comparison.terms:
+        rows.append([term, *(estimate(each, term, "point") for each in entrants)])
+        if errors:
+            rows.append(["    std. error", *(estimate(each, term, "se") for each in entrants)])
+    notes = [*comparison.cautions, *(_error_notes(entrants) if errors else [])]
+    return Grid.of_rows("Comparison", ["Run", *(each.title for each in entrants)], rows, notes)
+
+
+def term_in_row(comparison: Comparison, errors: bool, row: int) -> str | None:
+    """The term in this row of `comparison_grid`."""
+    return None if row < len(_MEASURES) else comparison.terms[(row - len(_MEASURES)) // (1 + errors)]
+
+
+def estimate(entrant: Entrant, term: str, statistic: str) -> float:
+    """A term's "point", or a field of its inference; NaN if the run has none."""
+    run = entrant.run
+    values = run.result.point if statistic == "point" else getattr(run.inference, statistic, None)
+    return (
+        math.nan
+        if values is None or term not in entrant.positions
+        else float(values[entrant.positions[term]])
+    )
+
+
+def comparison_finding(comparison: Comparison) -> Finding:
+    count = len(comparison.entrants)
+    if comparison.cautions:
+        return Finding("doubt", "Compare with care.", " ".join(comparison.cautions))
+    if count == 1:
+        return Finding("quiet", "One run so far.", "Change the model and run again to add a column.")
+    return Finding(
+        "quiet", f"{counted(count, 'run')} on the same rows and response.", "All are proved optimal."
+    )
+
+
+def _error_notes(entrants: Sequence[Entrant]) -> list[str]:
+    return [
+        f"{each.title}: standard errors were not computed."
+        if (inference := each.run.inference) is None
+        else f"{each.title}: {inference.reason or inference.description + '.'}"
+        for each in entrants
+    ]
+
+
+def _cautions(entrants: Sequence[Entrant]) -> list[str]:
+    designs, cautions = [each.design for each in entrants], []
+    first = designs[0]
+    if not all(_same_rows(first, other) for other in designs[1:]):
+        counts = listed([f"{each.problem.n:,}" for each in designs], 10)
+        cautions.append(f"The runs used different rows ({counts} of them), so their fits are not comparable.")
+    elif not all(_same_cells(one, other) for k, one in enumerate(designs) for other in designs[:k]):
+        cautions.append("The runs used different data: cells changed between them.")
+    responses = list(dict.fromkeys(f"“{each.spec.response.name}”" for each in designs))
+    if len(responses) > 1:
+        cautions.append(f"The runs have different responses, {listed(responses)}, so their units differ.")
+    if len({each.spec.weights for each in designs}) > 1:
+        cautions.append("The runs weight their rows differently.")
+    bases = {(factor.name, levels[0]) for each in designs for factor, levels in each.levels.items()}
+    for name, count in sorted(Counter(name for name, _ in bases).items()):
+        if count > 1:
+            cautions.append(f"The levels of “{name}” are measured from different bases.")
+    return cautions + [
+        f"{each.title}: {headline(each.run)}" for each in entrants if not each.run.result.optimal
+    ]
+
+
+def _same_rows(one: Design, other: Design) -> bool:
+    return np.array_equal(*(np.sort(each.dataset.table.row_numbers[each.rows]) for each in (one, other)))
+
+
+def _same_cells(one: Design, other: Design) -> bool:
+    """In the columns that both use."""
+    if one.dataset.table is other.dataset.table:
+        return True
+    used, also = (
+        {each.spec.response.column, *(f.column for f in each.spec.predictors)} for each in (one, other)
+    )
+    return all(
+        np.array_equal(*(each.dataset.table[name].values for each in (one, other)), equal_nan=True)
+        for name in used & also
+    )

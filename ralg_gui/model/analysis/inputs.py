@@ -1,0 +1,105 @@
+"""The values that a model needs in order to predict, typed or read from a file.
+
+Either way they become a table with one column per input, named as the input is.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ralg_gui.model.coding import cells, values_of
+from ralg_gui.model.design import Design
+from ralg_gui.model.spec import Factor
+from ralg_gui.model.wording import listed, number
+from ralg_gui.tables.editing import with_cell
+from ralg_gui.tables.options import ImportOptions
+from ralg_gui.tables.table import Column, Kind, Table
+
+_SWEEP_POINTS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    factor: Factor  # a column or its lag, with no transform
+    kind: Kind
+    usual: str  # the median, or the base level, as it would be typed
+    span: tuple[float, float]  # of its values in the rows that were fitted
+    levels: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.factor.name
+
+    @property
+    def range_words(self) -> str:
+        if self.kind is Kind.CATEGORY:
+            return f"{len(self.levels):,} levels"
+        ends = Column(self.name, self.kind, np.array(self.span))
+        return " to ".join(
+            ends.text(k) if self.kind is Kind.DATE else number(self.span[k], 4) for k in (0, 1)
+        )
+
+
+def source_of(factor: Factor) -> Factor:
+    return Factor(factor.column, lag=factor.lag)
+
+
+def inputs_of(design: Design) -> tuple[Input, ...]:
+    table, inputs = design.dataset.table, []
+    for factor in dict.fromkeys(map(source_of, design.spec.predictors)):
+        kind, values = table[factor.column].kind, values_of(table, factor, design.rows)
+        levels = design.levels.get(factor, ())
+        median = np.quantile(values, [0.5], method="lower")
+        rounded = median if kind is Kind.DATE else np.array([float(f"{median[0]:.10g}")])
+        usual = levels[0] if levels else Column(factor.name, kind, rounded).text(0)
+        inputs.append(Input(factor, kind, usual, (float(values.min()), float(values.max())), levels))
+    return tuple(inputs)
+
+
+def typed_table(inputs: Sequence[Input], typed: Mapping[str, str]) -> Table:
+    """One row. An input that was not typed takes its usual value."""
+    one_row, columns = np.array([1]), []
+    for each in inputs:
+        blank = Table((Column(each.name, each.kind, np.array([np.nan])),), one_row)
+        try:
+            columns += with_cell(blank, 0, each.name, typed.get(each.name, each.usual)).columns
+        except ValueError as error:
+            raise ValueError(f"{each.name}: {error}") from error
+    return Table(tuple(columns), one_row)
+
+
+def swept(row: Table, along: Input) -> Table:
+    """Copies of one row, in which one input runs over its range in the data and on to its own value."""
+    ends = [*along.span, *row[along.name].values]
+    values = np.linspace(np.nanmin(ends), np.nanmax(ends), _SWEEP_POINTS)
+    columns = [
+        replace(each, values=values if each.name == along.name else each.values.repeat(_SWEEP_POINTS))
+        for each in row.columns
+    ]
+    return Table(tuple(columns), np.arange(1, _SWEEP_POINTS + 1))
+
+
+def reading_options(design: Design, given: ImportOptions) -> ImportOptions:
+    """Read the model's columns as their kinds in the data, so that the level 007 is not the number 7."""
+    dataset, spec = design.dataset, design.spec
+    kinds = {factor.column: dataset.table[factor.column].kind for factor in (spec.response, *spec.predictors)}
+    missing = given.missing or (() if dataset.options is None else dataset.options.missing)
+    return replace(given, kinds=tuple({**dict(given.kinds), **kinds}.items()), missing=missing)
+
+
+def file_table(inputs: Sequence[Input], table: Table) -> Table:
+    """A lag comes from a column of its own name, such as y[t-1], or else from the file's earlier rows."""
+    named = {column.name.replace("−", "-"): column for column in table.columns}
+    columns, lacking = [], []
+    for each in inputs:
+        if (own := named.get(each.name.replace("−", "-"))) is not None and own.kind is each.kind:
+            columns.append(replace(own, name=each.name))
+        elif each.factor.lag and each.factor.column in table:
+            values = cells(table, each.factor)
+            columns.append(Column(each.name, each.kind, values, table[each.factor.column].levels))
+        else:
+            lacking.append(f"“{each.name}”")
+    if lacking:
+        raise ValueError(f"The file lacks {listed(lacking)}. Its columns are {listed(table.names, 10)}.")
+    return Table(tuple(columns), table.row_numbers)

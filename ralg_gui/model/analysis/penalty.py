@@ -1,0 +1,154 @@
+"""Choosing the penalty: the requests, their tables and what they say."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import formula_key, model_name
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.wording import counted, number
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.statistics.power_map import MapOptions, PowerMap, map_powers
+from solvers.statistics.refits import with_criterion
+from solvers.statistics.validation import Validation, ValidationOptions, cross_validate
+
+_WARM_FITS = 5  # this many fits along a path take as long as one from nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    design: Design
+    options: ValidationOptions
+    validation: Validation
+
+    def criterion_at(self, index: int) -> Criterion:
+        return replace(self.validation.path.criterion, lam=self.validation.lams[index])
+
+
+@dataclass(frozen=True, eq=False)
+class Powers:
+    design: Design
+    options: MapOptions
+    map: PowerMap
+
+    @property
+    def cells(self) -> list[tuple[int, int]]:
+        """Those that are done, the best first."""
+        errors = self.map.errors
+        done = [cell for cell in itertools.product(*map(range, errors.shape)) if np.isfinite(errors[cell])]
+        return sorted(done, key=lambda cell: errors[cell])
+
+    @property
+    def is_complete(self) -> bool:
+        return not np.isnan(self.map.errors).any()
+
+    def cell_at(self, p: float, q: float) -> tuple[int, int]:
+        ps, qs = self.map.ps, self.map.qs
+        return round((p - ps[0]) / (ps[1] - ps[0])), round((q - qs[0]) / (qs[1] - qs[0]))
+
+
+def curve_request(design: Design, q: float, standardize: bool, options: ValidationOptions) -> Request[Curve]:
+    problem = with_criterion(design.problem, q=q, standardize=standardize, lam=0.0)
+
+    def work(driver: Driver) -> Curve:
+        return Curve(design, options, cross_validate(problem, options, driver))
+
+    fits = (options.folds + 1) * (1 + options.count // _WARM_FITS)
+    quick = are_quick(fits, problem, curved=(problem.criterion.p, q) != (1, 1))
+    return Request((design_key(design, **vars(problem.criterion)), options), work, quick)
+
+
+def powers_request(design: Design, standardize: bool, options: MapOptions) -> Request[Powers]:
+    shared = Criterion(tau=design.spec.criterion.tau, standardize=standardize)
+    problem = replace(design.problem, criterion=shared)
+
+    def made(found: PowerMap) -> Powers:
+        return Powers(design, options, found)
+
+    fits = options.steps**2 * (options.folds + 1) * (1 + options.count // _WARM_FITS)
+    return Request(
+        (design_key(design, **vars(shared)), options),
+        lambda driver: made(map_powers(problem, options, driver)),
+        are_quick(fits, problem, curved=True),
+        so_far=made,
+    )
+
+
+def curve_grid(curve: Curve) -> Grid:
+    validation, design = curve.validation, curve.design
+    path = validation.path
+    model = (
+        f"{model_name(path.criterion)} of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}"
+    )
+    return Grid(
+        "Penalty path",
+        ["λ", "Error", "Slopes", "Std. error", *design.names],
+        [validation.lams, validation.errors, path.nonzero, validation.se, *path.points.T],
+        [
+            f"{model}, with the penalty {_penalty_words(path.criterion, number(path.criterion.q))}",
+            _error_words(validation.loss_name, curve.options),
+            " ".join(curve_finding(curve)[1:]),
+            "Coefficients are in the data's units.",
+        ],
+    )
+
+
+def curve_finding(curve: Curve) -> Finding:
+    validation = curve.validation
+    best, simple = validation.best_index, validation.one_se_index
+
+    def choice(index: int) -> str:
+        slopes = counted(int(validation.path.nonzero[index]), "slope")
+        return f"λ = {number(validation.lams[index], 4)}, with {slopes}"
+
+    detail = f"Within one standard error: {choice(simple)}. {_folds_words(curve.options)}."
+    if best == len(validation.lams) - 1:
+        detail += " The least is at the weakest penalty tried, so none may be needed."
+    return Finding("quiet", f"Least error at {choice(best)}.", detail)
+
+
+def powers_grid(powers: Powers) -> Grid:
+    found, design = powers.map, powers.design
+    return Grid.of_rows(
+        "Error over p and q",
+        ["p", "q", "Best λ", "Error", "Std. error"],
+        [
+            (found.ps[i], found.qs[j], found.lams[i, j], found.errors[i, j], found.se[i, j])
+            for i, j in powers.cells
+        ],
+        [
+            f"Fits of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}, with the loss |r|^p "
+            f"and the penalty {_penalty_words(found.criterion, 'q')}",
+            _error_words(found.loss_name, powers.options),
+            *([] if powers.is_complete else ["The map is not finished."]),
+        ],
+    )
+
+
+def powers_finding(powers: Powers) -> Finding:
+    found, (i, j) = powers.map, powers.map.best_cell
+    close = int(np.sum(found.errors <= found.errors[i, j] + found.se[i, j])) - 1
+    return Finding(
+        "quiet",
+        f"Least error at p = {number(found.ps[i], 3)}, q = {number(found.qs[j], 3)}, "
+        f"λ = {number(found.lams[i, j], 4)}.",
+        f"Within one standard error of it: {counted(close, 'other cell')}. {_folds_words(powers.options)}.",
+    )
+
+
+def _penalty_words(criterion: Criterion, power: str) -> str:
+    size = "|sⱼaⱼ|" if criterion.standardize else "|aⱼ|"
+    key = formula_key(Criterion(lam=1.0, standardize=criterion.standardize))
+    return f"λ Σ {size}{'' if power == '1' else f'^{power}'} ({key})."
+
+
+def _error_words(loss_name: str, options: ValidationOptions) -> str:
+    return f"Error: {loss_name.lower()}, of held-out rows. {_folds_words(options)}."
+
+
+def _folds_words(options: ValidationOptions) -> str:
+    return f"{options.folds} folds {'in time order' if options.ordered else f'from seed {options.seed}'}"

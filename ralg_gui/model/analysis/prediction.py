@@ -1,0 +1,125 @@
+"""Predictions for new rows. A row that cannot be predicted, or only by extrapolation, says why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ralg_gui.model.analysis.inputs import Input, inputs_of, source_of
+from ralg_gui.model.analysis.request import Request, are_quick
+from ralg_gui.model.coding import Regressor, matrix
+from ralg_gui.model.design import Design
+from ralg_gui.model.run import Run
+from ralg_gui.model.spec import Factor, Transform
+from ralg_gui.model.wording import number
+from ralg_gui.tables.table import Kind, Table
+from solvers.arrays import Bools, Floats, Ints
+from solvers.driver import Driver
+from solvers.statistics.prediction import BAND_FOLDS, Prediction, PredictionOptions, Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A run, made ready to predict."""
+
+    run: Run
+    design: Design
+    predictor: Predictor
+    inputs: tuple[Input, ...]
+
+    @property
+    def is_logged(self) -> bool:
+        return self.design.spec.response.transform is Transform.LOG
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """An entry for each row of `table`, in the response's fitted units; NaN where there is none."""
+
+    table: Table  # of the inputs
+    values: Floats
+    low: Floats
+    high: Floats
+    extrapolated: Bools
+    flags: NDArray[np.object_]  # empty, or the first reason for doubt
+
+
+def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
+    design, fit = run.design, run.fit
+    assert design is not None and fit is not None
+
+    def work(driver: Driver) -> Model:
+        return Model(run, design, Predictor.of(design.problem, fit, options, driver), inputs_of(design))
+
+    criterion = fit.criterion
+    curved = not criterion.is_convex or (criterion.lam > 0 and not criterion.is_piecewise_linear)
+    return Request((design, fit, options), work, are_quick(BAND_FOLDS, design.problem, curved))
+
+
+def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:
+    flags = _Flags(len(table))
+    _flag_unusable(model, table, flags)
+    rows = flags.clear_rows
+    values, low, high = np.full((3, len(table)), np.nan)
+    extrapolated = np.zeros(len(table), bool)
+    if len(rows):
+        found = model.predictor.predict(matrix(table, _on_inputs(model.design), rows), driver)
+        values[rows], extrapolated[rows] = found.values, found.extrapolated
+        if found.low is not None:
+            low[rows], high[rows] = found.low, found.high
+        _flag_extrapolation(model, found, rows, flags)
+    return Predicted(table, values, low, high, extrapolated, flags.texts)
+
+
+def _on_inputs(design: Design) -> list[Regressor]:
+    """The design's columns, made from a table of inputs, where a lag is a column of its own."""
+    return [
+        replace(each, parts=tuple((Factor(source_of(f).name, f.transform), level) for f, level in each.parts))
+        for each in design.regressors
+    ]
+
+
+class _Flags:
+    """A text for each row, kept as a number so that a million rows need no million strings."""
+
+    def __init__(self, count: int) -> None:
+        self._codes, self._texts = np.zeros(count, np.int64), [""]
+
+    def add(self, rows: Ints, texts: Sequence[str], which: Ints | int = 0) -> None:
+        """Give each of these rows `texts[which]`, unless it has a flag already."""
+        self._codes[rows] = np.where(self._codes[rows] == 0, len(self._texts) + which, self._codes[rows])
+        self._texts += texts
+
+    @property
+    def clear_rows(self) -> Ints:
+        return np.flatnonzero(self._codes == 0)
+
+    @property
+    def texts(self) -> NDArray[np.object_]:
+        return np.array(self._texts, object)[self._codes]
+
+
+def _flag_unusable(model: Model, table: Table, flags: _Flags) -> None:
+    logged = {source_of(each) for each in model.design.spec.predictors if each.transform is Transform.LOG}
+    for each, column in zip(model.inputs, table.columns, strict=True):
+        start = f"Not predicted: “{each.name}”"
+        flags.add(np.fromiter(column.unreadable, np.int64), [f"{start} is unreadable."])
+        flags.add(np.flatnonzero(np.isnan(column.values)), [f"{start} is missing."])
+        if each.factor in logged:
+            flags.add(np.flatnonzero(column.values <= 0), [f"{start} must be above 0 for its logarithm."])
+        if each.kind is Kind.CATEGORY:
+            known = set(each.levels)
+            unseen = [code for code, level in enumerate(column.levels) if level not in known]
+            rows = np.flatnonzero(np.isin(column.values, unseen))
+            texts = [f"{start} was never “{column.levels[code]}” in the data." for code in unseen]
+            flags.add(rows, texts, np.searchsorted(unseen, column.values[rows]))
+
+
+def _flag_extrapolation(model: Model, found: Prediction, rows: Ints, flags: _Flags) -> None:
+    spans = {each.name: each.range_words for each in model.inputs}
+    for j in np.flatnonzero(found.outside.any(axis=0)):
+        name, (low, high) = model.design.regressors[j].name, model.predictor.ranges[:, j]
+        span = spans.get(name, f"{number(low, 4)} to {number(high, 4)}")
+        flags.add(rows[found.outside[:, j]], [f"Extrapolated: “{name}” is outside the data's {span}."])
+    flags.add(rows[found.hidden], ["Extrapolated: no row of the data is near this combination of values."])

@@ -1,0 +1,176 @@
+"""Several quantiles of one model: the request, the combined table and what it says."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import model_name
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.wording import counted, listed, number
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.statistics.inference import InferenceOptions
+from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
+
+USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
+_LAD = {"p": 1.0, "tau": 0.5, "rho": None, "rho_scale": None}
+_FRACTION = r"(0?[.,]\d+)"
+_RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
+_FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
+
+
+@dataclass(frozen=True, eq=False)
+class Quantiles:
+    design: Design
+    fits: QuantileFits
+
+    @property
+    def level(self) -> str:
+        return f"{number(100 * self.fits.inferences[0].level)} %"
+
+
+def parse_taus(text: str) -> tuple[float, ...]:
+    """A list, or a range with its step. Either decimal mark will do."""
+    text = " ".join(text.lower().split())
+    if match := _RANGE.fullmatch(text):
+        first, last, step = map(_fraction, match.groups())
+        count = math.floor((last - first) / step + 1e-9) + 1
+        taus = [round(first + k * step, 12) for k in range(min(count, MAX_QUANTILES + 1))]
+    else:
+        # A comma parts two numbers, unless it follows a lone zero.
+        taus = [
+            _fraction(word) for word in re.split(r"[ ;,]", re.sub(r"(?<![\d.])0,(?=\d)", "0.", text)) if word
+        ]
+    if not 1 <= len(taus) <= MAX_QUANTILES:
+        raise ValueError(
+            f"Give from 1 to {MAX_QUANTILES} quantiles, such as {USUAL_TAUS[0]} or {USUAL_TAUS[2]}."
+        )
+    return tuple(sorted(set(taus)))
+
+
+def _fraction(word: str) -> float:
+    if not re.fullmatch(_FRACTION, word) or not 0 < (value := float(word.replace(",", "."))) < 1:
+        raise ValueError(f"“{word}” is not a number strictly between 0 and 1, such as 0.25.")
+    return value
+
+
+def quantiles_request(
+    design: Design, taus: tuple[float, ...], options: InferenceOptions
+) -> Request[Quantiles]:
+    criterion = design.spec.criterion
+
+    def work(driver: Driver) -> Quantiles:
+        return Quantiles(design, fit_quantiles(design.problem, taus, options, driver))
+
+    resampled = options.method == "boot" and criterion.lam == 0
+    fits = len(taus) * (1 + _FITS_FOR_ERRORS + resampled * options.replicates)
+    quick = are_quick(fits, design.problem, curved=criterion.lam > 0 and criterion.q > 1)
+    return Request((design_key(design, **_LAD), taus, options), work, quick)
+
+
+def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
+    """A column per quantile. Under each estimate stands its error, and with `intervals` the rest."""
+    design, fits = found.design, found.fits
+    statistics = {"estimate": "points"}
+    if np.isfinite(fits.se).any():
+        statistics["std. error"] = "se"
+        if intervals:
+            statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
+    body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
+    header = ["Term", "Statistic", *(f"τ = {number(tau)}" for tau in fits.taus)]
+    columns = [np.repeat(design.names, len(statistics)), [*statistics] * len(design.names), *body]
+
+    def add_column(title: str, **known: object) -> None:
+        blank = np.full(design.problem.m, np.nan)
+        parts = [blank if known.get(name) is None else known[name] for name in statistics.values()]
+        header.append(title)
+        columns.append(np.array(parts).T.ravel())
+
+    if fits.least_squares_inference is not None:
+        add_column("Least squares", points=fits.least_squares, **vars(fits.least_squares_inference))
+    if fits.slope_test is not None and fits.slope_test.p_values is not None:
+        add_column("Equal slopes, p", points=fits.slope_test.p_values)
+    return Grid("Quantiles", header, columns, quantile_notes(found))
+
+
+def quantile_finding(found: Quantiles) -> Finding:
+    doubts = _doubts(found)
+    return Finding(
+        "doubt" if doubts else "quiet", _test_headline(found), " ".join([_test_detail(found), *doubts])
+    )
+
+
+def quantile_notes(found: Quantiles) -> list[str]:
+    design, fits = found.design, found.fits
+    proof = ["Every fit is proved optimal."] * bool(fits.optimal.all())
+    weights = "" if design.spec.weights is None else f", weighted by “{design.spec.weights}”"
+    return [
+        f"Quantiles of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}{weights}.",
+        *proof,
+        *_method_notes(fits),
+        f"{_test_headline(found)} {_test_detail(found)}",
+        *_doubts(found),
+        *design.notes,
+    ]
+
+
+def _method_notes(fits: QuantileFits) -> list[str]:
+    notes = [f"{fits.inferences[0].description}."] * bool(np.isfinite(fits.se).any())
+    squares = fits.least_squares_inference
+    if squares is not None and squares.se is not None:
+        notes.append(f"For least squares: {squares.description}.")
+    return notes
+
+
+def _test_headline(found: Quantiles) -> str:
+    test = found.fits.slope_test
+    if test is None or test.p_value is None:
+        return "No test of equal slopes."
+    differ = test.p_value < 1 - found.fits.inferences[0].level
+    return "The slopes differ between quantiles." if differ else "No evidence that the slopes differ."
+
+
+def _test_detail(found: Quantiles) -> str:
+    test = found.fits.slope_test
+    assert test is not None
+    if test.p_value is None or test.statistic is None or test.degrees is None:
+        return test.reason or ""
+    p_value = "p < 1e−16" if test.p_value < 1e-16 else f"p = {number(test.p_value, 3)}"
+    some = f" over {len(test.taus)} of the quantiles" if len(test.taus) < len(found.fits.taus) else ""
+    return (
+        f"Wald test{some}: F({test.degrees[0]}, {test.degrees[1]}) = {number(test.statistic, 4)}, {p_value}."
+    )
+
+
+def _doubts(found: Quantiles) -> list[str]:
+    design, fits = found.design, found.fits
+    criterion, doubts = design.spec.criterion, []
+    if not fits.optimal.all():
+        doubts.append(f"Not proved optimal at τ = {listed(list(map(number, fits.taus[~fits.optimal])))}.")
+    if criterion.lam > 0:
+        name = model_name(replace(Criterion(), lam=criterion.lam, q=criterion.q))
+        doubts.append(f"Each quantile has the penalty of {name}.")
+    if fits.dropped:
+        doubts.append(f"Dropped as redundant: {listed([design.regressors[j].name for j in fits.dropped])}.")
+    for reason in dict.fromkeys(each.reason for each in fits.inferences if each.reason):
+        taus = [
+            number(tau) for tau, each in zip(fits.taus, fits.inferences, strict=True) if each.reason == reason
+        ]
+        doubts.append(f"No errors at τ = {listed(taus, 5)}. {reason}")
+    return [*doubts, *_crossing_notes(found)]
+
+
+def _crossing_notes(found: Quantiles) -> list[str]:
+    crossings = found.fits.crossings
+    if not crossings:
+        return []
+    worst = max(crossings, key=lambda crossing: crossing.rows)
+    others = f", as do {counted(len(crossings) - 1, 'other pair')}" if len(crossings) > 1 else ""
+    return [
+        f"The lines of τ = {number(worst.lower_tau)} and {number(worst.upper_tau)} cross{others}: they are in "
+        f"the wrong order at {counted(worst.rows, 'row')}, most at {found.design.row_name(worst.worst_row)}."
+    ]

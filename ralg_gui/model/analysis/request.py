@@ -1,0 +1,45 @@
+"""A piece of analysis that a page wants done, and whether it may be done unasked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ralg_gui.model.design import Design
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.problem import Problem
+
+Value = TypeVar("Value")
+
+_QUICK_WORK = 3e8  # about a second
+_FIT_OVERHEAD = 1e5
+_CURVED_FACTOR = 10  # how much longer a fit takes when it is no linear programme
+
+
+@dataclass(frozen=True)
+class Request(Generic[Value]):
+    key: object  # requests with equal keys give the same value
+    work: Callable[[Driver], Value]
+    quick: bool = True
+    so_far: Callable[[Any], Value] | None = None  # makes a value to show from `driver.partial`
+
+
+class Finding(NamedTuple):
+    """A page's answer in a sentence. `tone` is a banner's."""
+
+    tone: str
+    headline: str
+    detail: str = ""
+
+
+def design_key(design: Design, **fixed: object) -> object:
+    """What a design's results depend on. Parameters that an analysis varies itself are given as `fixed`."""
+    dataset, spec = design.dataset, design.spec
+    criterion = {**vars(spec.criterion), **fixed}
+    return dataset.table, dataset.excluded, dataset.label, replace(spec, criterion=Criterion()), criterion
+
+
+def are_quick(fits: int, problem: Problem, curved: bool = False) -> bool:
+    """Whether this many fits of the problem's size take about a second or less."""
+    each = _FIT_OVERHEAD + problem.n * problem.m * (10 + problem.m)
+    return fits * each * (_CURVED_FACTOR if curved else 1) <= _QUICK_WORK

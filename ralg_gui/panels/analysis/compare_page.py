@@ -1,0 +1,78 @@
+"""Runs side by side."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis.comparison import (
+    Comparison,
+    comparison_finding,
+    comparison_grid,
+    comparison_request,
+    run_titles,
+    term_in_row,
+)
+from ralg_gui.model.analysis.request import Finding
+from ralg_gui.panels.analysis.study import Asked
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.plots.analysis.comparison import term_picture
+from ralg_gui.plots.picture import Picture
+
+
+class ComparePage(StudyPage[Comparison]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Comparing runs")
+        self._term: str | None = None
+        self.run = configured(Choice("The run to name."), minimumContentsLength=18)
+        self.name = configured(
+            QLineEdit(placeholderText="A name for it"), accessibleName="Name", maximumWidth=220
+        )
+        self.keep = configured(QPushButton("Keep"), toolTip="A named run stays, whatever is run after it.")
+        self.errors = configured(QCheckBox("Standard errors"), checked=True)
+        self.table = self.new_table(lambda found: comparison_grid(found, self.errors.isChecked()))
+        self.plot = self.new_canvas(self._picture)
+        self.plot.setToolTip("Select a coefficient's row in the table to plot it.")
+        self.lay_out(
+            row(self.run, self.name, self.keep, STRETCH, self.errors),
+            splitter("compare", Qt.Orientation.Horizontal, (self.table, 3), (self.plot, 2)),
+        )
+
+        self.run.chosen.connect(desk.runs.choose)
+        self.keep.clicked.connect(self._keep)
+        self.name.returnPressed.connect(self._keep)
+        self.errors.toggled.connect(self.retabulate)
+        self.table.selectionModel().currentRowChanged.connect(self._plot_row)
+        desk.runs.changed.connect(self._show_runs)
+        self._show_runs()
+
+    def ask(self) -> Asked[Comparison]:
+        return comparison_request(list(self.desk.runs))
+
+    def finding(self, value: Comparison) -> Finding:
+        return comparison_finding(value)
+
+    def doubt(self, value: Comparison) -> str:
+        return "" if all(each.run.result.optimal for each in value.entrants) else "not all proved optimal"
+
+    def _show_runs(self) -> None:
+        runs, current, before = list(self.desk.runs), self.desk.runs.current, self.run.value
+        self.run.offer(zip((each.number for each in runs), run_titles(runs), strict=True))
+        self.run.show_value(None if current is None else current.number)
+        if not self.name.isModified() or before != self.run.value:
+            self.name.setText("" if current is None else current.name or "")
+        for control in (self.run, self.name, self.keep):
+            control.setEnabled(current is not None)
+
+    def _keep(self) -> None:
+        self.name.setModified(False)
+        self.desk.runs.update(self.run.value, name=self.name.text().strip() or self.run.currentText())
+
+    def _plot_row(self, current: QModelIndex) -> None:
+        if self.study.value is not None and current.isValid():
+            self._term = term_in_row(self.study.value, self.errors.isChecked(), current.row()) or self._term
+            self.plot.reset_view()
+
+    def _picture(self, comparison: Comparison) -> Picture:
+        terms = comparison.terms
+        return term_picture(comparison, self._term if self._term in terms else terms[:2][-1])

@@ -1,0 +1,158 @@
+"""Residuals and leverage. A row that is selected here is selected everywhere, and can be excluded."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis.diagnosis import (
+    RANKINGS,
+    Diagnosis,
+    diagnosis_finding,
+    diagnosis_request,
+    outlier_grid,
+)
+from ralg_gui.model.analysis.request import Finding
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.analysis.study import Asked, of_run
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.text import PlainLabel, menu_text
+from ralg_gui.plots.analysis import diagnostics as pictures
+from ralg_gui.plots.analysis.diagnostics import FITTED, ORDER, Scatter
+from ralg_gui.plots.canvas import Canvas
+
+_NAME_PIXELS = 170
+
+
+class DiagnosticsPage(StudyPage[Diagnosis]):
+    def __init__(self, desk: Desk, refit: Callable[[], object]) -> None:
+        super().__init__(desk, "Computing diagnostics")
+        self._refit = refit
+        self._scatters: dict[Canvas, Scatter] = {}
+        self._rows: list[int] = []  # of the data, as the table lists them
+        self._marking = False
+        self.against = configured(Choice("What runs across the large plot."), minimumContentsLength=12)
+        self.ranking = Choice("Which rows the table lists.", RANKINGS.items()).fit_to_options()
+        self.exclude = configured(
+            QPushButton(), toolTip="Leave the selected row out, and run again. Undo puts it back."
+        )
+        self.restore = configured(QPushButton(), toolTip="Put every excluded row back, and run again.")
+        self.residuals, self.qq, self.leverage = (self._new_scatter() for _ in range(3))
+        self.histogram = self.new_canvas(
+            lambda found: pictures.histogram_picture(found, self.session.selected_row)
+        )
+        self.table = self.new_table(
+            lambda found: outlier_grid(found, self.ranking.value, self.session.selected_row)
+        )
+        top = splitter("diagnostics-top", Qt.Orientation.Horizontal, (self.residuals, 3), (self.table, 2))
+        small = ((each, 1) for each in (self.histogram, self.qq, self.leverage))
+        bottom = splitter("diagnostics-bottom", Qt.Orientation.Horizontal, *small)
+        label = PlainLabel("Residuals against", wrap=False)
+        self.lay_out(
+            row(label, self.against, STRETCH, self.exclude, self.restore, self.ranking),
+            splitter("diagnostics", Qt.Orientation.Vertical, (top, 1), (bottom, 1)),
+        )
+
+        self.against.chosen.connect(self._plot_against)
+        self.ranking.chosen.connect(self._relist)
+        self.table.selectionModel().currentRowChanged.connect(self._select_listed)
+        self.exclude.clicked.connect(self._exclude)
+        self.restore.clicked.connect(self._restore)
+        self.session.selectionChanged.connect(self._follow_selection)
+        self.session.documentChanged.connect(self._show_buttons)
+
+    def ask(self) -> Asked[Diagnosis]:
+        return of_run(self.desk, diagnosis_request)
+
+    def finding(self, value: Diagnosis) -> Finding:
+        return diagnosis_finding(value)
+
+    def doubt(self, value: Diagnosis) -> str:
+        return "" if value.run.result.optimal else "not proved optimal"
+
+    def present(self, value: Diagnosis) -> None:
+        before, factors = self.against.value, value.design.spec.predictors
+        self.against.offer([(FITTED, FITTED), (ORDER, ORDER), *((each, each.name) for each in factors)])
+        self.against.show_value(before if before == ORDER or before in factors else FITTED)
+        self._scatters = {
+            self.qq: pictures.against_normal(value),
+            self.leverage: pictures.against_leverage(value),
+        }
+        self._plot_against()
+        self._mark_listed()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_selection()
+
+    def _new_scatter(self) -> Canvas:
+        canvas: Canvas = self.new_canvas(
+            lambda found: pictures.scatter_picture(found, self._scatters[canvas], self.session.selected_row)
+        )
+        canvas.clicked.connect(partial(self._select_point, canvas))
+        return canvas
+
+    def _plot_against(self) -> None:
+        if self.study.value is not None:
+            self._scatters[self.residuals] = pictures.against(self.study.value, self.against.value)
+            self.residuals.reset_view()
+
+    def _select_point(self, canvas: Canvas, x: float, y: float) -> None:
+        if (shown := self.study.value) is not None:
+            self.select(shown.design, canvas.nearest(self._scatters[canvas].x, shown.found.residuals, x, y))
+
+    def _listed(self) -> list[int]:
+        """The rows of the data that the table should list."""
+        shown = self.study.value
+        if shown is None:
+            return []
+        return shown.design.rows[shown.ranked(self.ranking.value, self.session.selected_row)].tolist()
+
+    def _select_listed(self, current: QModelIndex) -> None:
+        if current.isValid() and not self._marking:
+            self._marking = True  # the table must not change under the pointer
+            self.session.select(self._rows[current.row()])
+            self._marking = False
+
+    def _follow_selection(self) -> None:
+        if self.isVisible():
+            self.redraw()
+            self._show_buttons()
+            if not self._marking:
+                self._relist()
+
+    def _relist(self) -> None:
+        self.retabulate()
+        self._mark_listed()
+
+    def _mark_listed(self) -> None:
+        self._rows, selected = self._listed(), self.session.selected_row
+        if selected in self._rows:
+            flags = QItemSelectionModel.SelectionFlag
+            place = self.table.model().index(self._rows.index(selected), 0)
+            self.table.selectionModel().setCurrentIndex(place, flags.ClearAndSelect | flags.Rows)
+
+    def _show_buttons(self) -> None:
+        if self.session.regression is None:
+            return
+        dataset, selected = self.session.regression.dataset, self.session.selected_row
+        usable = selected is not None and selected not in dataset.excluded
+        name = dataset.row_name(selected) if usable and selected is not None else "a selected point"
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_PIXELS)
+        self.exclude.setText(menu_text(f"Exclude {short} and refit"))
+        self.exclude.setEnabled(usable)
+        self.restore.setText(f"Restore {counted(len(dataset.excluded), 'row')}")
+        self.restore.setVisible(bool(dataset.excluded))
+
+    def _exclude(self) -> None:
+        assert self.session.selected_row is not None
+        self.session.exclude({self.session.selected_row})
+        self._refit()
+
+    def _restore(self) -> None:
+        self.session.edit_dataset("Restore rows", excluded=frozenset())
+        self._refit()

@@ -1,0 +1,183 @@
+"""Choosing the penalty: over λ, and over p and q. What is clicked becomes the model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QPushButton, QTabWidget
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis import penalty
+from ralg_gui.model.analysis.penalty import Curve, Powers
+from ralg_gui.model.analysis.request import Finding, Value
+from ralg_gui.model.formula import model_name
+from ralg_gui.model.wording import number
+from ralg_gui.panels.analysis.options_dialog import OptionsDialog
+from ralg_gui.panels.analysis.study import Asked, of_design
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
+from solvers.criterion import Criterion
+from solvers.statistics.power_map import MapOptions
+from solvers.statistics.validation import ValidationOptions
+
+_SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
+
+
+class PenaltyPage(QTabWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(documentMode=True)
+        self.curve, self.powers = CurveView(desk), PowersView(desk)
+        self.addTab(self.curve, "Strength λ")
+        self.addTab(self.powers, "Powers p and q")
+
+
+class _ValidationView(StudyPage[Value]):
+    """What both views share. Their controls follow the model, and change it only when a choice is adopted."""
+
+    def __init__(self, desk: Desk, options: ValidationOptions) -> None:
+        super().__init__(desk, "Cross-validating", "Cross-validate")
+        self._options: Any = options
+        self._followed: object = None
+        self.standardize = configured(
+            QCheckBox("Standardise"), toolTip=Criterion.parameters()["standardize"].help
+        )
+        self.options = QPushButton("Options…")
+        self.standardize.clicked.connect(self.study.follow)
+        self.options.clicked.connect(self._ask_options)
+        self.session.documentChanged.connect(self.redraw)
+
+    @property
+    def in_use(self) -> Criterion:
+        regression = self.session.regression
+        return Criterion() if regression is None else regression.spec.criterion
+
+    @property
+    def has_lags(self) -> bool:
+        return self.session.regression is not None and self.session.regression.spec.has_lags
+
+    @property
+    def settings(self) -> Any:
+        """Random folds would let a lagged model see the future."""
+        return replace(self._options, ordered=True) if self.has_lags else self._options
+
+    def follow_model(self) -> bool:
+        """Take up the model's kind of penalty if that has changed, and say whether it has."""
+        before, self._followed = self._followed, (self.in_use.q, self.in_use.standardize)
+        if before != self._followed:
+            self.standardize.setChecked(self.in_use.standardize)
+        return before != self._followed
+
+    def adopt(self, criterion: Criterion) -> None:
+        self.session.edit_spec(f"Use {model_name(criterion)}", criterion=criterion)
+
+    def _ask_options(self) -> None:
+        dialog = OptionsDialog(self, "Cross-validation", self.settings, self._take_options)
+        if self.has_lags:
+            dialog.form.show_value(self.settings, self.settings.parameters().keys() - {"ordered"})
+        dialog.open()
+
+    def _take_options(self, options: ValidationOptions) -> None:
+        self._options = replace(options, ordered=self._options.ordered) if self.has_lags else options
+        self.study.follow()
+
+
+class CurveView(_ValidationView[Curve]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, ValidationOptions())
+        self.shape = Choice("The power q of the penalty.").fit_to_options()
+        self.use_best = configured(
+            QPushButton("Use the minimum"), toolTip="Put the λ of least error in the model."
+        )
+        self.use_simple = configured(
+            QPushButton("Use one std. error"),
+            toolTip="Put in the model the strongest penalty whose error is within one standard error of the least.",
+        )
+        self.path = self.new_canvas(lambda curve: path_picture(curve, self.in_use))
+        self.errors = self.new_canvas(lambda curve: validation_picture(curve, self.in_use))
+        self.table = self.new_table(penalty.curve_grid)
+        self.lay_out(
+            row(self.shape, self.standardize, self.options, STRETCH, self.use_best, self.use_simple),
+            splitter("penalty", Qt.Orientation.Horizontal, (self.path, 4), (self.errors, 4), (self.table, 3)),
+        )
+
+        self.shape.chosen.connect(self.study.follow)
+        self.study.changed.connect(self._enable)
+        self.use_best.clicked.connect(lambda: self._use(lambda curve: curve.validation.best_index))
+        self.use_simple.clicked.connect(lambda: self._use(lambda curve: curve.validation.one_se_index))
+        self.table.activated.connect(lambda place: self._use(lambda _: place.row()))
+        self.errors.clicked.connect(self._click_error)
+        self.path.clicked.connect(self._click_path)
+
+    def ask(self) -> Asked[Curve]:
+        if self.follow_model():
+            q = self.in_use.q
+            self.shape.offer(sorted({q: f"q = {number(q)}", **_SHAPES}.items()))
+            self.shape.show_value(q)
+        shape = self.shape.value, self.standardize.isChecked()
+        return of_design(self.desk, lambda design: penalty.curve_request(design, *shape, self.settings))
+
+    def finding(self, value: Curve) -> Finding:
+        return penalty.curve_finding(value)
+
+    def _enable(self) -> None:
+        for button in (self.use_best, self.use_simple):
+            button.setEnabled(self.study.fresh is not None)
+
+    def _use(self, pick: Callable[[Curve], int | None]) -> None:
+        curve = self.study.fresh
+        if curve is not None and (index := pick(curve)) is not None:
+            self.adopt(curve.criterion_at(index))
+
+    def _click_error(self, x: float, y: float) -> None:
+        self._use(lambda curve: self.errors.nearest(curve.validation.lams, curve.validation.errors, x, y))
+
+    def _click_path(self, x: float, y: float) -> None:
+        def pick(curve: Curve) -> int | None:
+            lams, (_, paths) = curve.validation.lams, drawn_paths(curve)
+            index = self.path.nearest(np.tile(lams, len(paths)), paths.ravel(), x, y)
+            return None if index is None else index % len(lams)
+
+        self._use(pick)
+
+
+class PowersView(_ValidationView[Powers]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, MapOptions())
+        self.use_best = configured(QPushButton("Use the minimum"), toolTip="Put its p, q and λ in the model.")
+        self.map = self.new_canvas(lambda powers: map_picture(powers, self.in_use))
+        self.table = self.new_table(penalty.powers_grid)
+        self.lay_out(
+            row(self.standardize, self.options, STRETCH, self.use_best),
+            splitter("powers", Qt.Orientation.Horizontal, (self.map, 3), (self.table, 2)),
+        )
+
+        self.study.changed.connect(lambda: self.use_best.setEnabled(self._usable is not None))
+        self.use_best.clicked.connect(lambda: self._use(0))
+        self.table.activated.connect(lambda place: self._use(place.row()))
+        self.map.clicked.connect(self._click_cell)
+
+    def ask(self) -> Asked[Powers]:
+        self.follow_model()
+        standardize = self.standardize.isChecked()
+        return of_design(self.desk, lambda design: penalty.powers_request(design, standardize, self.settings))
+
+    def finding(self, value: Powers) -> Finding:
+        return penalty.powers_finding(value)
+
+    def doubt(self, value: Powers) -> str:
+        return "" if value.is_complete else "not finished"
+
+    @property
+    def _usable(self) -> Powers | None:
+        return self.study.value if self.study.is_partial else self.study.fresh
+
+    def _use(self, rank: int) -> None:
+        if (powers := self._usable) is not None:
+            self.adopt(powers.map.criterion_at(*powers.cells[rank]))
+
+    def _click_cell(self, p: float, q: float) -> None:
+        if (powers := self._usable) is not None and (cell := powers.cell_at(p, q)) in powers.cells:
+            self._use(powers.cells.index(cell))

@@ -1,0 +1,113 @@
+"""Several quantiles in one run."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis.fan import Fan, fan_along
+from ralg_gui.model.analysis.quantiles import (
+    USUAL_TAUS,
+    Quantiles,
+    parse_taus,
+    quantile_finding,
+    quantile_grid,
+    quantiles_request,
+)
+from ralg_gui.model.analysis.request import Finding, Request
+from ralg_gui.panels.analysis.options_dialog import ask_error_options
+from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_design
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.text import PlainLabel
+from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
+from ralg_gui.plots.picture import Picture
+
+
+class QuantilesPage(StudyPage[Quantiles]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Fitting quantiles")
+        self._typed = USUAL_TAUS[0]
+        self.taus = configured(
+            QComboBox(), editable=True, accessibleName="Quantiles", minimumContentsLength=18
+        )
+        self.taus.setToolTip("A list, or a range with its step.")
+        self.taus.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.taus.setCompleter(None)  # type: ignore[arg-type]  # or "0.1" and Enter would give the whole list
+        self.taus.addItems(USUAL_TAUS)
+        self.term = configured(Choice("The coefficient to plot."), minimumContentsLength=14)
+        self.intervals = configured(
+            QCheckBox("Intervals"), toolTip="Add intervals and p-values to the table."
+        )
+        self.options = QPushButton("Standard errors…")
+        self._fan: Study[Fan] = Study(self, desk, self._ask_fan)
+        self.fan = self.new_canvas(self._fan_picture)
+        self.plot = self.new_canvas(lambda found: tau_picture(found, self.term.currentIndex()))
+        self.table = self.new_table(lambda found: quantile_grid(found, self.intervals.isChecked()))
+        plots = splitter("quantile-plots", Qt.Orientation.Horizontal, (self.fan, 1), (self.plot, 1))
+        labels = PlainLabel("Quantiles τ", wrap=False), PlainLabel("  Plot", wrap=False)
+        self.lay_out(
+            row(labels[0], self.taus, labels[1], self.term, STRETCH, self.intervals, self.options),
+            splitter("quantiles", Qt.Orientation.Vertical, (plots, 2), (self.table, 1)),
+        )
+
+        line = self.taus.lineEdit()
+        assert line is not None
+        line.editingFinished.connect(self._take_taus)
+        self.taus.activated.connect(self._take_taus)
+        self.term.chosen.connect(self._plot_term)
+        self.table.selectionModel().currentRowChanged.connect(self._plot_row)
+        self.intervals.toggled.connect(self.retabulate)
+        self.options.clicked.connect(lambda: ask_error_options(self, self.session))
+        self._fan.changed.connect(self.fan.refresh)
+        self.fan.clicked.connect(self._select)
+        self.session.selectionChanged.connect(self.fan.refresh)
+
+    def ask(self) -> Asked[Quantiles]:
+        try:
+            taus = parse_taus(self._typed)
+        except ValueError as error:
+            return Finding("bad", "Check the quantiles.", str(error))
+        options = self.session.document.inference
+        return of_design(self.desk, lambda design: quantiles_request(design, taus, options))
+
+    def finding(self, value: Quantiles) -> Finding:
+        return quantile_finding(value)
+
+    def doubt(self, value: Quantiles) -> str:
+        return "" if value.fits.optimal.all() else "not proved optimal"
+
+    def present(self, value: Quantiles) -> None:
+        names, before = value.design.names, self.term.value
+        self.term.offer((name, name) for name in names)
+        self.term.show_value(
+            before if before in names else names[min(value.design.spec.intercept, len(names) - 1)]
+        )
+        self._fan.follow()
+
+    def _take_taus(self) -> None:
+        self._typed = self.taus.currentText()
+        self.study.follow()
+
+    def _plot_term(self) -> None:
+        self._fan.follow()
+        self.plot.reset_view()
+
+    def _plot_row(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self.term.show_value(self.table.grid.columns[0][current.row()])
+            self._plot_term()
+
+    def _ask_fan(self) -> Asked[Fan]:
+        found = self.study.value
+        if found is None:
+            return WAITING
+        coefficient = self.term.currentIndex()
+        return Request((found, coefficient), lambda _: fan_along(found, coefficient))
+
+    def _fan_picture(self, _: Quantiles) -> Picture:
+        fan = self._fan.value
+        return Picture() if fan is None else fan_picture(fan, self.session.selected_row)
+
+    def _select(self, x: float, y: float) -> None:
+        if (fan := self._fan.value) is not None:
+            self.select(fan.found.design, self.fan.nearest(fan.x, fan.y, x, y))

@@ -1,0 +1,132 @@
+"""A result that follows the document: by itself if that is quick, and otherwise when asked."""
+
+from collections.abc import Callable
+from typing import Generic
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.analysis.request import Finding, Request, Value
+from ralg_gui.model.design import Design
+from ralg_gui.model.run import Run
+
+# A finding in place of a request says why there is nothing to compute.
+Asked = Request[Value] | Finding
+WAITING = Finding("quiet", "Preparing…")
+
+
+class Study(QObject, Generic[Value]):
+    """Calls `ask` after every change while the page is on show. With a `label`, the status bar can stop it."""
+
+    changed = Signal()
+    progressed = Signal()
+
+    def __init__(
+        self, page: QWidget, desk: Desk, ask: Callable[[], Asked[Value]], label: str | None = None
+    ) -> None:
+        super().__init__(page)
+        self.value: Value | None = None  # the latest, which may be out of date
+        self.asked: Asked[Value] = WAITING
+        self._page, self._ask = page, ask
+        self._answered: object = None  # the key of `value`; None while that is incomplete
+        self._tried: object = None
+        self._refusal: str | None = None
+        self._partial: object = None
+        self.lane = Lane(self, label)
+        self.lane.ticked.connect(self._tick)
+        self.lane.busyChanged.connect(self.changed)
+        page.installEventFilter(self)
+        desk.session.opened.connect(self._forget)
+        for signal in (desk.session.documentChanged, desk.session.sceneChanged, desk.runs.changed):
+            signal.connect(self.follow)
+
+    @property
+    def fresh(self) -> Value | None:
+        """The value, if it answers what is asked now."""
+        return self.value if isinstance(self.asked, Request) and self.asked.key == self._answered else None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.value is not None and self._answered is None and self._is_tried
+
+    @property
+    def refusal(self) -> str | None:
+        return self._refusal if self._is_tried else None
+
+    @property
+    def _is_tried(self) -> bool:
+        return isinstance(self.asked, Request) and self.asked.key == self._tried
+
+    def follow(self) -> None:
+        """Ask again. Work for an old question is dropped, and a hidden page starts none."""
+        if not self._page.isVisible() and not self.lane.busy:
+            return
+        self.asked = asked = self._ask()
+        # While the design is rebuilt, the question may yet turn out to be the same.
+        if asked is not WAITING and not self._is_tried:
+            self._tried = None
+            self.lane.cancel()
+            if isinstance(asked, Request) and asked.quick and self.fresh is None and self._page.isVisible():
+                self.compute()
+        self.changed.emit()
+
+    def compute(self) -> None:
+        request = self.asked
+        if isinstance(request, Request):
+            self._tried, self._refusal = request.key, None
+            self.lane.start(request.work, lambda value: self._keep(value, request.key), self._refuse)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.follow()
+        return False
+
+    def _keep(self, value: Value | None, key: object) -> None:
+        self.value, self._answered = value, key
+        self.changed.emit()
+
+    def _refuse(self, error: ValueError) -> None:
+        self._refusal = str(error)
+        self._keep(None, None)
+
+    def _tick(self) -> None:
+        request, driver = self.asked, self.lane.driver
+        if isinstance(request, Request) and request.so_far is not None and driver is not None:
+            partial = driver.partial
+            if partial is not None and partial is not self._partial:
+                self._partial = partial
+                self._keep(request.so_far(partial), None)
+        self.progressed.emit()
+
+    def _forget(self) -> None:
+        self.lane.cancel()
+        self.asked, self._tried, self._partial = WAITING, None, None
+        self._keep(None, None)
+
+
+def of_design(desk: Desk, ask: Callable[[Design], Asked[Value]]) -> Asked[Value]:
+    """Ask about the model as it is now, once it has a design."""
+    session = desk.session
+    if session.design is not None:
+        return ask(session.design)
+    return WAITING if session.fault is None else Finding("bad", "There is nothing to fit.", session.fault)
+
+
+def of_run(desk: Desk, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
+    """Ask about the run on show or, if that is out of date, about the optimum that the Solve page marks."""
+    session = desk.session
+
+    def with_optimum(design: Design) -> Asked[Value]:
+        assert session.scene is not None
+        if session.scene.optimum is not None:
+            return ask(Run(session.document, design, session.scene.optimum))
+        return (
+            WAITING
+            if design.spec.criterion.is_convex
+            else Finding("quiet", "Press Run (F5) to fit the model.")
+        )
+
+    run = desk.fresh_run
+    return of_design(desk, with_optimum) if run is None or run.fit is None else ask(run)

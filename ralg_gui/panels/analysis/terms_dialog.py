@@ -1,0 +1,193 @@
+"""Logarithms, squares, interactions, lags, base levels and weights, as one undoable edit."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QListWidget,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.analysis import terms
+from ralg_gui.model.design import Design, Regression, build_design
+from ralg_gui.model.spec import Factor, Spec, Transform
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.analysis.options_dialog import ok_and_cancel
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.panels.text import Notice, PlainLabel
+from ralg_gui.tables.table import Kind
+
+
+class TermsDialog(QDialog):
+    """Every change is tried on the data at once, so that a bad value is reported before OK."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        assert session.regression is not None
+        self._session, self._dataset, self.spec = session, session.regression.dataset, session.regression.spec
+        self._design = session.design
+        self._factors: list[Factor] = []
+        self._trying = Lane(self)
+        self.columns, self.terms = _list("Columns"), _list("Terms in the model")
+        self.lag_count = configured(QSpinBox(), minimum=1, maximum=terms.MOST_LAGS, accessibleName="Last lag")
+        self.add = self._button("&Add", "Add the column as it is.", terms.with_factors)
+        self.log = self._button("&Log", "Its natural logarithm, in place of the column.", terms.with_logs)
+        self.square = self._button("&Square", "Add its square.", terms.with_squares)
+        self.interact = self._button(
+            "&Interaction",
+            "Add the product of two or more; Ctrl+click selects several.",
+            terms.with_interaction,
+        )
+        self.lags = self._button(
+            "La&gs 1 to",
+            "Add its values from earlier rows.",
+            lambda spec, factors: terms.with_lags(spec, factors, self.lag_count.value()),
+        )
+        self.remove = configured(QPushButton("&Remove"), autoDefault=False)
+        self.log_response = QCheckBox("Take its l&ogarithm")
+        self.weights = Choice("Each row counts as many times as this column says.")
+        self.category = Choice("A category in the model.")
+        self.base = Choice("The level that its other levels are measured from.")
+        self.summary, self.notice, self.buttons = (
+            PlainLabel(role="muted"),
+            Notice(),
+            ok_and_cancel(self, "Terms"),
+        )
+        self._lay_out()
+
+        self.columns.itemSelectionChanged.connect(self._enable)
+        self.terms.itemSelectionChanged.connect(self._enable)
+        self.remove.clicked.connect(
+            lambda: self._change(terms.without_terms, _chosen(self.terms, self.spec.terms))
+        )
+        self.log_response.clicked.connect(lambda on: self._change(terms.with_log_response, on))
+        self.weights.chosen.connect(lambda name: self._change(terms.with_weights, name))
+        self.category.chosen.connect(self._show_base)
+        self.base.chosen.connect(lambda level: self._change(terms.with_base, self.category.value, level))
+        self._change(lambda spec: spec)
+
+    def _button(self, text: str, help: str, edit: Callable[[Spec, list[Factor]], Spec]) -> QPushButton:
+        button = configured(QPushButton(text), toolTip=help, autoDefault=False)
+        button.clicked.connect(lambda: self._change(edit, _chosen(self.columns, self._factors)))
+        return button
+
+    def _lay_out(self) -> None:
+        makers = self.add, self.log, self.square, self.interact, row(self.lags, self.lag_count)
+        lists = row(
+            column(PlainLabel("Select columns"), self.columns),
+            column(STRETCH, *makers, STRETCH, self.remove),
+            column(PlainLabel("Terms in the model"), self.terms),
+        )
+        self._bases = row(self.category, self.base)
+        self._rows = form_layout()
+        self._rows.addRow("Response", self.log_response)
+        self._rows.addRow("&Weights", self.weights)
+        self._rows.addRow("Base level", self._bases)
+        layout = column(lists, self._rows, self.notice, row(self.summary, self.buttons), margin=10)
+        layout.setStretchFactor(lists, 1)
+        self.setLayout(layout)
+        self.resize(620, 420)
+
+    def accept(self) -> None:
+        spec = self.spec
+        self._session.edit_spec(
+            "Change the terms",
+            response=spec.response,
+            terms=spec.terms,
+            weights=spec.weights,
+            bases=spec.bases,
+        )
+        super().accept()
+
+    def done(self, result: int) -> None:
+        self._trying.cancel()
+        super().done(result)
+
+    def _change(self, edit: Callable[..., Spec], *arguments: Any) -> None:
+        self.spec = edit(self.spec, *arguments)
+        draft, earlier = Regression(self._dataset, self.spec), self._design
+        self._trying.start(
+            lambda _: build_design(draft, earlier), self._approve, lambda e: self._object(str(e))
+        )
+        self._show()
+
+    def _approve(self, design: Design) -> None:
+        self._design, problem, left_out = design, design.problem, len(design.screening.left_out)
+        self._object(None)
+        size = f"{counted(problem.m, 'coefficient')} on {counted(problem.n, 'row')}"
+        self.summary.setText(size + f", {left_out:,} left out" * bool(left_out))
+        self._show_base()
+
+    def _object(self, fault: str | None) -> None:
+        self.notice.say(fault)
+        self.summary.clear()
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(fault is None)
+
+    def _show(self) -> None:
+        table, spec = self._dataset.table, self.spec
+        selected = set(_chosen(self.columns, self._factors))
+        self.columns.clearSelection()
+        self._factors = terms.ingredients(table, spec)
+        _fill(self.columns, [each.name + "  (response)" * (each == spec.response) for each in self._factors])
+        for index, factor in enumerate(self._factors):
+            if factor in selected:
+                self.columns.item(index).setSelected(True)
+        self.terms.clearSelection()
+        _fill(self.terms, [term.name for term in spec.terms])
+        self.log_response.setChecked(spec.response.transform is Transform.LOG)
+        numeric = [each.name for each in table.columns if each.kind is Kind.NUMBER]
+        self.weights.offer([(None, "None"), *((name, name) for name in numeric)])
+        self.weights.show_value(spec.weights)
+        categories = dict.fromkeys(f.column for f in spec.predictors if table[f.column].kind is Kind.CATEGORY)
+        self.category.offer((name, name) for name in categories)
+        self._rows.setRowVisible(self._bases, bool(categories))
+        self._show_base()
+        self._enable()
+
+    def _show_base(self) -> None:
+        if (name := self.category.value) is not None:
+            levels = self._dataset.table[name].levels
+            in_use = (
+                {} if self._design is None else {f.column: each[0] for f, each in self._design.levels.items()}
+            )
+            self.base.offer((level, level) for level in levels)
+            self.base.show_value({**in_use, **dict(self.spec.bases)}.get(name, levels[0] if levels else None))
+
+    def _enable(self) -> None:
+        chosen = _chosen(self.columns, self._factors)
+        predictors = bool(chosen) and self.spec.response not in chosen
+        numbers = predictors and all(terms.can_transform(self._dataset.table, each) for each in chosen)
+        self.add.setEnabled(predictors)
+        self.log.setEnabled(numbers)
+        self.square.setEnabled(numbers)
+        self.interact.setEnabled(predictors and len(chosen) > 1)
+        self.lags.setEnabled(bool(chosen) and not any(each.lag for each in chosen))
+        self.remove.setEnabled(bool(self.terms.selectedIndexes()))
+
+
+def _list(name: str) -> QListWidget:
+    made = configured(QListWidget(), accessibleName=name, uniformItemSizes=True)
+    made.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made
+
+
+def _fill(view: QListWidget, texts: Sequence[str]) -> None:
+    """Without losing the place that the list is scrolled to."""
+    while view.count() > len(texts):
+        view.takeItem(view.count() - 1)
+    for index in range(view.count()):
+        view.item(index).setText(texts[index])
+    view.addItems(texts[view.count() :])
+
+
+def _chosen(view: QListWidget, values: Sequence[Any]) -> list[Any]:
+    return [values[index] for index in sorted(each.row() for each in view.selectedIndexes())]

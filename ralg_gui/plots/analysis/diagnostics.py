@@ -1,0 +1,78 @@
+"""Residuals against anything, their histogram and their Q-Q plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ralg_gui.model.analysis.diagnosis import Diagnosis
+from ralg_gui.model.coding import values_of
+from ralg_gui.model.spec import Factor
+from ralg_gui.model.wording import counted
+from ralg_gui.plots.analysis.shapes import named_ticks
+from ralg_gui.plots.data_fit import data_points, selection_marks
+from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Rule
+from ralg_gui.tables.table import Kind
+from solvers.arrays import Floats
+
+FITTED, ORDER = "fitted values", "order"
+_LETTERS_ACROSS = 84
+_MOST_NAMED_LEVELS = 16
+_ZERO = Rule(y=0.0, colour=Ink.MUTED)
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """A plot of the residuals, with a place across it for each row of the problem."""
+
+    title: str
+    axis: Axis
+    x: Floats
+    marks: tuple[Mark, ...]
+
+
+def against(diagnosis: Diagnosis, what: str | Factor) -> Scatter:
+    design, table = diagnosis.design, diagnosis.design.dataset.table
+    if isinstance(what, Factor):
+        column, x = table[what.column], values_of(table, what, design.rows)
+        axis = Axis(what.name, dates=column.kind is Kind.DATE)
+        if len(column.levels) > _MOST_NAMED_LEVELS:
+            axis = Axis(f"{what.name}, levels numbered from 0", whole=True)
+        elif column.levels:
+            axis = Axis(what.name, ticks=named_ticks(column.levels, _LETTERS_ACROSS // len(column.levels)))
+    elif what == ORDER:
+        x, axis = table.row_numbers[design.rows].astype(float), Axis("row in the file", whole=True)
+    else:
+        x, axis = diagnosis.found.fitted, Axis(f"fitted {design.spec.response.name}")
+    title = f"Residuals against {what.name if isinstance(what, Factor) else what}"
+    return Scatter(title, axis, x, (_ZERO, data_points(x, diagnosis.found.residuals)))
+
+
+def against_leverage(diagnosis: Diagnosis) -> Scatter:
+    found = diagnosis.found
+    high = Rule(x=found.high_leverage, colour=0, label="high", framed=False)
+    marks = _ZERO, high, data_points(found.leverages, found.residuals)
+    return Scatter("Leverage", Axis("leverage"), found.leverages, marks)
+
+
+def against_normal(diagnosis: Diagnosis) -> Scatter:
+    qq = diagnosis.found.qq
+    ends = qq.positions[[0, -1]]
+    line = Line(ends, qq.centre + qq.spread * ends, 1.2, True, colour=Ink.MUTED, label="normal", framed=False)
+    marks = line, data_points(qq.positions, qq.residuals)
+    return Scatter("Q-Q plot", Axis("normal quantile"), diagnosis.normal_places, marks)
+
+
+def scatter_picture(diagnosis: Diagnosis, scatter: Scatter, selected_row: int | None) -> Picture:
+    selection = selection_marks(diagnosis.design, selected_row, scatter.x, diagnosis.found.residuals)
+    return Picture(scatter.title, scatter.axis, Axis("residual"), [*scatter.marks, *selection])
+
+
+def histogram_picture(diagnosis: Diagnosis, selected_row: int | None) -> Picture:
+    bars, index = diagnosis.histogram, diagnosis.design.index_of(selected_row)
+    marks: list[Mark] = [
+        Area(bars.edges.repeat(2), np.r_[0, bars.counts.repeat(2), 0], colour=Ink.DATA, alpha=0.85)
+    ]
+    if index is not None:
+        marks.append(Rule(x=diagnosis.found.residuals[index], dashed=False, colour=Ink.SELECTED))
+    note = f"and {counted(bars.beyond, 'row')} far outside" if bars.beyond else ""
+    return Picture("Histogram", Axis("residual"), Axis("rows", whole=True), marks, note)

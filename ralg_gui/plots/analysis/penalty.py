@@ -1,0 +1,81 @@
+"""The path over λ, the validation curve, and the map over p and q."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ralg_gui.model.analysis.penalty import Curve, Powers
+from ralg_gui.model.wording import number
+from ralg_gui.plots.analysis.shapes import band, bundle
+from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Rule
+from solvers.arrays import Floats, Ints
+from solvers.criterion import Criterion
+from solvers.geometry.plane import Box
+
+_LAMBDA = Axis("λ", log=True)
+_MOST_NAMED = 6
+_MOST_DRAWN = 60
+_MOST_TICKS = 11
+
+
+def drawn_paths(curve: Curve) -> tuple[Ints, Floats]:
+    """The coefficients that last longest as λ grows, and a row of standardised values for each."""
+    path, first = curve.validation.path, int(curve.design.problem.intercept)
+    paths = (path.points * path.scales).T
+    chosen = first + np.argsort(-np.abs(paths[first:]).sum(axis=1), kind="stable")[:_MOST_DRAWN]
+    return chosen, paths[chosen]
+
+
+def path_picture(curve: Curve, in_use: Criterion) -> Picture:
+    lams, names = curve.validation.lams, curve.design.names
+    chosen, paths = drawn_paths(curve)
+    marks: list[Mark] = [
+        Line(lams, paths[k], 1.8, colour=k, label=names[j]) for k, j in enumerate(chosen[:_MOST_NAMED])
+    ]
+    if len(chosen) > _MOST_NAMED:
+        marks.insert(0, bundle(lams, paths[_MOST_NAMED:], Ink.MUTED))
+    marks += [replace(mark, label=None) for mark in _rules(curve, in_use)]
+    slopes = len(curve.design.regressors)
+    note = f"the {_MOST_DRAWN} largest of {slopes:,}" if slopes > _MOST_DRAWN else ""
+    return Picture("Coefficient path", _LAMBDA, Axis("coefficient × its column's spread"), marks, note)
+
+
+def validation_picture(curve: Curve, in_use: Criterion) -> Picture:
+    found = curve.validation
+    lams, errors, best, simple = found.lams, found.errors, found.best_index, found.one_se_index
+    marks = [
+        *band(lams, errors - found.se, errors + found.se, Ink.DATA, "± std. error"),
+        *_rules(curve, in_use),
+        Points(lams, errors, 6, colour=Ink.DATA),
+        Points(lams[best], errors[best], 13, "star", colour=0, label="minimum"),
+        Points(lams[simple], errors[simple], 10, "d", colour=2, label="one std. error"),
+    ]
+    return Picture("Cross-validation", _LAMBDA, Axis(found.loss_name.lower()), marks)
+
+
+def _rules(curve: Curve, in_use: Criterion) -> list[Mark]:
+    found = curve.validation
+    rules: list[Mark] = [Rule(x=found.best_lam, colour=0), Rule(x=found.one_se_lam, colour=2)]
+    if in_use.lam > 0 and replace(in_use, lam=0.0) == found.path.criterion:
+        rules.append(Rule(x=in_use.lam, dashed=False, colour=Ink.SELECTED, label="in use"))
+    return rules
+
+
+def map_picture(powers: Powers, in_use: Criterion) -> Picture:
+    found, (i, j) = powers.map, powers.map.best_cell
+    half = (found.ps[1] - found.ps[0]) / 2
+    marks: list[Mark] = [
+        Image(found.errors.T, Box(*found.ps[[0, -1]], *found.qs[[0, -1]]), found.loss_name.lower()),
+        Points(found.ps[i], found.qs[j], 16, "star", colour=0, label="minimum"),
+    ]
+    if in_use.lam > 0:
+        marks.append(
+            Points(in_use.p, in_use.q, 24, ring=True, fill=None, colour=Ink.SELECTED, label="in use")
+        )
+
+    def axis(label: str, values: Floats) -> Axis:
+        ticks = [(value, number(value, 3)) for value in values] if len(values) <= _MOST_TICKS else None
+        return Axis(label, (values[0] - half, values[-1] + half), ticks=ticks)
+
+    across, up = axis("p: 1 is LAD, 2 least squares", found.ps), axis("q: 1 is lasso, 2 ridge", found.qs)
+    return Picture("Validation error at the best λ", across, up, marks)
