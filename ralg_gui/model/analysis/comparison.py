@@ -155,17 +155,14 @@ def _cautions(entrants: Sequence[Entrant]) -> list[str]:
 
 
 def _same_rows(one: Design, other: Design) -> bool:
-    return np.array_equal(*(np.sort(each.dataset.table.row_numbers[each.rows]) for each in (one, other)))
+    these, those = (np.sort(each.dataset.table.row_numbers[each.rows]) for each in (one, other))
+    return np.array_equal(these, those)
 
 
 def _same_cells(one: Design, other: Design) -> bool:
     """In the columns that both use."""
-    if one.dataset.table is other.dataset.table:
-        return True
+    this, that = one.dataset.table, other.dataset.table
     used, also = (
         {each.spec.response.column, *(f.column for f in each.spec.predictors)} for each in (one, other)
     )
-    return all(
-        np.array_equal(*(each.dataset.table[name].values for each in (one, other)), equal_nan=True)
-        for name in used & also
-    )
+    return this is that or all(np.array_equal(this[name].values, that[name].values, equal_nan=True) for name in used & also)

@@ -38,14 +38,14 @@ def fan_along(found: Quantiles, coefficient: int) -> Fan:
     held[moving] = 0.0
     rows = _spread_rows(x, _CURVE_POINTS if design.regressors and not _is_straight(design, moving) else 0)
     places = np.tile(means, (len(rows), 1))
-    places[:, moving] = problem.X[np.ix_(rows, moving)]
+    places[:, moving] = problem.X[rows][:, moving]
     curves = slopes @ places.T + (points[:, :1] if first else 0.0)
     y = problem.y - (problem.X @ held - means @ held)
     return Fan(found, across, dates, len(moving) < len(means), x, y, x[rows], curves)
 
 
 def _abscissa(design: Design, column: int) -> tuple[str, bool, Floats, list[int]]:
-    """Its name, whether it holds dates, its values, and the columns of X that move with it, as x² does with x."""
+    """Its name, whether it holds dates, its values, and the columns of X that move with it, such as x²."""
     table = design.dataset.table
     if not design.regressors:
         return "row", False, table.row_numbers[design.rows].astype(float), []

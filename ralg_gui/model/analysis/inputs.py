@@ -59,7 +59,8 @@ def inputs_of(design: Design) -> tuple[Input, ...]:
 
 def typed_table(inputs: Sequence[Input], typed: Mapping[str, str]) -> Table:
     """One row. An input that was not typed takes its usual value."""
-    one_row, columns = np.array([1]), []
+    one_row = np.array([1])
+    columns: list[Column] = []
     for each in inputs:
         blank = Table((Column(each.name, each.kind, np.array([np.nan])),), one_row)
         try:

@@ -1,6 +1,5 @@
 """Choosing the penalty: the requests, their tables and what they say."""
 
-import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,7 +38,7 @@ class Powers:
     def cells(self) -> list[tuple[int, int]]:
         """Those that are done, the best first."""
         errors = self.map.errors
-        done = [cell for cell in itertools.product(*map(range, errors.shape)) if np.isfinite(errors[cell])]
+        done = [(i, j) for i, j in np.argwhere(np.isfinite(errors)).tolist()]
         return sorted(done, key=lambda cell: errors[cell])
 
     @property
@@ -121,8 +120,8 @@ def powers_grid(powers: Powers) -> Grid:
             for i, j in powers.cells
         ],
         [
-            f"Fits of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}, with the loss |r|^p "
-            f"and the penalty {_penalty_words(found.criterion, 'q')}",
+            f"Fits of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}, "
+            f"with the loss |r|^p and the penalty {_penalty_words(found.criterion, 'q')}",
             _error_words(found.loss_name, powers.options),
             *([] if powers.is_complete else ["The map is not finished."]),
         ],

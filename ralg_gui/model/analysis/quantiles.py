@@ -4,6 +4,8 @@ import math
 import re
 from dataclasses import dataclass, replace
 
+from typing import Any
+
 import numpy as np
 
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
@@ -82,7 +84,7 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
             statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
     body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
     header = ["Term", "Statistic", *(f"τ = {number(tau)}" for tau in fits.taus)]
-    columns = [np.repeat(design.names, len(statistics)), [*statistics] * len(design.names), *body]
+    columns: list[Any] = [np.repeat(design.names, len(statistics)), [*statistics] * len(design.names), *body]
 
     def add_column(title: str, **known: object) -> None:
         blank = np.full(design.problem.m, np.nan)
@@ -171,6 +173,7 @@ def _crossing_notes(found: Quantiles) -> list[str]:
     worst = max(crossings, key=lambda crossing: crossing.rows)
     others = f", as do {counted(len(crossings) - 1, 'other pair')}" if len(crossings) > 1 else ""
     return [
-        f"The lines of τ = {number(worst.lower_tau)} and {number(worst.upper_tau)} cross{others}: they are in "
-        f"the wrong order at {counted(worst.rows, 'row')}, most at {found.design.row_name(worst.worst_row)}."
+        f"The lines of τ = {number(worst.lower_tau)} and {number(worst.upper_tau)} cross{others}: "
+        f"they are in the wrong order at {counted(worst.rows, 'row')}, "
+        f"most at {found.design.row_name(worst.worst_row)}."
     ]

@@ -89,11 +89,11 @@ class CurveView(_ValidationView[Curve]):
         super().__init__(desk, ValidationOptions())
         self.shape = Choice("The power q of the penalty.").fit_to_options()
         self.use_best = configured(
-            QPushButton("Use the minimum"), toolTip="Put the λ of least error in the model."
+            QPushButton("Use the minimum"), toolTip="Use the λ of least error."
         )
         self.use_simple = configured(
             QPushButton("Use one std. error"),
-            toolTip="Put in the model the strongest penalty whose error is within one standard error of the least.",
+            toolTip="Use the strongest penalty whose error is within one standard error of the least.",
         )
         self.path = self.new_canvas(lambda curve: path_picture(curve, self.in_use))
         self.errors = self.new_canvas(lambda curve: validation_picture(curve, self.in_use))

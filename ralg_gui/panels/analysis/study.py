@@ -18,7 +18,7 @@ WAITING = Finding("quiet", "Preparing…")
 
 
 class Study(QObject, Generic[Value]):
-    """Calls `ask` after every change while the page is on show. With a `label`, the status bar can stop it."""
+    """Calls `ask` after every change while the page is on show. `label` is its `Lane`'s."""
 
     changed = Signal()
     progressed = Signal()
