@@ -1,7 +1,7 @@
 """Runs side by side."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -92,7 +92,7 @@ def comparison_grid(comparison: Comparison, errors: bool) -> Grid:
         rows.append([term, *(estimate(each, term, "point") for each in entrants)])
         if errors:
             rows.append(["    std. error", *(estimate(each, term, "se") for each in entrants)])
-    notes = [*comparison.cautions, *(_error_notes(entrants) if errors else [])]
+    notes = [*comparison.cautions, *(error_notes(comparison) if errors else [])]
     return Grid.of_rows("Comparison", ["Run", *(each.title for each in entrants)], rows, notes)
 
 
@@ -123,13 +123,16 @@ def comparison_finding(comparison: Comparison) -> Finding:
     )
 
 
-def _error_notes(entrants: Sequence[Entrant]) -> list[str]:
-    return [
-        f"{each.title}: standard errors were not computed."
-        if (inference := each.run.inference) is None
-        else f"{each.title}: {inference.reason or inference.description + '.'}"
-        for each in entrants
-    ]
+def error_notes(comparison: Comparison) -> list[str]:
+    """How the standard errors were found, or why there are none; once for the runs that agree."""
+    titles = defaultdict(list)
+    for each in comparison.entrants:
+        found = each.run.inference
+        words = (
+            "No standard errors were computed." if found is None else found.reason or f"{found.description}."
+        )
+        titles[words].append(each.title)
+    return [words if len(titles) == 1 else f"{listed(runs)}: {words}" for words, runs in titles.items()]
 
 
 def _cautions(entrants: Sequence[Entrant]) -> list[str]:
@@ -165,4 +168,6 @@ def _same_cells(one: Design, other: Design) -> bool:
     used, also = (
         {each.spec.response.column, *(f.column for f in each.spec.predictors)} for each in (one, other)
     )
-    return this is that or all(np.array_equal(this[name].values, that[name].values, equal_nan=True) for name in used & also)
+    return this is that or all(
+        np.array_equal(this[name].values, that[name].values, equal_nan=True) for name in used & also
+    )

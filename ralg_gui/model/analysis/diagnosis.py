@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request, are_quick
+from ralg_gui.model.analysis.request import Finding, Request, are_quick, run_key
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
@@ -55,7 +55,7 @@ def diagnosis_request(run: Run) -> Request[Diagnosis]:
         bars = histogram(found.residuals[design.problem.weights > 0])
         return Diagnosis(run, design, found, bars, places, int(np.sum(found.leverages > found.high_leverage)))
 
-    return Request((design, fit), work, are_quick(1, design.problem))
+    return Request(run_key(run), work, are_quick(1, design.problem))
 
 
 def histogram(residuals: Floats) -> Histogram:
@@ -90,10 +90,8 @@ def diagnosis_finding(diagnosis: Diagnosis) -> Finding:
         first = "The fit passes through every row."
     leverage = "No row has high leverage."
     if count := diagnosis.high_leverage_rows:
-        leverage = (
-            f"High leverage in {counted(count, 'row')}, most in {design.row_name(furthest)}: "
-            "such a row can pull even LAD to itself, and so hide its residual."
-        )
+        rows = f"{counted(count, 'row')}, most in {design.row_name(furthest)}"
+        leverage = f"High leverage, which even LAD does not resist: {rows}."
     if proved:
         return Finding("quiet", first, leverage)
     return Finding("doubt", first, f"{leverage} The fit: {headline(diagnosis.run).lower()}")

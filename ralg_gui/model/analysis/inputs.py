@@ -50,10 +50,10 @@ def inputs_of(design: Design) -> tuple[Input, ...]:
     for factor in dict.fromkeys(map(source_of, design.spec.predictors)):
         kind, values = table[factor.column].kind, values_of(table, factor, design.rows)
         levels = design.levels.get(factor, ())
-        median = np.quantile(values, [0.5], method="lower")
-        rounded = median if kind is Kind.DATE else np.array([float(f"{median[0]:.10g}")])
+        span, median = (float(values.min()), float(values.max())), float(np.median(values))
+        rounded = np.clip([round(median) if kind is Kind.DATE else float(f"{median:.6g}")], *span)
         usual = levels[0] if levels else Column(factor.name, kind, rounded).text(0)
-        inputs.append(Input(factor, kind, usual, (float(values.min()), float(values.max())), levels))
+        inputs.append(Input(factor, kind, usual, span, levels))
     return tuple(inputs)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import formula_key, model_name
+from ralg_gui.model.formula import formula, formula_key, model_name
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.wording import counted, number
 from solvers.criterion import Criterion
@@ -88,7 +88,7 @@ def curve_grid(curve: Curve) -> Grid:
         ["λ", "Error", "Slopes", "Std. error", *design.names],
         [validation.lams, validation.errors, path.nonzero, validation.se, *path.points.T],
         [
-            f"{model}, with the penalty {_penalty_words(path.criterion, number(path.criterion.q))}",
+            f"{model}, with a penalty: {curve_formula(curve)} ({_key(path.criterion)}).",
             _error_words(validation.loss_name, curve.options),
             " ".join(curve_finding(curve)[1:]),
             "Coefficients are in the data's units.",
@@ -121,7 +121,8 @@ def powers_grid(powers: Powers) -> Grid:
         ],
         [
             f"Fits of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}, "
-            f"with the loss |r|^p and the penalty {_penalty_words(found.criterion, 'q')}",
+            f"with the loss |r|^p and the penalty λ Σ |{'sⱼ' * found.criterion.standardize}aⱼ|^q "
+            f"({_key(found.criterion)}).",
             _error_words(found.loss_name, powers.options),
             *([] if powers.is_complete else ["The map is not finished."]),
         ],
@@ -139,10 +140,14 @@ def powers_finding(powers: Powers) -> Finding:
     )
 
 
-def _penalty_words(criterion: Criterion, power: str) -> str:
-    size = "|sⱼaⱼ|" if criterion.standardize else "|aⱼ|"
-    key = formula_key(Criterion(lam=1.0, standardize=criterion.standardize))
-    return f"λ Σ {size}{'' if power == '1' else f'^{power}'} ({key})."
+def curve_formula(curve: Curve) -> str:
+    """The model's formula, with λ left open."""
+    criterion = replace(curve.validation.path.criterion, lam=1.0)
+    return formula(criterion, curve.design.spec.weights is not None).replace("+ 1 Σ", "+ λ Σ")
+
+
+def _key(criterion: Criterion) -> str:
+    return formula_key(replace(criterion, lam=1.0))
 
 
 def _error_words(loss_name: str, options: ValidationOptions) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.model.analysis.inputs import Input, inputs_of, source_of
-from ralg_gui.model.analysis.request import Request, are_quick
+from ralg_gui.model.analysis.request import Request, are_quick, run_key
 from ralg_gui.model.coding import Regressor, matrix
 from ralg_gui.model.design import Design
 from ralg_gui.model.run import Run
@@ -54,7 +54,7 @@ def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
 
     criterion = fit.criterion
     curved = not criterion.is_convex or (criterion.lam > 0 and not criterion.is_piecewise_linear)
-    return Request((design, fit, options), work, are_quick(BAND_FOLDS, design.problem, curved))
+    return Request((run_key(run), options), work, are_quick(BAND_FOLDS, design.problem, curved))
 
 
 def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:

@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass, replace
-
 from typing import Any
 
 import numpy as np
@@ -79,7 +78,7 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
     design, fits = found.design, found.fits
     statistics = {"estimate": "points"}
     if np.isfinite(fits.se).any():
-        statistics["std. error"] = "se"
+        statistics[f"std. error ({fits.inferences[0].method})"] = "se"
         if intervals:
             statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
     body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
@@ -93,7 +92,11 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
         columns.append(np.array(parts).T.ravel())
 
     if fits.least_squares_inference is not None:
-        add_column("Least squares", points=fits.least_squares, **vars(fits.least_squares_inference))
+        add_column(
+            "Least squares" + " (hc3)" * (len(statistics) > 1),
+            points=fits.least_squares,
+            **vars(fits.least_squares_inference),
+        )
     if fits.slope_test is not None and fits.slope_test.p_values is not None:
         add_column("Equal slopes, p", points=fits.slope_test.p_values)
     return Grid("Quantiles", header, columns, quantile_notes(found))

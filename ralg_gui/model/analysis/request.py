@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ralg_gui.model.design import Design
+from ralg_gui.model.run import Run
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.problem import Problem
@@ -37,6 +38,12 @@ def design_key(design: Design, **fixed: object) -> object:
     dataset, spec = design.dataset, design.spec
     criterion = {**vars(spec.criterion), **fixed}
     return dataset.table, dataset.excluded, dataset.label, replace(spec, criterion=Criterion()), criterion
+
+
+def run_key(run: Run) -> object:
+    """Runs that end on the same point of the same problem say the same."""
+    assert run.design is not None
+    return design_key(run.design), run.result.point.tobytes(), run.result.optimal
 
 
 def are_quick(fits: int, problem: Problem, curved: bool = False) -> bool:

@@ -1,7 +1,7 @@
 """Runs side by side."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.comparison import (
@@ -9,13 +9,15 @@ from ralg_gui.model.analysis.comparison import (
     comparison_finding,
     comparison_grid,
     comparison_request,
+    error_notes,
     run_titles,
     term_in_row,
 )
 from ralg_gui.model.analysis.request import Finding
 from ralg_gui.panels.analysis.study import Asked
 from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, row, splitter
+from ralg_gui.panels.text import Notice
 from ralg_gui.plots.analysis.comparison import term_picture
 from ralg_gui.plots.picture import Picture
 
@@ -31,11 +33,14 @@ class ComparePage(StudyPage[Comparison]):
         self.keep = configured(QPushButton("Keep"), toolTip="A named run stays, whatever is run after it.")
         self.errors = configured(QCheckBox("Standard errors"), checked=True)
         self.table = self.new_table(lambda found: comparison_grid(found, self.errors.isChecked()))
+        self.notes = Notice("muted")
         self.plot = self.new_canvas(self._picture)
         self.plot.setToolTip("Select a coefficient's row in the table to plot it.")
+        tabled = QWidget()
+        tabled.setLayout(column(self.table, self.notes))
         self.lay_out(
             row(self.run, self.name, self.keep, STRETCH, self.errors),
-            splitter("compare", Qt.Orientation.Horizontal, (self.table, 3), (self.plot, 2)),
+            splitter("compare", Qt.Orientation.Horizontal, (tabled, 3), (self.plot, 2)),
         )
 
         self.run.chosen.connect(desk.runs.choose)
@@ -54,6 +59,11 @@ class ComparePage(StudyPage[Comparison]):
 
     def doubt(self, value: Comparison) -> str:
         return "" if all(each.run.result.optimal for each in value.entrants) else "not all proved optimal"
+
+    def retabulate(self) -> None:
+        super().retabulate()
+        shown = self.study.value if self.errors.isChecked() else None
+        self.notes.say(shown and " ".join(error_notes(shown)))
 
     def _show_runs(self) -> None:
         runs, current, before = list(self.desk.runs), self.desk.runs.current, self.run.value

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QTabWidget
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis import penalty
@@ -18,6 +18,7 @@ from ralg_gui.panels.analysis.options_dialog import OptionsDialog
 from ralg_gui.panels.analysis.study import Asked, of_design
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
 from solvers.criterion import Criterion
 from solvers.statistics.power_map import MapOptions
@@ -88,23 +89,23 @@ class CurveView(_ValidationView[Curve]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, ValidationOptions())
         self.shape = Choice("The power q of the penalty.").fit_to_options()
-        self.use_best = configured(
-            QPushButton("Use the minimum"), toolTip="Use the λ of least error."
-        )
+        self.use_best = configured(QPushButton("Use the minimum"), toolTip="Use the λ of least error.")
         self.use_simple = configured(
             QPushButton("Use one std. error"),
             toolTip="Use the strongest penalty whose error is within one standard error of the least.",
         )
+        self.formula = configured(PlainLabel(role="muted"), alignment=Qt.AlignmentFlag.AlignCenter)
+        self.formula.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.path = self.new_canvas(lambda curve: path_picture(curve, self.in_use))
         self.errors = self.new_canvas(lambda curve: validation_picture(curve, self.in_use))
         self.table = self.new_table(penalty.curve_grid)
         self.lay_out(
-            row(self.shape, self.standardize, self.options, STRETCH, self.use_best, self.use_simple),
+            row(self.shape, self.standardize, self.options, self.formula, self.use_best, self.use_simple),
             splitter("penalty", Qt.Orientation.Horizontal, (self.path, 4), (self.errors, 4), (self.table, 3)),
         )
 
         self.shape.chosen.connect(self.study.follow)
-        self.study.changed.connect(self._enable)
+        self.study.changed.connect(self._show_controls)
         self.use_best.clicked.connect(lambda: self._use(lambda curve: curve.validation.best_index))
         self.use_simple.clicked.connect(lambda: self._use(lambda curve: curve.validation.one_se_index))
         self.table.activated.connect(lambda place: self._use(lambda _: place.row()))
@@ -122,7 +123,8 @@ class CurveView(_ValidationView[Curve]):
     def finding(self, value: Curve) -> Finding:
         return penalty.curve_finding(value)
 
-    def _enable(self) -> None:
+    def _show_controls(self) -> None:
+        self.formula.setText("" if self.study.fresh is None else penalty.curve_formula(self.study.fresh))
         for button in (self.use_best, self.use_simple):
             button.setEnabled(self.study.fresh is not None)
 

@@ -44,7 +44,7 @@ class PredictPage(StudyPage[Answers]):
         self._model: Study[Model] = Study(self, desk, self._ask_model, "Fitting the band")
         self.table = self.new_table(answers_grid)
         self.plot = self.new_canvas(prediction_picture)
-        results = splitter("predictions", Qt.Orientation.Vertical, (self.plot, 3), (self.table, 2))
+        results = splitter("predictions", Qt.Orientation.Vertical, (self.plot, 2), (self.table, 1))
         whole = splitter("predict", Qt.Orientation.Horizontal, (self.inputs, 1), (results, 2))
         self.lay_out(row(self.source, self.browse, STRETCH, self.level), results, whole)
 

@@ -1,6 +1,7 @@
 """A result that follows the document: by itself if that is quick, and otherwise when asked."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Generic
 
 from PySide6.QtCore import QEvent, QObject, Signal
@@ -118,8 +119,10 @@ def of_run(desk: Desk, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
     """Ask about the run on show or, if that is out of date, about the optimum that the Solve page marks."""
     session = desk.session
 
-    def with_optimum(design: Design) -> Asked[Value]:
+    def with_fit(design: Design) -> Asked[Value]:
         assert session.scene is not None
+        if desk.fresh_run is not None:
+            return ask(replace(desk.fresh_run, design=design))  # whose rows have their newest labels
         if session.scene.optimum is not None:
             return ask(Run(session.document, design, session.scene.optimum))
         return (
@@ -128,5 +131,4 @@ def of_run(desk: Desk, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
             else Finding("quiet", "Press Run (F5) to fit the model.")
         )
 
-    run = desk.fresh_run
-    return of_design(desk, with_optimum) if run is None or run.fit is None else ask(run)
+    return of_design(desk, with_fit)

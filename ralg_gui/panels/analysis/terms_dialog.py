@@ -57,7 +57,7 @@ class TermsDialog(QDialog):
         self.category = Choice("A category in the model.")
         self.base = Choice("The level that its other levels are measured from.")
         self.summary, self.notice, self.buttons = (
-            PlainLabel(role="muted"),
+            PlainLabel(role="muted", wrap=False),
             Notice(),
             ok_and_cancel(self, "Terms"),
         )

@@ -10,13 +10,14 @@ from ralg_gui.model.spec import Factor
 from ralg_gui.model.wording import counted
 from ralg_gui.plots.analysis.shapes import named_ticks
 from ralg_gui.plots.data_fit import data_points, selection_marks
-from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Rule
+from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats
 
 FITTED, ORDER = "fitted values", "order"
 _LETTERS_ACROSS = 84
 _MOST_NAMED_LEVELS = 16
+_RING_ROOM = 0.06  # these plots are low, and the row to select is usually at an edge
 _ZERO = Rule(y=0.0, colour=Ink.MUTED)
 
 
@@ -64,7 +65,9 @@ def against_normal(diagnosis: Diagnosis) -> Scatter:
 
 def scatter_picture(diagnosis: Diagnosis, scatter: Scatter, selected_row: int | None) -> Picture:
     selection = selection_marks(diagnosis.design, selected_row, scatter.x, diagnosis.found.residuals)
-    return Picture(scatter.title, scatter.axis, Axis("residual"), [*scatter.marks, *selection])
+    low, high = diagnosis.found.qq.residuals[[0, -1]]
+    room = Points([np.nan, np.nan], np.array([low, high]) + np.array([-1, 1]) * _RING_ROOM * (high - low))
+    return Picture(scatter.title, scatter.axis, Axis("residual"), [room, *scatter.marks, *selection])
 
 
 def histogram_picture(diagnosis: Diagnosis, selected_row: int | None) -> Picture:

@@ -1,0 +1,72 @@
+"""The gestures of the analysis pages and their dialogs."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog
+
+from ralg_gui.model.document import Document
+from ralg_gui.model.generated import generate
+from solvers.samples import Recipe
+from tests.oracles import REFERENCE
+from tests.user import LEFT
+
+
+def r_fit(name, tau=0.5):
+    return next(fit for fit in REFERENCE[name]["fits"] if fit["tau"] == tau)
+
+
+def open_generated(user, spec=None, **recipe):
+    regression = generate(Recipe(**recipe))
+    user.bench.open_document(Document(replace(regression, spec=replace(regression.spec, **(spec or {})))))
+    user.settle()
+
+
+def open_text(user, folder, text):
+    (folder / "data.csv").write_text(text, encoding="utf-8")
+    user.open(folder / "data.csv")
+
+
+def dialog(user):
+    (shown,) = [each for each in user.bench.findChildren(QDialog) if each.isVisible()]
+    return shown
+
+
+def ok_button(shown):
+    return shown.buttons.button(QDialogButtonBox.StandardButton.Ok)
+
+
+def pick(user, list_widget, *texts):
+    """Select these entries alone, with Ctrl held after the first."""
+    for index, text in enumerate(texts):
+        (item,) = list_widget.findItems(text, Qt.MatchFlag.MatchExactly)
+        keys = Qt.KeyboardModifier.ControlModifier if index else Qt.KeyboardModifier.NoModifier
+        user.qtbot.mouseClick(list_widget.viewport(), LEFT, keys, list_widget.visualItemRect(item).center())
+
+
+def click_cell(user, table, row, column=0):
+    place = table.model().index(row, column)
+    table.scrollTo(place)
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(place).center())
+    user.settle()
+
+
+def predict_file(user, page, path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    user.click(page.browse)
+
+
+def computed(user, page):
+    """Press the page's button if it has not computed by itself."""
+    if page.start.isVisible():
+        user.click(page.start)
+    return page
+
+
+def columns(table):
+    return {name: list(cells) for name, cells in zip(table.grid.header, table.grid.columns, strict=True)}
+
+
+def rows(table):
+    """By their first cell."""
+    return {first: rest for first, *rest in zip(*table.grid.columns, strict=True)}

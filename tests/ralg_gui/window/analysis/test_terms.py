@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.analyst import columns, dialog, ok_button, open_text, pick, r_fit
+from tests.oracles import highs_minimum, reference_data
+
+
+def open_terms(user):
+    user.command("Terms")
+    return dialog(user)
+
+
+def test_many_changes_are_one_edit_and_fit_what_they_say(user):
+    user.command("Grunfeld")
+    before, terms = user.session.document, open_terms(user)
+    pick(user, terms.columns, "value")
+    assert not terms.interact.isEnabled()
+    user.click(terms.log)
+    pick(user, terms.columns, "capital")
+    user.click(terms.square)
+    pick(user, terms.columns, "capital", "log(value)")
+    user.click(terms.interact)
+    pick(user, terms.terms, "firm")
+    user.click(terms.remove)
+    assert not terms.base.isVisible()
+    user.click(terms.log_response)
+    user.choose(terms.weights, "value")
+    assert terms.summary.text() == "5 coefficients on 220 rows"
+    user.click(ok_button(terms))
+    user.command("Run")
+
+    X, y, _ = reference_data("grunfeld")
+    value, capital = X.T[:2]
+    made = np.column_stack([np.log(value), capital, capital**2, capital * np.log(value)])
+    assert user.run.names == ["Intercept", "log(value)", "capital", "capital²", "capital × log(value)"]
+    assert user.run.result.objective == pytest.approx(highs_minimum(made, np.log(y), weights=value))
+    user.command("Undo")
+    assert user.session.document == before
+
+
+def test_the_lags_of_the_response_follow_its_logarithm(user):
+    user.command("Nile")
+    terms = open_terms(user)
+    pick(user, terms.columns, "volume  (response)")
+    assert not terms.add.isEnabled() and not terms.log.isEnabled()
+    user.qtbot.keyClick(terms.lag_count, Qt.Key.Key_Up)
+    user.click(terms.lags)
+    user.click(terms.log_response)
+    assert terms.summary.text() == "3 coefficients on 98 rows, 2 left out"
+    user.click(ok_button(terms))
+    assert user.session.design.names == ["Intercept", "log(volume[t−1])", "log(volume[t−2])"]
+
+
+def test_a_bad_value_is_reported_with_its_row_and_blocks_ok(user, tmp_path):
+    open_text(user, tmp_path, "x,w,y\n1,1,2\n2,-3,3\n0,1,5\n4,2,4\n")
+    before, terms = user.session.document, open_terms(user)
+    user.choose(terms.weights, "w")
+    assert "is −3 in row 3" in terms.notice.text() and not ok_button(terms).isEnabled()
+    user.choose(terms.weights, "None")
+    assert not terms.notice.isVisible() and ok_button(terms).isEnabled()
+    pick(user, terms.columns, "x")
+    user.click(terms.log)
+    assert "log(x) is undefined in row 4" in terms.notice.text()
+    user.qtbot.keyClick(terms, Qt.Key.Key_Escape)
+    assert user.session.document is before
+
+
+def test_the_standard_errors_follow_their_options_and_undo(user):
+    user.command("Engel")
+    user.command("Run")
+    user.command("Standard errors")
+    options = dialog(user)
+    user.choose(options.form.fields["method"], "Kernel")
+    assert not options.form.fields["seed"].isVisible()
+    user.type(options.form.fields["level"], "90")
+    assert options.isVisible() and "from 0.5 to 0.9999" in options.form.fault
+    user.type(options.form.fields["level"], "0.9")
+
+    table, by_r = columns(user.bench.result.table), r_fit("engel")["se"]
+    assert table["Std. error (ker)"] == pytest.approx(by_r["ker"]["values"], rel=1e-4)
+    assert "90 % from" in table
+    user.command("Undo")
+    assert columns(user.bench.result.table)["Std. error (nid)"] == pytest.approx(
+        by_r["nid"]["values"], rel=1e-4
+    )
