@@ -112,7 +112,7 @@ def of_design(desk: Desk, ask: Callable[[Design], Asked[Value]]) -> Asked[Value]
     session = desk.session
     if session.design is not None:
         return ask(session.design)
-    return WAITING if session.fault is None else Finding("bad", "There is nothing to fit.", session.fault)
+    return WAITING if session.fault is None else Finding("bad", "Cannot compute.", session.fault)
 
 
 def of_run(desk: Desk, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
