@@ -12,10 +12,11 @@ from ralg_gui.model.analysis.prediction import Model, Predicted, predict_rows
 from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.grid import Grid
+from ralg_gui.model.lazy_cells import LazyCells
 from ralg_gui.model.verdict import headline
 from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import read_table
+from ralg_gui.tables.reading import AUTOMATIC, read_table
 from ralg_gui.tables.table import Column, Kind
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -26,7 +27,7 @@ class NewFile:
     """Choosing a file again makes another of these, and so reads it again."""
 
     path: Path
-    options: ImportOptions = ImportOptions()  # noqa: RUF009 (it is frozen)
+    options: ImportOptions = AUTOMATIC
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ def answers_grid(answers: Answers) -> Grid:
         columns += zip(titles, (predicted.values, predicted.low, predicted.high), strict=True)
     columns += [(each.name, _cells(each)) for each in predicted.table.columns]
     notes = [f"{model_sentence(model.run)} {headline(model.run)}", *_cautions(answers), *answers.notes]
-    return Grid("Predictions", *zip(*columns, strict=True), notes)  # type: ignore[call-arg]
+    return Grid("Predictions", [title for title, _ in columns], [cells for _, cells in columns], notes)
 
 
 def answers_finding(answers: Answers) -> Finding:
@@ -134,19 +135,5 @@ def _coverage(answers: Answers) -> list[str]:
     return [f"The band holds {inside:,} of {counted(int(known), 'observed value')}."] if known else []
 
 
-def _cells(column: Column) -> Any:
-    return column.values if column.kind is Kind.NUMBER else _Texts(column)
-
-
-class _Texts(Sequence[str]):
-    """A column's cells, spelled only when they are looked at."""
-
-    def __init__(self, column: Column) -> None:
-        self._column = column
-
-    def __len__(self) -> int:
-        return len(self._column.values)
-
-    def __getitem__(self, rows: Any) -> Any:
-        chosen = range(len(self))[rows]
-        return self._column.text(chosen) if isinstance(chosen, int) else list(map(self._column.text, chosen))
+def _cells(column: Column) -> Floats | LazyCells:
+    return column.values if column.kind is Kind.NUMBER else LazyCells(len(column.values), column.text)

@@ -118,8 +118,10 @@ def _flag_unusable(model: Model, table: Table, flags: _Flags) -> None:
 
 def _flag_extrapolation(model: Model, found: Prediction, rows: Ints, flags: _Flags) -> None:
     spans = {each.name: each.range_words for each in model.inputs}
-    for j in np.flatnonzero(found.outside.any(axis=0)):
-        name, (low, high) = model.design.regressors[j].name, model.predictor.ranges[:, j]
-        span = spans.get(name, f"{number(low, 4)} to {number(high, 4)}")
-        flags.add(rows[found.outside[:, j]], [f"Extrapolated: “{name}” is outside the data's {span}."])
+    hull, left = model.predictor.hull, found.outside.any(axis=0)
+    for j, least, greatest in zip(hull.columns, hull.least, hull.greatest, strict=True):
+        if left[j]:
+            name = model.design.regressors[j].name
+            span = spans.get(name, f"{number(least, 4)} to {number(greatest, 4)}")
+            flags.add(rows[found.outside[:, j]], [f"Extrapolated: “{name}” is outside the data's {span}."])
     flags.add(rows[found.hidden], ["Extrapolated: no row of the data is near this combination of values."])

@@ -1,7 +1,9 @@
 """Several quantiles of one model: the request, the combined table and what it says."""
 
+import itertools
 import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -99,7 +101,9 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
         )
     if fits.slope_test is not None and fits.slope_test.p_values is not None:
         add_column("Equal slopes, p", points=fits.slope_test.p_values)
-    return Grid("Quantiles", header, columns, quantile_notes(found))
+    assert fits.goodness is not None
+    last_row = itertools.chain(["Pseudo-R¹", ""], fits.goodness, itertools.repeat(np.nan))
+    return Grid("Quantiles", header, list(map(np.append, columns, last_row)), quantile_notes(found))
 
 
 def quantile_finding(found: Quantiles) -> Finding:
@@ -145,10 +149,9 @@ def _test_detail(found: Quantiles) -> str:
     if test.p_value is None or test.statistic is None or test.degrees is None:
         return test.reason or ""
     p_value = "p < 1e−16" if test.p_value < 1e-16 else f"p = {number(test.p_value, 3)}"
+    method = found.fits.inferences[0].method.replace("boot", "nid")  # the test needs a formula
     some = f" over {len(test.taus)} of the quantiles" if len(test.taus) < len(found.fits.taus) else ""
-    return (
-        f"Wald test{some}: F({test.degrees[0]}, {test.degrees[1]}) = {number(test.statistic, 4)}, {p_value}."
-    )
+    return f"Wald test ({method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
 
 
 def _doubts(found: Quantiles) -> list[str]:
@@ -161,12 +164,19 @@ def _doubts(found: Quantiles) -> list[str]:
         doubts.append(f"Each quantile has the penalty of {name}.")
     if fits.dropped:
         doubts.append(f"Dropped as redundant: {listed([design.regressors[j].name for j in fits.dropped])}.")
-    for reason in dict.fromkeys(each.reason for each in fits.inferences if each.reason):
-        taus = [
-            number(tau) for tau, each in zip(fits.taus, fits.inferences, strict=True) if each.reason == reason
-        ]
-        doubts.append(f"No errors at τ = {listed(taus, 5)}. {reason}")
-    return [*doubts, *_crossing_notes(found)]
+    return [*doubts, *_error_doubts(fits), *_crossing_notes(found)]
+
+
+def _error_doubts(fits: QuantileFits) -> list[str]:
+    """The quantiles whose errors are missing, and those whose errors are doubtful, each with one reason."""
+    troubled = defaultdict(list)
+    for tau, each in zip(fits.taus, fits.inferences, strict=True):
+        if each.reason is not None:
+            troubled["Missing" if each.se is None else "Doubtful"].append((number(tau), each.reason))
+    return [
+        f"{trouble} errors at τ = {listed([tau for tau, _ in cases], 5)}. {cases[0][1]}"
+        for trouble, cases in troubled.items()
+    ]
 
 
 def _crossing_notes(found: Quantiles) -> list[str]:

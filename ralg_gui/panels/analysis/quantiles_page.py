@@ -93,7 +93,7 @@ class QuantilesPage(StudyPage[Quantiles]):
         self.plot.reset_view()
 
     def _plot_row(self, current: QModelIndex) -> None:
-        if current.isValid():
+        if current.isValid() and current.row() < len(self.table.grid) - 1:  # the last row is no term
             self.term.show_value(self.table.grid.columns[0][current.row()])
             self._plot_term()
 

@@ -31,6 +31,7 @@ def costly(monkeypatch):
 
 def type_input(user, page, row, text):
     click_cell(user, page.inputs, row, VALUE_COLUMN)
+    user.qtbot.keyClick(page.inputs, Qt.Key.Key_F2)
     user.type(page.inputs.indexWidget(page.inputs.currentIndex()), text)
 
 
@@ -89,6 +90,7 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
     assert table["Statistic"][:5] == ["estimate", "std. error (nid)", "95 % from", "95 % to", "p-value"]
     assert table["τ = 0.75"][5] == pytest.approx(r_fit("engel", 0.75)["coef"][1])
     assert table["Least squares (hc3)"][5] == pytest.approx(0.4851784)
+    assert table["τ = 0.75"][-1] == pytest.approx(r_fit("engel", 0.75)["pseudo_R1"])
     line, (intercept, slope) = mark(page.fan, "0.25"), r_fit("engel", 0.25)["coef"]
     assert line.y == pytest.approx(intercept + slope * line.x)
     click_cell(user, page.table, 0)
@@ -98,7 +100,7 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
 def test_crossing_lines_and_missing_errors_are_noted(user):
     user.command("Stack loss")
     page = user.page("Quantiles")
-    for words in ("cross", "No errors at τ = 0.1 and 0.9. Too few rows"):
+    for words in ("cross", "Missing errors at τ = 0.1 and 0.9.", "2 of 21 rows lie beyond"):
         assert words in page.banner.text and words in " ".join(page.table.grid.notes)
 
 
