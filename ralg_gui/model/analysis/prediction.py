@@ -118,9 +118,9 @@ def _flag_unusable(model: Model, table: Table, flags: _Flags) -> None:
 
 def _flag_extrapolation(model: Model, found: Prediction, rows: Ints, flags: _Flags) -> None:
     spans = {each.name: each.range_words for each in model.inputs}
-    hull, left = model.predictor.hull, found.outside.any(axis=0)
+    hull, left = model.predictor.hull, set(np.flatnonzero(found.outside.any(axis=0)).tolist())
     for j, least, greatest in zip(hull.columns, hull.least, hull.greatest, strict=True):
-        if left[j]:
+        if j in left:
             name = model.design.regressors[j].name
             span = spans.get(name, f"{number(least, 4)} to {number(greatest, 4)}")
             flags.add(rows[found.outside[:, j]], [f"Extrapolated: “{name}” is outside the data's {span}."])

@@ -63,7 +63,7 @@ class ComparePage(StudyPage[Comparison]):
     def retabulate(self) -> None:
         super().retabulate()
         shown = self.study.value if self.errors.isChecked() else None
-        self.notes.say(shown and " ".join(error_notes(shown)))
+        self.notes.say(None if shown is None else " ".join(error_notes(shown)))
 
     def _show_runs(self) -> None:
         runs, current, before = list(self.desk.runs), self.desk.runs.current, self.run.value

@@ -29,7 +29,11 @@ class InputTable(QTableWidget):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        # Qt's own trigger for a click waits for a second one, and drops what is typed meanwhile.
+        self.setEditTriggers(
+            QTableWidget.EditTrigger.AllEditTriggers ^ QTableWidget.EditTrigger.SelectedClicked
+        )
+        self.itemClicked.connect(self._open_field)
         self.itemChanged.connect(lambda item: self._take(self._names[item.row()], item.text()))
 
     @property
@@ -66,6 +70,10 @@ class InputTable(QTableWidget):
             self.setCellWidget(index, VALUE_COLUMN, choice)
         else:
             self.setItem(index, VALUE_COLUMN, QTableWidgetItem(text))
+
+    def _open_field(self, item: QTableWidgetItem) -> None:
+        if item.column() == VALUE_COLUMN and self.state() != QTableWidget.State.EditingState:
+            self.editItem(item)
 
     def _take(self, name: str, text: str) -> None:
         self.typed[name] = text

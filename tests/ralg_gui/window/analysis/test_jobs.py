@@ -78,6 +78,7 @@ def test_state_crime_outlier_is_named_excluded_and_brought_back(user):
 
     user.command("Undo")
     assert next(iter(rows(page.table))) == "District of Columbia"
+    user.command("Run")
     assert user.run.result.point == pytest.approx(before)
 
 

@@ -31,7 +31,6 @@ def costly(monkeypatch):
 
 def type_input(user, page, row, text):
     click_cell(user, page.inputs, row, VALUE_COLUMN)
-    user.qtbot.keyClick(page.inputs, Qt.Key.Key_F2)
     user.type(page.inputs.indexWidget(page.inputs.currentIndex()), text)
 
 
