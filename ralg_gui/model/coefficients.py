@@ -47,7 +47,9 @@ def model_sentence(run: Run) -> str | None:
 def statistics_sentence(run: Run) -> str | None:
     if run.fit is None or run.least_squares is None:
         return None
-    name = {1.0: "Pseudo-R¹", 2.0: "R²"}.get(run.fit.criterion.p, "Share of the loss explained")
+    criterion = run.fit.criterion
+    names = {(1.0, None): "Pseudo-R¹", (2.0, None): "R²" if criterion.tau == 0.5 else None}
+    name = names.get((criterion.p, criterion.rho)) or "Share of the loss explained"
     sentences = [f"{name} is undefined." if run.goodness is None else f"{name} = {number(run.goodness, 4)}."]
     if run.inference is not None and run.inference.se is not None:
         sentences.append(f"{run.inference.description}.")

@@ -5,10 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ralg_gui.model import coding
+from ralg_gui.model.analysis.request import Finding
+from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
+from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Transform
 from ralg_gui.model.timing import NO_ROW, date_column, earlier_rows, time_order
+from ralg_gui.model.verdict import fitted_equation
 from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
@@ -16,6 +20,7 @@ from solvers.driver import Driver
 from solvers.parameters import Settings, parameter
 
 PATHS = 500
+BAND_NOTE = "The band resamples the residuals, and leaves out the uncertainty of the coefficients."
 _MOST_CELLS = 2_000_000  # with very long lags, fewer paths are drawn
 
 
@@ -57,7 +62,7 @@ def forecast(design: Design, point: Floats, horizon: Horizon, driver: Driver) ->
     for step in range(horizon.steps):
         driver.check()
         if (shortfall := _unknown(design, futures, int(starts[0]) + step)) is not None:
-            shortfall = f"The forecast ends after {counted(step, 'step')}: {shortfall}."
+            shortfall = f"It ends after {counted(step, 'step')}: {shortfall}."
             break
         made.append(
             replace(problem, X=coding.matrix(futures, design.regressors, starts + step)).fitted(point)
@@ -74,12 +79,25 @@ def forecast(design: Design, point: Floats, horizon: Horizon, driver: Driver) ->
     return Forecast(int(order[last]), values[:, 0], low, high, horizon.level, shortfall)
 
 
-def forecast_grid(made: Forecast, notes: list[str]) -> Grid:
+def forecast_finding(run: Run, made: Forecast | None) -> Finding:
+    if made is None:
+        return Finding("quiet", "No lags.", "Choose some lags to forecast the series.")
+    if made.shortfall is not None:
+        return Finding("doubt", "The forecast is cut short.", made.shortfall)
+    detail = (
+        f"The next value is {number(made.values[0])}, and {number(100 * made.level)} % of the futures lie "
+        f"between {number(made.low[0])} and {number(made.high[0])}. {BAND_NOTE}"
+    )
+    return Finding("quiet", f"{fitted_equation(run) or 'Forecast'}.", detail)
+
+
+def forecast_grid(run: Run, made: Forecast | None) -> Grid:
+    if made is None:
+        return Grid("Forecast", (), ())
     level = f"{number(100 * made.level)} %"
-    header = ["Steps ahead", "Forecast", f"{level} from", f"{level} to"]
-    band = "The band resamples the residuals; it leaves out the uncertainty of the coefficients."
-    columns = [np.arange(1, len(made.values) + 1), made.values, made.low, made.high]
-    return Grid("Forecast", header, columns, [*filter(None, [made.shortfall]), band, *notes])
+    header = ["Ahead", "Forecast", f"{level} from", f"{level} to"]
+    columns = np.arange(1, len(made.values) + 1), made.values, made.low, made.high
+    return Grid("Forecast", header, columns, [*filter(None, [made.shortfall]), BAND_NOTE, *run_notes(run)])
 
 
 def _around(table: Table, order: Ints, last: int, depth: int, steps: int) -> Ints:

@@ -20,7 +20,8 @@ class Screening:
         }
 
         excluded = np.zeros(len(table), bool)
-        excluded[list(dataset.excluded)] = True
+        # Through a generator, so that a long set does not keep the window waiting for the interpreter.
+        excluded[np.fromiter((row for row in dataset.excluded), np.int64)] = True
         self.usable: Bools = ~excluded
         for factor in self._factors:
             self.usable &= ~np.isnan(cells(table, factor))

@@ -19,6 +19,7 @@ class DataPanel(QGroupBox):
         super().__init__("1  Data")
         self._session = session
         self._offered: list[Term] = []
+        self._listed: object = None
         self.summary, self.notice = PlainLabel(), Notice()
         self.response = Choice("The column to explain.")
         self.predictors = configured(
@@ -53,7 +54,14 @@ class DataPanel(QGroupBox):
         )
         self.response.show_value(spec.response.column)
         self.intercept.setChecked(spec.intercept)
-        self._show_terms(regression)
+        listed = (
+            [(each.name, each.kind, len(each.levels)) for each in table.columns],
+            spec.response,
+            spec.terms,
+        )
+        if listed != self._listed:  # thousands of columns take a while
+            self._listed = listed
+            self._show_terms(regression)
         self._show_rows()
 
     def _show_terms(self, regression: Regression) -> None:
@@ -97,7 +105,7 @@ class DataPanel(QGroupBox):
         self.notice.say(self._session.fault)
 
     def _forget_terms(self) -> None:
-        self._offered = []
+        self._offered, self._listed = [], None
         self.predictors.clear()
 
     def _choose_response(self, name: str) -> None:

@@ -81,7 +81,7 @@ class GridView(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
         self._widths = [
             min(
-                max(map(metrics.horizontalAdvance, [name, *map(cell_text, cells[:_MEASURED_ROWS])])) + 22,
+                max(map(metrics.horizontalAdvance, [name, *map(cell_text, cells[:_MEASURED_ROWS])])) + 26,
                 _WIDEST,
             )
             for name, cells in zip(grid.header, grid.columns, strict=True)

@@ -28,7 +28,9 @@ class Caption(pg.GraphicsWidget):
         if picture.note:
             entries.append(_coloured(escape(picture.note), look.colour(Ink.MUTED)))
         title = f'<b style="font-size:{look.font(10).pixelSize()}px">{escape(picture.title)}</b>'
-        html = _coloured("<br>".join(filter(None, [title, "&nbsp;&nbsp; ".join(entries)])), look.colour(Ink.TEXT))
+        html = _coloured(
+            "<br>".join(filter(None, [title, "&nbsp;&nbsp; ".join(entries)])), look.colour(Ink.TEXT)
+        )
         if html != self._html:
             self._html = html
             self._text.setFont(look.font(8.5))

@@ -72,10 +72,11 @@ def _target(stage: Stage) -> tuple[float, str]:
 
 
 def _floor(stage: Stage, target: float) -> tuple[float, bool]:
-    """Where a log axis shows a distance of zero, a little under the least other one; and whether any is zero."""
+    """Where a log axis shows zero: a little under the least other distance. And whether any is zero."""
     distances = np.concatenate([track.trace.record for track in stage.tracks]) - target
     positive = distances[distances > _ROUNDING * (abs(target) or 1e-16 * distances.max())]
-    return float(positive.min() / 30) if positive.size else _ROUNDING * (abs(target) or 1.0), positive.size < distances.size
+    floor = float(positive.min() / 30) if positive.size else _ROUNDING * (abs(target) or 1.0)
+    return floor, positive.size < distances.size
 
 
 def _step_marks(track: Track, x: Floats, y: Floats) -> list[Mark]:

@@ -15,7 +15,7 @@ from solvers.trace import StepKind
 
 TITLE = "Objective surface"
 _MOST_PATH_POINTS = 1_500
-_MOST_DOTS = 200
+_MOST_DOTS = 100
 
 
 def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:

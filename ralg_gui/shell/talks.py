@@ -11,6 +11,7 @@ from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
 from ralg_gui.panels.talks.series_page import SeriesPage
+from ralg_gui.panels.talks.windows_page import WindowsPage
 from ralg_gui.shell.workbench import Workbench
 from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import Experiment
@@ -56,6 +57,7 @@ def install(bench: Workbench) -> None:
     )
     bench.welcome.offer(commands.add("File/open", "&Minimise a function", minimise, icon="function-variant"))
     bench.add_page("Analyse/series", "&Series", lambda: SeriesPage(bench.desk))
+    bench.add_page("Analyse/series", "&Windows", lambda: WindowsPage(bench.desk))
     experiments = commands.add_menu("Analyse/experiments", "&Experiments", icon="flask-outline")
     for kind in EXPERIMENTS:
         commands.add(experiments, kind.title, partial(conduct, kind), tip=kind.summary)

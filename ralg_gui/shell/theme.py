@@ -18,6 +18,7 @@ _COLOURS = {
     "border": ("#d3d8df", "#434c58"),
     "faint": ("#a2a9b3", "#697380"),
     "accent": ("#0b69c7", "#2a7de1"),
+    "chosen": ("#d6e7fa", "#27466b"),
     "good": ("#e3f6e6", "#1c3a28"),
     "good_text": ("#14592a", "#9be3b0"),
     "doubt": ("#fff4d6", "#40371a"),

@@ -8,7 +8,7 @@ from solvers.geometry.section import Rows
 
 RESIDUALS_SHOWN = 2.0  # the valley is shown up to where the fit has moved by this many typical residuals
 FARTHEST_PLACE = 12.0  # a place more valley widths away than this would shrink the minimum to a dot
-MARGIN = 0.1
+MARGIN = 0.06
 _ENOUGH_ROWS = 20_000
 
 
@@ -31,7 +31,7 @@ def valley_size(rows: Rows, centre: Floats) -> Floats:
 def frame(centre: Floats, half_size: Floats, places: Floats) -> Box:
     """A box around the centre, widened to hold those of the places (k × 2) that are not far off."""
     near = places[(np.abs(places - centre) <= FARTHEST_PLACE * half_size).all(axis=1)]
-    held = np.vstack([centre - half_size, centre + half_size, near])
+    held = np.vstack([centre - half_size, centre + half_size, near - half_size / 4, near + half_size / 4])
     low, high = held.min(axis=0), held.max(axis=0)
     return Box.between(low - MARGIN * (high - low), high + MARGIN * (high - low))
 

@@ -20,6 +20,7 @@ class ExperimentScreen(QWidget):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
+        self.setProperty("ownFits", True)
         self.findings = Findings()
         self._running = Lane(self, experiment.title)
         self.form, self.fault, self.notes = SettingsForm(experiment), Notice(), Notice("muted")

@@ -1,0 +1,82 @@
+"""Windows over long data, in the user's terms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
+from ralg_gui.model.design import Design
+from ralg_gui.model.formula import model_name
+from ralg_gui.model.grid import Grid
+from ralg_gui.model.wording import counted, listed, number
+from solvers.arrays import Floats, Ints
+from solvers.method import Method
+from solvers.statistics.windows import WindowFits, Windows, fit_windows
+
+
+@dataclass(frozen=True, eq=False)
+class WindowStudy:
+    design: Design
+    fits: WindowFits
+
+    def row_numbers(self, offset: int = 0) -> Ints:
+        """The number in the file of the row this far into each window."""
+        return self.design.dataset.table.row_numbers[self.design.rows[self.fits.starts + offset]]
+
+    @cached_property
+    def mean_point(self) -> Floats:
+        return self.fits.mean_point
+
+    @cached_property
+    def finding(self) -> Finding:
+        fits = self.fits
+        means = [
+            f"{name} {number(value)}" for name, value in zip(self.design.names, self.mean_point, strict=True)
+        ]
+        detail = (
+            f"Mean coefficients: {listed(means, most=4)}. Mean objective {number(fits.mean_objective)}; "
+            f"{number(1000 * fits.seconds_per_window, 3)} ms a window."
+        )
+        if unproved := int((~fits.proved).sum()):
+            detail += f" {unproved:,} are the best found, not proved optimal."
+        if undetermined := int((~fits.determined).sum()):
+            detail += f" {undetermined:,} do not determine every coefficient, and are left out of the means."
+        done = counted(len(fits), "window") + (
+            "" if len(fits) == fits.planned else f" out of {fits.planned:,}"
+        )
+        return Finding(
+            "doubt" if unproved or undetermined else "good", f"{done} of {counted(fits.size, 'row')}.", detail
+        )
+
+
+def usual_windows(n: int) -> Windows:
+    """The talk's 500 rows or, on short data, a quarter of them sliding row by row."""
+    return Windows() if n >= 10 * Windows().size else Windows(max(n // 4, min(n, 10)), step=1)
+
+
+def windows_request(design: Design, windows: Windows, method: Method) -> Request[WindowStudy] | Finding:
+    problem = design.problem
+    try:
+        count = len(windows.starts(problem.n, problem.m))
+    except ValueError as error:
+        return Finding("bad", "Check the windows.", str(error))
+    passes = 1 + count * (windows.size + 1_000) // problem.n
+    return Request(
+        (design_key(design), windows, method),
+        lambda driver: WindowStudy(design, fit_windows(problem, windows, method, driver)),
+        quick=problem.criterion.is_piecewise_linear and are_quick(passes, problem),
+        so_far=lambda fits: WindowStudy(design, fits),
+    )
+
+
+def windows_grid(study: WindowStudy) -> Grid:
+    design, fits = study.design, study.fits
+    header = ["First row", "Last row", *design.names, "Objective", "Proved optimal"]
+    ends = study.row_numbers(), study.row_numbers(fits.size - 1)
+    proved = np.array(["no", "yes"], object)[fits.proved.astype(int)]
+    model = f"{model_name(design.spec.criterion)} of “{design.spec.response.name}” in each window."
+    _, *summary = study.finding
+    return Grid(
+        "Windows", header, [*ends, *fits.points.T, fits.objectives, proved], [model, " ".join(summary)]
+    )

@@ -1,0 +1,65 @@
+"""The model fitted in windows over long data."""
+
+from PySide6.QtCore import Qt
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis.request import Finding
+from ralg_gui.model.design import Design
+from ralg_gui.model.windows import WindowStudy, usual_windows, windows_grid, windows_request
+from ralg_gui.panels.analysis.study import Asked, of_design
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import STRETCH, Choice, form_layout, row, splitter
+from ralg_gui.panels.form import SettingsForm
+from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.windows import windows_picture
+from solvers.statistics.windows import Windows
+
+
+class WindowsPage(StudyPage[WindowStudy]):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Fitting windows", "Fit the windows")
+        self._sized = False  # whether the form suits the data in hand
+        self.form = SettingsForm(Windows())
+        self.terms = [Choice("The coefficient to plot.") for _ in range(2)]
+        self.plots = [self._plot_of(term) for term in self.terms]
+        self.table = self.new_table(windows_grid)
+        plotted = form_layout()
+        plotted.addRow("Left plot", self.terms[0])
+        plotted.addRow("Right plot", self.terms[1])
+        plots = splitter("", Qt.Orientation.Horizontal, *((plot, 1) for plot in self.plots))
+        self.lay_out(
+            row(self.form, plotted, STRETCH),
+            splitter("", Qt.Orientation.Vertical, (plots, 2), (self.table, 1)),
+        )
+        self.form.changed.connect(self.study.follow)
+        self.session.opened.connect(self._forget_size)
+
+    def ask(self) -> Asked[WindowStudy]:
+        return of_design(self.desk, self._ask)
+
+    def finding(self, value: WindowStudy) -> Finding:
+        return value.finding
+
+    def doubt(self, value: WindowStudy) -> str:
+        return "" if value.fits.proved.all() else "not all proved optimal"
+
+    def present(self, value: WindowStudy) -> None:
+        names = value.design.names
+        for usual, term in enumerate(self.terms):
+            before = term.value
+            term.offer((name, name) for name in names)
+            term.show_value(before if before in names else names[min(usual, len(names) - 1)])
+
+    def _ask(self, design: Design) -> Asked[WindowStudy]:
+        if not self._sized:
+            self._sized = True
+            self.form.show_value(usual_windows(design.problem.n))
+        return windows_request(design, self.form.value, self.session.document.method)
+
+    def _plot_of(self, term: Choice) -> Canvas:
+        canvas = self.new_canvas(lambda study: windows_picture(study, term.currentIndex()))
+        term.chosen.connect(canvas.reset_view)
+        return canvas
+
+    def _forget_size(self) -> None:
+        self._sized = False

@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression, build_design
+from ralg_gui.model.forecast import Horizon, forecast
+from ralg_gui.model.generated import generate
+from ralg_gui.model.spec import Factor, Spec, Term, Transform
+from ralg_gui.tables.options import Pasted
+from ralg_gui.tables.reading import read_table
+from solvers.driver import Driver
+from solvers.samples import Recipe
+
+LAG, LOG = Term.of("y", lag=1), Transform.LOG
+
+
+def ahead(text, terms, point, response=Transform.NONE, excluded=()):
+    dataset = replace(Dataset.of(Pasted(text), read_table(Pasted(text))), excluded=frozenset(excluded))
+    design = build_design(Regression(dataset, Spec(Factor("y", response), tuple(terms))))
+    return forecast(design, np.array(point, float), Horizon(3), Driver())
+
+
+def test_forecasts_are_fed_back_as_lags():
+    made = ahead("y\n1\n2\n3\n5\n", [LAG, Term.of("y", lag=2)], [0, 1, 1])
+    assert made.values.tolist() == [8, 13, 21] and made.shortfall is None
+
+
+def test_log_response_is_fed_back_in_its_own_units():
+    made = ahead("y\n1\n2\n4\n8\n", [Term.of("y", LOG, 1)], [np.log(2), 1], response=LOG)
+    assert np.exp(made.values) == pytest.approx([16, 32, 64])
+
+
+def test_other_predictors_carry_it_only_as_far_as_they_are_known():
+    made = ahead("x,y\n1,1\n2,2\n3,3\n10,\n", [LAG, Term.of("x")], [0, 1, 1])
+    assert made.values.tolist() == [13] and "x is not known" in made.shortfall
+
+
+def test_excluded_last_value_is_not_used():
+    made = ahead("y\n1\n2\n3\n99\n", [LAG], [1, 1], excluded={3})
+    assert len(made.values) == 0 and "not known" in made.shortfall
+
+
+def test_dates_run_on_even_when_the_newest_comes_first():
+    made = ahead("d,y\n1970-01-07,3\n1970-01-05,2\n1970-01-03,1\n", [LAG, Term.of("d")], [0, 0, 1])
+    assert made.values.tolist() == [8, 10, 12]
+
+
+def test_band_widens_as_theory_says():
+    design = build_design(generate(Recipe(model="series", rows=5_000, outlier_share=0)))
+    made = forecast(design, np.array([1, 0.7]), Horizon(30), Driver())
+    widths = (made.high - made.low)[[0, -1]]
+    assert widths == pytest.approx(2 * 1.645 * np.array([1, 1 / np.sqrt(1 - 0.49)]), rel=0.12)
