@@ -1,0 +1,151 @@
+"""Seeded random sequences of what a user can do. RALG_GUI_ACTIONS sets their length for a long run."""
+
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
+
+from ralg_gui.model.design import build_design
+from ralg_gui.model.examples import examples
+from ralg_gui.model.teaching.lessons import bundled_scripts
+from ralg_gui.tables.editing import with_cell
+from ralg_gui.tables.table import Kind
+from tests.oracles import DATA
+
+ACTIONS = int(os.environ.get("RALG_GUI_ACTIONS", 300))
+SEEDS = (1, 2)
+FILES = [*sorted((DATA / "inputs").iterdir()), DATA / "reference" / "longley.csv", DATA / "README.md"]
+PAGES = ["Solve"] * 4 + ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Windows"]
+PAGES += ["Quantiles", "Penalty", "Predict"]
+COMMANDS = ["Run"] * 6 + ["Step", "Step", "Pause", "Stop", "Stop", "Undo", "Undo", "Redo", "Replay", "Save"]
+COMMANDS += ["One step back", "Sweep alpha", "Edit points", "Next step", "Remove this run"]
+COMMANDS += ["Go back to this run's data and settings"]
+
+
+class Monkey:
+    """It seldom waits for work to end, so that actions land in the middle of runs, loads and saves."""
+
+    def __init__(self, new_user, seed, project):
+        self.new_user, self.random, self.project = new_user, random.Random(seed), project
+        self.user = new_user()
+        self.checked = 0
+
+    def act(self):
+        weighted = {self.command: 30, self.choose: 14, self.turn_page: 7, self.scrub: 4, self.touch_plot: 5}
+        weighted |= {self.edit: 7, self.tick: 4, self.slide: 3, self.load: 4, self.reopen: 1, self.close: 0.3}
+        dialog = next((each for each in self.user.bench.findChildren(QDialog) if each.isVisible()), None)
+        if dialog is not None:
+            self.answer(dialog)
+        elif not self.user.bench.has_subject():
+            self.load()
+        else:
+            self.random.choices(list(weighted), list(weighted.values()))[0]()
+        self.user.qtbot.wait(self.random.choice([0, 0, 1, 5, 25]))
+
+    def answer(self, dialog):
+        if isinstance(dialog, QMessageBox):
+            # A refusal is a sentence of ours, never a library's complaint.
+            assert dialog.text().rstrip().endswith((".", "?")), dialog.text()
+            self.random.choice(dialog.buttons()).click()
+        else:
+            dialog.reject()
+
+    def load(self):
+        titles = [each.title for each in examples().values()] + [each["title"] for each in bundled_scripts()]
+        source = self.random.choice([*titles, "Minimise a function", *FILES])
+        if isinstance(source, str):
+            self.user.command(source, settle=False)
+        else:
+            self.user.bench.fileRequested.emit(source)
+
+    def reopen(self):
+        self.user.bench.fileRequested.emit(self.project)
+
+    def close(self):
+        self.user.bench.before_leaving = lambda leave: leave()
+        assert self.user.bench.close()
+        self.user = self.new_user()
+
+    def command(self):
+        name = self.random.choice(COMMANDS)
+        if self.user.bench.commands[name].isEnabled():
+            self.user.command(name, settle=False)
+
+    def choose(self):
+        bar, surface = self.user.sidebar, self.user.bench.solve.surface
+        choices = [bar.solver.method] * 3 + [bar.model.kind, bar.model.penalty, bar.data.response, surface.up]
+        choice = self.random.choice([*choices, bar.function.form.fields["name"]])
+        if choice.isVisible() and choice.count():
+            choice.setCurrentIndex(self.random.randrange(choice.count()))
+            choice.activated.emit(choice.currentIndex())
+
+    def tick(self):
+        data = self.user.sidebar.data
+        if data.isVisible() and data.predictors.count() and self.random.random() < 0.8:
+            item = data.predictors.item(self.random.randrange(data.predictors.count()))
+            item.setCheckState(self.random.choice(list(type(item.checkState()))[::2]))
+        elif data.isVisible():
+            data.intercept.click()
+
+    def slide(self):
+        field = self.user.sidebar.model.form.fields[self.random.choice(["p", "q", "tau", "lam"])]
+        if field.isVisible():
+            field.slider.setValue(self.random.randrange(101))
+
+    def edit(self):
+        session = self.user.session
+        if session.regression is None:
+            return
+        table = session.regression.dataset.table
+        row = self.random.randrange(len(table))
+        column = self.random.choice([each for each in table.columns if each.kind is Kind.NUMBER])
+        text = self.random.choice(["", "0", "-3.5", "1e9", None, None])
+        if text is None:
+            session.exclude({row})
+        else:
+            session.edit_dataset("Edit a cell", table=with_cell(table, row, column.name, text))
+
+    def turn_page(self):
+        if self.user.bench.pages.offers(title := self.random.choice(PAGES)):
+            self.user.bench.pages.open(title)
+
+    def scrub(self):
+        timeline = self.user.desk.timeline
+        timeline.seek(self.random.randint(0, timeline.last))
+
+    def touch_plot(self):
+        solve = self.user.bench.solve
+        canvas = self.random.choice([solve.surface.canvas, solve.fit])
+        if canvas.isVisible():
+            box = canvas.visible_box
+            x, y = box.centre + box.half_size * [self.random.uniform(-0.9, 0.9) for _ in range(2)]
+            self.random.choice([canvas.clicked, canvas.hovered]).emit(x, y)
+
+    def check(self):
+        """Whatever is shown as current must be a fit to the data and the model as they are now."""
+        user, regression = self.user, self.user.session.regression
+        run, table = user.run, user.bench.result.table
+        if regression is None or run is None or not table.isEnabled():
+            assert regression is None or not user.banner.startswith(("Optimal", "Global"))
+            return
+        problem = build_design(regression).problem
+        point = np.asarray(table.grid.columns[1])
+        assert run.fit.criterion == replace(problem.criterion, rho_scale=run.fit.criterion.rho_scale)
+        objective = replace(problem, criterion=run.fit.criterion).objective(point)
+        slack = 1e-6 * problem.objective(np.zeros(problem.m))
+        assert objective == pytest.approx(run.result.objective, rel=1e-6, abs=slack)
+        self.checked += 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_use_never_breaks_the_window_or_shows_a_stale_result(new_user, seed, tmp_path, monkeypatch):
+    project = tmp_path / "work.ralg"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(project), ""))
+    monkey = Monkey(new_user, seed + ACTIONS, project)
+    for _ in range(ACTIONS):
+        monkey.act()
+        monkey.check()
+    assert monkey.checked > 0
