@@ -1,0 +1,126 @@
+"""Whether the window keeps up: its longest stall in each job, the cost of live plots, Stop and dragging."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt, QTimer
+
+import solvers
+from ralg_gui.jobs.workers import WORKERS
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
+from ralg_gui.model.document import Document
+from ralg_gui.model.generated import generate
+from ralg_gui.model.spec import default_spec
+from ralg_gui.tables.table import Table
+from solvers.methods import METHODS
+from solvers.samples import Recipe
+from tests.benchmarks.harness import best_time, duration, print_table
+from tests.standalone import SCRATCH, start_app
+from tests.user import LEFT
+
+SIZES = [(100, 2), (10_000, 20), (10_000, 200), (1_000_000, 2), (1_000_000, 20)]
+PAGES = ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Predict", "Solve"]
+
+
+@contextmanager
+def heartbeat():
+    """Yields a list that ends up with the longest gap between turns of the event loop, and the whole time."""
+    beats, found = [time.perf_counter()], []
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    yield found
+    timer.stop()
+    beats.append(time.perf_counter())
+    found += [np.diff(beats).max(), beats[-1] - beats[0]]
+
+
+def timed(job):
+    with heartbeat() as found:
+        job()
+    return f"{found[1]:.2f} s ({1000 * found[0]:.0f})"
+
+
+def job_rows(user):
+    def go_through(n, m):
+        sample = Recipe(rows=n, predictors=m - 1, noise="student", seed=n + m).draw()
+        path = Path(SCRATCH.name) / "sample.csv"
+        pd.DataFrame(np.column_stack([sample.X, sample.y])).add_prefix("c").to_csv(
+            path, index=False, float_format="%.6g"
+        )
+        jobs = {"Open": lambda: user.open(path), "Run, with statistics": lambda: user.command("Run")}
+        jobs |= {f"{page} page": lambda page=page: user.page(page) for page in PAGES}
+        jobs["Exclude a row"] = lambda: (user.session.exclude({3}), user.settle())
+        return {name: timed(job) for name, job in jobs.items()}
+
+    go_through(50, 3)  # every kernel is loaded and every page is built
+    columns = [go_through(n, m) for n, m in SIZES]
+    return [[name, *(column[name] for column in columns)] for name in columns[0]]
+
+
+def live_plotting_row(user):
+    random = np.random.default_rng(0)
+    X = 10 * random.random((200, 1000))
+    y, method = X @ random.integers(1, 11, 1000), solvers.RAlgorithm.published()
+    table = Table.of_numbers({**{f"x{j}": column for j, column in enumerate(X.T)}, "y": y})
+    spec = replace(default_spec(table, intercept=False), criterion=solvers.Criterion(lam=1))
+    bare, _ = best_time(lambda: solvers.fit(X, y, method, lam=1, intercept=False))
+    user.session.open(Document(Regression(Dataset("Test 2", table), spec), method))
+    user.settle()
+    with heartbeat() as found:
+        user.command("Run")
+    watched = user.run.result.seconds
+    return [duration(bare), duration(watched), f"{watched / bare - 1:+.0%}", duration(found[0])]
+
+
+def stop_rows(user):
+    regression = generate(Recipe(rows=1_000_000, predictors=9))
+    for name, kind in METHODS.items():
+        changes = {"glad": {"rho": "arctan"}, "newton": {"p": 1.5}, "least-squares": {"p": 2}}.get(name, {})
+        spec = replace(regression.spec, criterion=solvers.Criterion(**changes))
+        user.session.open(Document(replace(regression, spec=spec), kind()))
+        user.settle()
+        waits = []
+        for delay in (10, 60, 300, 1_500):
+            user.command("Run", settle=False)
+            user.qtbot.wait(delay)
+            if user.desk.runner.live is not None:
+                began = time.perf_counter()
+                WORKERS.stop_labelled()
+                while user.desk.runner.live is not None:
+                    user.qtbot.wait(1)
+                waits.append(time.perf_counter() - began)
+            user.settle()
+        yield name, user.desk.runner.refusal or (duration(max(waits)) if waits else "ends first")
+
+
+def drag_row(user):
+    user.session.open(Document(generate(Recipe(rows=1_000))))
+    user.settle()
+    user.command("Edit points")
+    fit, surface, problem = user.bench.solve.fit, user.bench.solve.surface.canvas, user.session.design.problem
+    frames, place = [], fit.pixel_at(problem.X[0, 0], problem.y[0])
+    surface.terrainChanged.connect(lambda: frames.append(time.perf_counter()))
+    user.qtbot.mousePress(fit.viewport(), LEFT, pos=place)
+    for step in range(200):
+        user.qtbot.wait(11)
+        user.qtbot.mouseMove(fit.viewport(), place + type(place)(step // 4, step % 40))
+    user.qtbot.mouseRelease(fit.viewport(), LEFT, pos=place)
+    user.settle()
+    return [f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}"]
+
+
+def main():
+    user = start_app()
+    sizes = [f"{n:,}×{m}" for n, m in SIZES]
+    print_table("Time until all is drawn (longest stall, ms)", ["Job", *sizes], job_rows(user))
+    header = ["`solvers.fit`", "In the window", "Added", "Longest stall"]
+    print_table("Live plots, r-algorithm at the size of test 2", header, [live_plotting_row(user)])
+    print_table("Stop at 1,000,000×10", ["Method", "Longest wait"], stop_rows(user))
+    print_table("Dragging one of 1,000 points", ["New surfaces a second"], [drag_row(user)])
+    user.bench.close()
