@@ -1,7 +1,6 @@
 """A grid's cells as text, a block of rows at a time. Each format says how it spells them."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
@@ -15,7 +14,6 @@ from ralg_gui.model.grid import Grid, cell_text
 from solvers.driver import Driver
 
 _BLOCK_CELLS = 20_000  # a few milliseconds' work
-_FORMULA = re.compile(r"(?![+-]\d*\.?\d*$)\s*[=+@-]")
 
 Row = tuple[str, ...]
 
@@ -62,11 +60,6 @@ def rounded(digits: str) -> str:
 def is_text(cells: Any) -> bool:
     """Whether a column is set flush left, as in the window."""
     return any(isinstance(cell, str) for cell in cells[:1])
-
-
-def looks_like_formula(text: str) -> bool:
-    """Whether a spreadsheet would try to compute this text."""
-    return _FORMULA.match(text) is not None
 
 
 def _is_numeric_array(cells: Any) -> bool:

@@ -4,7 +4,8 @@ import functools
 import re
 from collections.abc import Iterator
 
-from ralg_gui.export.cells import Spelling, looks_like_formula, rounded
+from ralg_gui.export.cells import Spelling, rounded
+from ralg_gui.export.formulas import guarded
 from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
 
@@ -37,7 +38,5 @@ def tabbed_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterat
 
 
 def _field(text: str, special: re.Pattern[str] = _NEEDS_QUOTES) -> str:
-    """Quotes do not stop a spreadsheet from computing =1+1; a space before it does."""
-    if looks_like_formula(text):
-        text = f" {text}"
+    text = guarded(text)
     return '"' + text.replace('"', '""') + '"' if special.search(text) else text

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ralg_gui.export.cells import Spelling, is_text, looks_like_formula, rounded
+from ralg_gui.export.cells import Spelling, is_text, rounded
+from ralg_gui.export.formulas import guarded
 from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
 
@@ -49,4 +50,4 @@ def _markdown(text: str) -> str:
 
 
 def _html(text: str) -> str:
-    return f"&nbsp;{escape(text)}" if looks_like_formula(text) else escape(text)
+    return guarded(escape(text), "&nbsp;")

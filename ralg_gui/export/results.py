@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from ralg_gui.model.coefficients import run_notes
+from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import objective_symbol
-from ralg_gui.model.grid import Cell, Grid
-from ralg_gui.model.lazy_cells import LazyCells
+from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run, with_comparison, with_inference
-from ralg_gui.tables.table import Column, Kind
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.statistics.inference import InferenceOptions, is_quick
@@ -35,18 +34,19 @@ def fitted_grid(run: Run) -> Grid:
     design = run.design
     assert design is not None
     table, screening, response = design.dataset.table, design.screening, design.spec.response.name
-    fitted = design.problem.fitted(run.result.point)
+    rows, fitted = np.arange(len(table)), design.problem.fitted(run.result.point)
     added: dict[str, Any] = {
         f"Fitted {response}": _in_table_order(design, fitted),
         "Residual": _in_table_order(design, design.problem.y - fitted),
     }
     if len(screening.left_out):
         added["Left out because"] = LazyCells(
-            len(table), lambda row: "" if screening.usable[row] else screening.reason(row)
+            rows,
+            lambda some: ["" if screening.usable[row] else screening.reason(row) for row in some.tolist()],
         )
     columns = {
         _unused("Row", table.names): table.row_numbers,
-        **{column.name: _cells(column) for column in table.columns},
+        **{column.name: column_cells(column, rows) for column in table.columns},
         **{_unused(name, table.names): cells for name, cells in added.items()},
     }
     return Grid("Data with fit", list(columns), list(columns.values()), run_notes(run))
@@ -56,7 +56,7 @@ def trace_grid(run: Run) -> Grid:
     trace, symbol = run.result.trace, objective_symbol(run.document.subject)
     assert trace is not None
     columns: dict[str, Any] = {
-        "Step": LazyCells(len(trace), lambda row: StepKind(trace.kind[row]).name.lower()),
+        "Step": LazyCells(trace.kind, lambda kinds: [StepKind(kind).name.lower() for kind in kinds]),
         "Iteration": trace.iteration,
         "Evaluations": trace.evaluations,
         "Seconds": trace.seconds,
@@ -66,21 +66,12 @@ def trace_grid(run: Run) -> Grid:
     if "h" in trace:
         columns["Step size h"] = trace["h"]
     if "basis" in trace and (design := run.design) is not None:
-        columns["Passes through"] = LazyCells(len(trace), lambda row: _named(design, trace["basis"][row]))
+        columns["Passes through"] = LazyCells(
+            np.arange(len(trace)), lambda some: [_named(design, basis) for basis in trace["basis"][some]]
+        )
     for name, values in zip(run.names, trace.point.T, strict=True):
         columns[_unused(name, columns)] = values
     return Grid("Trace", list(columns), list(columns.values()), [*run_notes(run), *_thinning_notes(trace)])
-
-
-def _cells(column: Column) -> Floats | LazyCells:
-    if column.kind is Kind.NUMBER and not column.unreadable:
-        return column.values
-
-    def cell(row: int) -> Cell:
-        is_number = column.kind is Kind.NUMBER and row not in column.unreadable
-        return float(column.values[row]) if is_number else column.text(row)
-
-    return LazyCells(len(column.values), cell)
 
 
 def _in_table_order(design: Design, values: Floats) -> Floats:

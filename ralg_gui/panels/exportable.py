@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
+from ralg_gui.model.data_grid import LazyCells
 from ralg_gui.model.grid import Grid
-from ralg_gui.model.lazy_cells import LazyCells
 from ralg_gui.plots.canvas import Canvas
 from solvers.arrays import Ints
 
@@ -49,8 +50,7 @@ def selected_grid(table: QWidget) -> Grid | None:
     """The rows and columns that the selection touches; None unless it has several cells."""
     if not isinstance(table, QTableView):
         return None
-    selection = table.selectionModel().selection()
-    blocks = [selection.at(index) for index in range(selection.count())]
+    blocks = table.selectionModel().selection().toList()
     if sum(block.width() * block.height() for block in blocks) < 2:
         return None
     grid = grid_of(table)
@@ -63,6 +63,14 @@ def selected_grid(table: QWidget) -> Grid | None:
     )
 
 
+def editable_cell(widget: QWidget | None) -> str | None:
+    """The text of the one cell chosen in a table that can be edited, where it may be pasted back."""
+    if not isinstance(widget, QTableView) or not is_table(widget) or selected_grid(widget) is not None:
+        return None
+    index = widget.currentIndex()
+    return index.data(Qt.ItemDataRole.EditRole) if index.flags() & Qt.ItemFlag.ItemIsEditable else None
+
+
 def _covered(ranges: list[tuple[int, int]]) -> Ints:
     covered = np.zeros(max(last for _, last in ranges) + 1, bool)
     for first, last in ranges:
@@ -71,4 +79,4 @@ def _covered(ranges: list[tuple[int, int]]) -> Ints:
 
 
 def _picked(cells: Any, rows: Ints) -> LazyCells:
-    return LazyCells(len(rows), lambda index: cells[int(rows[index])])
+    return LazyCells(rows, lambda some: [cells[row] for row in some.tolist()])

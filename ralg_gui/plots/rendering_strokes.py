@@ -118,5 +118,7 @@ class _Engine(QPaintEngine):
         pen = QPen(painter.pen())
         pen.setWidthF(pen.widthF() or 1.0)
         pen.setCosmetic(False)
+        if painter.brush().style() != Qt.BrushStyle.NoBrush:
+            pen.setColor(pen.color().rgb())  # in a PDF, each symbol's translucent rim would take a kilobyte
         self._page.setPen(pen)
         return True

@@ -35,7 +35,7 @@ class RunExports(QObject):
         add("&Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
         add("Report as &PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
         menu.addSeparator()
-        add("&Coefficients…", partial(self._table, "Coefficients", coefficient_grid))
+        add("&Coefficient table…", partial(self._table, "Coefficients", coefficient_grid))
         add(
             "&Data with fit…",
             partial(self._table, "Data with fit", fitted_grid),
@@ -55,10 +55,8 @@ class RunExports(QObject):
         return self._desk.fresh_run if self._desk.runner.live is None else None
 
     def _can_replay(self) -> bool:
-        run, stage = self._run(), self._desk.timeline.stage
-        if run is None or stage.scene is None or stage.current is None:
-            return False
-        return stage.design is None or stage.scene.problem is not None
+        stage = self._desk.timeline.stage
+        return bool(self._run() and stage.current and stage.scene and stage.scene.has_surface)
 
     def _explain(self) -> None:
         """Say why the entries are grey."""

@@ -12,10 +12,20 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
+from ralg_gui.export.formulas import guarded
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.wording import counted
 from ralg_gui.panels.export_dialog import Format
-from ralg_gui.panels.exportable import Test, grid_of, is_plot, is_table, lineage, meant, selected_grid
+from ralg_gui.panels.exportable import (
+    Test,
+    editable_cell,
+    grid_of,
+    is_plot,
+    is_table,
+    lineage,
+    meant,
+    selected_grid,
+)
 from ralg_gui.plots.canvas import Canvas
 from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.rendering import as_seen, figure_of
@@ -70,12 +80,14 @@ class ViewExports(QObject):
         menu.popup(self._bench.mapToGlobal(place))
 
     def _copy(self) -> None:
-        """Selected text, or the plot that has the focus, or else a table."""
+        """Selected text, a cell of the data, the plot that has the focus, or else a table."""
         focused = self._bench.focusWidget()
         if isinstance(focused, QPlainTextEdit | QTextEdit) and focused.textCursor().hasSelection():
             focused.copy()
         elif isinstance(focused, QLabel) and focused.hasSelectedText():
             QGuiApplication.clipboard().setText(focused.selectedText())
+        elif (cell := editable_cell(focused)) is not None:
+            QGuiApplication.clipboard().setText(guarded(cell))
         elif (plot := meant(is_plot, focused)) is not None:
             self._act(self._copy_plot, plot)
         else:

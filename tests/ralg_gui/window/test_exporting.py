@@ -119,6 +119,15 @@ def test_ctrl_c_copies_a_selection_or_a_plot_or_text(fitted):
     assert press_copy(fitted, log).text().split() == log.toPlainText().split()
 
 
+def test_the_data_page_copies_a_cell_or_its_rows_as_sorted(fitted):
+    table = fitted.page("Data").table
+    table.setCurrentIndex(table.model().index(1, 1))
+    assert press_copy(fitted, table).text() == "4.5"
+    right_click(fitted, table, "Sort descending")
+    right_click(fitted, table, "Copy table")
+    assert QApplication.clipboard().text().splitlines()[:3] == [f"{NAME}\t =1+1", "7\t30", "6\t12"]
+
+
 def test_a_table_is_saved_from_its_own_menu_in_the_chosen_format(fitted, tmp_path):
     right_click(fitted, fitted.bench.result.table, "Save table as")
     save_as(fitted, tmp_path / "out", "Excel")
@@ -148,10 +157,10 @@ def test_the_source_file_is_never_written(fitted, source):
 
 
 def test_a_name_with_a_dot_gets_its_suffix_but_replaces_nothing_unasked(fitted, tmp_path):
-    export(fitted, "Coefficients")
+    export(fitted, "Coefficient table")
     save_as(fitted, tmp_path / "tau0.5")
     assert (tmp_path / "tau0.5.csv").exists()
-    export(fitted, "Coefficients")
+    export(fitted, "Coefficient table")
     save_as(fitted, tmp_path / "tau0.5")
     assert "already exists" in fitted.message().text()
     fitted.message().close()
@@ -160,7 +169,7 @@ def test_a_name_with_a_dot_gets_its_suffix_but_replaces_nothing_unasked(fitted, 
 def test_a_result_that_is_out_of_date_is_not_exported(fitted):
     fitted.session.exclude({0})
     fitted.settle()
-    for name in ("Report as HTML", "Coefficients", "Data with fit", "Copy as Python", "Replay as GIF"):
+    for name in ("Report as HTML", "Coefficient table", "Data with fit", "Copy as Python", "Replay as GIF"):
         assert not fitted.bench.commands[name].isEnabled()
     fitted.command("Copy table")
     assert "out of date" in fitted.message().text() and not QApplication.clipboard().text()
