@@ -99,12 +99,10 @@ def _update_residuals(state: ActiveSet) -> float:
 
 @kernel(allocates=False)
 def _fits_free_rows(state: ActiveSet) -> bool:
-    if state.counts[FREE] == state.point.size:
-        return True
-    for i in range(state.counts[FREE]):
-        if abs(state.values[GRADIENT, i]) > _noise(state, i):
-            return False
-    return True
+    free, i = state.counts[FREE], 0
+    while i < free and abs(state.values[GRADIENT, i]) <= _noise(state, i):
+        i += 1
+    return i == free or free == state.point.size
 
 
 @kernel(allocates=False)

@@ -59,7 +59,7 @@ class LinearProgramme:
         return self._programme.scaling.to_point(self._origin + self._unit * coordinates)
 
     def node(self, coordinates: Floats, basis: Ints) -> tuple[Floats, Ints]:
-        """The point, with exact zeros where the penalty has made them, and the rows of the data in its basis."""
+        """The point, with exact zeros where the penalty made them, and the data rows in its basis."""
         walk = self._walk
         walk.point[:] = self._origin + self._unit * coordinates
         walk.residuals[:] = walk.response - walk.point @ walk.columns
@@ -110,7 +110,7 @@ class Baseline(Method):
             numbers, coordinates, objectives, stop = stepper.advance(count)
             _record(StepKind.ITERATION, numbers, programme.points(coordinates), problem, driver)
             iterations = int(numbers.max(initial=iterations))
-            if stop in (Stop.SOLVED, Stop.SEARCHED):
+            if stop in (Stop.SOLVED, Stop.NO_PROJECTION):
                 point, basis = programme.node(coordinates[-1], stepper.basis())
                 return Outcome(point, stop, iterations, iterations, basis, dropped=dropped)
             if objectives.min(initial=least) < least:

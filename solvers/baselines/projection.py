@@ -10,7 +10,7 @@ from solvers.baselines.baseline import Baseline, LinearProgramme, Stepper, Steps
 from solvers.parameters import parameter
 from solvers.stopping import Stop
 
-STOPS = {SOLVED: Stop.SOLVED, STUCK: Stop.SEARCHED, SINGULAR: Stop.BREAKDOWN}
+STOPS = {SOLVED: Stop.SOLVED, STUCK: Stop.NO_PROJECTION, SINGULAR: Stop.BREAKDOWN}
 STEPS_PER_ROW = 200  # it needs one or two; only rounding could make it circle for so long
 
 
@@ -28,7 +28,7 @@ class GradientProjection(Baseline):
     )
 
     def most_rows(self, m: int) -> int:
-        return min(5_000_000 // m, 200_000_000 // m**2)
+        return min(5_000_000 // (m + 4), 200_000_000 // m**2)
 
     def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
         return _Projection(programme, self.release)

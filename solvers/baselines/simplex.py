@@ -9,6 +9,7 @@ from solvers.arrays import Floats, Ints
 from solvers.baselines.baseline import Baseline, LinearProgramme, Stepper, Steps
 from solvers.stopping import Stop
 
+MOST_ROWS = 40_000
 STEP_CELLS = 3_000_000  # pivots × cells of the programme in one step, at most: some tens of milliseconds
 SINGLE_PIVOTS = 100  # a watched run shows this many one by one, and then ever longer steps
 OPTIONS = {
@@ -26,7 +27,7 @@ OPTIONS = {
 @dataclass(frozen=True)
 class _Simplex(Baseline):
     def most_rows(self, m: int) -> int:
-        return min(500_000 // (m + 4), 50_000_000 // m**2)
+        return min(MOST_ROWS, 500_000 // (m + 4), 50_000_000 // m**2)
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class _Highs(ABC):
 
     def advance(self, count: int) -> Steps:
         """One step, whatever the count: steps grow, so the time of the last says little about the next."""
-        longest = max(1, STEP_CELLS // (self.n * (self.m + 4)))
+        longest = max(1, self._most_pivots())
         stride = min(1 + self.pivots // SINGLE_PIVOTS, longest) if self.watched else longest
         self.highs.setOptionValue("simplex_iteration_limit", stride)
         self.highs.run()
@@ -84,6 +85,9 @@ class _Highs(ABC):
             return Steps(np.empty(0, np.int64), np.empty((0, self.m)), np.empty(0), Stop.BREAKDOWN)
         objective = self.programme.objective(coordinates)
         return Steps(np.array([self.pivots]), coordinates[None], np.array([objective]), stop)
+
+    def _most_pivots(self) -> int:
+        return STEP_CELLS // (self.n * (self.m + 4))
 
     def _add_equations(self, right: Floats) -> None:
         none = np.empty(0, np.int32)
@@ -125,6 +129,10 @@ class _Dual(_Highs):
         self._add_variables(
             -programme.targets, -programme.below, programme.above, np.arange(self.m), programme.columns.T
         )
+
+    def _most_pivots(self) -> int:
+        """One pivot here may flip thousands of bounds, at a cost that grows faster than n."""
+        return min(super()._most_pivots(), 10**9 // self.n**2)
 
     def _coordinates(self) -> Floats:
         return -np.array(self.highs.getSolution().row_dual)

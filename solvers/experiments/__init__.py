@@ -1,7 +1,20 @@
 """The experiments of the two talks, repeated beside their published figures."""
 
+from solvers.experiments.bundle import BundleStarts
+from solvers.experiments.comparison import Comparison
 from solvers.experiments.experiment import Chart, Experiment, Findings, Series, Table
+from solvers.experiments.optimal_area import OptimalArea
 
-EXPERIMENTS: tuple[type[Experiment], ...] = ()
+EXPERIMENTS: tuple[type[Experiment], ...] = (Comparison, BundleStarts, OptimalArea)
 
-__all__ = ["EXPERIMENTS", "Chart", "Experiment", "Findings", "Series", "Table"]
+__all__ = [
+    "EXPERIMENTS",
+    "BundleStarts",
+    "Chart",
+    "Comparison",
+    "Experiment",
+    "Findings",
+    "OptimalArea",
+    "Series",
+    "Table",
+]

@@ -22,8 +22,8 @@ from solvers.stopping import Stop
 from solvers.trace import StepKind
 
 MOST_ROWS = 2_000_000
-MOST_COEFFICIENTS = 200
-MOST_CELLS = 12_000_000
+MOST_COEFFICIENTS = 100
+MOST_CELLS = 10_000_000
 MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
@@ -82,7 +82,8 @@ class GladSearch(Method):
         if n > MOST_ROWS or m > MOST_COEFFICIENTS or n * m > MOST_CELLS:
             raise ValueError(
                 f"Generalised LAD takes up to {MOST_ROWS:,} rows, {MOST_COEFFICIENTS} coefficients and "
-                f"{MOST_CELLS:,} values, and this problem has {n:,} rows of {m:,}. Fit it in windows, or use LAD."
+                f"{MOST_CELLS:,} values, and this problem has {n:,} rows of {m:,}. "
+                "Fit it in windows, or use LAD."
             )
         if _is_thorough(self):
             return

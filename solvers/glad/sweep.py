@@ -28,7 +28,7 @@ def new_sweep(pool: Ints, m: int, *, within: bool) -> Sweep:
 
 @kernel
 def advance(rows: Rows, sweep: Sweep, line: Line, best: Node, allowance: int) -> tuple[int, bool]:
-    """Search until `best` moves or the allowance is spent. Returns the work, and whether the sweep is over."""
+    """Search until `best` moves or the allowance is spent. Returns the work, and whether it is all done."""
     work, value = 0, best.value[0]
     while work < allowance and best.value[0] == value:
         if line.depth[0] > 0:

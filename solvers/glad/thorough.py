@@ -10,23 +10,30 @@ from solvers.glad.search import Search, is_better
 
 SCOUTED_ROWS = 1000  # random starts settle on a subsample of about this many rows
 AREA_SHARE = 1 / 20  # of the budget, at most, for one area
+SURE_SHARE = 1 / 4  # a proof estimated at more of the budget might not finish, so descent goes first
 
 
 def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int, *, prove: bool) -> bool:
     """`starts` begins with the LAD node. Returns whether every node was visited or ruled out."""
     settled = [search.reweight(node) for node in starts]
-    if prove and _work_of_proof(search.n, search.m) <= search.meter.left:
-        _sweep_all(search, min(settled, key=_value))
-        return True
-    settled += _from_random_nodes(search, starts[0], tries, np.random.default_rng(seed))
-    settled.sort(key=_value)
-    best = _polish(search, settled[0])
-    for node in settled[1:]:
+    proof = _work_of_proof(search.n, search.m) if prove else math.inf
+    if proof > SURE_SHARE * search.meter.left:
+        settled += _from_random_nodes(search, starts[0], tries, np.random.default_rng(seed))
+        settled = [_descend_from_each(search, starts[0], sorted(settled, key=_value))]
+    if proof > search.meter.left:
+        return False
+    _sweep_all(search, min(settled, key=_value))
+    return True
+
+
+def _descend_from_each(search: Search, lad: Node, nodes: list[Node]) -> Node:
+    """The most promising first, since the budget may end the search at any time."""
+    best = _polish(search, nodes[0])
+    for node in nodes[1:]:
         if is_better(ended := search.descend(node), best):
             best = _polish(search, ended)
-    if is_better(ended := _sweep_area(search, starts[0], best), best):
-        _polish(search, ended)
-    return False
+    ended = _sweep_area(search, lad, best)
+    return _polish(search, ended) if is_better(ended, best) else best
 
 
 def _value(node: Node) -> float:

@@ -28,7 +28,7 @@ class Windows(Settings):
     step: int | None = parameter(
         None,
         "Step",
-        "Rows from the start of one window to the start of the next. A step of 1 slides row by row.",
+        "Rows from the start of one window to the start of the next; 1 slides row by row.",
         kind=int,
         low=1,
         none_means="one window",
@@ -38,11 +38,11 @@ class Windows(Settings):
     )
 
     def starts(self, n: int, m: int) -> Ints:
-        """The first row of each window, for n rows and m coefficients. Raises ValueError if they do not fit."""
+        """The first row of each window, for n rows and m coefficients; ValueError if they do not fit."""
         if not m <= self.size <= n:
             raise ValueError(
-                f"A window must have at least as many rows as the model has coefficients ({m:,}), and at most "
-                f"the {n:,} rows of the data. Change its size from {self.size:,}."
+                f"A window must have at least as many rows as the model has coefficients ({m:,}), and at "
+                f"most the {n:,} rows of the data. Change its size from {self.size:,}."
             )
         step = min(self.step or self.size, n)
         room = (n - self.size) // step + 1
@@ -155,7 +155,7 @@ class _Run:
         )
 
     def _fit_alone(self, window: int, redundant: tuple[int, ...]) -> None:
-        """The general way, with the window's own scaling and proof. `redundant` columns are so in all the data."""
+        """Fit with the window's own scaling and proof. `redundant` columns are so in all the data."""
         part = with_rows(self.problem, self.starts[window] + np.arange(self.size))
         if not part.weights.any():
             self.points[window], self.objectives[window], self.proved[window] = np.nan, 0.0, False

@@ -1,4 +1,4 @@
-"""LAD and quantile fits on successive windows, each from the last one's node, without leaving compiled code."""
+"""LAD and quantile fits on successive windows, each from the last one's node, in compiled code."""
 
 import math
 from typing import NamedTuple
@@ -25,14 +25,14 @@ class Stretch(NamedTuple):
 
 
 class Slider:
-    """One walk holds the window as a ring: row i lives in place i mod size, so a slide writes only new rows."""
+    """A walk holds the window as a ring, with row i in place i mod size, so only new rows are written."""
 
     def __init__(self, problem: Problem, scaling: Scaling, size: int) -> None:
         self._problem, self._scaling, self._size, self._end = problem, scaling, size, 0
         self._walk = Walk.on(np.empty((scaling.rank, size)), np.empty(size))
 
     def fit(self, starts: Ints) -> tuple[Floats, Floats]:
-        """The point and the objective of each next window. The objective is NaN where it is not proved least."""
+        """The point and objective of each next window. An objective that is not proved least is NaN."""
         problem, scaling = self._problem, self._scaling
         rows = slice(max(int(starts[0]), self._end), int(starts[-1]) + self._size)
         data = scaling.design(problem, rows), scaling.response(problem, rows), problem.weights[rows]

@@ -1,0 +1,90 @@
+"""The two ways in which the modified descent reaches the dense bundle of hyperplanes near the minimum."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from solvers.driver import Driver
+from solvers.experiments.experiment import Chart, Findings, Series, Table
+from solvers.experiments.trials import Trials, sample_count, timed
+from solvers.nodal import Nodal
+from solvers.nodal.methods import STARTS
+from solvers.parameters import parameter
+
+PERCENTS = (5, 10, 20, 30, 40, 50)
+STAGED = ("first-approximation", "dynamic-addition")
+COLD = Nodal("cold")
+METHODS = (COLD, *(Nodal(start, percent / 100) for start in STAGED for percent in PERCENTS))
+NOTES = (
+    "The talk shows smoothed times for m = 3, n = 250 and a share of 10 %, without figures, and gives the "
+    "two starts only as headings. Here the first approximation solves a share of the rows and then all, and "
+    "dynamic addition takes in a share at a time.",
+    "On a few hundred rows, setting up a stage costs more than its moves. Try 100,000 rows too.",
+)
+
+
+class Run(NamedTuple):
+    milliseconds: float
+    moves: int
+
+
+Runs = dict[Nodal, list[Run]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BundleStarts(Trials):
+    title = "First approximation against dynamic addition"
+    summary = "Times the modified nodal descent from each of its starts, on the same samples."
+
+    rows: int = parameter(250, "Rows", "n. The talk has 250.", low=50, high=200_000)
+    coefficients: int = parameter(3, "Coefficients", "m, with the intercept. The talk has 3.", low=2, high=20)
+    samples: int = sample_count(200)
+
+    def stages(self, driver: Driver) -> Iterator[Findings]:
+        runs: Runs = {method: [] for method in METHODS}
+        title = f"Starts at n = {self.rows:,}, m = {self.coefficients}"
+        driver.report("Warming up")
+        timed(Nodal(), self.problem(self.rows, self.coefficients, 0), driver)
+        for trial in range(self.samples):
+            driver.report(f"Sample {trial + 1:,} of {self.samples:,}", trial / self.samples)
+            problem = self.problem(self.rows, self.coefficients, trial)
+            turn = trial % len(METHODS)  # whichever goes first finds the cache cold
+            for method in METHODS[turn:] + METHODS[:turn]:
+                outcome, seconds = timed(method, problem, driver)
+                runs[method].append(Run(1000 * seconds, outcome.iterations))
+            if (self.samples - 1 - trial) % (self.samples // 20 + 1) == 0:
+                yield Findings((_table(title, runs),), (_chart(title, runs),), NOTES)
+
+
+def _milliseconds(runs: Runs, method: Nodal) -> float:
+    return statistics.median(run.milliseconds for run in runs[method])
+
+
+def _table(title: str, runs: Runs) -> Table:
+    rows = tuple(
+        (
+            STARTS[method.start],
+            None if method is COLD else round(100 * method.share),
+            _milliseconds(runs, method),
+            _milliseconds(runs, method) / _milliseconds(runs, COLD),
+            statistics.fmean(run.moves for run in runs[method]),
+        )
+        for method in METHODS
+    )
+    return Table(
+        title, ("Start", "Share, %", "Median milliseconds", "Time over a cold start", "Mean moves"), rows
+    )
+
+
+def _chart(title: str, runs: Runs) -> Chart:
+    staged = (
+        Series(
+            STARTS[start],
+            PERCENTS,
+            tuple(_milliseconds(runs, each) for each in METHODS if each.start == start),
+        )
+        for start in STAGED
+    )
+    cold = Series(STARTS["cold"], PERCENTS, (_milliseconds(runs, COLD),) * len(PERCENTS), "dashed")
+    return Chart(title, "Share of the rows, %", "Median milliseconds", (*staged, cold))

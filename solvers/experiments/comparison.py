@@ -1,0 +1,191 @@
+"""The nodal talk's comparison of LAD methods over a grid of sizes."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from solvers.baselines import GradientProjection, SimplexDual, SimplexPrimal
+from solvers.criterion import Criterion
+from solvers.driver import Driver
+from solvers.experiments.experiment import Chart, Findings, Series, Table
+from solvers.experiments.power_law import LAW_HEADER, PowerLaw, fit_power_law
+from solvers.experiments.trials import ROW_STEP, Trials, grid, sample_count, timed
+from solvers.method import Method
+from solvers.newton import LeastSquares
+from solvers.nodal import Nodal, NodalCoordinate, NodalGradient
+from solvers.parameters import parameter
+
+AGREEMENT = 1e-9
+LOSS_SIZE = (300, 4)  # where the talk reports the loss to least squares
+
+
+class Entrant(NamedTuple):
+    label: str
+    method: Method
+    published: PowerLaw | None  # the talk's time, in its own unit
+    p: float = 1.0
+
+
+COORDINATE = Entrant("Coordinate descent", NodalCoordinate(), PowerLaw(0.00005, 2.1, 1.9))
+GRADIENT = Entrant("Gradient descent", NodalGradient(), PowerLaw(0.0001, 2.6, 1.5))
+MODIFIED = Entrant("Modified gradient descent", Nodal(), PowerLaw(0.00013, 2.9, 1.3))
+SQUARES = Entrant("Least squares", LeastSquares(), PowerLaw(0.002, 0.8, 1.0), p=2.0)
+LAD_ENTRANTS = (
+    COORDINATE,
+    GRADIENT,
+    MODIFIED,
+    Entrant("Simplex, primal", SimplexPrimal(), PowerLaw(0.0004, 0.001, 2.8)),
+    Entrant("Simplex, dual", SimplexDual(), PowerLaw(0.0001, 0.6, 2.7)),
+    Entrant("Gradient projection", GradientProjection(), None),
+    Entrant("Gradient projection, no release", GradientProjection(release=False), PowerLaw(0.0001, 0.4, 2.5)),
+)
+ENTRANTS = (*LAD_ENTRANTS, SQUARES)
+PUBLISHED_GAINS = (
+    (COORDINATE, GRADIENT, PowerLaw(0.5, -0.5, 0.4)),
+    (GRADIENT, MODIFIED, PowerLaw(0.8, -0.3, 0.2)),
+    (COORDINATE, MODIFIED, PowerLaw(0.4, -0.8, 0.6)),
+)
+NOTES = (
+    "Times are medians on this machine, without the proof. At the talk's sizes much of each time is a fixed "
+    "cost per call, which lowers the exponents; more rows bring out the growth.",
+    "The talk timed its own programs, on its own machine and in a unit that it does not name, so compare "
+    "exponents and ratios, not C. Its loss to least squares is worked out here from its fitted laws.",
+    "A method disagrees on a sample when its objective differs from that of gradient descent along nodal "
+    "lines by more than 1e-9, relatively.",
+)
+
+
+class Measured(NamedTuple):
+    """What one size gave."""
+
+    milliseconds: dict[Entrant, float]
+    disagreements: Counter[Entrant]
+
+
+Results = dict[tuple[int, int], Measured]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Trials):
+    title = "Nodal descent against other methods"
+    summary = (
+        "Times the three nodal descents, the simplex method, gradient projection and least squares over "
+        "a grid of sizes, fits C·m^a·n^b, and counts the samples on which they disagree."
+    )
+
+    most_rows: int = parameter(
+        500, "Most rows", "n runs from 50 to this, in steps of 50. The talk has 500.", low=ROW_STEP, high=5000
+    )
+    most_coefficients: int = parameter(
+        7, "Most coefficients", "m runs from 2 to this. The talk has 7.", low=2, high=20
+    )
+    samples: int = sample_count(10)
+
+    def stages(self, driver: Driver) -> Iterator[Findings]:
+        sizes = grid(self.most_rows, self.most_coefficients)
+        results: Results = {}
+        driver.report("Warming up")
+        self._measure(*sizes[0], 1, driver)  # loading a kernel is no part of a method's time
+        for done, (n, m) in enumerate(sizes):
+            driver.report(f"n = {n}, m = {m}", done / len(sizes))
+            results[n, m] = self._measure(n, m, self.samples, driver)
+            tables = (_laws(results), _gains(results), _losses(results), *_grids(results, self.samples))
+            yield Findings(tables, _charts(results), NOTES)
+
+    def _measure(self, n: int, m: int, samples: int, driver: Driver) -> Measured:
+        seconds: dict[Entrant, list[float]] = {entrant: [] for entrant in ENTRANTS}
+        disagreements: Counter[Entrant] = Counter()
+        for trial in range(samples):
+            objectives = {}
+            for entrant in ENTRANTS:
+                problem = self.problem(n, m, trial, Criterion(p=entrant.p))
+                outcome, spent = timed(entrant.method, problem, driver)
+                seconds[entrant].append(spent)
+                objectives[entrant] = problem.objective(outcome.point)
+            for entrant in LAD_ENTRANTS:
+                agrees = math.isclose(objectives[entrant], objectives[GRADIENT], rel_tol=AGREEMENT)
+                disagreements[entrant] += not agrees
+        return Measured({each: 1000 * statistics.median(seconds[each]) for each in ENTRANTS}, disagreements)
+
+
+def _times(results: Results, entrant: Entrant) -> dict[tuple[int, int], float]:
+    return {size: measured.milliseconds[entrant] for size, measured in results.items()}
+
+
+def _laws(results: Results) -> Table:
+    rows = tuple(
+        (each.label, *fit_power_law(_times(results, each)), *(each.published or (None, None, None)))
+        for each in ENTRANTS
+    )
+    return Table("Time as C·m^a·n^b milliseconds", ("Method", *LAW_HEADER), rows)
+
+
+def _gains(results: Results) -> Table:
+    rows = []
+    for slower, faster, published in PUBLISHED_GAINS:
+        ratios = {
+            size: each.milliseconds[slower] / each.milliseconds[faster] for size, each in results.items()
+        }
+        rows.append((slower.label, faster.label, *fit_power_law(ratios), *published))
+    return Table("Ratio of two times as C·m^a·n^b", ("Time of", "Over time of", *LAW_HEADER), tuple(rows))
+
+
+def _shown_size(results: Results) -> tuple[int, int]:
+    """The talk's size, or as near to it as the grid has come."""
+    return max(size for size in results if size[0] <= LOSS_SIZE[0] and size[1] <= LOSS_SIZE[1])
+
+
+def _losses(results: Results) -> Table:
+    n, m = _shown_size(results)
+    times = results[n, m].milliseconds
+    assert SQUARES.published is not None
+    rows = tuple(
+        (
+            each.label,
+            math.log10(times[each] / times[SQUARES]),
+            each.published and math.log10(each.published.at(n, m) / SQUARES.published.at(n, m)),
+        )
+        for each in LAD_ENTRANTS
+    )
+    title = f"Loss to least squares at n = {n}, m = {m}"
+    return Table(title, ("Method", "log10 of the ratio of times", "Published"), rows)
+
+
+def _grids(results: Results, samples: int) -> tuple[Table, ...]:
+    total = sum((measured.disagreements for measured in results.values()), Counter[Entrant]())
+    rivals = [each for each in LAD_ENTRANTS if each is not GRADIENT]
+    return (
+        Table(
+            "Disagreements",
+            ("Method", "Samples", "Disagreements"),
+            tuple((each.label, samples * len(results), total[each]) for each in rivals),
+        ),
+        Table(
+            f"Disagreements in {samples} samples of each size",
+            ("n", "m", *(each.label for each in rivals)),
+            tuple((*size, *(at.disagreements[each] for each in rivals)) for size, at in results.items()),
+        ),
+        Table(
+            "Milliseconds at each size",
+            ("n", "m", *(each.label for each in ENTRANTS)),
+            tuple((*size, *(at.milliseconds[each] for each in ENTRANTS)) for size, at in results.items()),
+        ),
+    )
+
+
+def _charts(results: Results) -> tuple[Chart, ...]:
+    def chart(title: str, x_label: str, sizes: dict[int, tuple[int, int]]) -> Chart:
+        series = tuple(
+            Series(each.label, tuple(sizes), tuple(results[at].milliseconds[each] for at in sizes.values()))
+            for each in ENTRANTS
+        )
+        return Chart(title, x_label, "Milliseconds", series, log_x=True, log_y=True)
+
+    shown_n, shown_m = _shown_size(results)
+    return (
+        chart(f"Time at m = {shown_m}", "Rows n", {n: (n, m) for n, m in results if m == shown_m}),
+        chart(f"Time at n = {shown_n}", "Coefficients m", {m: (n, m) for n, m in results if n == shown_n}),
+    )

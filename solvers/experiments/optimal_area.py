@@ -1,0 +1,148 @@
+"""How many of the rows nearest the LAD fit it takes to hold the minimum of generalised LAD."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.criterion import RHO_CHOICES, Criterion
+from solvers.driver import Driver
+from solvers.experiments.experiment import Cell, Chart, Findings, Series, Table
+from solvers.experiments.power_law import LAW_HEADER, fit_power_law
+from solvers.experiments.trials import ROW_STEP, Trials, grid, sample_count, timed
+from solvers.glad import GladSearch
+from solvers.glad.area import SHARE_LAWS, area_size, nearest_rows
+from solvers.nodal import Nodal
+from solvers.parameters import parameter
+
+# The talk's tables: for each n, the columns m = 2 to 5.
+PUBLISHED_PERCENT = {
+    95: {
+        50: (27, 35, 41, 46), 100: (14, 18, 21, 24), 150: (10, 12, 15, 17), 200: (8, 9, 11, 13),
+        250: (6, 8, 9, 10), 300: (5, 7, 8, 9), 350: (4, 6, 7, 8), 400: (4, 5, 6, 7),
+        450: (4, 4, 5, 6), 500: (3, 4, 5, 5),
+    },
+    99: {
+        50: (84, 86, 87, 87), 100: (47, 48, 48, 49), 150: (33, 34, 34, 35), 200: (26, 27, 27, 27),
+        250: (22, 22, 22, 23), 300: (19, 19, 19, 19), 350: (16, 17, 17, 17), 400: (15, 15, 15, 15),
+        450: (13, 13, 14, 14), 500: (12, 12, 12, 13),
+    },
+}  # fmt: skip
+PUBLISHED_ROWS = {
+    95: {
+        50: (15, 18, 21, 23), 100: (15, 18, 21, 23), 150: (15, 18, 21, 23), 200: (15, 18, 21, 23),
+        250: (15, 18, 21, 23), 300: (15, 18, 21, 23), 350: (15, 18, 21, 23), 400: (15, 18, 21, 24),
+        450: (15, 18, 21, 24), 500: (15, 18, 21, 24),
+    },
+    99: {
+        50: (39, 42, 44, 45), 100: (43, 46, 48, 50), 150: (45, 48, 51, 53), 200: (47, 50, 53, 55),
+        250: (48, 52, 55, 57), 300: (50, 53, 56, 58), 350: (51, 54, 57, 59), 400: (52, 55, 58, 61),
+        450: (53, 56, 59, 62), 500: (53, 57, 60, 63),
+    },
+}  # fmt: skip
+
+Needs = dict[tuple[int, int], list[int]]  # for each (n, m), the size of area that each sample needed
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimalArea(Trials):
+    title = "The optimal area of generalised LAD"
+    summary = (
+        "Finds how many of the rows nearest the LAD fit hold the minimum of generalised LAD in 95 and 99 % "
+        "of samples, beside the published tables."
+    )
+
+    most_rows: int = parameter(
+        150, "Most rows", "n runs from 50 to this, in steps of 50. The talk has 500.", low=ROW_STEP, high=500
+    )
+    most_coefficients: int = parameter(
+        3, "Most coefficients", "m runs from 2 to this. The talk has 5.", low=2, high=5
+    )
+    samples: int = sample_count(100)
+    rho: str = parameter("arctan", "Function ρ", "The loss, with the talk's scale of 1.", choices=RHO_CHOICES)
+    prove: bool = parameter(
+        False, "Prove each minimum", "Search every node where the work budget allows it, which is far slower."
+    )
+
+    def stages(self, driver: Driver) -> Iterator[Findings]:
+        sizes = grid(self.most_rows, self.most_coefficients)
+        needs: Needs = {}
+        proved = 0
+        for n, m in sizes:
+            counts = []
+            for trial in range(self.samples):
+                driver.report(f"n = {n}, m = {m}", (len(needs) + trial / self.samples) / len(sizes))
+                count, exhaustive = self._rows_needed(n, m, trial, driver)
+                counts.append(count)
+                proved += exhaustive
+            needs[n, m] = counts
+            yield Findings(
+                (*(_sizes(needs, confidence) for confidence in SHARE_LAWS), _laws(needs)),
+                tuple(_chart(needs, confidence) for confidence in SHARE_LAWS),
+                _notes(proved, self.samples * len(needs)),
+            )
+
+    def _rows_needed(self, n: int, m: int, trial: int, driver: Driver) -> tuple[int, bool]:
+        """The least area that holds the rows of one sample's best node, and whether that node is proved."""
+        plain = self.problem(n, m, trial)
+        concave = self.problem(n, m, trial, Criterion(rho=self.rho, rho_scale=1.0))
+        lad, _ = timed(Nodal(), plain, driver)
+        best, _ = timed(GladSearch(prove=self.prove, starts=20), concave, driver)
+        assert lad.basis is not None and best.basis is not None
+        order = nearest_rows(plain.residuals(lad.point), lad.basis, n)
+        return int(np.flatnonzero(np.isin(order, best.basis))[-1]) + 1, best.exhaustive
+
+
+def _enough(counts: list[int], confidence: int) -> int:
+    """The least size of area that serves this percentage of the samples."""
+    return int(np.percentile(counts, confidence, method="inverted_cdf"))
+
+
+def _sizes(needs: Needs, confidence: int) -> Table:
+    rows: list[tuple[Cell, ...]] = []
+    for (n, m), counts in needs.items():
+        enough, by_law = _enough(counts, confidence), area_size(confidence, n, m)
+        served = 100 * sum(count <= by_law for count in counts) / len(counts)
+        published = PUBLISHED_ROWS[confidence][n][m - 2], PUBLISHED_PERCENT[confidence][n][m - 2]
+        rows.append((n, m, enough, 100 * enough / n, *published, by_law, served))
+    return Table(
+        f"The area that holds the minimum in {confidence} % of samples",
+        (
+            "n",
+            "m",
+            "Rows",
+            "% of rows",
+            "Published rows",
+            "Published %",
+            "Rows by the law",
+            "% of minima in them",
+        ),
+        tuple(rows),
+    )
+
+
+def _laws(needs: Needs) -> Table:
+    rows = []
+    for confidence, (factor, m_power, n_power) in SHARE_LAWS.items():
+        shares = {(n, m): _enough(counts, confidence) / n for (n, m), counts in needs.items()}
+        rows.append((f"{confidence} %", *fit_power_law(shares), factor, m_power, -n_power))
+    return Table("Share of the rows as C·m^a·n^b", ("Area", *LAW_HEADER), tuple(rows))
+
+
+def _chart(needs: Needs, confidence: int) -> Chart:
+    series = []
+    for m in sorted({m for _, m in needs}):
+        rows = tuple(n for n, each in needs if each == m)
+        ours = tuple(100 * _enough(needs[n, m], confidence) / n for n in rows)
+        published = tuple(PUBLISHED_PERCENT[confidence][n][m - 2] for n in rows)
+        series += [Series(f"m = {m}", rows, ours), Series(f"m = {m}", rows, published, "dashed")]
+    return Chart(f"The {confidence} % area (dashed: published)", "Rows n", "% of rows", tuple(series))
+
+
+def _notes(proved: int, total: int) -> tuple[str, ...]:
+    return (
+        "The talk does not say how it orders the rows or draws its samples. Here the area is the rows "
+        "nearest the LAD fit, and its size depends strongly on ρ and on the outliers.",
+        "The talk's laws give its tables of percentages; its tables of counts differ a little from both.",
+        f"Of the {total:,} minima, {proved:,} are proved global; any others are the best found.",
+    )
