@@ -7,11 +7,14 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.glad import GladSearch
 from solvers.problem import Problem
-from solvers.statistics.refits import refit
+from solvers.statistics.refits import AUTO, minimise
 from solvers.statistics.reweighting import Reweighting
+from solvers.statistics.warm import can_anchor
 
-BATCH_CELLS = 2**16
+BATCH_CELLS = 2**17
+GLAD_WORK = 300  # evaluations of ρ per value of the data: enough to settle in the fit's own valley
 
 
 def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int, driver: Driver) -> Floats:
@@ -20,7 +23,7 @@ def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int
     Unlike drawing rows, this never loses a rare category, so every refit has every coefficient.
     """
     random = np.random.default_rng(seed)
-    if problem.criterion.is_piecewise_linear:
+    if can_anchor(problem):
         solve_each, batch = Reweighting(problem, point, driver).points, max(1, BATCH_CELLS // problem.n)
     else:
         solve_each, batch = partial(_refit_each, problem, point, driver), 1
@@ -32,7 +35,18 @@ def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int
     return points
 
 
+def refit_seconds(problem: Problem) -> float:
+    """Roughly how long one refit takes on a laptop."""
+    n, m, criterion = problem.n, problem.m, problem.criterion
+    if not criterion.is_convex:
+        return 1e-3 + 2e-6 * n * m
+    if criterion.p == 1:
+        return 5e-6 + 1.2e-8 * n + 8e-10 * n * m * m
+    return (1.5e-3 + 2e-6 * n + 2e-9 * n * m * m) / (5 if (criterion.p, criterion.tau) == (2, 0.5) else 1)
+
+
 def _refit_each(problem: Problem, start: Floats, driver: Driver, factors: Floats) -> Floats:
-    return np.array(
-        [refit(replace(problem, weights=problem.weights * each), start, driver).point for each in factors]
-    )
+    budget = GLAD_WORK * problem.n * max(int(np.count_nonzero(start)), 1) / 1e6
+    method = AUTO if problem.criterion.is_convex else GladSearch(starts=0, prove=False, budget=budget)
+    refits = (replace(problem, weights=problem.weights * each) for each in factors)
+    return np.array([minimise(refit, start, driver, method).point for refit in refits])

@@ -42,17 +42,12 @@ class Diagnostics:
 
 
 def diagnose(problem: Problem, fit: Fit, driver: Driver | None = None) -> Diagnostics:
-    residuals, used = clean_residuals(problem, fit.point), np.flatnonzero(problem.weights)
-    pulls = leverages(problem, driver)
-    return Diagnostics(
-        fitted=problem.fitted(fit.point),
-        residuals=residuals,
-        leverages=pulls,
-        high_leverage=2 * float(pulls.sum()) / len(used),
-        largest_residuals=_largest(np.abs(residuals), used),
-        largest_leverages=_largest(pulls, used),
-        qq=normal_qq(residuals, used),
-    )
+    driver, used = driver or Driver(), np.flatnonzero(problem.weights)
+    residuals, hat = clean_residuals(problem, fit.point), leverages(problem, driver)
+    largest = _largest(np.abs(residuals), used), _largest(hat, used)
+    driver.check()
+    high, qq = 2 * float(hat.sum()) / len(used), normal_qq(residuals, used)
+    return Diagnostics(problem.fitted(fit.point), residuals, hat, high, *largest, qq)
 
 
 def leverages(problem: Problem, driver: Driver | None = None) -> Floats:

@@ -10,6 +10,7 @@ from solvers.problem import Problem
 from solvers.statistics.inference import Inference
 
 MAX_DIFFERENCES = 1000
+ROWS_PER_DIFFERENCE = 5  # with fewer, a test at 5 % rejects equal slopes in 15 % of samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class SlopeTest:
 def compare_slopes(
     problem: Problem, taus: Floats, points: Floats, inferences: Sequence[Inference]
 ) -> SlopeTest:
-    """Test the quantiles that have errors, which must come from nid, iid or ker."""
+    """Test the quantiles that have errors, from nid, iid or ker; if they are too many, an even spread of them."""
     if not problem.intercept:
         return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
     chosen = [k for k, inference in enumerate(inferences) if inference.root is not None]
@@ -37,11 +38,10 @@ def compare_slopes(
     slopes = 1 + np.flatnonzero(np.isfinite(roots[:, 1:, 0]).all(axis=0))
     if len(slopes) == 0:
         return SlopeTest(reason="The test needs a slope that has a standard error at each quantile.")
-    if len(slopes) * (len(chosen) - 1) > MAX_DIFFERENCES:
-        return SlopeTest(
-            reason=f"The test takes up to {MAX_DIFFERENCES:,} pairs of slopes. Fit fewer quantiles."
-        )
-    taus, points, n = taus[chosen], points[chosen], int(np.count_nonzero(problem.weights))
+    n = int(np.count_nonzero(problem.weights))
+    most = max(2, 1 + min(n // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES) // len(slopes))
+    spaced = np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)
+    taus, points, roots = taus[chosen][spaced], points[chosen][spaced], roots[spaced]
     p_values = np.full(problem.m, np.nan)
     for j in slopes:
         p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]

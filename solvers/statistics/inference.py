@@ -12,7 +12,7 @@ from solvers.driver import Driver
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
-from solvers.statistics.bootstrap import bootstrap_points
+from solvers.statistics.bootstrap import bootstrap_points, refit_seconds
 from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
 from solvers.statistics.residuals import clean_residuals
 from solvers.statistics.sandwich import Untrusted, hc3_root, iid_root, ker_root, nid_root
@@ -111,7 +111,7 @@ def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS) -> bool:
     criterion = problem.criterion
     if criterion.lam > 0 or options.method_for(criterion) != "boot":
         return True
-    return options.replicates * problem.n * problem.m < 1e6
+    return options.replicates * refit_seconds(problem) <= 1.0
 
 
 def goodness(problem: Problem, fit: Fit, driver: Driver | None = None) -> float | None:

@@ -10,7 +10,7 @@ from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.parameters import Settings, parameter
-from solvers.problem import Problem
+from solvers.problem import Problem, row_blocks
 from solvers.statistics.refits import null_point, penalty_points, with_criterion, without_idle_rows
 from solvers.statistics.residuals import clean_residuals
 
@@ -77,9 +77,7 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     """
     p, q, first = problem.criterion.p, problem.criterion.q, int(problem.intercept)
     residuals = clean_residuals(problem, null_point(problem, driver))
-    pulls = np.abs(_loss_slopes(problem, residuals) @ problem.X) * (
-        np.ptp(problem.X, axis=0) > 0 if first else 1
-    )
+    pulls = _pulls(problem, _loss_slopes(problem, residuals), driver)
     if not pulls.any():
         raise ValueError("Every slope is zero even without a penalty, so there is no λ to choose.")
     s, spreads = problem.penalty_scales[first:], spreads[first:]
@@ -89,6 +87,15 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
     weakest = share * np.max(pulls / spreads) * np.min((spreads / resistance)[pulls > 0])
     return np.geomspace(strongest * 1.001, weakest, count)  # at the very edge, zero is not the only minimum
+
+
+def _pulls(problem: Problem, slopes: Floats, driver: Driver) -> Floats:
+    """|Σ slopeᵢxᵢ| for each column. The slopes add up to 0 under an intercept, so offsets can go."""
+    origin, total = problem.X[0] * problem.intercept, np.zeros(problem.X.shape[1])
+    for rows in row_blocks(problem.X):
+        driver.check()
+        total += slopes[rows] @ (problem.X[rows] - origin)
+    return np.abs(total)
 
 
 def _loss_slopes(problem: Problem, residuals: Floats) -> Floats:

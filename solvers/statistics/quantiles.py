@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Bools, Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.fitting import solve
 from solvers.problem import Problem
 from solvers.proof import certify
 from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
@@ -20,7 +21,7 @@ from solvers.statistics.inference import (
     explained_share,
     infer,
 )
-from solvers.statistics.refits import refit, sweep, with_criterion, without_idle_rows
+from solvers.statistics.refits import sweep, with_criterion, without_idle_rows
 from solvers.statistics.residuals import rise
 
 MAX_QUANTILES = 999
@@ -110,8 +111,9 @@ def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
         points[k], objectives[k], optimal[k] = outcome.point, proof.objective, proof.optimal
         if not proof.optimal or proof.unique is False:
             # Of several minima, give the one that a single fit gives.
-            fit = refit(with_criterion(problem, tau=taus[k]), None, driver)
+            fit = solve(with_criterion(problem, tau=taus[k]), driver=driver.inner())
             points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
+        driver.check()
     crossings = _crossings(problem, taus, points, driver)
     return QuantileFits(taus, points, objectives, optimal, outcome.dropped, crossings)
 
@@ -141,7 +143,8 @@ def _with_inference(
     if problem.criterion.lam > 0:
         return fits
     squares = replace(problem, criterion=Criterion(p=2.0))
-    mean = refit(squares, None, driver)
+    mean = solve(squares, driver=driver.inner())
+    driver.check()
     band = infer(squares, mean, InferenceOptions(level=options.level), driver.inner())
     return replace(fits, least_squares=mean.point, least_squares_inference=band)
 

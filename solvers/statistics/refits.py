@@ -9,12 +9,13 @@ import numpy as np
 from solvers.arrays import Bools, Floats, Ints
 from solvers.auto import Auto
 from solvers.driver import Driver
-from solvers.fitting import solve
-from solvers.method import Outcome
+from solvers.method import Method, Outcome
 from solvers.problem import Problem
-from solvers.result import Fit
-from solvers.statistics.warm import Anchor
+from solvers.statistics.warm import Anchor, can_anchor
 from solvers.stopping import Stop
+
+AUTO = Auto()
+LONG = 200_000  # rows from which a cold start, which reads them only a few times, is as quick as a warm one
 
 
 def with_criterion(problem: Problem, **changes: Any) -> Problem:
@@ -30,11 +31,11 @@ def without_idle_rows(problem: Problem) -> Problem:
     return problem if problem.weights.all() else with_rows(problem, problem.weights > 0)
 
 
-def refit(problem: Problem, start: Floats | None, driver: Driver) -> Fit:
-    """A whole fit by the automatic method. Raises `Cancelled` when stopped."""
-    fit = solve(problem, Auto(), start, driver.inner())
+def minimise(problem: Problem, start: Floats | None, driver: Driver, method: Method = AUTO) -> Outcome:
+    """A fit without its proof, which statistics seldom need. Raises `Cancelled` when stopped."""
+    outcome = method.solve(problem, start, driver.inner())
     driver.check()
-    return fit
+    return outcome
 
 
 def null_point(problem: Problem, driver: Driver) -> Floats:
@@ -42,7 +43,7 @@ def null_point(problem: Problem, driver: Driver) -> Floats:
     point = np.zeros(problem.m)
     if problem.intercept:
         constant = with_criterion(replace(problem, X=np.empty((problem.n, 0))), lam=0.0)
-        point[0] = refit(constant, None, driver).intercept
+        point[0] = minimise(constant, None, driver).point[0]
     return point
 
 
@@ -50,23 +51,28 @@ def sweep(
     problem: Problem, name: str, values: Floats, start: Floats | None, driver: Driver
 ) -> Iterator[Outcome]:
     """The minimum at each value of the criterion's "tau" or "lam", each started from the one before."""
-    steps = [with_criterion(problem, **{name: value}) for value in values.tolist()]
-    middle = steps[len(steps) // 2]
-    if not middle.criterion.is_piecewise_linear:
-        for step in steps:
-            outcome = Auto().solve(step, start, driver.inner())
-            driver.check()
-            start = outcome.point
-            yield outcome
-        return
-    anchor, before, stretch = Anchor(middle, driver), problem.criterion.tau, 1.0
-    if start is not None:
-        anchor.start_at(start)
+    steps = (with_criterion(problem, **{name: value}) for value in values.tolist())
+    middle = with_criterion(problem, **{name: values[len(values) // 2]})
+    if can_anchor(middle) and problem.n < LONG:
+        return _follow(Anchor(middle, driver, start), steps, problem.criterion.tau)
+    return _minimise_each(steps, start, driver)
+
+
+def _minimise_each(steps: Iterator[Problem], start: Floats | None, driver: Driver) -> Iterator[Outcome]:
     for step in steps:
-        tau = step.criterion.tau
+        outcome = minimise(step, start, driver)
+        start = outcome.point
+        yield outcome
+
+
+def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Outcome]:
+    """Each band allows for the rows between two quantiles, and for how wide the last one had to be."""
+    stretch = 1.0
+    for step in steps:
+        before, tau = tau, step.criterion.tau
         usual = anchor.usual_size(tau) / 2 + 3 * step.n * abs(tau - before)
         node, size = anchor.follow(step, round(stretch * usual))
-        before, stretch = tau, max(1.0, 0.9 * min(size / usual, 16))
+        stretch = max(1.0, 0.9 * size / usual)
         yield Outcome(node.point, Stop.NO_DESCENT, 0, 0, dropped=node.dropped, node=node)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.problem import Problem
-from solvers.statistics.refits import quantile_points, refit
+from solvers.statistics.refits import minimise, quantile_points
 from solvers.statistics.residuals import rise
 from solvers.statistics.whitening import Whitening
 
@@ -59,7 +59,7 @@ def iid_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) ->
     others = residuals[residuals != 0]
     count = min(max(m + 1, math.ceil(n * hall_sheather(tau, n))) + 1, len(others))
     nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
-    sparsity = refit(Problem.of(np.arange(count) / (n - m), nearest), None, driver).coef[0]
+    sparsity = minimise(Problem.of(np.arange(count) / (n - m), nearest), None, driver).point[1]
     if sparsity <= 0:
         raise Untrusted("the residuals nearest zero are tied, so their density cannot be estimated.")
     return math.sqrt(tau * (1 - tau)) * sparsity * frame.to_user(np.eye(m))

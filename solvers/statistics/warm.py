@@ -22,22 +22,27 @@ from solvers.nodal.walk import FREE, MOVING, OPTIMAL, Walk
 from solvers.problem import Problem
 
 ALWAYS_WARM = 20_000  # rows up to which a warm descent on all of them beats a cold start
+MOST_CELLS = 10_000_000  # beyond this, copying the data takes too long for Stop to wait
+
+
+def can_anchor(problem: Problem) -> bool:
+    return problem.criterion.is_piecewise_linear and problem.n * problem.m <= MOST_CELLS
 
 
 class Anchor:
     """A problem's rows, and the point that refits start from."""
 
-    def __init__(self, problem: Problem, driver: Driver) -> None:
+    def __init__(self, problem: Problem, driver: Driver, start: Floats | None) -> None:
+        """Without a start, the first `follow` finds its minimum cold."""
         self.driver = driver
         self.programme = Programme.of(problem, driver)
         self.whole = self.programme.walk()
+        driver.check()
         self._lengths = np.sqrt(np.einsum("ji,ji->i", self.whole.columns, self.whole.columns)) + 1e-300
         self._numbers = self.programme.row_numbers(None)
         self._placed = False
-
-    def start_at(self, point: Floats) -> None:
-        """Without this, the first `follow` starts cold."""
-        self._settle(self.programme.scaling.from_point(point), self.whole.basis)
+        if start is not None:
+            self._settle(self.programme.scaling.from_point(start), self.whole.basis)
 
     def usual_size(self, tau: float) -> int:
         """A band that holds the sampling error of a fit: 4√(τ(1 − τ)·mn) rows."""

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import solvers
 from solvers.criterion import Criterion
 from solvers.problem import Problem
 from solvers.statistics.inference import InferenceOptions
@@ -24,6 +25,7 @@ def test_engel_matches_r_whatever_the_order_of_the_quantiles():
     assert fits.objectives == pytest.approx([2 * each["check_loss"] for each in expected], rel=1e-9)
     assert fits.se == pytest.approx(np.array([each["se"]["nid"]["values"] for each in expected]), rel=1e-4)
     assert (fits.low < fits.points).all() and (fits.points < fits.high).all()
+    assert fits.goodness == pytest.approx([each["pseudo_R1"] for each in expected])
     assert fits.least_squares == pytest.approx([147.4753885, 0.4851784237])
     assert fits.least_squares_inference.method == "hc3"
 
@@ -55,6 +57,16 @@ def test_a_quantile_without_errors_keeps_its_fit_and_stays_out_of_the_test():
     assert np.isnan(fits.se[0]).all() and np.isfinite(fits.points).all()
     assert fits.slope_test.taus == (0.25, 0.75)
     assert "two quantiles" in fit_quantiles(reference_problem("engel"), [0.5]).slope_test.reason
+
+
+def test_of_too_many_quantiles_an_even_spread_is_tested():
+    test = fit_quantiles(reference_problem("engel"), np.arange(10, 91) / 100).slope_test
+    assert (test.taus[0], test.taus[-1], test.degrees[0]) == (0.1, 0.9, 235 // 5)
+
+
+def test_of_several_minima_the_single_fits_one_is_given():
+    problem = reference_problem("grunfeld")
+    assert fit_quantiles(problem, FIVE, None).points[2].tolist() == solvers.solve(problem).point.tolist()
 
 
 def test_without_options_there_is_no_inference():
