@@ -53,7 +53,7 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
         Axis(CLOCKS[view.clock], whole=view.clock != "seconds"),
         Axis(f"{symbol} − {meaning}" if view.distance else symbol, log=view.distance),
         marks,
-        "zero is drawn at the foot" if view.distance and reached else "",
+        "0 is at the foot" if view.distance and reached else "",
         grid=True,
     )
 

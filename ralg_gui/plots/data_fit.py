@@ -52,7 +52,13 @@ def data_fit_picture(stage: Stage) -> Picture:
 
 
 def data_points(x: Floats, y: Floats) -> Points:
-    return Points(x, y, 8 if len(x) <= 100 else 6 if len(x) <= 1_000 else 4, colour=Ink.DATA, alpha=0.85)
+    return Points(
+        x,
+        y,
+        8 if len(x) <= 100 else 6 if len(x) <= 1_000 else 4,
+        colour=Ink.DATA,
+        alpha=0.85 if len(x) <= 100 else 0.6,
+    )
 
 
 def selection_marks(design: Design, row: int | None, x: Floats, y: Floats) -> list[Mark]:

@@ -16,6 +16,7 @@ from ralg_gui.plots.picture import Area, Image, Ink, Line, Mark, Plotted, Points
 from solvers.arrays import Floats
 
 MOST_SYMBOLS = 5_000
+_FEW_POINTS = 100
 _LONG_LINE = 300  # Qt strokes a longer thick line far faster piece by piece
 
 
@@ -55,7 +56,9 @@ class PointsItem(pg.ScatterPlotItem):
         if mark.ring:
             pen, fill = brush.pen(mark, 1.6), None if mark.fill is None else look.colour(mark.fill)
         else:
-            pen, fill = pg.mkPen(look.colour(Ink.PAPER, 0.8), width=0.6), look.colour(mark.colour, mark.alpha)
+            # An outline parts neighbours, but would bleach a crowd.
+            pen = pg.mkPen(look.colour(Ink.PAPER, 0.8) if len(x) <= _FEW_POINTS else None, width=0.6)
+            fill = look.colour(mark.colour, mark.alpha)
         known = np.isfinite(x + y)
         size = mark.size * look.scale
         self.setData(

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QCommandLinkButton, QSplitter
 
 from ralg_gui.jobs.workers import Lane
+from ralg_gui.panels.manual import Manual
 from ralg_gui.panels.number_field import parse_number
 from ralg_gui.plots.look import CURRENT
 from ralg_gui.shell.appearance import remembered_look
@@ -72,3 +73,13 @@ def test_numbers_read_the_same_in_every_locale(text, kind, value):
 def test_doubtful_numbers_are_refused(text, kind):
     with pytest.raises(ValueError, match="x"):
         parse_number(text, Parameter("x", "", kind))
+
+
+def test_help_opens_the_manual_offline(user):
+    user.command("Manual")
+    manual = user.bench.findChild(Manual)
+    manual.browser.setSource(QUrl("teaching.md"))
+    assert "The timeline" in manual.browser.toPlainText()
+    image = manual.browser.document().resource(2, QUrl("images/side-view.png"))
+    assert 0 < image.width() < manual.width()
+    manual.close()
