@@ -48,7 +48,8 @@ class Iterate(NamedTuple):
 class Interior:
     def __init__(self, stack: Stack, start: Floats, driver: Driver) -> None:
         self._stack, self._driver = stack, driver
-        self._sizes = np.abs(stack.t)
+        self._size = _typical(np.abs(stack.t))
+        self._weight = float(stack.sides[:, : len(stack.t)].min(axis=0).sum())
         self._residuals = stack.residuals(start)
         rows = len(self._residuals)
         self._parts = Parts(*np.zeros((7, 2, rows)))
@@ -86,25 +87,24 @@ class Interior:
         self._imbalance = -stack.transposed_product(u)
         self._complementarity = _complementarity(self._parts, 0.0)
         unmet = _linearise(self._residuals, u, stack.sides, stack.powers, self._parts)
-        noise = _noise(self._residuals[:n], self._sizes, math.sqrt(a @ a), stack.sides, stack.powers[0])
+        noise = self._noise(a, float(terms[:n].sum()))
         gap = self._complementarity + unmet
         error = gap / (_ACCURACY * objective + noise)
         if error <= 1:  # outliers may make up nearly all of f, so the ordinary rows are asked too
-            ordinary = max(float(np.median(terms[:n])) * n, 1e-9 * objective)
+            ordinary = max(_typical(terms[:n]) * n, 1e-9 * objective)
             error = self._complementarity / (_ACCURACY * ordinary + noise)
         return Iterate(a, u, objective, gap, noise, min(error, objective / noise) if noise else error)
 
+    def _noise(self, a: Floats, loss: float) -> float:
+        """What the loss gains when each residual grows by its rounding error, about ε·(|t| + ‖a‖)."""
+        p, error = self._stack.powers[0], EPSILON * (self._size + math.sqrt(a @ a))
+        return self._weight * error * ((loss / self._weight) ** (1 / p) + error) ** (p - 1)
 
-@kernel
-def _noise(residuals: Floats, sizes: Floats, length: float, sides: Floats, p: float) -> float:
-    """What f gains when each residual grows by its rounding error, ε·(|t| + ‖a‖)."""
-    step = EPSILON * length
-    total = 0.0
-    for i in range(residuals.size):
-        error = step + EPSILON * sizes[i]
-        size = abs(residuals[i]) + error
-        total += min(sides[0, i], sides[1, i]) * error * power(size, p - 1.0)
-    return total
+
+def _typical(values: Floats) -> float:
+    """The median of a sample."""
+    sample = np.sort(values[:: len(values) // 1000 + 1])
+    return float(sample[len(sample) // 2])
 
 
 @kernel

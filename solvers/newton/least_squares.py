@@ -1,6 +1,6 @@
 """Least squares and ridge regression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,8 +9,8 @@ from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.method import Method, Outcome
-from solvers.newton.stack import Stack
-from solvers.newton.system import System, check_order
+from solvers.newton.stack import Stack, StackedOutcome
+from solvers.newton.system import System, check_order, triangular_factor
 from solvers.problem import Problem
 from solvers.stopping import Stop
 from solvers.trace import StepKind
@@ -40,7 +40,7 @@ class LeastSquares(Method):
                 stack = Stack.of(problem, driver)
                 point = stack.coordinates.to_point(least_squares(stack, stack.sides[0], driver))
                 _record(driver, StepKind.ITERATION, problem, point)
-                return Outcome(point, Stop.SOLVED, 1, 1, dropped=stack.coordinates.dropped)
+                return StackedOutcome(point, Stop.SOLVED, 1, 1, dropped=stack.coordinates.dropped, stack=stack)
         except Cancelled:
             pass
         return Outcome(start, Stop.USER, 0, 0)
@@ -49,13 +49,23 @@ class LeastSquares(Method):
 def least_squares(stack: Stack, weights: Floats, driver: Driver) -> Floats:
     """The least Σ weights·r², refined with fresh residuals until the corrections are down to rounding."""
     system, balanced = System(stack, 1 / weights, driver), np.zeros(stack.Z.shape[1])
-    a = system.step(stack.residuals(balanced), balanced)
+    a, _ = system.solve(stack.residuals(balanced), balanced)
     for _ in range(_MOST_REFINEMENTS):
-        correction = system.step(stack.residuals(a), balanced)
+        correction, _ = system.solve(stack.residuals(a), balanced)
         a += correction
         if correction @ correction <= 1e-20 * (a @ a):
             break
     return a
+
+
+def condensed(stack: Stack, driver: Driver) -> Stack:
+    """The same f with m + 1 data rows in place of n, if the data's term is a plain sum of squares."""
+    n, m = stack.Z.shape
+    if n <= 2 * m or stack.powers[0] != 2 or stack.sides[0, 0] != stack.sides[1, 0]:
+        return stack
+    upper = triangular_factor(np.column_stack([stack.Z, stack.t]), stack.sides[0, :n], np.zeros(m + 1), driver).T
+    sides = np.hstack([np.ones((2, m + 1)), stack.sides[:, n:]])
+    return replace(stack, Z=upper[:, :m].copy(), t=upper[:, m].copy(), sides=sides, powers=stack.powers[n - m - 1 :])
 
 
 def _record(driver: Driver, kind: StepKind, problem: Problem, point: Floats) -> None:

@@ -11,7 +11,8 @@ from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.method import Method, Outcome
 from solvers.newton.interior import Interior, Iterate
-from solvers.newton.stack import Stack
+from solvers.newton.least_squares import condensed
+from solvers.newton.stack import Stack, StackedOutcome
 from solvers.newton.system import check_order
 from solvers.nodal import Nodal
 from solvers.parameters import parameter
@@ -42,28 +43,24 @@ class Newton(Method):
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         try:
-            stack = Stack.of(problem, driver)
+            whole = Stack.of(problem, driver)
+            stack = condensed(whole, driver)
             interior = Interior(stack, _start(stack, x0), driver)
         except Cancelled:
             return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
         last, stop = self._iterate(stack, interior, driver)
-        dual = np.zeros(problem.n)
-        dual[stack.rows] = last.u[: len(stack.t)]
         user, done = stack.coordinates, interior.iterations
-        outcome = Outcome(user.to_point(last.a), stop, done, done + 1, dual=dual, dropped=user.dropped)
+        outcome = Outcome(user.to_point(last.a), stop, done, done + 1, dropped=user.dropped)
         if stop in (Stop.USER, Stop.ITERATION_LIMIT):
             return outcome
         if problem.criterion.is_piecewise_linear:
-            node = Nodal().solve(problem, outcome.point, driver.inner())
-            if node.stop is Stop.USER:
-                return replace(outcome, stop=Stop.USER)
-            outcome = replace(node, stop=Stop.SOLVED, iterations=done, evaluations=done + 1)
-        elif problem.criterion.lam > 0 and problem.criterion.q == 1:
+            return _at_a_node(problem, outcome, driver)
+        if problem.criterion.lam > 0 and problem.criterion.q == 1:
             outcome = replace(outcome, point=user.to_point(_with_exact_zeros(stack, last)))
-        else:
-            return outcome
-        record_finish(problem, outcome, driver)
-        return outcome
+            record_finish(problem, outcome, driver)
+        n, dual = len(whole.t), np.zeros(problem.n)
+        dual[whole.rows] = last.u[:n] if stack is whole else 2 * whole.sides[0, :n] * whole.residuals(last.a)[:n]
+        return StackedOutcome(**vars(outcome) | {"dual": dual}, stack=whole)
 
     def _iterate(self, stack: Stack, interior: Interior, driver: Driver) -> tuple[Iterate, Stop]:
         lowest = closest = interior.now
@@ -95,6 +92,16 @@ def _start(stack: Stack, x0: Floats | None) -> Floats:
     if x0 is None:
         return flat
     return min(stack.coordinates.from_point(x0), flat, key=stack.objective)
+
+
+def _at_a_node(problem: Problem, inside: Outcome, driver: Driver) -> Outcome:
+    """An interior path ends near a node, or amid a flat minimum; nodal descent goes the rest of the way."""
+    node = Nodal().solve(problem, inside.point, driver.inner())
+    if node.stop is Stop.USER:
+        return replace(inside, stop=Stop.USER)
+    outcome = replace(node, stop=Stop.SOLVED, iterations=inside.iterations, evaluations=inside.evaluations)
+    record_finish(problem, outcome, driver)
+    return outcome
 
 
 def _with_exact_zeros(stack: Stack, last: Iterate) -> Floats:

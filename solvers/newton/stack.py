@@ -1,6 +1,6 @@
 """A convex problem as one sum of power terms: the data's rows, then a row for each penalised coefficient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.loss import power
+from solvers.method import Outcome
 from solvers.newton.coordinates import Coordinates
 from solvers.problem import Problem, row_blocks
 
@@ -62,6 +63,13 @@ class Stack:
 
     def objective(self, a: Floats) -> float:
         return float(self.terms(self.residuals(a)).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class StackedOutcome(Outcome):
+    """Carries the problem's stack, which depends on the data alone, so that the proof need not build it again."""
+
+    stack: Stack = field(kw_only=True)
 
 
 @kernel

@@ -40,23 +40,22 @@ class System:
 
     def solve(self, misfit: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         """Δa and Δu."""
-        step = self.step(misfit, imbalance)
         self._driver.check()
-        return step, (misfit - self._stack.product(step)) / self._give
-
-    def step(self, misfit: Floats, imbalance: Floats) -> Floats:
-        """Δa alone."""
-        self._driver.check()
-        Z, (n, m) = self._stack.Z, self._stack.Z.shape
+        stack, give = self._stack, self._give
+        Z, (n, m) = stack.Z, stack.Z.shape
         force = imbalance.copy()
-        force[self._stack.free :] += misfit[n:] / self._give[n:]
+        force[stack.free :] += misfit[n:] / give[n:]
         if m <= n:
-            return solve_factored(self._factor, (misfit[:n] / self._give[:n]) @ Z - force)
+            step = solve_factored(self._factor, (misfit[:n] / give[:n]) @ Z - force)
+            self._driver.check()
+            return step, (misfit - stack.product(step)) / give
         rest = misfit[:n] + Z @ (self._fold * force)
         step = np.zeros(m)
         pull = solve_factored(self._row_factor, rest) @ Z - force
         step[self._kept] = solve_factored(self._factor, pull[self._kept])
-        return step + self._fold * (solve_factored(self._row_factor, rest - Z @ step) @ Z - force)
+        change = solve_factored(self._row_factor, rest - Z @ step)
+        step += self._fold * (change @ Z - force)
+        return step, np.concatenate([change, (misfit[n:] + step[stack.free :]) / give[n:]])
 
 
 def check_order(title: str, n: int, m: int) -> None:

@@ -9,50 +9,67 @@ import math
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats
+from solvers.arrays import EPSILON, Bools, Floats
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.loss import power
 from solvers.method import Outcome
-from solvers.newton.stack import Stack
+from solvers.newton.stack import Stack, StackedOutcome
 from solvers.newton.system import System
 from solvers.problem import Problem
 
 _CLOSED = 1e-11  # a relative gap that needs no further attempt
 _ROUNDS = 4
-_MOST_REFINEMENTS = 6
+_MOST_REFINEMENTS = 12
 
 
 def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> float:
     """A number that the minimum cannot be below, whatever the outcome's point and multipliers are."""
     driver = driver or Driver()
-    stack = Stack.of(problem, driver)
+    stack = outcome.stack if isinstance(outcome, StackedOutcome) else Stack.of(problem, driver)
     residuals = problem.residuals(outcome.point)[stack.rows]
     residuals = np.concatenate([residuals, stack.coordinates.from_point(outcome.point)[stack.free :]])
     terms = stack.terms(residuals)
     objective = float(terms.sum())
     if not 0 < objective < math.inf:
         return 0.0
-    low, high = np.where(stack.powers == 1, stack.sides[::-1], np.inf) * [[-1], [1]]
     u = _slopes(residuals, terms, stack.powers)
     if outcome.dual is not None and np.isfinite(outcome.dual).all():
         u = _hinted(stack, outcome.dual[stack.rows], u, residuals, terms)
+    _clip_to_boxes(u, stack.sides, stack.powers)
     give = _give(terms, stack.sides, stack.powers, objective / len(terms))
     bound = 0.0
     for _ in range(_ROUNDS):
-        u, uncertainty = _projected(stack, np.clip(u, low, high), give, driver)
+        u, uncertainty = _projected(stack, u, give, driver)
         if uncertainty < math.inf:
-            bound = max(bound, _best_scaled(float(residuals @ u) - uncertainty, u, stack.sides, stack.powers))
-        outside = (u < low) | (u > high)
-        if bound >= objective * (1 - _CLOSED) or not outside.any():
+            gain = float(residuals @ u) - uncertainty
+            bound = max(bound, _best_scaled(gain, u, stack.sides, stack.powers))
+        if bound >= objective * (1 - _CLOSED):
             break
-        give[outside] *= 1e8  # these rows stay on the box's face from now on
+        clipped = _clip_to_boxes(u, stack.sides, stack.powers)
+        if not clipped.any():
+            break
+        give[clipped] *= 1e8  # these rows stay on the box's face from now on
     return bound
 
 
+@kernel
 def _slopes(residuals: Floats, terms: Floats, powers: Floats) -> Floats:
     """φ′(r), and 0 at a kink."""
-    return np.divide(powers * terms, residuals, out=np.zeros(len(terms)), where=residuals != 0)
+    slopes = np.empty(terms.size)
+    for i in range(terms.size):
+        slopes[i] = powers[i] * terms[i] / residuals[i] if residuals[i] != 0.0 else 0.0
+    return slopes
+
+
+@kernel
+def _clip_to_boxes(u: Floats, sides: Floats, powers: Floats) -> Bools:
+    """Move the multiplier of each kinked row into its box, and tell which ones moved."""
+    clipped = np.zeros(u.size, np.bool_)
+    for i in range(u.size):
+        if powers[i] == 1.0 and not -sides[1, i] <= u[i] <= sides[0, i]:
+            u[i], clipped[i] = sides[0, i] if u[i] > 0.0 else -sides[1, i], True
+    return clipped
 
 
 def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms: Floats) -> Floats:
@@ -60,7 +77,7 @@ def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms
     n = len(dual)
     balance = (dual @ stack.Z)[stack.free :]
     if len(balance) == 0:
-        return dual
+        return dual.copy()
     v, q = stack.sides[0, n:], stack.powers[-1]
     with np.errstate(over="ignore"):
         conjugates = 0.0 if q == 1 else (q - 1) * v * (np.abs(balance) / (q * v)) ** (q / (q - 1))
