@@ -21,7 +21,10 @@ def _cubic(rng, X, signal, noise):
 
 def _wide(rng, X, signal, noise, units=0):
     wide = rng.standard_normal((12, 40))
-    return {"X": wide * 10.0 ** rng.integers(-units, units + 1, 40), "y": wide[:, :3].sum(axis=1) + noise[:12]}
+    return {
+        "X": wide * 10.0 ** rng.integers(-units, units + 1, 40),
+        "y": wide[:, :3].sum(axis=1) + noise[:12],
+    }
 
 
 def _longley(rng, X, signal, noise):

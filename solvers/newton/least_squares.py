@@ -40,7 +40,9 @@ class LeastSquares(Method):
                 stack = Stack.of(problem, driver)
                 point = stack.coordinates.to_point(least_squares(stack, stack.sides[0], driver))
                 _record(driver, StepKind.ITERATION, problem, point)
-                return StackedOutcome(point, Stop.SOLVED, 1, 1, dropped=stack.coordinates.dropped, stack=stack)
+                return StackedOutcome(
+                    point, Stop.SOLVED, 1, 1, dropped=stack.coordinates.dropped, stack=stack
+                )
         except Cancelled:
             pass
         return Outcome(start, Stop.USER, 0, 0)
@@ -63,9 +65,13 @@ def condensed(stack: Stack, driver: Driver) -> Stack:
     n, m = stack.Z.shape
     if n <= 2 * m or stack.powers[0] != 2 or stack.sides[0, 0] != stack.sides[1, 0]:
         return stack
-    upper = triangular_factor(np.column_stack([stack.Z, stack.t]), stack.sides[0, :n], np.zeros(m + 1), driver).T
+    upper = triangular_factor(
+        np.column_stack([stack.Z, stack.t]), stack.sides[0, :n], np.zeros(m + 1), driver
+    ).T
     sides = np.hstack([np.ones((2, m + 1)), stack.sides[:, n:]])
-    return replace(stack, Z=upper[:, :m].copy(), t=upper[:, m].copy(), sides=sides, powers=stack.powers[n - m - 1 :])
+    return replace(
+        stack, Z=upper[:, :m].copy(), t=upper[:, m].copy(), sides=sides, powers=stack.powers[n - m - 1 :]
+    )
 
 
 def _record(driver: Driver, kind: StepKind, problem: Problem, point: Floats) -> None:

@@ -59,7 +59,9 @@ class Newton(Method):
             outcome = replace(outcome, point=user.to_point(_with_exact_zeros(stack, last)))
             record_finish(problem, outcome, driver)
         n, dual = len(whole.t), np.zeros(problem.n)
-        dual[whole.rows] = last.u[:n] if stack is whole else 2 * whole.sides[0, :n] * whole.residuals(last.a)[:n]
+        dual[whole.rows] = (
+            last.u[:n] if stack is whole else 2 * whole.sides[0, :n] * whole.residuals(last.a)[:n]
+        )
         return StackedOutcome(**vars(outcome) | {"dual": dual}, stack=whole)
 
     def _iterate(self, stack: Stack, interior: Interior, driver: Driver) -> tuple[Iterate, Stop]:

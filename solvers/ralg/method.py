@@ -84,7 +84,7 @@ class SubgradientMethod(Method):
         self, function: Callable[[Floats], tuple[float, Floats]], x0: Floats, driver: Driver
     ) -> tuple[Outcome, float]:
         """The record point of a function that returns f and g, and the record."""
-        state, rules = State.at(x0, np.eye(len(x0))), self.rules
+        state, rules = State.at(x0, np.ones(len(x0))), self.rules
         now = state.status[0]
 
         def advance(rows: Rows, evaluations: int) -> int:

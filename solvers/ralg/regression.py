@@ -9,7 +9,7 @@ from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
 from solvers.criterion import Criterion
 from solvers.loss import power
-from solvers.ralg.passes import add_rows, product
+from solvers.ralg.passes import add_rows, aligned_rows, product
 from solvers.ralg.rows import Rows, write
 from solvers.ralg.steps import RUNNING, Rules, State, go_on, take
 
@@ -39,7 +39,17 @@ class Objective(NamedTuple):
         p, q, tau, m = criterion.p, criterion.q, criterion.tau, X.shape[1]
         block = np.empty(4 * (1 + _BLOCK_CELLS // (4 * max(m, 1))))
         return cls(
-            X, y, weights, penalties, p, q, tau, np.zeros(1, np.int64), np.zeros(1), np.zeros(m), block
+            X,
+            y,
+            weights,
+            penalties,
+            p,
+            q,
+            tau,
+            np.zeros(1, np.int64),
+            np.zeros(1),
+            aligned_rows(1, m)[0, :m],
+            block,
         )
 
 

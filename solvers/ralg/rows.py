@@ -7,6 +7,7 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
+from solvers.ralg.space import write_matrix
 from solvers.ralg.steps import TRIALS_KEPT, State, copy
 from solvers.trace import Recorder, StepKind
 
@@ -54,10 +55,10 @@ def write(state: State, rows: Rows, row: int) -> int:
     if len(rows.B) > 0:
         copy(state.subgradient, rows.vectors[row, 0])
         copy(state.direction, rows.vectors[row, 1])
-        copy(state.eta, rows.vectors[row, 2])
+        for j in range(state.x.size):
+            rows.vectors[row, 2, j] = state.space.eta[j] if now["dilated"] else np.nan
         copy(state.trials, rows.trials[row])
-        for i in range(len(state.B)):
-            copy(state.B[i], rows.B[row, i])
+        write_matrix(state.space, rows.B[row])
     return row + 1
 
 

@@ -19,7 +19,7 @@ _MOST_WHITENED = 1000  # with more columns, the factorisation would delay Stop
 class Outset(NamedTuple):
     objective: Objective
     start: Floats
-    B: Floats
+    B: Floats  # or its diagonal
     user: ToUser
     dropped: tuple[int, ...] = ()
 
@@ -29,7 +29,7 @@ def as_given(problem: Problem, x0: Floats | None) -> Outset:
     criterion = problem.criterion
     penalties = criterion.lam * problem.penalty_scales**criterion.q
     objective = Objective.of(problem.design(), problem.y, problem.weights, penalties, criterion)
-    return Outset(objective, np.zeros(problem.m) if x0 is None else x0, np.eye(problem.m), ToUser())
+    return Outset(objective, np.zeros(problem.m) if x0 is None else x0, np.ones(problem.m), ToUser())
 
 
 def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Outset:
@@ -54,7 +54,7 @@ def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Outset:
         factor = triangular_factor(stack.Z, weights / total, stiffness, driver)
         B = np.asarray(np.linalg.inv(factor.T), float)
     else:
-        B = np.diag((1 + stiffness) ** -0.5)
+        B = (1 + stiffness) ** -0.5
     user = ToUser(
         lambda points: stack.coordinates.to_point(points * unit),
         lambda directions: stack.coordinates.to_direction(directions * unit),

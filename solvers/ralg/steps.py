@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from solvers.arrays import Floats
 from solvers.columns import dot
 from solvers.compiling import kernel
-from solvers.ralg.passes import dilate_rows, transposed_product
+from solvers.ralg.passes import aligned_rows
+from solvers.ralg.space import Space, turn
 
 ADAPTIVE, EXACT, DIMINISHING = range(3)
 RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = range(6)  # the talk's 2 to 5
@@ -22,8 +23,8 @@ MOST_STEPS = 500
 HALVINGS = 30  # the exact line search is exact to h / 2³⁰
 TRIALS_KEPT = 8
 
-_COUNTS = ("iterations", "evaluations", "steps", "halvings", "exit")
-_SIZES = ("f", "record", "h", "distance", "near", "far", "reach")
+_COUNTS = ("iterations", "evaluations", "steps", "halvings", "dilated", "exit")
+_SIZES = ("f", "record", "h", "distance", "near", "far", "reach")  # the last four are lengths along d
 _STATUS = np.dtype([(name, np.int64) for name in _COUNTS] + [(name, np.float64) for name in _SIZES])
 
 
@@ -45,20 +46,19 @@ class State(NamedTuple):
     point: Floats
     subgradient: Floats
     best: Floats  # xr
-    B: Floats
-    dilated: Floats  # Bᵀg
-    eta: Floats
     direction: Floats  # d of this iteration
-    next_direction: Floats
     trials: Floats  # the distances along d that this iteration has tried
+    space: Space
 
     @classmethod
     def at(cls, x0: Floats, B: Floats) -> "State":
-        x, point, subgradient, best, dilated, eta, direction, next_direction = np.full((8, len(x0)), np.nan)
+        """The state before the first evaluation. B may be given by its diagonal."""
+        x, point, subgradient, best, direction = aligned_rows(5, len(x0))[:, : len(x0)]
+        direction[:] = np.nan
         x[:] = best[:] = x0
         status, trials = np.zeros(1, _STATUS), np.full(TRIALS_KEPT, np.nan)
         status["record"] = np.inf
-        return cls(status, x, point, subgradient, best, B, dilated, eta, direction, next_direction, trials)
+        return cls(status, x, point, subgradient, best, direction, trials, Space.of(B))
 
 
 @kernel(allocates=False)
@@ -77,7 +77,8 @@ def take(state: State, rules: Rules, f: float, g: Floats) -> bool:
         now["exit"] = SMALL_GRADIENT
     if now["iterations"] == 0:
         _hold(state, f, g)
-        _start(state, rules)
+        now["h"] = rules.h0
+        _turn(state, 1.0)
         return True
     if not _search(state, rules, f, g):
         return False
@@ -95,16 +96,8 @@ def go_on(state: State) -> None:
     for k in range(TRIALS_KEPT):
         state.trials[k] = math.nan
     copy(state.point, state.x)
-    copy(state.next_direction, state.direction)
+    copy(state.space.direction, state.direction)
     _step(state, now["h"])
-
-
-@kernel(allocates=False)
-def _start(state: State, rules: Rules) -> None:
-    state.status[0]["h"] = rules.h0
-    if state.status[0]["exit"] == RUNNING:
-        transposed_product(state.B, state.subgradient, state.dilated)
-        _turn(state, state.dilated, 0.0)
 
 
 @kernel(allocates=False)
@@ -157,45 +150,17 @@ def _end_iteration(state: State, rules: Rules) -> None:
     moved = now["reach"] * math.sqrt(dot(state.direction, state.direction))
     if now["exit"] == RUNNING and moved < rules.epsx:
         now["exit"] = SMALL_STEP
-    if now["exit"] == RUNNING and rules.step_rule == DIMINISHING:
-        transposed_product(state.B, state.subgradient, state.dilated)
-        _turn(state, state.dilated, 0.0)
-    elif now["exit"] == RUNNING:
-        _dilate(state, 1.0 / rules.alpha - 1.0)
-    if now["exit"] != RUNNING:
-        for j in range(state.eta.size):
-            state.eta[j] = math.nan
-    elif now["iterations"] >= rules.maxitn:
+    _turn(state, 1.0 / rules.alpha)
+    if now["exit"] == RUNNING and now["iterations"] >= rules.maxitn:
         now["exit"] = ITERATION_LIMIT
 
 
 @kernel(allocates=False)
-def _dilate(state: State, shrink: float) -> None:
-    """η = Bᵀ(g′ − g), normalised; B ← B R with R = I + shrink·ηηᵀ. Bᵀg is carried over, as R Bᵀg′."""
-    eta, dilated = state.eta, state.dilated
-    copy(dilated, eta)
-    transposed_product(state.B, state.subgradient, dilated)
-    for j in range(eta.size):
-        eta[j] = dilated[j] - eta[j]
-    length = math.sqrt(dot(eta, eta))
-    for j in range(eta.size):
-        eta[j] /= length
-    along = shrink * dot(eta, dilated)
-    for j in range(eta.size):
-        dilated[j] += along * eta[j]
-    _turn(state, eta, shrink)
-
-
-@kernel(allocates=False)
-def _turn(state: State, eta: Floats, shrink: float) -> None:
-    """Dilate B along η, and find the next d = B Bᵀg / ‖Bᵀg‖."""
-    length = math.sqrt(dot(state.dilated, state.dilated))
-    if not 0.0 < length < math.inf:
-        state.status[0]["exit"] = BREAKDOWN
-        return
-    dilate_rows(state.B, eta, shrink, state.dilated, state.next_direction)
-    for j in range(eta.size):
-        state.next_direction[j] /= length
+def _turn(state: State, beta: float) -> None:
+    now = state.status[0]
+    if now["exit"] == RUNNING and not turn(state.space, state.subgradient, beta):
+        now["exit"] = BREAKDOWN
+    now["dilated"] = now["exit"] == RUNNING and beta < 1.0
 
 
 @kernel(allocates=False)
