@@ -114,7 +114,7 @@ def search_stretch(rows: Rows, line: Line, best: Node) -> int:
             return work
     row = _median_of_three(kinks, line.inside[0], line.inside[wanted // 2], line.inside[wanted - 1])
     at_row = _visit(rows, line, row, best)
-    # The lower part goes on top: a good node found early rules out more.
+    # The part with the better end goes on top: a good node found early rules out more.
     if at_low < at_high:
         _push(line, kinks[row], at_row, high, at_high)
     _push(line, low, at_low, kinks[row], at_row)
@@ -133,8 +133,8 @@ def _find_kinks(Z: Floats, y: Floats, line: Line) -> None:
         rate = size = 0.0
         for j in range(origin.size):
             rate += Z[i, j] * direction[j]
-            size += abs(Z[i, j])
-        meets = abs(rate) > PARALLEL * size * length
+            size += abs(Z[i, j] * direction[j]) + min(abs(Z[i, j]), 1.0) * length
+        meets = abs(rate) > PARALLEL * size
         line.residuals[i], line.noise[i] = _residual(Z, y, i, origin)
         line.rates[i] = rate if meets else 0.0
         line.kinks[i] = line.residuals[i] / rate if meets else np.nan

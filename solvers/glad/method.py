@@ -10,6 +10,7 @@ from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.glad.area import area_size, nearest_rows
+from solvers.glad.coordinates import search_scaling
 from solvers.glad.line import Node, Rows
 from solvers.glad.scale import lad_fit, with_robust_scale
 from solvers.glad.search import BudgetSpent, Meter, Search, is_better
@@ -17,7 +18,6 @@ from solvers.glad.thorough import search_thoroughly
 from solvers.method import Method, Outcome
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.scaling import Scaling
 from solvers.stopping import Stop
 from solvers.trace import StepKind
 
@@ -138,7 +138,8 @@ class _Run:
 
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self.problem, self.meter = problem, meter
-        self.scaling = scaling = Scaling.of(problem, meter.driver)
+        scaling, self._resolves_nodes = search_scaling(problem, meter.driver)
+        self.scaling = scaling
         self.weighted = np.flatnonzero(problem.weights)
         kept = self.weighted if len(self.weighted) < problem.n else slice(None)
         design, response = scaling.design(problem, kept), scaling.response(problem, kept)
@@ -152,7 +153,7 @@ class _Run:
         if self.best is not self._latest:
             self._note(self.best)  # the trace ends where the fit is
         point, basis = self._in_users_terms(self.best)
-        dropped = self.scaling.dropped
+        dropped, exhaustive = self.scaling.dropped, exhaustive and self._resolves_nodes
         return Outcome(
             point, stop, self.moves, self._evaluations, basis, dropped=dropped, exhaustive=exhaustive
         )

@@ -54,7 +54,7 @@ class Windows(Settings):
             )
         if count * m > MOST_COEFFICIENTS:
             raise ValueError(
-                f"{count:,} windows of {m:,} coefficients are over the limit of {MOST_COEFFICIENTS:,} values. "
+                f"{count:,} windows of {m:,} coefficients are over {MOST_COEFFICIENTS:,} values. "
                 "Lengthen the step, or ask for fewer windows."
             )
         return step * np.arange(count)
@@ -81,7 +81,7 @@ class WindowFits:
 
     @property
     def determined(self) -> Bools:
-        return ~np.isnan(self.points).any(axis=1)
+        return np.isfinite(self.points.sum(axis=1))
 
     @property
     def mean_point(self) -> Floats:
@@ -125,9 +125,9 @@ class _Run:
 
     def fits(self) -> WindowFits:
         """Views of entries that are never written again."""
-        arrays = self.starts, self.points, self.objectives, self.proved
-        starts, points, objectives, proved = (array[: self.done] for array in arrays)
-        return WindowFits(self.size, len(self.starts), starts, points, objectives, proved, self.seconds)
+        done = self.done
+        entries = self.starts[:done], self.points[:done], self.objectives[:done], self.proved[:done]
+        return WindowFits(self.size, len(self.starts), *entries, self.seconds)
 
     def fit_all(self) -> None:
         problem, driver, total = self.problem, self.driver, len(self.starts)
@@ -141,7 +141,7 @@ class _Run:
             if slider is not None:
                 self.points[batch], self.objectives[batch] = slider.fit(self.starts[batch])
             for window in first + np.flatnonzero(np.isnan(self.objectives[batch])):
-                self._fit_alone(window, scaling.dropped)
+                self._fit_alone(int(window), scaling.dropped)
             self.done, self.seconds = batch.stop, self.seconds + time.perf_counter() - began
             driver.partial = self.fits()
             driver.report(f"Window {self.done:,} of {total:,}", self.done / total)

@@ -21,20 +21,17 @@ def console_run():
     yield ["The talk, on its machine and data", "93 ms", "290.989", "3.00671, 1.99992"]
 
 
-def slide(size, m, slides=2000, refits=100):
-    sample = Recipe(rows=size + slides, predictors=m - 1).draw()
+def slide(size, m, slides=1000, refits=20):
+    sample = Recipe(rows=max(size + slides, size * refits), predictors=m - 1).draw()
     problem = Problem.of(sample.X, sample.y)
-    seconds, fits = best_time(lambda: fit_windows(problem, Windows(size, 1)))
-    sliding = seconds / len(fits)
+    _, fits = best_time(lambda: fit_windows(problem, Windows(size, 1, slides)))
+    _, apart = best_time(lambda: fit_windows(problem, Windows(size, count=refits)))
     parts = [slice(start, start + size) for start in range(refits)]
     seconds, alone = best_time(lambda: [fit(sample.X[rows], sample.y[rows]).objective for rows in parts])
     assert fits.proved.all() and np.allclose(alone, fits.objectives[:refits], rtol=1e-9)
-    return [
-        f"{size:,} × {m}",
-        duration(sliding),
-        duration(seconds / refits),
-        f"{seconds / refits / sliding:.1f}×",
-    ]
+    sliding, refitting = fits.seconds_per_window, seconds / refits
+    times = map(duration, (sliding, apart.seconds_per_window, refitting))
+    return [f"{size:,} × {m}", *times, f"{refitting / sliding:.1f}×"]
 
 
 def main():
@@ -45,6 +42,6 @@ def main():
     )
     print_table(
         "LAD on a window that slides by one row",
-        ["Window", "Slide", "solvers.fit afresh", "Ratio"],
+        ["Window", "Slide", "Next disjoint window", "solvers.fit afresh", "Afresh over slide"],
         (slide(*size) for size in [(50, 2), (500, 2), (500, 5), (500, 20), (5000, 5), (50_000, 5)]),
     )

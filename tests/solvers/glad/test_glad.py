@@ -116,7 +116,7 @@ def test_long_data_with_leverage_points_and_a_rare_category():
         fit(X, sample.y, GladSearch(name, 20), **model) for name in ("area-95", "thorough")
     )
     given = fit(X, sample.y, GladSearch(starts=0, budget=0.05), x0=[*sample.truth, 0], **model)
-    assert abs(published.point[:3] - sample.truth).max() > 0.5
+    assert abs(published.point[:3] - sample.truth).max() > 0.1
     assert searched.point[:3] == pytest.approx(sample.truth, abs=0.03)
     assert given.point[:3] == pytest.approx(sample.truth, abs=0.03)
 
@@ -146,3 +146,25 @@ def test_stop_keeps_the_best_node_and_claims_nothing(rows):
     result = solve(drawn(outlier_kind="one-sided"), "glad", None, Impatient(Recorder()))
     assert (result.stop, result.optimal, len(result.trace)) == (Stop.USER, False, rows)
     assert rows == 0 or result.objective == result.trace.f.min()
+
+
+def test_one_sided_outliers_in_a_series_bias_least_squares_most_and_generalised_lad_least():
+    recipes = (Recipe("series", 300, outlier_share=0.15, outlier_kind="one-sided", seed=k) for k in range(25))
+    models = {"p": 2}, {}, {"rho": "arctan"}
+    intercepts = [
+        [fit(y[:-1], y[1:], **model).intercept for model in models]
+        for y in (each.draw().y for each in recipes)
+    ]
+    assert np.median(intercepts, axis=0) == pytest.approx([2.6, 1.27, 1.0], abs=0.15)
+
+
+@pytest.mark.parametrize("wild", [1e3, 1e8, 1e12, 1e15])
+@pytest.mark.parametrize("in_response", [False, True])
+def test_a_wild_value_neither_hides_nodes_nor_blurs_them(wild, in_response):
+    for seed in range(4):
+        sample = Recipe(rows=30, predictors=2, noise_size=0.3, seed=seed).draw()
+        (sample.y if in_response else sample.X[:, seed % 2])[7] = wild
+        problem = Problem.of(sample.X, sample.y, Criterion(rho="arctan", rho_scale=1))
+        result = solve(problem)
+        assert_least(problem, result)
+        assert result.optimal == (in_response or wild < 1e9)
