@@ -54,18 +54,24 @@ class _Cache(caching.FunctionCache):
 def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(
-    *, reorder: bool = False, inline: bool = False, allocates: bool = True
+    *, reorder: bool = False, inline: bool = False, allocates: bool = True, inner: bool = False
 ) -> Callable[[Function], Function]: ...
 def kernel(
-    function: Any = None, /, *, reorder: bool = False, inline: bool = False, allocates: bool = True
+    function: Any = None,
+    /,
+    *,
+    reorder: bool = False,
+    inline: bool = False,
+    allocates: bool = True,
+    inner: bool = False,
 ) -> Any:
     """Compile a function. `reorder` lets its sums be taken in any order, which vectorises them.
 
-    A kernel that neither creates nor returns arrays can say `allocates=False`. It then counts no
-    references, and both compiles and runs faster.
+    Two promises shorten the compilation: `allocates=False`, that it neither creates nor returns
+    arrays, and `inner`, that only other kernels call it.
     """
     if function is None:
-        return functools.partial(kernel, reorder=reorder, inline=inline, allocates=allocates)
+        return functools.partial(kernel, reorder=reorder, inline=inline, allocates=allocates, inner=inner)
     compiled = numba.njit(
         function,
         nogil=True,
@@ -73,6 +79,7 @@ def kernel(
         fastmath=_REORDERING if reorder else False,
         forceinline=inline,
         no_cfunc_wrapper=True,
+        no_cpython_wrapper=inner,
         _nrt=allocates,
     )
     compiled._cache = _Cache(function)

@@ -16,12 +16,12 @@ class Node(NamedTuple):
     """Where a nodal descent ended. Rows are the n of the data, then n + j for coefficient j's penalty."""
 
     point: Floats
-    basis: Ints  # the rows that meet here
+    basis: Ints  # the rows that meet here, sorted
     sides: Signs  # the sign of each row's residual, which also settles ties; 0 in the basis
     dropped: tuple[int, ...]
 
     def data_basis(self, n: int) -> Ints:
-        return self.basis[self.basis < n]
+        return self.basis[: self.basis.searchsorted(n)]
 
 
 @dataclass(frozen=True, eq=False)

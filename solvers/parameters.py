@@ -15,6 +15,7 @@ from typing import Any
 class Parameter:
     label: str
     help: str
+    default: Any = None
     kind: type = float  # float, int, bool, or str with `choices`
     low: float = -math.inf
     high: float = math.inf
@@ -65,7 +66,7 @@ class Parameter:
 def parameter(default: Any, label: str, help: str, **declaration: Any) -> Any:
     """Declare a field of a `Settings` dataclass. Its kind is the default's, unless given."""
     declaration.setdefault("kind", float if default is None else type(default))
-    return field(default=default, metadata={"parameter": Parameter(label, help, **declaration)})
+    return field(default=default, metadata={"parameter": Parameter(label, help, default, **declaration)})
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, declared in self.parameters().items():
-            object.__setattr__(self, name, declared.checked(name, getattr(self, name)))
+            value = getattr(self, name)
+            if type(value) is not declared.kind or value != declared.default:
+                object.__setattr__(self, name, declared.checked(name, value))
 
     @classmethod
     @functools.cache

@@ -3,6 +3,7 @@
 A *point* is a vector of all m coefficients in the user's units, the intercept first if there is one.
 """
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -113,6 +114,8 @@ class Problem:
 def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:
     """Stretches of rows that are small enough for the cache, and for Stop to be checked between them."""
     step = max(256, cells // (X.shape[1] + 1))
+    if len(X) <= step:
+        return [slice(0, len(X))]
     return [slice(start, min(start + step, len(X))) for start in range(0, len(X), step)]
 
 
@@ -121,7 +124,8 @@ def _finite(name: str, values: ArrayLike) -> Floats:
         array = np.ascontiguousarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold numbers only: {error}") from error
-    if not np.isfinite(array).all():
+    # The sum of squares is the quick test, but it can overflow.
+    if not (math.isfinite(np.vdot(array, array)) or np.isfinite(array).all()):
         where = np.argwhere(~np.isfinite(array))[0]
         raise ValueError(
             f"{name}[{', '.join(map(str, where))}] is {array[tuple(where)]}; every value must be finite."

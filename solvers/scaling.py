@@ -6,7 +6,7 @@ keeps its units. Only a sample of rows is read, unless a column looks redundant 
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,11 +21,10 @@ SPREAD_TOLERANCE = 1e-12
 SIZE_TOLERANCE = 1e-14
 WORK_BETWEEN_CHECKS = 20_000_000
 
-_SCATTER = np.random.default_rng(0).random(4093)
+SCATTER = np.random.default_rng(0).random(4093)
 
 
-@dataclass(frozen=True, eq=False)
-class Scaling:
+class Scaling(NamedTuple):
     centre: Floats  # of each column of X; 0 without an intercept
     level: float  # of y; 0 without an intercept
     transform: Floats  # m × rank: from coordinates to the coefficients of the centred columns
@@ -33,30 +32,24 @@ class Scaling:
     dropped: tuple[int, ...]  # redundant columns of X, whose coefficients stay 0
 
     @classmethod
-    def of(
-        cls,
-        problem: Problem,
-        driver: Driver | None = None,
-        *,
-        ridge: Floats | None = None,
-        whiten: bool = True,
-    ) -> "Scaling":
+    def of(cls, problem: Problem, driver: Driver | None = None, *, whiten: bool = True) -> "Scaling":
         """The scaling of a problem. Raises `Cancelled` if the driver is stopped during long work.
 
-        Under a penalty no column is redundant, and ridgeⱼ² is added to column j's mean square;
-        the default, λsⱼ / Σw, suits p = q = 1. `whiten=False` then only centres and scales each
-        column, which keeps the transform diagonal and costs little however many columns there are.
+        Under a penalty no column is redundant, and each also counts λsⱼ / Σw towards its size, as
+        suits p = q = 1. `whiten=False` then only centres and scales, which keeps the transform diagonal.
         """
         rows = _sample(problem)
-        centre, level = _middle(problem, rows)
         if problem.criterion.lam == 0:
+            centre, level = _middle(problem, rows)
             factors = _factor_with_rare_rows(problem, rows, centre, driver)
-            kept = factors.kept
-            dropped = () if factors.rank == problem.m else np.flatnonzero(~kept) - problem.intercept
-            return cls(centre, level, *factors.maps(), tuple(map(int, dropped)))
-        if ridge is None:
-            ridge = problem.criterion.lam * problem.penalty_scales / problem.weights.sum()
-        spreads = _spreads(problem, centre)
+            dropped = (
+                []
+                if factors.rank == problem.m
+                else (np.flatnonzero(~factors.kept) - problem.intercept).tolist()
+            )
+            return cls(centre, level, *factors.maps(), tuple(dropped))
+        centre, level, spreads = centres_and_spreads(problem, driver)
+        ridge = problem.criterion.lam * problem.penalty_scales / problem.weights.sum()
         if not whiten:
             scales = np.hypot(spreads, ridge)
             return cls(centre, level, np.diag(1 / scales), np.diag(scales), ())
@@ -75,9 +68,11 @@ class Scaling:
         """Rows of X, centred and with the intercept's ones, by columns: m × rows."""
         return _centred(X, self.centre, len(self.transform))
 
-    def write_columns(self, X: Floats, out: Floats) -> None:
+    def write_columns(self, X: Floats, out: Floats, driver: Driver | None = None) -> None:
         """Write rows of X in the new coordinates, by columns: `out` is rank × rows."""
         for block in row_blocks(X):
+            if block.start and driver is not None:
+                driver.check()
             np.matmul(self.transform.T, self.centred(X[block]), out=out[:, block])
 
     def design(self, problem: Problem, rows: Ints | slice = slice(None)) -> Floats:
@@ -92,9 +87,9 @@ class Scaling:
 
     def to_point(self, coordinates: Floats) -> Floats:
         """The point in the user's units. Takes one vector, or one per row."""
-        point = coordinates @ self.transform.T
+        point = coordinates.dot(self.transform.T)
         if len(self.transform) > len(self.centre):
-            point[..., 0] += self.level - point[..., 1:] @ self.centre
+            point.T[0] += self.level - self.centre.dot(point.T[1:])
         return point
 
     def from_point(self, point: Floats) -> Floats:
@@ -110,13 +105,25 @@ def scattered_rows(n: int, count: int) -> Ints:
     if count >= n:
         return np.arange(n)
     edges = np.arange(count + 1) * n // count
-    return edges[:-1] + (np.resize(_SCATTER, count) * np.diff(edges)).astype(np.int64)
+    return edges[:-1] + (np.resize(SCATTER, count) * np.diff(edges)).astype(np.int64)
+
+
+def centres_and_spreads(problem: Problem, driver: Driver | None = None) -> tuple[Floats, float, Floats]:
+    """The centres of X and of y, and each coefficient's column's mean distance from its centre, or 1."""
+    centre, level = _middle(problem, _sample(problem))
+    total = np.zeros(problem.m)
+    for block in row_blocks(problem.X):
+        if block.start and driver is not None:
+            driver.check()
+        total += np.abs(_centred(problem.X[block], centre, problem.m)) @ problem.weights[block]
+    return centre, level, np.where(total > 0, total / problem.weights.sum(), 1.0)
 
 
 def _sample(problem: Problem) -> Ints:
     count = 512 + 4 * problem.m
-    if problem.weights.min() > 0:
-        return scattered_rows(problem.n, count)
+    rows = scattered_rows(problem.n, count)
+    if np.count_nonzero(problem.weights[rows]) == len(rows):
+        return rows
     weighted = np.flatnonzero(problem.weights)
     return weighted[scattered_rows(len(weighted), count)]
 
@@ -136,14 +143,6 @@ def _centred(X: Floats, centre: Floats, m: int) -> Floats:
     columns = np.empty((m, len(X)))
     centre_rows(X, centre, columns)
     return columns
-
-
-def _spreads(problem: Problem, centre: Floats) -> Floats:
-    """The mean distance of each column from its centre."""
-    total = np.zeros(problem.m)
-    for block in row_blocks(problem.X):
-        total += np.abs(_centred(problem.X[block], centre, problem.m)) @ problem.weights[block]
-    return total / problem.weights.sum()
 
 
 class _Factors:
@@ -198,7 +197,7 @@ def _witnesses(problem: Problem, centre: Floats, factors: _Factors, driver: Driv
     return rows[rows >= 0]
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _root_mean_square(values: Floats) -> float:
     """Safe from overflow and underflow."""
     plain = dot(values, values) / values.size

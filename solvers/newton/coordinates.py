@@ -7,7 +7,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.problem import Problem
-from solvers.scaling import Scaling, _middle, _sample, _spreads
+from solvers.scaling import Scaling, centres_and_spreads
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +28,7 @@ class Coordinates:
         if problem.criterion.lam == 0:
             scaling = Scaling.of(problem, driver)
             return cls(int(problem.intercept), scaling.centre, scaling.level, np.ones(scaling.rank), scaling)
-        centre, level = _middle(problem, _sample(problem))
-        spreads = _spreads(problem, centre)
-        return cls(int(problem.intercept), centre, level, np.where(spreads > 0, spreads, 1.0), None)
+        return cls(int(problem.intercept), *centres_and_spreads(problem, driver), None)
 
     @property
     def dropped(self) -> tuple[int, ...]:

@@ -58,7 +58,7 @@ def install(row: Floats, basis: Ints, lines: Floats, pinned: Ints, scratch: Floa
     Start from `clear_basis`. The caller writes the row's number in the slot.
     """
     along_lines(row, lines, pinned, scratch)
-    slot, largest = -1, 0.0
+    slot, largest = basis.size - 1, 0.0
     for k in range(basis.size):
         if basis[k] < 0 and abs(scratch[k]) > largest:
             slot, largest = k, abs(scratch[k])

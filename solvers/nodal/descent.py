@@ -8,13 +8,16 @@ import math
 from solvers.arrays import EPSILON, Floats
 from solvers.columns import combine, dot
 from solvers.compiling import kernel
-from solvers.nodal.basis import along_lines, clear_basis, install
-from solvers.nodal.line import clearance, move, search
+from solvers.nodal.basis import along_lines, clear_basis, install, pivot
+from solvers.nodal.line import aim, clearance, cross, search_along
 from solvers.nodal.walk import (
+    ENTERING,
     FREE,
     IDLE,
     INSTALLED,
+    LEAVING,
     MEAN_COST,
+    MOVES,
     MOVING,
     OPTIMAL,
     REFRESHES,
@@ -67,25 +70,43 @@ def descend(walk: Walk, steps: int) -> int:
     return MOVING
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def follow(walk: Walk, slot: int) -> int:
     """Move to the lowest node on a slot's line: MOVING, or UNBOUNDED if there is none."""
-    crossed = search(walk, slot)
-    if crossed >= 0:
-        move(walk, slot, crossed)
-    elif walk.basis[slot] >= 0 or walk.slopes[slot] < -1e6 * slope_noise(walk, slot):
-        return UNBOUNDED
-    else:
+    residuals, leaving = walk.residuals, walk.basis[slot]
+    aim(walk, slot)
+    crossed = search_along(walk, walk.slopes[slot], walk.lengths[slot])
+    if crossed < 0:
+        if leaving >= 0 or walk.slopes[slot] < -1e6 * slope_noise(walk, slot):
+            return UNBOUNDED
         walk.basis[slot] = IDLE
+        return MOVING
+    step, entering, row = cross(walk, crossed), walk.order[crossed], walk.direction
+    entering_cost = walk.above[entering] if residuals[entering] > 0.0 else -walk.below[entering]
+    residuals[entering], leaving_cost = math.inf, 0.0
+    if leaving >= 0:
+        residuals[leaving] = -walk.ways[slot] * clearance(step, leaving)
+        leaving_cost = walk.above[leaving] if residuals[leaving] > 0.0 else -walk.below[leaving]
+    for j in range(row.size):
+        row[j] = walk.columns[j, entering]
+        walk.pull[j] += (
+            leaving_cost * walk.columns[j, leaving] if leaving >= 0 else 0.0
+        ) - entering_cost * row[j]
+    along_lines(row, walk.lines, walk.pinned, walk.scratch)
+    pivot(row, walk.scratch, slot, walk.lines, walk.pinned)
+    walk.basis[slot] = walk.counts[ENTERING] = entering
+    walk.counts[LEAVING] = leaving
+    walk.counts[MOVES] += 1
+    walk.counts[STALE_MOVES] += 1
     return MOVING
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def slope_noise(walk: Walk, slot: int) -> float:
     return walk.gauges[SLOPE_NOISE] * math.sqrt(walk.lengths[slot])
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(allocates=False, inner=True)
 def steepest_line(walk: Walk) -> int:
     """Set `slopes` and `ways`, and return the slot to leave by: a free one first, then the steepest.
 
@@ -126,7 +147,7 @@ def steepest_line(walk: Walk) -> int:
     return best
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _reinstall_next(walk: Walk) -> None:
     """One of the m steps of inverting the basis afresh."""
     if walk.counts[INSTALLED] == 0:
@@ -143,7 +164,7 @@ def _reinstall_next(walk: Walk) -> None:
             walk.basis[slot] = row
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _refresh(walk: Walk) -> None:
     """Compute the point, the residuals and the pull from the rows. A tied row keeps its side.
 

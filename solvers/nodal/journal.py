@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.nodal.programme import Programme
-from solvers.nodal.walk import ENTERING, FREE, LEAVING, Walk
+from solvers.nodal.walk import ENTERING, FREE, LEAVING, MOVES, SEARCHES, Walk
 from solvers.problem import Problem
 from solvers.trace import Recorder, StepKind
 
@@ -30,21 +30,22 @@ class Journal:
         self._moves = self._searches = self._rows_read = 0
 
     def begin(self, point: Floats, basis: Ints) -> None:
-        self.best, self._least = point, self._problem.objective(point)
+        self.best, self.least = point, self._problem.objective(point)
         self._recorder.add_one(
             StepKind.START,
             iteration=0,
             evaluations=0,
             point=point,
-            f=self._least,
+            f=self.least,
             basis=self._padded(basis),
             leaving=FREE,
             entering=FREE,
             sample=self._problem.n,
         )
 
-    def note(self, programme: Programme, walk: Walk, numbers: Ints, moves: int, searches: int) -> None:
+    def note(self, programme: Programme, walk: Walk, numbers: Ints) -> None:
         """Record the walk's latest move, if it has made one since the last call."""
+        moves, searches = int(walk.counts[MOVES]), int(walk.counts[SEARCHES])
         if moves == self._moves:
             return
         self._rows_read += (searches - self._searches) * len(numbers)
@@ -54,7 +55,7 @@ class Journal:
             "iteration": moves,
             "evaluations": searches,
             "point": programme.point(walk),
-            "basis": self._padded(walk.basis_among(numbers)),
+            "basis": self._padded(np.where(walk.basis >= 0, numbers.take(walk.basis, mode="clip"), FREE)),
             "leaving": numbers[leaving] if leaving >= 0 else FREE,
             "entering": numbers[walk.counts[ENTERING]],
             "sample": len(numbers) - len(programme.penalised),
@@ -76,8 +77,8 @@ class Journal:
 
     def _keep(self, row: dict[str, Any]) -> None:
         row["f"] = self._problem.objective(row["point"])
-        if row["f"] < self._least:
-            self.best, self._least = row["point"], row["f"]
+        if row["f"] < self.least:
+            self.best, self.least = row["point"], row["f"]
         self._rows.append(row)
         self._skipped, self._rows_read = None, 0
 

@@ -9,30 +9,25 @@ import math
 from solvers.arrays import EPSILON, Floats, Ints
 from solvers.columns import combine
 from solvers.compiling import kernel
-from solvers.nodal.basis import along_lines, pivot
 from solvers.nodal.walk import (
     CURVATURE,
-    ENTERING,
-    LEAVING,
     MEAN_COST,
-    MOVES,
     SEARCHES,
     SLOPE_NOISE,
-    STALE_MOVES,
     Walk,
 )
 
 PARALLEL = 1e-11  # a row whose rate is below this share of the usual one does not cross the line
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def clearance(residual: float, row: int) -> float:
     """|residual|, but never 0: tied rows stand apart by tiny unequal amounts, so no descent can cycle."""
     scrambled = ((row + 1) * (row + 40503) * 2654435761 >> 11) & 0xFFFFF
     return abs(residual) if residual != 0.0 else 1e-200 * (0x40000 + scrambled)
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _gather(speeds: Floats, bar: float, order: Ints) -> int:
     """List the rows with a speed above the bar, without a branch."""
     count = 0
@@ -42,7 +37,7 @@ def _gather(speeds: Floats, bar: float, order: Ints) -> int:
     return count
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _split(order: Ints, speeds: Floats, rises: Floats, bar: float) -> tuple[int, float]:
     """Bring the rows with a speed above the bar to the front. Returns their number and total rise."""
     count, total = 0, 0.0
@@ -56,7 +51,7 @@ def _split(order: Ints, speeds: Floats, rises: Floats, bar: float) -> tuple[int,
     return count, total
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _select(order: Ints, speeds: Floats, rises: Floats, need: float) -> int:
     """The position of the crossing at which the rises reach `need`; earlier crossings end up before it."""
     low, high = 0, order.size
@@ -77,32 +72,39 @@ def _select(order: Ints, speeds: Floats, rises: Floats, need: float) -> int:
     return low
 
 
-@kernel(reorder=True, allocates=False)
-def aim(walk: Walk, slot: int) -> float:
-    """Set `direction`, `rates` and `speeds` for a slot's line. Returns the usual size of a rate."""
-    direction, rates, speeds, residuals = walk.direction, walk.rates, walk.speeds, walk.residuals
+@kernel(inline=True, allocates=False, inner=True)
+def aim(walk: Walk, slot: int) -> None:
+    """Point `direction` along a slot's line, its better way."""
+    for j in range(walk.direction.size):
+        walk.direction[j] = walk.ways[slot] * walk.lines[j, slot]
+
+
+@kernel(reorder=True, allocates=False, inner=True)
+def measure_rates(
+    columns: Floats, direction: Floats, typical: Floats, residuals: Floats, rates: Floats, speeds: Floats
+) -> float:
+    """Set each row's rate and speed along a direction. Returns the usual size of a rate."""
     usual = 0.0
     for j in range(direction.size):
-        direction[j] = walk.ways[slot] * walk.lines[j, slot]
-        usual += abs(direction[j]) * walk.typical[j]
-    combine(walk.columns, direction, rates)
-    least = PARALLEL * usual
+        usual += abs(direction[j]) * typical[j]
+    combine(columns, direction, rates)
     for i in range(rates.size):
-        speeds[i] = (rates[i] if abs(rates[i]) > least else 0.0) / residuals[i]
+        speeds[i] = (rates[i] if abs(rates[i]) > PARALLEL * usual else 0.0) / residuals[i]
     return usual
 
 
-@kernel(allocates=False)
-def search(walk: Walk, slot: int) -> int:
-    """Find the minimum along a slot's line: the rows `order[:k]` are crossed, and `order[k]` is met.
+@kernel(allocates=False, inner=True)
+def search_along(walk: Walk, slope: float, length: float) -> int:
+    """Find the minimum along `direction`: the rows `order[:k]` are crossed, and `order[k]` is met.
 
-    Returns k, or −1 if the objective never stops falling or no row crosses the line.
+    `length` is the direction's, squared. Returns k, or −1 if the objective never stops falling or
+    no row is ever met.
     """
-    order, speeds, rises, length = walk.order, walk.speeds, walk.rises, walk.lengths[slot]
-    usual = aim(walk, slot)
+    order, speeds, rises = walk.order, walk.speeds, walk.rises
+    usual = measure_rates(walk.columns, walk.direction, walk.typical, walk.residuals, walk.rates, speeds)
     walk.counts[SEARCHES] += 1
     noise = walk.gauges[SLOPE_NOISE] * math.sqrt(length)
-    need = max(-walk.slopes[slot] - 0.5 * noise, 1e-300)  # stop at the near end of a flat stretch
+    need = max(-slope - 0.5 * noise, 1e-300)  # stop at the near end of a flat stretch
     ample = 2.0 * need + 8.0 * usual * walk.gauges[MEAN_COST]
     bar = walk.gauges[CURVATURE] * length / ample
     for attempt in range(4):
@@ -124,38 +126,21 @@ def search(walk: Walk, slot: int) -> int:
     return crossed
 
 
-@kernel(reorder=True, allocates=False)
-def move(walk: Walk, slot: int, crossed: int) -> None:
-    """Go to the node that `search` has just found on a slot's line."""
-    residuals, rates, order, pull = walk.residuals, walk.rates, walk.order, walk.pull
-    entering, leaving = order[crossed], walk.basis[slot]
-    step = residuals[entering] / rates[entering]
+@kernel(reorder=True, allocates=False, inner=True)
+def cross(walk: Walk, crossed: int) -> float:
+    """Go to the minimum that `search_along` has just found, and return the step."""
+    residuals, rates, order, changes = walk.residuals, walk.rates, walk.order, walk.rises
+    step = residuals[order[crossed]] / rates[order[crossed]]
     for i in range(residuals.size):
         residuals[i] = math.copysign(clearance(residuals[i] - step * rates[i], i), residuals[i])
-    # From here on, `rises` holds the change in each listed row's multiplier.
     for position in range(crossed):
         row = order[position]
         residuals[row] = -residuals[row]
-        walk.rises[row] = math.copysign(walk.above[row] + walk.below[row], residuals[row])
-    walk.rises[entering] = -walk.above[entering] if residuals[entering] > 0.0 else walk.below[entering]
-    residuals[entering] = math.inf
-    changed = crossed + 1
-    if leaving >= 0:
-        residuals[leaving] = -walk.ways[slot] * clearance(step, leaving)
-        walk.rises[leaving] = walk.above[leaving] if residuals[leaving] > 0.0 else -walk.below[leaving]
-        order[changed] = leaving
-        changed += 1
-    row_values = walk.direction
-    for j in range(pull.size):
+        changes[position] = math.copysign(walk.above[row] + walk.below[row], residuals[row])
+    for j in range(walk.pull.size):
         change = 0.0
-        for position in range(changed):
-            change += walk.rises[order[position]] * walk.columns[j, order[position]]
-        pull[j] += change
+        for position in range(crossed):
+            change += changes[position] * walk.columns[j, order[position]]
+        walk.pull[j] += change
         walk.point[j] += step * walk.direction[j]
-        row_values[j] = walk.columns[j, entering]
-    along_lines(row_values, walk.lines, walk.pinned, walk.scratch)
-    pivot(row_values, walk.scratch, slot, walk.lines, walk.pinned)
-    walk.basis[slot] = entering
-    walk.counts[LEAVING], walk.counts[ENTERING] = leaving, entering
-    walk.counts[MOVES] += 1
-    walk.counts[STALE_MOVES] += 1
+    return step

@@ -72,9 +72,9 @@ class Nodal(_Descent):
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         return follow_plan(self._plan, problem, x0, driver)
 
-    def _plan(self, route: Route) -> Pieces:
+    def _plan(self, route: Route) -> Pieces[bool]:
         if self.start == "auto":
-            return plans.banded(route)
+            return plans.automatic(route)
         if self.start == "dynamic-addition":
             return plans.dynamic_addition(route, self.share)
         return plans.cold(route) if self.start == "cold" else plans.first_approximation(route, self.share)
@@ -87,14 +87,8 @@ class _Survey(_Descent):
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         return follow_plan(self._plan, problem, x0, driver)
 
-    def _plan(self, route: Route) -> Pieces:
-        advance = partial(survey_and_descend, survey=np.zeros(5), every_node=self.every_node)
-        route.driver.report("Descending on all rows")
-        return route.descend(
-            advance=(lambda walk, _: advance(walk, 1))
-            if self.every_node and route.problem.n > 100
-            else advance
-        )
+    def _plan(self, route: Route) -> Pieces[bool]:
+        return plans.cold(route, partial(survey_and_descend, survey=np.zeros(5), every_node=self.every_node))
 
 
 @dataclass(frozen=True)

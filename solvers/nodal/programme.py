@@ -1,19 +1,17 @@
 """A piecewise-linear problem as weighted rows in good coordinates, and the way back."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
-from solvers.nodal.descent import set_costs
 from solvers.nodal.walk import Walk
 from solvers.problem import Problem
 from solvers.scaling import Scaling
 
 
-@dataclass(frozen=True, eq=False)
-class Programme:
+class Programme(NamedTuple):
     """Makes walks of full rank on the data's rows, which are followed by a row per penalised coefficient."""
 
     problem: Problem
@@ -34,7 +32,9 @@ class Programme:
         lengths = np.abs(rows).sum(axis=1)
         return cls(problem, scaling, penalised, rows.T / lengths, problem.penalty_scales[penalised] * lengths)
 
-    def walk(self, rows: Ints | None = None, *, penalty_share: float = 1.0) -> Walk:
+    def walk(
+        self, rows: Ints | None = None, *, penalty_share: float = 1.0, driver: Driver | None = None
+    ) -> Walk:
         """A walk on the chosen rows of the data, or on all of them, with its costs set."""
         problem, scaling = self.problem, self.scaling
         X, y, weights = problem.X, problem.y, problem.weights
@@ -42,9 +42,10 @@ class Programme:
             X, y, weights = X.take(rows, axis=0), y[rows], weights[rows]
         count, total = len(y), len(y) + len(self.penalised)
         walk = Walk.on(np.empty((scaling.rank, total)), np.zeros(total))
-        scaling.write_columns(X, walk.columns[:, :count])
+        scaling.write_columns(X, walk.columns[:, :count], driver)
         np.subtract(y, scaling.level, out=walk.response[:count])
-        set_costs(walk, weights, problem.criterion.tau)
+        np.multiply(weights, 2 * problem.criterion.tau, out=walk.above[:count])
+        np.multiply(weights, 2 * (1 - problem.criterion.tau), out=walk.below[:count])
         if total > count:
             walk.columns[:, count:] = self.penalty_columns
             walk.above[count:] = walk.below[count:] = (
@@ -67,4 +68,5 @@ class Programme:
     def row_numbers(self, rows: Ints | None) -> Ints:
         """What each row of `walk(rows)` is in the problem: i for the data, n + j for a penalty."""
         n = self.problem.n
-        return np.concatenate([np.arange(n) if rows is None else rows, n + self.penalised])
+        data = np.arange(n) if rows is None else rows
+        return np.append(data, n + self.penalised) if len(self.penalised) else data

@@ -1,7 +1,8 @@
 """A descent on a problem, in pieces of a few milliseconds: the walks, their hand-overs and the trace."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,115 +12,145 @@ from solvers.method import Node, Outcome
 from solvers.nodal.descent import descend
 from solvers.nodal.journal import Journal
 from solvers.nodal.programme import Programme
-from solvers.nodal.walk import FREE, MOVES, MOVING, OPTIMAL, SEARCHES, Walk
+from solvers.nodal.walk import INSTALLED, MOVES, MOVING, OPTIMAL, SEARCHES, Walk
 from solvers.problem import Problem
 from solvers.stopping import Stop
 
 PIECE_WORK = 4_000_000  # multiplications
 
+Result = TypeVar("Result")
+Pieces = Generator[None, None, Result]  # work that yields between its pieces
 Advance = Callable[[Walk, int], int]  # like `descend`
-Pieces = Generator[None, None, bool]  # yields between pieces of work; returns whether it reached a minimum
-Plan = Callable[["Route"], Pieces]
 
 
 class Route:
     """Holds the walk in hand, and starts each new one from where the last one ended."""
 
-    def __init__(
-        self, programme: Programme, x0: Floats | None, driver: Driver, journal: Journal | None
-    ) -> None:
-        self.programme, self.problem, self.driver, self.journal = (
-            programme,
-            programme.problem,
-            driver,
-            journal,
-        )
-        scaling = programme.scaling
-        self.coordinates = np.zeros(scaling.rank) if x0 is None else scaling.from_point(x0)
-        self.basis = np.full(scaling.rank, FREE)  # as rows of the problem
-        if len(programme.penalised):
-            zeros = programme.penalised if x0 is None else programme.penalised[x0[programme.penalised] == 0]
-            self.basis[zeros] = self.problem.n + zeros
+    walk: Walk
+    numbers: Ints  # what each of the walk's rows is in the problem
+
+    def __init__(self, programme: Programme, x0: Floats | None, driver: Driver) -> None:
+        self.programme, self.problem, self.driver = programme, programme.problem, driver
+        self.journal = None if driver.recorder is None else Journal(driver.recorder, self.problem)
+        self.coordinates = None if x0 is None else programme.scaling.from_point(x0)
+        self.basis = programme.penalised  # as rows of the problem
+        if len(self.basis):
+            self.basis = self.problem.n + (self.basis if x0 is None else self.basis[x0[self.basis] == 0])
         self.sides: Signs = np.zeros(self.problem.n + self.problem.m, np.int8)
+        self.shaken: Floats | None = None  # y with its ties broken, if it has many
         self.moves = self.searches = 0
-        self.walk: Walk | None = None
 
-    def descend(
-        self,
-        rows: Ints | None = None,
-        *,
-        folded: Floats | None = None,
-        penalty_share: float = 1.0,
-        advance: Advance = descend,
-    ) -> Pieces:
+    def minimise(self, rows: Ints | None = None, *, advance: Advance = descend) -> Pieces[bool]:
         """Minimise over sorted rows of the data, or over all of them."""
-        programme = self.programme
-        walk, numbers = programme.walk(rows, penalty_share=penalty_share), programme.row_numbers(rows)
-        walk.point[:] = self.coordinates
-        if self.basis.max() >= 0:
-            places = numbers.searchsorted(self.basis)
-            walk.basis[:] = np.where(numbers.take(places, mode="clip") == self.basis, places, FREE)
-        if folded is not None:
-            walk.folded[:] = folded
-        self.walk, self.coordinates = walk, walk.point
-        moves, searches = self.moves, self.searches
-        m, n = walk.columns.shape
-        steps = max(1, PIECE_WORK // ((n + 3 * m) * (m + 8)))
-        while True:
-            status = advance(walk, steps if self.journal is None else 1)
-            self.moves, self.searches = moves + int(walk.counts[MOVES]), searches + int(walk.counts[SEARCHES])
-            if self.journal is not None:
-                self.journal.note(programme, walk, numbers, self.moves, self.searches)
-            if status != MOVING:
-                break
-            yield
-        self.basis = walk.basis_among(numbers)
-        self.numbers = numbers
-        return status == OPTIMAL
+        self.open(rows, self.penalty_share(rows))
+        return self.run(advance, exactly=rows is None)
 
-    def point(self) -> Floats:
-        scaling = self.programme.scaling
-        return scaling.to_point(self.coordinates) if self.walk is None else self.programme.point(self.walk)
+    def penalty_share(self, rows: Ints | None) -> float:
+        """A sample's loss is smaller than the whole's, and so must its penalty be."""
+        weights = self.problem.weights
+        return 1.0 if rows is None or self.problem.criterion.lam == 0 else weights[rows].sum() / weights.sum()
+
+    def open(self, rows: Ints | None, penalty_share: float) -> Walk:
+        """Begin a walk on these rows, at the present point and with those of the basis that are among them."""
+        walk = self.programme.walk(rows, penalty_share=penalty_share, driver=self.driver)
+        self.walk, self.numbers = walk, self.programme.row_numbers(rows)
+        if self.coordinates is not None:
+            walk.point[:] = self.coordinates
+        self.coordinates = walk.point
+        if len(self.basis):
+            places = self.numbers.searchsorted(self.basis)
+            places = places[self.numbers.take(places, mode="clip") == self.basis]
+            walk.basis[: len(places)] = places
+        if self.shaken is not None:
+            self._set_response(self.shaken)
+        return walk
+
+    def run(self, advance: Advance = descend, *, exactly: bool) -> Pieces[bool]:
+        """Take the walk to its minimum, and say whether it has one. `exactly` ends on the true y."""
+        solved = yield from self._advance(advance)
+        if solved and exactly and self.shaken is not None:
+            self._set_response(self.problem.y)
+            self.walk.counts[INSTALLED] = 0
+            solved = yield from self._advance(advance)
+        basis = self.walk.basis
+        self.basis = self.numbers[basis[basis >= 0]]
+        return solved
 
     def node(self) -> Node:
-        """The node of a finished route."""
-        assert self.walk is not None
-        basis = np.sort(self.basis[self.basis >= 0])
+        """Where a finished route has ended."""
+        self.basis.sort()
         self.sides[self.numbers] = np.sign(self.walk.residuals)
-        self.sides[basis] = 0
-        return Node(self.point(), basis, self.sides, self.programme.scaling.dropped)
+        self.sides[self.basis] = 0
+        return Node(self.programme.point(self.walk), self.basis, self.sides, self.programme.scaling.dropped)
+
+    def _set_response(self, y: Floats) -> None:
+        rows = self.numbers[: len(self.numbers) - len(self.programme.penalised)]
+        self.walk.response[: len(rows)] = y[rows] - self.programme.scaling.level
+
+    def _advance(self, advance: Advance) -> Pieces[bool]:
+        walk, journal = self.walk, self.journal
+        m, n = walk.columns.shape
+        steps = 1 if journal is not None else 1 + PIECE_WORK // ((n + 3 * m) * (m + 8))
+        while True:
+            walk.counts[MOVES], walk.counts[SEARCHES] = self.moves, self.searches
+            status = advance(walk, steps)
+            self.moves, self.searches = int(walk.counts[MOVES]), int(walk.counts[SEARCHES])
+            if journal is not None:
+                journal.note(self.programme, walk, self.numbers)
+            if status != MOVING:
+                return status == OPTIMAL
+            yield
 
 
-def follow_plan(plan: Plan, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+def follow_plan(
+    plan: Callable[[Route], Pieces[bool]], problem: Problem, x0: Floats | None, driver: Driver
+) -> Outcome:
     """Run a plan under a driver."""
     try:
-        programme = Programme.of(problem, driver)
+        route = Route(Programme.of(problem, driver), x0, driver)
     except Cancelled:
         return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
-    dropped = programme.scaling.dropped
-    journal = None if driver.recorder is None else Journal(driver.recorder, problem)
-    route = Route(programme, x0, driver, journal)
-    start = route.point() if x0 is None or dropped else x0
+    journal, scaling = route.journal, route.programme.scaling
+
+    def start() -> Floats:
+        if x0 is None:
+            return scaling.to_point(np.zeros(scaling.rank))
+        return scaling.to_point(scaling.from_point(x0)) if scaling.dropped else x0
+
     if journal is not None:
-        journal.begin(start, route.basis)
-    if programme.scaling.rank == 0:
-        origin = Node(start, route.basis, np.sign(np.append(problem.y, start)).astype(np.int8), dropped)
-        return Outcome(start, Stop.NO_DESCENT, 0, 0, dropped=dropped, node=origin)
-    pieces: Iterator[None] = plan(route)
-    for count in driver.chunks():
-        finished = len(list(islice(pieces, count))) < count
+        journal.begin(start(), route.basis)
+    if scaling.rank == 0:  # every column is zero
+        route.sides[: problem.n] = np.sign(problem.y)
+        node = Node(start(), route.basis, route.sides, scaling.dropped)
+    elif _drive(plan, route):
+        node = route.node()
         if journal is not None:
-            journal.flush()
-        if finished:
-            break
+            journal.end(node.point)
     else:
-        rivals = [route.point(), start if journal is None else journal.best]
-        best = min(rivals, key=problem.objective) if route.moves else start
-        return Outcome(best, Stop.USER, route.moves, route.searches, dropped=dropped)
-    node = route.node()
-    if journal is not None:
-        journal.end(node.point)
+        best = start() if journal is None else journal.best
+        if route.moves:  # a move on a sample can raise the whole objective
+            least = problem.objective(best) if journal is None else journal.least
+            latest = route.programme.point(route.walk)
+            best = latest if problem.objective(latest) < least else best
+        return Outcome(best, Stop.USER, route.moves, route.searches, dropped=scaling.dropped)
     basis = node.data_basis(problem.n)
     return Outcome(
-        node.point, Stop.NO_DESCENT, route.moves, route.searches, basis, dropped=dropped, node=node
+        node.point, Stop.NO_DESCENT, route.moves, route.searches, basis, None, node.dropped, node=node
     )
+
+
+def _drive(plan: Callable[[Route], Pieces[bool]], route: Route) -> bool:
+    """Whether the plan came to its end before it was stopped."""
+    try:
+        pieces = plan(route)
+        for count in route.driver.chunks():
+            try:
+                finished = len(list(islice(pieces, count))) < count
+            finally:
+                if route.journal is not None:
+                    route.journal.flush()
+            if finished:
+                return True
+    except Cancelled:
+        pass
+    return False

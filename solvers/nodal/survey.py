@@ -9,7 +9,7 @@ import math
 from solvers.arrays import Floats
 from solvers.compiling import kernel
 from solvers.nodal.descent import follow, slope_noise, steepest_line
-from solvers.nodal.line import aim, search
+from solvers.nodal.line import aim, measure_rates, search_along
 from solvers.nodal.walk import FREE, MOVING, SEARCHES, Walk
 
 # Entries of `survey`, the state of an unfinished look around a node. All zeros start one.
@@ -20,7 +20,9 @@ NODE_WORK = 1_000_000  # residuals that the coordinate descent evaluates in one 
 @kernel(allocates=False)
 def survey_and_descend(walk: Walk, steps: int, survey: Floats, every_node: bool) -> int:
     """Like `descend`. A step looks along one line, or with `every_node` along a part of one."""
-    for _ in range(steps):
+    for _ in range(
+        max(steps // walk.rates.size, 1) if every_node else steps
+    ):  # those steps are n times dearer
         if not survey[BEGUN]:
             steepest = steepest_line(walk)
             if steepest == MOVING:
@@ -31,7 +33,8 @@ def survey_and_descend(walk: Walk, steps: int, survey: Floats, every_node: bool)
             survey[BEST_SLOT], survey[BEGUN] = steepest, 1.0
         slot, best = int(survey[SLOT]), int(survey[BEST_SLOT])
         gain, finished = 0.0, True
-        if walk.basis[slot] == FREE if walk.basis[best] == FREE else walk.basis[slot] >= 0:
+        filling = walk.basis[best] == FREE
+        if (walk.basis[slot] == FREE) if filling else (walk.basis[slot] >= 0):
             if every_node:
                 gain, finished = _gain_at_nodes(walk, slot, survey)
             elif walk.slopes[slot] < 0.0:
@@ -47,10 +50,11 @@ def survey_and_descend(walk: Walk, steps: int, survey: Floats, every_node: bool)
     return MOVING
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _gain_at_minimum(walk: Walk, slot: int) -> float:
     """How far the objective falls up to the node where the derivative along the line changes sign."""
-    crossed = search(walk, slot)
+    aim(walk, slot)
+    crossed = search_along(walk, walk.slopes[slot], walk.lengths[slot])
     if crossed < 0:
         return 0.0
     step = 1.0 / walk.speeds[walk.order[crossed]]
@@ -60,12 +64,13 @@ def _gain_at_minimum(walk: Walk, slot: int) -> float:
     return gain
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _gain_at_nodes(walk: Walk, slot: int, survey: Floats) -> tuple[float, bool]:
     """Evaluate f at the line's next nodes. Returns the best gain, and whether they were its last."""
     n, first = walk.rates.size, int(survey[ROW])
     if first == 0:
         aim(walk, slot)
+        measure_rates(walk.columns, walk.direction, walk.typical, walk.residuals, walk.rates, walk.speeds)
     last = min(first + 1 + NODE_WORK // n, n)
     gain = 0.0
     for row in range(first, last):
@@ -76,7 +81,7 @@ def _gain_at_nodes(walk: Walk, slot: int, survey: Floats) -> tuple[float, bool]:
     return gain, last == n
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _change(walk: Walk, slot: int, step: float) -> float:
     """f(point + step·direction) − f(point): the tangent, and what each row that changes side adds to it."""
     leaving = walk.basis[slot]

@@ -70,17 +70,20 @@ class Walk(NamedTuple):
     def on(cls, columns: Floats, response: Floats) -> "Walk":
         """A walk at the origin, with an empty basis and all costs 1. It shares the two arrays."""
         m, n = len(columns), len(response)
-        folded, point, pull, slopes, ways, lengths, typical, direction, scratch = np.zeros((9, m))
-        basis, pinned, pending = np.full((3, m), FREE)
-        above, below = np.ones((2, n))
-        rates, speeds, rises = np.empty((3, n))
-        return cls(
-            *(columns, response, above, below, folded),
-            *(point, basis, np.zeros(n), np.empty((m, m)), pinned, pull, slopes, ways, lengths),
-            *(np.zeros(7, np.int64), np.zeros(3), typical, pending, direction, scratch),
-            *(rates, speeds, rises, np.empty(n, np.int64)),
+        short, long, slots = np.zeros((9, m)), np.empty((5, n)), np.empty((3, m), np.int64)
+        long[:2] = 1.0
+        slots.fill(FREE)
+        problem = columns, response, long[0], long[1], short[0]
+        node = (
+            short[1],
+            slots[0],
+            np.zeros(n),
+            np.empty((m, m)),
+            slots[1],
+            short[2],
+            short[3],
+            short[4],
+            short[5],
         )
-
-    def basis_among(self, numbers: Ints) -> Ints:
-        """The basis, given a number for each of the walk's rows. Empty slots are −1."""
-        return np.where(self.basis >= 0, numbers.take(self.basis, mode="clip"), FREE)
+        books = np.zeros(7, np.int64), np.zeros(3), short[6], slots[2], short[7], short[8]
+        return cls(*problem, *node, *books, long[2], long[3], long[4], np.empty(n, np.int64))

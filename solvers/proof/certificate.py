@@ -1,5 +1,6 @@
 """What can be proved about a method's outcome."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from solvers.problem import Problem, row_blocks
 from solvers.proof.curved import lower_bound
 from solvers.proof.linear import dual_of
 from solvers.proof.optimal_set import is_unique
+from solvers.scaling import scattered_rows
 from solvers.stopping import Stop
 
 RELATIVE_GAP = 1e-9
@@ -74,11 +76,15 @@ def _certify_curved(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
 
 def _without_outliers(problem: Problem, point: Floats) -> float:
     """The objective with no residual counted above 1,000 typical ones, lest outliers excuse a wrong fit."""
-    residuals = problem.residuals(point)
-    sizes = np.abs(residuals[problem.weights > 0])
-    sizes = sizes[sizes > _residual_rounding(problem, point)[problem.weights > 0]]
-    cap = 1000 * np.median(sizes) if len(sizes) else 0.0
-    return total_loss(residuals.clip(-cap, cap), problem.weights, problem.loss) + problem.penalty(point)
+    rows = scattered_rows(problem.n, 2000)
+    sample = replace(problem, X=problem.X[rows], y=problem.y[rows], weights=problem.weights[rows])
+    residuals = sample.residuals(point)
+    sizes = np.abs(residuals)
+    sizes = np.sort(sizes[(sizes > 16 * _residual_rounding(sample, point)) & (sample.weights > 0)])
+    cap = 1000 * sizes[(len(sizes) - 1) // 2] if len(sizes) else 0.0
+    return total_loss(residuals.clip(-cap, cap), sample.weights, problem.loss) * problem.n / len(
+        rows
+    ) + problem.penalty(point)
 
 
 def _residual_rounding(problem: Problem, point: Floats) -> Floats:

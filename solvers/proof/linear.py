@@ -6,108 +6,159 @@ any one point. A wrong basis or side only weakens the bound.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats, Signs
-from solvers.columns import centre_rows
+from solvers.columns import centre_rows, dot
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.method import Node
-from solvers.nodal.band import TILE, tile_residuals
+from solvers.nodal.passes import TILE, tile_residuals, tile_space
 from solvers.problem import Problem, row_blocks
 
 PASS_CELLS = 2**22
+# A coefficient held at 0 is a row of the basis. This entry makes it the pivot of its column.
+HELD = 2.0**300
+# Rows of `sums`: Zᵀu, the digits that its sum loses, and Σ |uᵢzᵢ|.
+PULL, LOST, MASS = range(3)
+# Entries of `totals`.
 OBJECTIVE, MISMATCH, RESPONSE_MASS = range(3)
 
 
-@dataclass(frozen=True, eq=False)
-class Dual:
+class Dual(NamedTuple):
     objective: float  # at the node
     mismatch: float  # f − Σ uᵢrᵢ at the node, summed row by row so that outliers cannot hide it
     bound: float
-    rounding: float  # of the objective at the node, as the user's coefficients give it
-    excess: float  # how far u leaves its box beyond rounding, as a share of the box
-    doubt: float  # the same with the rounding added instead
-    room: Floats  # for each basis row, the slopes of f as its residual turns positive (row 0) or negative
-    room_noise: Floats
+    rounding: float  # of the objective, as the user's coefficients give it
+    excess: float  # how far u leaves its box beyond its own rounding error, as a share of the box
+    doubt: float  # the same, with that error added instead
+    level: Floats  # for each row of the basis, the sign that its residual can take at no cost, or 0
+
+
+class Centred(NamedTuple):
+    """A node seen from one of its rows: its intercept is then 0, and offsets in the data cancel exactly."""
+
+    centre: Floats
+    level: float
+    point: Floats
+
+    @classmethod
+    def of(cls, problem: Problem, node: Node) -> "Centred":
+        if not problem.intercept:
+            return cls(np.zeros(problem.m), 0.0, node.point)
+        point, row = node.point.copy(), node.basis[0]
+        point[0] = 0.0
+        return cls(problem.X[row], float(problem.y[row]), point)
 
 
 def dual_of(problem: Problem, node: Node, driver: Driver) -> Dual | None:
     """None if the basis does not determine the coefficients."""
-    n, m, tau, first = problem.n, problem.m, problem.criterion.tau, int(problem.intercept)
-    rows = node.data_basis(n)
-    zeros = node.basis[len(rows) :] - n
-    free = np.ones(m, np.bool_)
-    free[zeros] = False
-    for column in node.dropped:
-        free[first + column] = False
-    if len(rows) != np.count_nonzero(free):
+    n, m, criterion = problem.n, problem.m, problem.criterion
+    if len(node.basis) + len(node.dropped) != m or (problem.intercept and node.basis[0] >= n):
         return None
-
-    # Centred on a row of the basis, the intercept is that row's residual, and offsets cancel exactly.
-    centre, level, point = np.zeros(m - first), 0.0, node.point.copy()
-    if first:
-        centre, level = problem.X[rows[0]], float(problem.y[rows[0]])
-        point[0] = 0.0
-    sums, totals, space = np.zeros((3, m)), np.zeros(3), np.empty((m + 2, TILE))
+    centred = Centred.of(problem, node)
+    sums, totals, space = np.zeros((3, m)), np.zeros(3), tile_space(m)
     for block in row_blocks(problem.X, PASS_CELLS):
         if block.start:
             driver.check()
         data = problem.X[block], problem.y[block], problem.weights[block], node.sides[block]
-        _sum_rows(*data, tau, centre, level, point, space, sums, totals)
-    pull, mass = sums[0] + sums[1], sums[2]
-    objective, mismatch, response_mass = totals.tolist()
+        _sum_rows(*data, criterion.tau, *centred, space, sums, totals)
 
-    weights = problem.weights[rows]
-    box = np.array([[2 * tau], [2 - 2 * tau]]) * weights
-    if problem.criterion.lam > 0:
-        costs = problem.criterion.lam * problem.penalty_scales
-        pulls = costs * node.sides[n:]
-        pull += pulls
-        objective += costs @ np.abs(point)
-        mismatch += costs @ np.abs(point) + pulls @ point
-        box = np.hstack([box, [costs[zeros]] * 2])
-
-    basis = np.empty((m, len(rows)))
-    centre_rows(problem.X.take(rows, axis=0), centre, basis)
-    scales = 1 / (mass[free] + 1e-300)
+    rows = node.data_basis(n)
+    response, weights = problem.y[rows], problem.weights[rows]
+    if criterion.lam > 0:
+        costs = criterion.lam * problem.penalty_scales
+        penalty, pulls = costs @ np.abs(centred.point), costs * node.sides[n:]
+        sums[LOST] += pulls
+        totals += penalty, penalty + pulls @ centred.point, 0.0
+        weights = np.append(weights, costs[node.basis[len(rows) :] - n] / HELD)
+    basis, level = basis_matrix(problem, node, centred.centre), np.zeros(len(weights))
     try:
-        inverse = np.linalg.inv(basis[free] * scales[:, None]) * scales
+        inverse = np.linalg.inv(basis.T)
     except np.linalg.LinAlgError:
         return None
-    multipliers = -inverse @ pull[free]
-    left = pull + basis @ multipliers
-    terms = EPSILON * (mass + np.abs(basis) @ np.abs(multipliers))
-    errors = np.abs(inverse) @ (np.abs(left) + terms)[free]
-    residuals = problem.y[rows] - level - point @ basis
-    mismatch -= multipliers @ residuals
-    if len(zeros):
-        errors = np.append(errors, terms[zeros] + np.abs(basis[zeros]) @ errors)
-        multipliers = np.append(multipliers, -left[zeros])
-        mismatch += multipliers[len(rows) :] @ point[zeros]
-
-    room = box + np.array([[-1.0], [1.0]]) * multipliers
-    excess = float(((-room - errors) / box).max(initial=0.0))
-    doubt = float(((errors - room) / box).max(initial=0.0))
-    sizes = np.abs(point)
-    centred_rounding = 2 * EPSILON * (response_mass + mass @ sizes)
-    offsets = mass[0] * (abs(level) + np.abs(centre) @ sizes[1:]) if first else 0.0
-    bound = (objective - mismatch - centred_rounding) / (1 + doubt)
+    paid, excess, doubt, size, offset = _balance(
+        basis, inverse, response, weights, criterion.tau, *centred, sums, space, level
+    )
+    objective, mismatch, response_mass = totals.tolist()
+    rounding = 2 * EPSILON * (response_mass + size)
+    bound = (objective - mismatch + paid - rounding) / (1 + doubt)
     if not math.isfinite(bound):
         return None
-    rounding = centred_rounding + 2 * EPSILON * offsets
-    return Dual(float(objective), mismatch, max(float(bound), 0.0), rounding, excess, doubt, room, errors)
+    return Dual(
+        objective, mismatch - paid, max(bound, 0.0), rounding + 2 * EPSILON * offset, excess, doubt, level
+    )
+
+
+def basis_matrix(problem: Problem, node: Node, centre: Floats) -> Floats:
+    """m × m, by columns: the centred data rows of the basis, its penalty rows, then the dropped columns'."""
+    n, m = problem.n, problem.m
+    rows, matrix = node.data_basis(n), np.zeros((m, m))
+    centre_rows(problem.X.take(rows, axis=0), centre, matrix)
+    if len(rows) < m:
+        held = [*(node.basis[len(rows) :] - n), *(problem.intercept + column for column in node.dropped)]
+        matrix[held, np.arange(len(rows), m)] = HELD
+    return matrix
 
 
 @kernel(allocates=False)
+def _balance(
+    basis: Floats,
+    inverse: Floats,
+    response: Floats,
+    weights: Floats,
+    tau: float,
+    centre: Floats,
+    offset: float,
+    point: Floats,
+    sums: Floats,
+    space: Floats,
+    level: Floats,
+) -> tuple[float, float, float, float, float]:
+    """Solve for the basis rows' multipliers, bound their errors, and compare them with their boxes.
+
+    Returns their Σ uₖrₖ, the excess, the doubt, and the size of the fitted values and of their offsets.
+    """
+    m, first = point.size, point.size - centre.size
+    multipliers, unbalanced = space[0, :m], space[1, :m]
+    for k in range(m):
+        multipliers[k] = 0.0
+        for j in range(m):
+            multipliers[k] -= inverse[j, k] * (sums[PULL, j] + sums[LOST, j])
+    size, offsets = 0.0, abs(offset)
+    for j in range(m):
+        terms = sums[MASS, j]
+        for k in range(m):
+            terms += abs(basis[j, k] * multipliers[k])
+        unbalanced[j] = abs(sums[PULL, j] + sums[LOST, j] + dot(multipliers, basis[j])) + EPSILON * terms
+        size += sums[MASS, j] * abs(point[j])
+        offsets += abs(centre[j - 1] * point[j]) if first and j else 0.0
+    paid = excess = doubt = 0.0
+    for k in range(weights.size):
+        is_data = k < response.size
+        error, residual = 0.0, response[k] - offset if is_data else 0.0
+        for j in range(m):
+            error += abs(inverse[j, k]) * unbalanced[j]
+            residual -= basis[j, k] * point[j]
+        paid += multipliers[k] * residual
+        above = 2.0 * (tau if is_data else 0.5) * weights[k]
+        for sign, cost in (1.0, above), (-1.0, 2.0 * weights[k] - above):
+            room = cost - sign * multipliers[k]
+            excess = excess if excess > (-room - error) / cost else (-room - error) / cost
+            doubt = doubt if doubt > (error - room) / cost else (error - room) / cost
+            if room <= 4.0 * error + 1e-13 * cost:
+                level[k] = sign
+    return paid, excess, doubt, size, first * sums[MASS, 0] * offsets
+
+
+@kernel(allocates=False, inner=True)
 def _add_exactly(sums: Floats, j: int, term: float) -> None:
-    """Add to sums[0, j], and keep what rounding loses in sums[1, j]."""
-    total = sums[0, j] + term
-    taken = total - sums[0, j]
-    sums[1, j] += (sums[0, j] - (total - taken)) + (term - taken)
-    sums[0, j] = total
+    total = sums[PULL, j] + term
+    taken = total - sums[PULL, j]
+    sums[LOST, j] += (sums[PULL, j] - (total - taken)) + (term - taken)
+    sums[PULL, j] = total
 
 
 @kernel(reorder=True, allocates=False)
@@ -124,7 +175,7 @@ def _sum_rows(
     sums: Floats,
     totals: Floats,
 ) -> None:
-    """Add Σ uᵢzᵢ to sums[0] and sums[1], Σ |uᵢzᵢ| to sums[2], and the three totals."""
+    """Add these rows to `sums` and `totals`."""
     m = point.size
     tile, multipliers = space[:m], space[m]
     for start in range(0, y.size, TILE):
@@ -147,6 +198,6 @@ def _sum_rows(
             pull = mass = 0.0
             for i in range(response.size):
                 pull += multipliers[i] * tile[j, i]
-                mass += max(abs(multipliers[i]), costs[i]) * abs(tile[j, i])
+                mass += (abs(multipliers[i]) + costs[i]) * abs(tile[j, i])
             _add_exactly(sums, j, pull)
-            sums[2, j] += mass
+            sums[MASS, j] += 0.5 * mass

@@ -6,25 +6,39 @@ bound. So it is node + Σ tₖdₖ over the level lines dₖ, with t ≥ 0 and o
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats
+from solvers.arrays import EPSILON, Floats, Ints, Signs
 from solvers.driver import Cancelled, Driver
 from solvers.method import Node
 from solvers.nodal import optimal_node
 from solvers.nodal.descent import descend, restart
+from solvers.nodal.passes import free_strays, tile_space
 from solvers.nodal.walk import MOVING, OPTIMAL, Walk
 from solvers.problem import Problem, row_blocks
-from solvers.proof.linear import Dual, dual_of
+from solvers.proof.linear import PASS_CELLS, Centred, Dual, basis_matrix, dual_of
 from solvers.result import Fit
 
 NEGLIGIBLE = 1e-9
+FIRST_ROWS = 1000
 
 
 def is_unique(problem: Problem, node: Node, dual: Dual, driver: Driver) -> bool:
     """Whether no mix of the level lines is a way out of the node. Only tied rows can bar one."""
-    if not _level(dual).any():
+    if not np.count_nonzero(dual.level):
         return True
-    lines = _level_lines(problem, node, dual)
-    rates, _ = _limits(problem, node, lines, driver, tied_only=True)
+    # Where ties abound, those among the first rows are usually enough.
+    counts = (FIRST_ROWS, problem.n) if problem.n > 4 * FIRST_ROWS else (problem.n,)
+    return any(
+        _is_barred(problem, node, dual, _tied_rows(problem, node, count, driver), driver) for count in counts
+    )
+
+
+def _is_barred(problem: Problem, node: Node, dual: Dual, tied: Ints, driver: Driver) -> bool:
+    if len(tied) == 0 and problem.criterion.lam == 0:
+        return False
+    rates, distances = _limits(problem, node, _level_lines(problem, node, dual), tied, driver)
+    rates = rates[:, distances == 0]
+    if (rates >= 0).all():  # then no line can make up for another
+        return bool(rates.any(axis=1).all())
     # One more row asks for Σt = 1. The limits can all be kept if and only if the minimum is 0.
     walk = _walk_within(
         np.hstack([rates, np.ones((len(rates), 1))]), np.append(np.zeros(rates.shape[1]), 1.0)
@@ -48,10 +62,11 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
     if dual is None:
         raise ValueError("The predictors are too nearly dependent to give ranges. Remove some of them.")
     ranges = np.column_stack([node.point, node.point])
-    if not _level(dual).any():
+    if not np.count_nonzero(dual.level):
         return ranges
     lines = _level_lines(problem, node, dual)
-    walk = _walk_within(*_limits(problem, node, lines, driver, tied_only=False))
+    rows = np.flatnonzero((node.sides[: problem.n] != 0) & (problem.weights > 0))
+    walk = _walk_within(*_limits(problem, node, lines, rows, driver))
     for j, change in enumerate(lines):
         driver.report("Finding the range of each coefficient", j / problem.m)
         if change.any():
@@ -59,60 +74,62 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
     return ranges
 
 
-def _level(dual: Dual) -> Floats:
-    """For each basis row, the sign that its residual can take at no cost, or 0."""
-    level = dual.room <= 4 * dual.room_noise + 1e-13 * dual.room.sum(axis=0)
-    return np.where(level[0], 1.0, -1.0 * level[1])
+def _tie_size(problem: Problem, node: Node) -> float:
+    """Residuals below this are rounding error."""
+    rows, first = node.data_basis(problem.n), int(problem.intercept)
+    sizes = np.abs(problem.X.take(rows, axis=0)).dot(np.abs(node.point[first:]))
+    return 64 * EPSILON * (max(sizes.tolist(), default=0.0) + first * abs(node.point[0])) + 1e-300
+
+
+def _tied_rows(problem: Problem, node: Node, count: int, driver: Driver) -> Ints:
+    """Of the first rows, those outside the basis that pass through the node: they stray from a tie's edge."""
+    sides, space, unused = node.sides[:count].copy(), tile_space(problem.m), np.zeros(problem.m)
+    centred, floor, found = Centred.of(problem, node), -_tie_size(problem, node), 0
+    for block in row_blocks(problem.X[:count], PASS_CELLS):
+        driver.check()
+        data = problem.X[block], problem.y[block], problem.weights[block], problem.criterion.tau
+        found += free_strays(*data, *centred, floor, space, sides[block], unused)
+    return np.flatnonzero(sides != node.sides[:count]) if found else np.empty(0, np.int64)
 
 
 def _level_lines(problem: Problem, node: Node, dual: Dual) -> Floats:
     """m × lines: the change of the point as one basis row's residual grows and the others stay 0."""
-    n, first, signs = problem.n, int(problem.intercept), _level(dual)
-    rows = node.data_basis(n)
-    centre = problem.X[rows[0]] if first else 0.0
-    basis = np.zeros((len(signs), problem.m))
-    basis[: len(rows), :first], basis[: len(rows), first:] = 1.0, problem.X[rows] - centre
-    scales = np.abs(basis).max(axis=0)
-    scales[scales == 0] = 1.0
-    zeros = node.basis[len(rows) :] - n
-    basis /= scales
-    basis[np.arange(len(rows), len(signs)), zeros] = 1.0
-    kept = np.delete(np.arange(problem.m), np.array(node.dropped, np.int64) + first)
-    lines = np.zeros((problem.m, np.count_nonzero(signs)))
-    lines[kept] = np.linalg.solve(basis[:, kept], -np.diag(signs)[:, signs != 0])
-    lines[np.abs(lines) < 1e-13 * np.abs(lines).max(axis=0)] = 0.0
-    lines /= scales[:, None]
-    if first:
+    centre, slots = Centred.of(problem, node).centre, np.flatnonzero(dual.level)
+    basis, rows = basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
+    sizes = np.abs(basis[:, :rows]).max(axis=1, initial=0.0)[:, None]
+    sizes[sizes == 0] = 1.0
+    lines = np.linalg.inv(basis.T)[:, slots] * -dual.level[slots] * sizes
+    lines /= np.abs(lines).max(axis=0)
+    lines[np.abs(lines) < 1e-13] = 0.0
+    lines /= sizes
+    if problem.intercept:
         lines[0] -= centre @ lines[1:]
     return lines
 
 
-def _limits(
-    problem: Problem, node: Node, lines: Floats, driver: Driver, *, tied_only: bool
-) -> tuple[Floats, Floats]:
-    """The limits rateᵢ·t ≤ distanceᵢ that keep rows on their sides. Rates are lines × rows, of length 1."""
-    point, first, parts = node.point, int(problem.intercept), []
-    usual = np.abs(problem.design(node.data_basis(problem.n))).max(axis=0, initial=0.0)
-    fitted_size = usual @ np.abs(point)
+def _limits(problem: Problem, node: Node, lines: Floats, rows: Ints, driver: Driver) -> tuple[Floats, Floats]:
+    """The limits rateᵢ·t ≤ distanceᵢ that keep these rows and the penalty's on their sides.
 
-    def add(design: Floats, response: Floats, sides: Floats, noise: Floats, least: Floats) -> None:
-        distances = sides * (response - design @ point)
-        distances[distances <= noise] = 0.0
-        chosen = (sides != 0) & (distances == 0) if tied_only else sides != 0
-        rates = (design[chosen] @ lines).T * sides[chosen]
-        rates[np.abs(rates) <= least[:, None]] = 0.0
+    Rates are lines × rows, and each row's add up to 1 in size.
+    """
+    n, first, tie = problem.n, int(problem.intercept), _tie_size(problem, node)
+    usual = np.abs(problem.design(node.data_basis(n))).max(axis=0, initial=0.0)
+    least = 1e-11 + 64 * EPSILON * (usual @ np.abs(lines))
+
+    def limits(design: Floats, response: Floats, sides: Signs) -> tuple[Floats, Floats]:
+        rates, distances = (design @ lines).T * sides, (response - design @ node.point) * sides
+        rates[np.abs(rates) <= least[:, None]] = distances[distances <= tie] = 0.0
         barring = (rates > 0).any(axis=0)
         lengths = np.abs(rates[:, barring]).sum(axis=0)
-        parts.append((rates[:, barring] / lengths, distances[chosen][barring] / lengths))
+        return rates[:, barring] / lengths, distances[barring] / lengths
 
-    least = 1e-11 + 64 * EPSILON * (usual @ np.abs(lines))
-    for block in row_blocks(problem.X):
+    parts = []
+    for block in row_blocks(problem.X[: len(rows)]):
         driver.check()
-        y, sides = problem.y[block], node.sides[block] * (problem.weights[block] > 0)
-        add(problem.design(block), y, sides, 64 * EPSILON * (np.abs(y) + fitted_size), least)
+        parts.append(limits(problem.design(rows[block]), problem.y[rows[block]], node.sides[rows[block]]))
     if problem.criterion.lam > 0:
-        rows = np.diag(np.where(usual > 0, usual, 1.0))[first:]
-        add(rows, np.zeros(len(rows)), node.sides[problem.n + first :], 64 * EPSILON * fitted_size, least)
+        design = np.diag(np.where(usual > 0, usual, 1.0))[first:]
+        parts.append(limits(design, np.zeros(len(design)), node.sides[n + first :]))
     return np.hstack([rates for rates, _ in parts]), np.concatenate([distances for _, distances in parts])
 
 
