@@ -11,6 +11,8 @@ from solvers.newton import LeastSquares, Newton
 from solvers.nodal import Nodal
 from solvers.problem import Problem
 
+MANY_COEFFICIENTS = 150
+
 
 @dataclass(frozen=True)
 class Auto(Method):
@@ -26,8 +28,16 @@ class Auto(Method):
         if not criterion.is_convex:
             return GladSearch()
         if criterion.is_piecewise_linear:
-            return Nodal()
+            return Newton() if _interior_pays(problem) else Nodal()
         return Newton() if LeastSquares().refusal(criterion) else LeastSquares()
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         return self.resolved(problem).solve(problem, x0, driver)
+
+
+def _interior_pays(problem: Problem) -> bool:
+    """A descent makes several moves per coefficient, unless long data without a penalty lets it glide."""
+    n, m = problem.n, problem.m
+    if problem.criterion.lam == 0:
+        return MANY_COEFFICIENTS <= m < n < 10 * m
+    return min(n, m) >= MANY_COEFFICIENTS and n < 100 * m

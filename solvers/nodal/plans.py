@@ -77,7 +77,7 @@ def _banded(route: Route, rows: Ints | None) -> Pieces[bool]:
 
 
 def _glided(route: Route) -> Pieces[bool]:
-    """Glide on a subsample, then on its band, and walk on the few rows nearest the end. False if that fails."""
+    """Glide on a subsample, then on its band, and walk on the few nearest rows. False if that fails."""
     n, m = route.problem.n, route.problem.m
     band, size = Band(route, None), _subsample_size(route, n)
     share = _band_share(route, size)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.nodal.walk import Walk
 from solvers.problem import Problem
@@ -57,8 +57,7 @@ class Programme(NamedTuple):
         """The walk's point in the user's units. A coefficient whose penalty row is met is exactly 0."""
         point = self.scaling.to_point(walk.point)
         if len(self.penalised):
-            met = np.abs(walk.residuals[-len(self.penalised) :])
-            met = np.isinf(met) | (met <= 1e-13 * (np.abs(walk.point) @ np.abs(self.penalty_columns)))
+            met = np.isinf(walk.residuals[-len(self.penalised) :]) | self._vanish(walk.point, 1e-14)
             zeros = self.penalised[met]
             if self.problem.intercept:
                 point[0] += point[zeros] @ self.scaling.centre[zeros - 1]
@@ -70,3 +69,13 @@ class Programme(NamedTuple):
         n = self.problem.n
         data = np.arange(n) if rows is None else rows
         return np.append(data, n + self.penalised) if len(self.penalised) else data
+
+    def zeros_of(self, coordinates: Floats | None) -> Ints:
+        """The penalty rows, numbered n + j, that a start meets or all but meets. None is the origin."""
+        if coordinates is None or not len(self.penalised):
+            return self.problem.n + self.penalised
+        return self.problem.n + self.penalised[self._vanish(coordinates, 1e-9)]
+
+    def _vanish(self, coordinates: Floats, share: float) -> Bools:
+        """Which penalised coefficients are no more than this share of the whole fit."""
+        return np.abs(coordinates @ self.penalty_columns) <= share * np.abs(coordinates).max()

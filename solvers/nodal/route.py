@@ -1,7 +1,7 @@
 """A descent on a problem, in pieces of a few milliseconds: the walks, their hand-overs and the trace."""
 
 from collections.abc import Callable, Generator
-from itertools import islice
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -33,9 +33,7 @@ class Route:
         self.programme, self.problem, self.driver = programme, programme.problem, driver
         self.journal = None if driver.recorder is None else Journal(driver.recorder, self.problem)
         self.coordinates = None if x0 is None else programme.scaling.from_point(x0)
-        self.basis = programme.penalised  # as rows of the problem
-        if len(self.basis):
-            self.basis = self.problem.n + (self.basis if x0 is None else self.basis[x0[self.basis] == 0])
+        self.basis = programme.zeros_of(self.coordinates)  # as rows of the problem
         self.sides: Signs = np.zeros(self.problem.n + self.problem.m, np.int8)
         self.shaken: Floats | None = None  # y with its ties broken, if it has many
         self.moves = self.searches = 0
@@ -51,7 +49,7 @@ class Route:
         return 1.0 if rows is None or self.problem.criterion.lam == 0 else weights[rows].sum() / weights.sum()
 
     def open(self, rows: Ints | None, penalty_share: float) -> Walk:
-        """Begin a walk on these rows, at the present point and with those of the basis that are among them."""
+        """Begin a walk on these rows, at the present point, keeping what it can of the basis."""
         walk = self.programme.walk(rows, penalty_share=penalty_share, driver=self.driver)
         self.walk, self.numbers = walk, self.programme.row_numbers(rows)
         if self.coordinates is not None:
@@ -127,6 +125,8 @@ def follow_plan(
         if journal is not None:
             journal.end(node.point)
     else:
+        if journal is not None:
+            journal.flush()
         best = start() if journal is None else journal.best
         if route.moves:  # a move on a sample can raise the whole objective
             least = problem.objective(best) if journal is None else journal.least
@@ -141,16 +141,21 @@ def follow_plan(
 
 def _drive(plan: Callable[[Route], Pieces[bool]], route: Route) -> bool:
     """Whether the plan came to its end before it was stopped."""
-    try:
+    driver, finished = route.driver, False
+    with suppress(Cancelled):
         pieces = plan(route)
-        for count in route.driver.chunks():
-            try:
-                finished = len(list(islice(pieces, count))) < count
-            finally:
-                if route.journal is not None:
-                    route.journal.flush()
+        for count in driver.chunks():
+            finished = _take(pieces, count, driver)
+            if route.journal is not None:
+                route.journal.flush()
             if finished:
-                return True
-    except Cancelled:
-        pass
-    return False
+                break
+    return finished
+
+
+def _take(pieces: Pieces[bool], count: int, driver: Driver) -> bool:
+    """Do some pieces, and say whether they were the last. Stop is heeded after each, as some are dear."""
+    for done, _ in enumerate(pieces, start=1):
+        if done == count or driver.stopped:
+            return False
+    return True

@@ -73,17 +73,10 @@ class Walk(NamedTuple):
         short, long, slots = np.zeros((9, m)), np.empty((5, n)), np.empty((3, m), np.int64)
         long[:2] = 1.0
         slots.fill(FREE)
-        problem = columns, response, long[0], long[1], short[0]
-        node = (
-            short[1],
-            slots[0],
-            np.zeros(n),
-            np.empty((m, m)),
-            slots[1],
-            short[2],
-            short[3],
-            short[4],
-            short[5],
-        )
-        books = np.zeros(7, np.int64), np.zeros(3), short[6], slots[2], short[7], short[8]
-        return cls(*problem, *node, *books, long[2], long[3], long[4], np.empty(n, np.int64))
+        return cls(
+            columns, response, long[0], long[1], short[0],
+            short[1], slots[0], np.zeros(n), np.empty((m, m)), slots[1],
+            short[2], short[3], short[4], short[5],
+            np.zeros(7, np.int64), np.zeros(3), short[6], slots[2], short[7], short[8],
+            long[2], long[3], long[4], np.empty(n, np.int64),
+        )  # fmt: skip

@@ -1,6 +1,5 @@
 """What can be proved about a method's outcome."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from solvers.stopping import Stop
 
 RELATIVE_GAP = 1e-9
 ROUNDINGS = 4  # the gap may be this many times the rounding error of one evaluation
+SAMPLE_ROWS = 2000
 QUICK_WORK = 20_000_000  # n·m² up to which even a stopped run has time for a bound
 
 
@@ -76,15 +76,19 @@ def _certify_curved(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
 
 def _without_outliers(problem: Problem, point: Floats) -> float:
     """The objective with no residual counted above 1,000 typical ones, lest outliers excuse a wrong fit."""
-    rows = scattered_rows(problem.n, 2000)
-    sample = replace(problem, X=problem.X[rows], y=problem.y[rows], weights=problem.weights[rows])
-    residuals = sample.residuals(point)
-    sizes = np.abs(residuals)
-    sizes = np.sort(sizes[(sizes > 16 * _residual_rounding(sample, point)) & (sample.weights > 0)])
-    cap = 1000 * sizes[(len(sizes) - 1) // 2] if len(sizes) else 0.0
-    return total_loss(residuals.clip(-cap, cap), sample.weights, problem.loss) * problem.n / len(
-        rows
-    ) + problem.penalty(point)
+    rows = scattered_rows(problem.n, SAMPLE_ROWS)
+    y, weights = problem.y[rows], problem.weights[rows]
+    residuals = y - problem.design(rows) @ point
+    sizes = np.abs(residuals[weights > 0])
+    cap = 1000 * _lower_median(
+        sizes[sizes > 1e-12 * _lower_median(np.abs(y[y != 0]))]
+    )  # ties are not typical
+    loss = total_loss(residuals.clip(-cap, cap), weights, problem.loss)
+    return loss * problem.n / len(rows) + problem.penalty(point)
+
+
+def _lower_median(values: Floats) -> float:
+    return float(np.sort(values)[(len(values) - 1) // 2]) if len(values) else 0.0
 
 
 def _residual_rounding(problem: Problem, point: Floats) -> Floats:

@@ -19,8 +19,6 @@ from solvers.nodal.passes import TILE, tile_residuals, tile_space
 from solvers.problem import Problem, row_blocks
 
 PASS_CELLS = 2**22
-# A coefficient held at 0 is a row of the basis. This entry makes it the pivot of its column.
-HELD = 2.0**300
 # Rows of `sums`: Zᵀu, the digits that its sum loses, and Σ |uᵢzᵢ|.
 PULL, LOST, MASS = range(3)
 # Entries of `totals`.
@@ -72,11 +70,12 @@ def dual_of(problem: Problem, node: Node, driver: Driver) -> Dual | None:
         costs = criterion.lam * problem.penalty_scales
         penalty, pulls = costs @ np.abs(centred.point), costs * node.sides[n:]
         sums[LOST] += pulls
-        totals += penalty, penalty + pulls @ centred.point, 0.0
-        weights = np.append(weights, costs[node.basis[len(rows) :] - n] / HELD)
+        totals[OBJECTIVE] += penalty
+        totals[MISMATCH] += penalty + pulls @ centred.point
+        weights = np.append(weights, costs[node.basis[len(rows) :] - n])
     basis, level = basis_matrix(problem, node, centred.centre), np.zeros(len(weights))
     try:
-        inverse = np.linalg.inv(basis.T)
+        inverse = basis_inverse(problem, node, basis)
     except np.linalg.LinAlgError:
         return None
     paid, excess, doubt, size, offset = _balance(
@@ -99,8 +98,21 @@ def basis_matrix(problem: Problem, node: Node, centre: Floats) -> Floats:
     centre_rows(problem.X.take(rows, axis=0), centre, matrix)
     if len(rows) < m:
         held = [*(node.basis[len(rows) :] - n), *(problem.intercept + column for column in node.dropped)]
-        matrix[held, np.arange(len(rows), m)] = HELD
+        matrix[held, np.arange(len(rows), m)] = 1.0
     return matrix
+
+
+def basis_inverse(problem: Problem, node: Node, matrix: Floats) -> Floats:
+    """The inverse of `basis_matrix`'s transpose. Only the coefficients that are not held take any work."""
+    rows = len(node.data_basis(problem.n))
+    if rows == problem.m:
+        return np.linalg.inv(matrix.T).astype(np.float64, copy=False)
+    held, slots = np.nonzero(matrix[:, rows:])
+    free, inverse = np.delete(np.arange(problem.m), held), np.zeros_like(matrix)
+    inverse[free, :rows] = np.linalg.inv(matrix[free, :rows].T)
+    inverse[np.ix_(free, rows + slots)] = -inverse[free, :rows] @ matrix[held, :rows].T
+    inverse[held, rows + slots] = 1.0
+    return inverse
 
 
 @kernel(allocates=False)

@@ -14,7 +14,7 @@ from solvers.nodal.descent import descend, restart
 from solvers.nodal.passes import free_strays, tile_space
 from solvers.nodal.walk import MOVING, OPTIMAL, Walk
 from solvers.problem import Problem, row_blocks
-from solvers.proof.linear import PASS_CELLS, Centred, Dual, basis_matrix, dual_of
+from solvers.proof.linear import PASS_CELLS, Centred, Dual, basis_inverse, basis_matrix, dual_of
 from solvers.result import Fit
 
 NEGLIGIBLE = 1e-9
@@ -98,7 +98,7 @@ def _level_lines(problem: Problem, node: Node, dual: Dual) -> Floats:
     basis, rows = basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
     sizes = np.abs(basis[:, :rows]).max(axis=1, initial=0.0)[:, None]
     sizes[sizes == 0] = 1.0
-    lines = np.linalg.inv(basis.T)[:, slots] * -dual.level[slots] * sizes
+    lines = basis_inverse(problem, node, basis)[:, slots] * -dual.level[slots] * sizes
     lines /= np.abs(lines).max(axis=0)
     lines[np.abs(lines) < 1e-13] = 0.0
     lines /= sizes
