@@ -1,23 +1,26 @@
 """Predictions for typed values or for a file, with their table and what they say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ralg_gui.model.analysis.inputs import Input, file_table, reading_options, swept, typed_table
 from ralg_gui.model.analysis.prediction import Model, Predicted, predict_rows
 from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.coefficients import model_sentence
+from ralg_gui.model.data_grid import LazyCells, column_cells
+from ralg_gui.model.design import Regression
 from ralg_gui.model.grid import Grid
-from ralg_gui.model.lazy_cells import LazyCells
+from ralg_gui.model.replacing import read_by_precedent
 from ralg_gui.model.verdict import headline
 from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import AUTOMATIC, read_table
-from ralg_gui.tables.table import Column, Kind
+from ralg_gui.tables.reading import AUTOMATIC
+from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
 
@@ -39,38 +42,48 @@ class Answers:
     label: Column | None = None  # the file's names for its rows
     observed: Floats | None = None  # the file's own response
     notes: Sequence[str] = ()
-    along: Input | None = None  # for typed values: the input that `sweep` varies
+    along: Input | None = None  # the input that `sweep` varies
     sweep: "Answers | None" = None
 
 
 def typed_request(model: Model, typed: Mapping[str, str], along: str | None) -> Request[Answers]:
     """With a sweep over the input named `along`, or over the first that is no category."""
     typed = dict(typed)
-    numeric = [each for each in model.inputs if each.kind is not Kind.CATEGORY]
-    varied = next((each for each in numeric if each.name == along), numeric[0] if numeric else None)
+    preferred = sorted(model.inputs, key=lambda each: each.name != along)
 
     def work(driver: Driver) -> Answers:
         row = typed_table(model.inputs, typed)
-        sweep = None if varied is None else _answers(model, predict_rows(model, swept(row, varied), driver))
-        return _answers(model, predict_rows(model, row, driver), along=varied, sweep=sweep)
+        return _answers(model, predict_rows(model, row, driver), **_sweep(model, row, preferred, driver))
 
-    return Request((model, typed, varied), work)
+    return Request((model, typed, preferred), work)
 
 
 def file_request(model: Model, file: NewFile) -> Request[Answers]:
+    regression = Regression(model.design.dataset, model.design.spec)
+
     def work(driver: Driver) -> Answers:
-        table, _, notes, _ = read_table(file.path, reading_options(model.design, file.options), driver)
-        response = model.design.spec.response.column
+        options, precedent = reading_options(regression, file.options), regression.dataset.options
+        table, _, notes, _ = read_by_precedent(file.path, options, precedent, driver)
+        response, inputs = regression.spec.response.column, file_table(model.inputs, table)
         return _answers(
             model,
-            predict_rows(model, file_table(model.inputs, table), driver),
+            predict_rows(model, inputs, driver),
             file=file,
             label=next((column for column in table.columns if column.kind is Kind.LABEL), None),
             observed=table[response].values if response in table else None,
             notes=notes,
+            **_sweep(model, inputs, model.inputs if len(model.inputs) == 1 else [], driver),
         )
 
     return Request((model, file), work)
+
+
+def _sweep(model: Model, table: Table, candidates: Sequence[Input], driver: Driver) -> dict[str, Any]:
+    """The fields of `Answers` for a sweep along the first of these inputs that is no category."""
+    along = next((each for each in candidates if each.kind is not Kind.CATEGORY), None)
+    if along is None:
+        return {}
+    return {"along": along, "sweep": _answers(model, predict_rows(model, swept(table, along), driver))}
 
 
 def _answers(model: Model, predicted: Predicted, **rest: Any) -> Answers:
@@ -79,26 +92,34 @@ def _answers(model: Model, predicted: Predicted, **rest: Any) -> Answers:
         return Answers(model, predicted, np.exp(fitted_units) if model.is_logged else fitted_units, **rest)
 
 
-def answers_grid(answers: Answers) -> Grid:
+def answers_grid(answers: Answers, flagged_only: bool = False) -> Grid:
     model, predicted = answers.model, answers.predicted
     response, level = model.design.spec.response, f"{number(100 * model.predictor.level)} %"
-    columns: list[tuple[str, Any]] = []
+    rows = np.flatnonzero(predicted.flagged) if flagged_only else np.arange(len(predicted.table))
+    header: list[str] = []
+    columns: list[LazyCells] = []
+
+    def add(titles: Sequence[str], arrays: Iterable[NDArray[Any] | Column]) -> None:
+        for title, each in zip(titles, arrays, strict=True):
+            header.append(title)
+            columns.append(
+                column_cells(each, rows) if isinstance(each, Column) else LazyCells(rows, each.take)
+            )
+
     if answers.file is not None:
-        columns.append(("Row", predicted.table.row_numbers))
+        add(["Row"], [predicted.table.row_numbers])
     if answers.label is not None:
-        columns.append((answers.label.name, _cells(answers.label)))
-    columns += zip(
-        (f"Predicted {response.column}", f"{level} from", f"{level} to"), answers.own_units, strict=True
-    )
+        add([answers.label.name], [answers.label])
+    add([f"Predicted {response.column}", f"{level} from", f"{level} to"], answers.own_units)
     if answers.observed is not None:
-        columns.append((f"Observed {response.column}", answers.observed))
-    columns.append(("Flag", predicted.flags))
+        add([f"Observed {response.column}"], [answers.observed])
+    add(["Flag"], [predicted.flags])
     if model.is_logged:
         titles = f"Predicted {response.name}", f"{level} from (log)", f"{level} to (log)"
-        columns += zip(titles, (predicted.values, predicted.low, predicted.high), strict=True)
-    columns += [(each.name, _cells(each)) for each in predicted.table.columns]
+        add(titles, [predicted.values, predicted.low, predicted.high])
+    add(predicted.table.names, predicted.table.columns)
     notes = [f"{model_sentence(model.run)} {headline(model.run)}", *_cautions(answers), *answers.notes]
-    return Grid("Predictions", [title for title, _ in columns], [cells for _, cells in columns], notes)
+    return Grid("Flagged predictions" if flagged_only else "Predictions", header, columns, notes)
 
 
 def answers_finding(answers: Answers) -> Finding:
@@ -133,7 +154,3 @@ def _coverage(answers: Answers) -> list[str]:
     (_, low, high), observed = answers.own_units, answers.observed
     known, inside = np.isfinite(low + observed).sum(), np.sum((low <= observed) & (observed <= high))
     return [f"The band holds {inside:,} of {counted(int(known), 'observed value')}."] if known else []
-
-
-def _cells(column: Column) -> Floats | LazyCells:
-    return column.values if column.kind is Kind.NUMBER else LazyCells(len(column.values), column.text)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ralg_gui.model.coding import cells, values_of
-from ralg_gui.model.design import Design
+from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.spec import Factor
 from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell
@@ -70,22 +70,26 @@ def typed_table(inputs: Sequence[Input], typed: Mapping[str, str]) -> Table:
     return Table(tuple(columns), one_row)
 
 
-def swept(row: Table, along: Input) -> Table:
-    """Copies of one row, in which one input runs over its range in the data and on to its own value."""
-    ends = [*along.span, *row[along.name].values]
+def swept(table: Table, along: Input) -> Table:
+    """Copies of the first row, in which one input runs over its range in the data and in this table."""
+    ends = np.append(along.span, table[along.name].values)
     values = np.linspace(np.nanmin(ends), np.nanmax(ends), _SWEEP_POINTS)
     columns = [
-        replace(each, values=values if each.name == along.name else each.values.repeat(_SWEEP_POINTS))
-        for each in row.columns
+        replace(
+            each,
+            unreadable={},
+            values=values if each.name == along.name else each.values[:1].repeat(_SWEEP_POINTS),
+        )
+        for each in table.columns
     ]
     return Table(tuple(columns), np.arange(1, _SWEEP_POINTS + 1))
 
 
-def reading_options(design: Design, given: ImportOptions) -> ImportOptions:
+def reading_options(regression: Regression, given: ImportOptions) -> ImportOptions:
     """Read the model's columns as their kinds in the data, so that the level 007 is not the number 7."""
-    dataset, spec = design.dataset, design.spec
+    dataset, spec = regression.dataset, regression.spec
     kinds = {factor.column: dataset.table[factor.column].kind for factor in (spec.response, *spec.predictors)}
-    missing = given.missing or (() if dataset.options is None else dataset.options.missing)
+    missing = given.missing or dataset.chosen.missing
     return replace(given, kinds=tuple({**dict(given.kinds), **kinds}.items()), missing=missing)
 
 

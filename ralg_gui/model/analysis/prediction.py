@@ -44,6 +44,10 @@ class Predicted:
     extrapolated: Bools
     flags: NDArray[np.object_]  # empty, or the first reason for doubt
 
+    @property
+    def flagged(self) -> Bools:
+        return self.extrapolated | np.isnan(self.values)
+
 
 def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
     design, fit = run.design, run.fit

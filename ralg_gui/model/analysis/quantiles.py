@@ -168,15 +168,12 @@ def _doubts(found: Quantiles) -> list[str]:
 
 
 def _error_doubts(fits: QuantileFits) -> list[str]:
-    """The quantiles whose errors are missing, and those whose errors are doubtful, each with one reason."""
+    """The quantiles that have no errors, and those whose errors are doubtful, each with its first reason."""
     troubled = defaultdict(list)
     for tau, each in zip(fits.taus, fits.inferences, strict=True):
         if each.reason is not None:
-            troubled["Missing" if each.se is None else "Doubtful"].append((number(tau), each.reason))
-    return [
-        f"{trouble} errors at τ = {listed([tau for tau, _ in cases], 5)}. {cases[0][1]}"
-        for trouble, cases in troubled.items()
-    ]
+            troubled[each.se is None].append((number(tau), each.reason[0].lower() + each.reason[1:]))
+    return [f"At τ = {listed([tau for tau, _ in cases], 5)}, {cases[0][1]}" for cases in troubled.values()]
 
 
 def _crossing_notes(found: Quantiles) -> list[str]:

@@ -132,6 +132,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
     def _mark_listed(self) -> None:
         self._rows, selected = self._listed(), self.session.selected_row
         if selected in self._rows:
+            self.table.updateGeometries()  # or the row ends up behind the scroll bar
             flags = QItemSelectionModel.SelectionFlag
             place = self.table.model().index(self._rows.index(selected), 0)
             self.table.selectionModel().setCurrentIndex(place, flags.ClearAndSelect | flags.Rows)

@@ -24,6 +24,7 @@ class InputTable(QTableWidget):
         self.setAccessibleName("Values to predict for")
         self.setHorizontalHeaderLabels(["Input", "Value", "In the data"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().hide()
         self.setWordWrap(False)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QPushButton
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.answers import (
@@ -15,12 +15,14 @@ from ralg_gui.model.analysis.answers import (
     file_request,
     typed_request,
 )
+from ralg_gui.model.analysis.inputs import reading_options
 from ralg_gui.model.analysis.prediction import Model, model_request
 from ralg_gui.model.analysis.request import Finding
 from ralg_gui.panels.analysis.input_table import InputTable
 from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_run
 from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, row, splitter
+from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.plots.analysis.prediction import prediction_picture
 from ralg_gui.tables.reading import SUFFIXES
 from solvers.statistics.prediction import PredictionOptions
@@ -35,6 +37,8 @@ class PredictPage(StudyPage[Answers]):
         super().__init__(desk, "Predicting", "Predict")
         self.source = Choice("What to predict for.").fit_to_options()
         self.browse = QPushButton("Predict a file…")
+        self.reading = configured(QPushButton("Import options…"), toolTip="Choose how the file is read.")
+        self.flagged = configured(QCheckBox("Flagged rows only"), toolTip="List the rows that need a look.")
         self.level = Choice(
             PredictionOptions.parameters()["level"].help,
             ((each, f"{100 * each:g} % band") for each in _LEVELS),
@@ -42,17 +46,23 @@ class PredictPage(StudyPage[Answers]):
         self.level.show_value(PredictionOptions().level)
         self.inputs = InputTable()
         self._model: Study[Model] = Study(self, desk, self._ask_model, "Fitting the band")
-        self.table = self.new_table(answers_grid)
+        self.table = self.new_table(
+            lambda answers: answers_grid(answers, self.flagged.isChecked() and answers.file is not None)
+        )
         self.plot = self.new_canvas(prediction_picture)
         results = splitter("predictions", Qt.Orientation.Vertical, (self.plot, 2), (self.table, 1))
         whole = splitter("predict", Qt.Orientation.Horizontal, (self.inputs, 1), (results, 2))
-        self.lay_out(row(self.source, self.browse, STRETCH, self.level), results, whole)
+        self.lay_out(
+            row(self.source, self.browse, self.reading, STRETCH, self.flagged, self.level), results, whole
+        )
 
         self._model.changed.connect(self._follow_model)
         self._model.progressed.connect(self.show_progress)
         self.level.chosen.connect(self._model.follow)
         self.source.chosen.connect(self._show_source)
         self.browse.clicked.connect(self._ask_file)
+        self.reading.clicked.connect(self._ask_reading)
+        self.flagged.toggled.connect(self.retabulate)
         self.inputs.edited.connect(self.study.follow)
         self.inputs.currentCellChanged.connect(self.study.follow)
         self.session.opened.connect(self._forget)
@@ -94,6 +104,8 @@ class PredictPage(StudyPage[Answers]):
 
     def _show_source(self) -> None:
         self.inputs.setVisible(self.source.value is None)
+        for control in (self.reading, self.flagged):
+            control.setVisible(self.source.value is not None)
         self.study.follow()
 
     def _ask_file(self) -> None:
@@ -103,6 +115,15 @@ class PredictPage(StudyPage[Answers]):
         name, _ = QFileDialog.getOpenFileName(self, "Predict", folder, f"Tables ({patterns});;All files (*)")
         if name:
             self.predict_file(NewFile(Path(name)))
+
+    def _ask_reading(self) -> None:
+        regression, file = self.session.regression, self.source.value
+        assert regression is not None
+        dialog = ImportDialog(
+            self, file.path, reading_options(regression, file.options), regression.dataset.options
+        )
+        dialog.accepted.connect(lambda: self.predict_file(NewFile(file.path, dialog.options)))
+        dialog.open()
 
     def _forget(self) -> None:
         self.inputs.forget()

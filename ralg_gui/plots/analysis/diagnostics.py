@@ -15,8 +15,8 @@ from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats
 
 FITTED, ORDER = "fitted values", "order"
-_LETTERS_ACROSS = 84
-_MOST_NAMED_LEVELS = 16
+_LETTERS_ACROSS = 70
+_MOST_NAMED_LEVELS = 14
 _RING_ROOM = 0.06  # these plots are low, and the row to select is usually at an edge
 _ZERO = Rule(y=0.0, colour=Ink.MUTED)
 

@@ -1,4 +1,4 @@
-"""Predictions with their band: along one input for typed values, and row by row for a file."""
+"""Predictions with their band: along one input where that can be done, and otherwise row by row."""
 
 import numpy as np
 
@@ -15,8 +15,8 @@ def prediction_picture(answers: Answers) -> Picture:
     model, predicted = answers.model, answers.predicted
     values, low, high = answers.own_units
     name, far = f"{number(100 * model.predictor.level)} % band", predicted.extrapolated
-    along = answers.along or next((each for each in model.inputs[:1] if len(model.inputs) == 1), None)
-    if along is None or along.kind is Kind.CATEGORY:
+    along = answers.along
+    if along is None:
         x, across = predicted.table.row_numbers.astype(float), Axis("row", whole=True)
     else:
         x, across = predicted.table[along.name].values, Axis(along.name, dates=along.kind is Kind.DATE)

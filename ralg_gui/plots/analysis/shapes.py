@@ -40,5 +40,8 @@ def bundle(x: Floats, curves: Floats, colour: Colour, label: str | None = None) 
 
 
 def named_ticks(names: Sequence[str], letters: int) -> list[tuple[float, str]]:
-    """Ticks at 0, 1, 2 and so on, with names cut to this length."""
-    return [(k, name if len(name) <= letters else f"{name[: letters - 1]}…") for k, name in enumerate(names)]
+    """Ticks at 0, 1, 2 and so on, with names cut to this length. They keep their ends, which often differ."""
+    return [
+        (k, name if len(name) <= letters else f"{name[: letters - 3]}…{name[-2:]}")
+        for k, name in enumerate(names)
+    ]

@@ -99,7 +99,7 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
 def test_crossing_lines_and_missing_errors_are_noted(user):
     user.command("Stack loss")
     page = user.page("Quantiles")
-    for words in ("cross", "Missing errors at τ = 0.1 and 0.9.", "2 of 21 rows lie beyond"):
+    for words in ("cross", "At τ = 0.1 and 0.9, there are no standard errors", "2 of 21 rows lie beyond"):
         assert words in page.banner.text and words in " ".join(page.table.grid.notes)
 
 
@@ -219,6 +219,22 @@ def test_a_file_without_a_needed_column_is_refused_by_name(user, tmp_path, monke
     assert "The file lacks “income”. Its columns are wage and size." in page.banner.text
     user.choose(page.source, "Typed values")
     assert page.inputs.isVisible() and page.banner.text.startswith("foodexp = ")
+
+
+def test_a_file_is_read_as_the_import_dialog_says_and_its_flags_are_listed(user, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("income;size\n1,250;1\n9,500;2\n2,750;3\n")
+    user.command("Engel")
+    page = user.page("Predict")
+    predict_file(user, page, tmp_path / "new.csv", monkeypatch)
+    user.click(page.reading)
+    user.choose(dialog(user).form.fields["decimal"], "Comma")
+    user.click(dialog(user).import_button)
+    assert columns(page.table)["income"] == [1.25, 9.5, 2.75]
+    user.click(page.reading)
+    user.choose(dialog(user).form.fields["decimal"], "Point")
+    user.click(dialog(user).import_button)
+    user.click(page.flagged)
+    assert (columns(page.table)["Row"], columns(page.table)["income"]) == ([3], [9500])
 
 
 def test_a_model_that_cannot_be_built_says_why_on_the_page(user, tmp_path):
