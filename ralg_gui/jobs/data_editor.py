@@ -53,7 +53,9 @@ class DataEditor(QObject):
             self._session.edit("Change a column's type", subject=retyped, start=None)
 
         self.retyping.start(
-            lambda _: with_kind(before, column, kind), done, lambda error: self.refused.emit(str(error))
+            lambda driver: with_kind(before, column, kind, driver),
+            done,
+            lambda error: self.refused.emit(str(error)),
         )
 
     @property

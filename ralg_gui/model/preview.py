@@ -27,12 +27,12 @@ def preview(
     try:
         imported = read_by_precedent(source, chosen, precedent, driver, PREVIEW_ROWS)
     except TableError as fault:
-        return Preview(_raw_grid(source, chosen), sheet_names(source), fault=fault)
-    return Preview(_raw_grid(source, imported.options), imported.sheets, imported)
+        return Preview(_raw_grid(source, chosen, driver), sheet_names(source, driver), fault=fault)
+    return Preview(_raw_grid(source, imported.options, driver), imported.sheets, imported)
 
 
-def _raw_grid(source: Source, options: ImportOptions) -> Grid:
-    rows = raw_rows(source, options)
+def _raw_grid(source: Source, options: ImportOptions, driver: Driver) -> Grid:
+    rows = raw_rows(source, options, driver=driver)
     width = min(max((len(cells) for _, cells in rows), default=0), _RAW_COLUMNS)
     padded = ([f"Row {number}", *cells[:width], *[""] * (width - len(cells))] for number, cells in rows)
     return Grid.of_rows(

@@ -13,19 +13,18 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
-from pydantic import TypeAdapter
 
 from ralg_gui.model.project.faults import TooLarge, require
 from solvers.driver import Driver
 
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 64_000_000
+MAX_MANIFEST_VALUES = 2_000_000
 MAX_BYTES = 20_000_000_000
 MAX_INFLATION = 20  # beyond the manifest's allowance; our own files compress nothing else
 
 _PIECE_BYTES = 4_000_000
 _TEXTS_A_LINE = 10_000
-_TEXTS = TypeAdapter(list[str])
 
 Array = NDArray[Any]
 
@@ -48,7 +47,7 @@ class ArchiveWriter:
         ]
         total, done = max(sum(sizes), 1), 0
         with zipfile.ZipFile(path, "w") as archive:
-            archive.writestr(_entry(MANIFEST), manifest, zipfile.ZIP_DEFLATED)
+            archive.writestr(_entry(MANIFEST), _within_limit(manifest), zipfile.ZIP_DEFLATED)
             for (name, content), size in zip(self._members.items(), sizes, strict=True):
                 driver.report("Saving", done / total)
                 done += size
@@ -77,7 +76,7 @@ class ArchiveReader:
     def manifest(self) -> bytes:
         entry = self._take(MANIFEST)
         with self._archive.open(entry) as member:
-            return member.read(entry.file_size)
+            return _within_limit(member.read(entry.file_size))
 
     def array(self, name: str, dtype: type | None, *shape: int | None) -> Array:
         """An axis of None has any length. With no `dtype`, any plain type and shape will do."""
@@ -101,7 +100,10 @@ class ArchiveReader:
         with self._archive.open(self._take(name)) as member:
             for line in member:
                 self._driver.check()
-                texts += _TEXTS.validate_json(line)
+                some = json.loads(line)
+                require(isinstance(some, list) and some, f"{name} has a line that is no list of texts")
+                "".join(some).encode()  # raises on anything that is not text
+                texts += some
         return tuple(texts)
 
     def _take(self, name: str) -> zipfile.ZipInfo:
@@ -136,6 +138,13 @@ def _lines(texts: Sequence[str]) -> Iterator[bytes]:
     for start in range(0, len(texts), _TEXTS_A_LINE):
         line = json.dumps(texts[start : start + _TEXTS_A_LINE], ensure_ascii=False)
         yield line.encode(errors="replace") + b"\n"
+
+
+def _within_limit(manifest: bytes) -> bytes:
+    """Once parsed, a short value takes a hundred times the memory of its text."""
+    if sum(map(manifest.count, b",[{")) > MAX_MANIFEST_VALUES:
+        raise TooLarge(f"its description has more than {MAX_MANIFEST_VALUES:,} values")
+    return manifest
 
 
 def _check_size(archive: zipfile.ZipFile, file_bytes: float) -> int:

@@ -28,8 +28,10 @@ Stored = TypeVar("Stored")
 
 def pack(project: Project, path: Path, driver: Driver) -> None:
     archive = ArchiveWriter()
-    manifest = _Packer(archive).manifest(project).model_dump_json(indent=1)
     try:
+        if len(project.runs) > schema.MAX_RUNS:
+            raise TooLarge(f"it has more than {schema.MAX_RUNS:,} runs")
+        manifest = _Packer(archive).manifest(project).model_dump_json(indent=1)
         with atomic_path(path) as temporary:
             archive.write(temporary, manifest.encode(), driver)
     except TooLarge as excess:

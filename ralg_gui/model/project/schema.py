@@ -18,10 +18,14 @@ from solvers.statistics.inference import InferenceOptions
 
 FORMAT = "ralg-gui project"
 VERSION = 1
+MAX_RUNS = 1_000
+MAX_TERMS = 50_000
 MAX_FACTORS = 100
 
 
 def _sound_spec(spec: Spec) -> Spec:
+    if len(spec.terms) > MAX_TERMS:
+        raise ValueError(f"a model can have at most {MAX_TERMS:,} terms")
     if not all(0 < len(term.factors) <= MAX_FACTORS for term in spec.terms):
         raise ValueError(f"a term must have from 1 to {MAX_FACTORS} factors")
     if any(factor.lag < 0 for factor in (spec.response, *spec.predictors)):
@@ -172,8 +176,8 @@ class Manifest(Record):
     version: int = VERSION
     document: DocumentRecord
     view: Annotated[View, AfterValidator(_sound_view)] = View()
-    runs: list[RunRecord] = []
+    runs: Annotated[list[RunRecord], Field(max_length=MAX_RUNS)] = []
     current: int = -1
-    datasets: list[DatasetRecord] = []
-    tables: list[TableRecord] = []
-    columns: list[ColumnRecord] = []
+    datasets: Annotated[list[DatasetRecord], Field(max_length=MAX_RUNS + 1)] = []
+    tables: Annotated[list[TableRecord], Field(max_length=MAX_RUNS + 1)] = []
+    columns: Annotated[list[ColumnRecord], Field(fail_fast=True)] = []

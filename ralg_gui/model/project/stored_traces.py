@@ -5,7 +5,7 @@ import numpy as np
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.faults import require
-from solvers.trace import ProtocolLine, StepKind, Trace
+from solvers.trace import MAX_PROTOCOL_LINES, ProtocolLine, StepKind, Trace
 
 _INTEGERS = ("kind", "iteration", "evaluations", "steps", "sample", "basis", "leaving", "entering")
 _ROW_COLUMNS = ("basis", "leaving", "entering")
@@ -30,6 +30,7 @@ def read_trace(record: schema.TraceRecord, size: int, rows: int, archive: Archiv
         for name, member in record.columns.items()
     }
     lines = archive.array(record.protocol, np.float64, None, len(ProtocolLine._fields))
+    require(len(lines) <= MAX_PROTOCOL_LINES, "a protocol is too long")
     protocol = tuple(
         ProtocolLine(int(itn), f, fr, int(nfg), int(lsa), int(lsm))
         for itn, f, fr, nfg, lsa, lsm in map(np.ndarray.tolist, lines)

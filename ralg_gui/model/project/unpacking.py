@@ -29,6 +29,7 @@ _BROKEN_BYTES = (
     SyntaxError,
     TypeError,
 )
+_MOST_FAULTS = 10_000  # more take too long to list
 _UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
 
 
@@ -73,6 +74,7 @@ def _manifest(text: bytes) -> schema.Manifest:
     try:
         return schema.Manifest.model_validate_json(text)
     except ValidationError as error:
+        require(error.error_count() <= _MOST_FAULTS, f"its description has {error.error_count():,} faults")
         faults = error.errors(include_input=False)
         if all(fault["type"] in _UNKNOWN_FIELD for fault in faults):
             raise TooNew(f"it has the setting {str(faults[0]['loc'][-1])[:60]!r}") from error

@@ -141,6 +141,9 @@ def _column(manifest, name):
         ),
         (lambda m, f: f.update({_column(m, "w")["values"]: npy(np.ones(40, object))}), "damaged.*wrong type"),
         (lambda m, f: f.update({m["runs"][2]["fit"]["point"]: npy(np.ones(2))}), "damaged.*wrong shape"),
+        (lambda m, _: m.update(runs=m["runs"][:1] * 1001), "at most 1000"),
+        (lambda m, _: m["document"].update(start=[0] * 2_100_000), "past the limits.*values"),
+        (lambda m, _: m["document"].update(start=[None] * 20_000), "damaged.*20,000 faults"),
         (lambda _, f: f.update(padding=bytes(80_000_000)), "past the limits.*unpack"),
     ],
 )
