@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -46,8 +47,19 @@ def _is_regression(recipe: "Recipe") -> bool:
     return recipe.model == "regression"
 
 
-def _has_outliers(recipe: "Recipe") -> bool:
-    return recipe.outlier_share > 0
+def _has_outliers(settings: Any) -> bool:
+    return settings.outlier_share > 0
+
+
+def outlier_kind_parameter() -> Any:
+    """The declaration of `outlier_kind`, for any settings that have an `outlier_share`."""
+    return parameter(
+        "symmetric",
+        "Kind of outliers",
+        "Errors to either side, errors upwards only, or a wrong value of the first predictor (leverage).",
+        choices=OUTLIER_CHOICES,
+        applies=_has_outliers,
+    )
 
 
 @dataclass(frozen=True)
@@ -86,13 +98,7 @@ class Recipe(Settings):
     outlier_share: float = parameter(
         0.1, "Share of outliers", "The share of rows that are spoilt: 0.1 is one in ten.", low=0, high=0.5
     )
-    outlier_kind: str = parameter(
-        "symmetric",
-        "Kind of outliers",
-        "Errors to either side, errors upwards only, or a wrong value of the first predictor (leverage).",
-        choices=OUTLIER_CHOICES,
-        applies=_has_outliers,
-    )
+    outlier_kind: str = outlier_kind_parameter()
     outlier_size: float = parameter(
         10.0,
         "Outlier size",

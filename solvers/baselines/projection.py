@@ -28,7 +28,7 @@ class GradientProjection(Baseline):
     )
 
     def most_rows(self, m: int) -> int:
-        return min(5_000_000 // (m + 4), 200_000_000 // m**2)
+        return min(3_500_000 // (m + 4), 200_000_000 // m**2)
 
     def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
         return _Projection(programme, self.release)

@@ -9,7 +9,7 @@ from solvers.arrays import Floats, Ints
 from solvers.baselines.baseline import Baseline, LinearProgramme, Stepper, Steps
 from solvers.stopping import Stop
 
-MOST_ROWS = 40_000
+MOST_ROWS = 30_000
 STEP_CELLS = 3_000_000  # pivots × cells of the programme in one step, at most: some tens of milliseconds
 SINGLE_PIVOTS = 100  # a watched run shows this many one by one, and then ever longer steps
 OPTIONS = {
@@ -27,13 +27,13 @@ OPTIONS = {
 @dataclass(frozen=True)
 class _Simplex(Baseline):
     def most_rows(self, m: int) -> int:
-        return min(MOST_ROWS, 500_000 // (m + 4), 50_000_000 // m**2)
+        return min(MOST_ROWS, 350_000 // (m + 4), 50_000_000 // m**2)
 
 
 @dataclass(frozen=True)
 class SimplexPrimal(_Simplex):
     name = "simplex-primal"
-    title = "Simplex on the primal programme"
+    title = "Simplex (primal)"
     summary = "HiGHS on the programme with one equation per row. Exact, but it needs about n pivots."
 
     def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
@@ -43,7 +43,7 @@ class SimplexPrimal(_Simplex):
 @dataclass(frozen=True)
 class SimplexDual(_Simplex):
     name = "simplex-dual"
-    title = "Simplex on the dual programme"
+    title = "Simplex (dual)"
     summary = "HiGHS on the programme with one equation per coefficient. Exact, in few pivots."
 
     def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:

@@ -12,7 +12,7 @@ from solvers.experiments.experiment import Experiment
 from solvers.method import Method, Outcome
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.samples import OUTLIER_CHOICES, Recipe
+from solvers.samples import Recipe, outlier_kind_parameter
 
 ROW_STEP = 50
 
@@ -47,13 +47,7 @@ class Trials(Experiment):
     outlier_share: float = parameter(
         0.1, "Share of outliers", "The share of spoilt rows. The talk does not give its own.", low=0, high=0.5
     )
-    outlier_kind: str = parameter(
-        "symmetric",
-        "Kind of outliers",
-        "Errors to either side, errors upwards only, or a wrong value of the first predictor (leverage).",
-        choices=OUTLIER_CHOICES,
-        applies=lambda trials: trials.outlier_share > 0,
-    )
+    outlier_kind: str = outlier_kind_parameter()
     seed: int = parameter(1, "Seed", "The same seed gives the same samples.", low=0, high=2**31 - 1)
 
     def problem(self, n: int, m: int, trial: int, criterion: Criterion | None = None) -> Problem:

@@ -37,7 +37,7 @@ def _is_thorough(method: "GladSearch") -> bool:
 @dataclass(frozen=True)
 class GladSearch(Method):
     name = "glad"
-    title = "Node search (generalised LAD)"
+    title = "Node search (GLAD)"
     summary = "Searches the nodes for the least value of a concave loss, and proves it where that is cheap."
 
     search: str = parameter(
@@ -146,6 +146,7 @@ class _Run:
         meter.driver.check()
         self.search = Search(Rows(design, response, problem.weights[kept], problem.loss), meter, self._note)
         self.best: Node | None = None
+        self._latest: Node | None = None
         self.moves = -1  # the LAD node is the start
 
     def outcome(self, stop: Stop, *, exhaustive: bool) -> Outcome:

@@ -20,6 +20,7 @@ from solvers.statistics.windows_kernel import Slider
 
 MOST_COEFFICIENTS = 50_000_000  # of all windows together: 400 MB
 SLIDE_WORK = 4_000_000  # rows × m² for one call of the kernel, which keeps Stop prompt
+SLIDE_ROWS = 20_000  # new rows in a window, past which a whole fit is faster for its subsample
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ class _Run:
                 return
 
     def _can_slide(self, scaling: Scaling) -> bool:
-        small = self.size * self.problem.m**2 <= SLIDE_WORK
+        small = self.size * self.problem.m**2 <= SLIDE_WORK and min(self.step, self.size) <= SLIDE_ROWS
         return (
             isinstance(self.method, Nodal) and self.problem.criterion.lam == 0 and small and scaling.rank > 0
         )
