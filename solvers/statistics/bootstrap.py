@@ -7,14 +7,12 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.glad import GladSearch
 from solvers.problem import Problem
-from solvers.statistics.refits import AUTO, minimise
+from solvers.statistics.refits import nearby_point
 from solvers.statistics.reweighting import Reweighting
 from solvers.statistics.warm import can_anchor
 
 BATCH_CELLS = 2**17
-GLAD_WORK = 300  # evaluations of ρ per value of the data: enough to settle in the fit's own valley
 
 
 def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int, driver: Driver) -> Floats:
@@ -46,7 +44,6 @@ def refit_seconds(problem: Problem) -> float:
 
 
 def _refit_each(problem: Problem, start: Floats, driver: Driver, factors: Floats) -> Floats:
-    budget = GLAD_WORK * problem.n * max(int(np.count_nonzero(start)), 1) / 1e6
-    method = AUTO if problem.criterion.is_convex else GladSearch(starts=0, prove=False, budget=budget)
-    refits = (replace(problem, weights=problem.weights * each) for each in factors)
-    return np.array([minimise(refit, start, driver, method).point for refit in refits])
+    return np.array(
+        [nearby_point(replace(problem, weights=problem.weights * each), start, driver) for each in factors]
+    )

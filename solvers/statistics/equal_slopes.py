@@ -22,13 +22,14 @@ class SlopeTest:
     p_value: float | None = None
     p_values: Floats | None = None  # for each coefficient alone; NaN for the intercept and one without errors
     taus: tuple[float, ...] = ()  # the quantiles that were compared
+    method: str = ""  # of their standard errors: ker, nid or iid
     reason: str | None = None
 
 
 def compare_slopes(
     problem: Problem, taus: Floats, points: Floats, inferences: Sequence[Inference]
 ) -> SlopeTest:
-    """Test the quantiles that have errors, from nid, iid or ker; if they are too many, an even spread of them."""
+    """Test the quantiles that have errors from nid, iid or ker: of too many, an even spread."""
     if not problem.intercept:
         return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
     chosen = [k for k, inference in enumerate(inferences) if inference.root is not None]
@@ -45,7 +46,8 @@ def compare_slopes(
     p_values = np.full(problem.m, np.nan)
     for j in slopes:
         p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]
-    return SlopeTest(*_wald(taus, points[:, slopes], roots[:, slopes], n), p_values, tuple(taus.tolist()))
+    joint = _wald(taus, points[:, slopes], roots[:, slopes], n)
+    return SlopeTest(*joint, p_values, tuple(taus.tolist()), inferences[chosen[0]].method)
 
 
 def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, tuple[int, int], float]:

@@ -15,8 +15,21 @@ from solvers.result import Fit
 from solvers.statistics.bootstrap import bootstrap_points, refit_seconds
 from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
 from solvers.statistics.residuals import clean_residuals
-from solvers.statistics.sandwich import Untrusted, hc3_root, iid_root, ker_root, nid_root
-from solvers.statistics.trust import LEAST_BEYOND_IN_CATEGORY, check_trust, supporting_rows
+from solvers.statistics.sandwich import (
+    QuantilesCross,
+    Untrusted,
+    bandwidth,
+    hc3_root,
+    iid_root,
+    ker_root,
+    nid_root,
+)
+from solvers.statistics.trust import (
+    LEAST_BETWEEN_IN_CATEGORY,
+    LEAST_BEYOND_IN_CATEGORY,
+    check_trust,
+    supporting_rows,
+)
 from solvers.statistics.whitening import Whitening
 
 METHOD_CHOICES = {
@@ -28,6 +41,7 @@ METHOD_CHOICES = {
 }
 _IN_WORDS = {
     "nid": "Sandwich (nid) standard errors",
+    "capped": "Sandwich (nid) standard errors with densities capped for small categories",
     "iid": "Standard errors for errors of equal spread (iid)",
     "ker": "Kernel sandwich (ker) standard errors",
     "hc3": "Robust (HC3) standard errors",
@@ -128,29 +142,44 @@ def explained_share(problem: Problem, point: Floats, driver: Driver) -> float | 
     return 1 - plain.objective(point) / plain.objective(null)
 
 
+def _in_words(kind: str, options: InferenceOptions) -> str:
+    words = _IN_WORDS[kind].format(replicates=options.replicates, seed=options.seed)
+    return f"{words}, {100 * options.level:g} % intervals"
+
+
+def _with_errors(blank: Inference, point: Floats, root: Floats, freedom: int) -> Inference:
+    """Intervals and p-values from Student's t."""
+    from scipy.special import stdtr, stdtrit
+
+    se = np.hypot.reduce(root, axis=1, initial=0.0)
+    margin, p_values = stdtrit(freedom, (1 + blank.level) / 2) * se, 2 * stdtr(freedom, -np.abs(point) / se)
+    return replace(blank, se=se, low=point - margin, high=point + margin, p_values=p_values, root=root)
+
+
 class Inferrer:
     """Inference on one set of data, which is examined once for all the quantiles that are asked for."""
 
     def __init__(self, problem: Problem, dropped: tuple[int, ...], driver: Driver) -> None:
         self._problem, self._dropped, self._driver = without_idle_rows(problem), dropped, driver
+        self._rank = problem.m - len(dropped)
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
-        from scipy.special import stdtr, stdtrit
-
-        problem, method = with_criterion(self._problem, tau=tau), options.method_for(self._problem.criterion)
-        words = _IN_WORDS[method].format(replicates=options.replicates, seed=options.seed)
-        blank = Inference(method, f"{words}, {100 * options.level:g} % intervals", options.level)
+        problem = with_criterion(self._problem, tau=tau)
+        method = options.method_for(problem.criterion)
+        blank = Inference(method, _in_words(method, options), options.level)
         try:
-            root, reason = self._trusted(self._root(problem, point, method, options), tau, method)
+            check_trust(problem, residuals := clean_residuals(problem, point), self._rank, method)
+            capped = method == "nid" and options.method == "auto" and self._has_small_category(tau)
+            root = self._root(problem, point, residuals, options, capped)
+            root, reason = self._trusted(root, tau, method)
         except Untrusted as refusal:
+            if isinstance(refusal, QuantilesCross) and options.method == "auto":
+                return self.at(point, tau, replace(options, method="ker"))
             return replace(blank, reason=f"There are no standard errors: {refusal}")
-        se, freedom = np.hypot.reduce(root, axis=1, initial=0.0), problem.n - self._frame.rank
-        margin, p_values = (
-            stdtrit(freedom, (1 + options.level) / 2) * se,
-            2 * stdtr(freedom, -np.abs(point) / se),
+        described = replace(
+            blank, description=_in_words("capped" if capped else method, options), reason=reason
         )
-        low, high = point - margin, point + margin
-        return replace(blank, se=se, low=low, high=high, p_values=p_values, reason=reason, root=root)
+        return _with_errors(described, point, root, problem.n - self._rank)
 
     @cached_property
     def _frame(self) -> Whitening:
@@ -160,9 +189,13 @@ class Inferrer:
     def _support(self) -> Floats:
         return supporting_rows(self._problem, self._dropped, self._driver)
 
-    def _root(self, problem: Problem, point: Floats, method: str, options: InferenceOptions) -> Floats:
-        driver, tau, residuals = self._driver, problem.criterion.tau, clean_residuals(problem, point)
-        check_trust(problem, residuals, problem.m - len(self._dropped), method)
+    def _has_small_category(self, tau: float) -> bool:
+        return self._support.min() * 2 * bandwidth(tau, self._problem.n) < LEAST_BETWEEN_IN_CATEGORY
+
+    def _root(
+        self, problem: Problem, point: Floats, residuals: Floats, options: InferenceOptions, capped: bool
+    ) -> Floats:
+        driver, tau, method = self._driver, problem.criterion.tau, options.method_for(problem.criterion)
         if self._frame.scaling.dropped != self._dropped:
             raise Untrusted("some columns only repeat others. The automatic method drops them.")
         if method == "boot":
@@ -170,7 +203,7 @@ class Inferrer:
             triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
             return triangle.T / math.sqrt(len(points) - 1)
         if method == "nid":
-            return nid_root(replace(self._frame, problem=problem), point, tau, driver)
+            return nid_root(replace(self._frame, problem=problem), point, tau, driver, capped=capped)
         formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]
         return formula(self._frame, residuals * self._frame.row_scales, tau, driver)
 

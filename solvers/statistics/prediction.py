@@ -13,7 +13,13 @@ from solvers.problem import Problem
 from solvers.result import Fit
 from solvers.statistics.folds import split
 from solvers.statistics.hull import Hull
-from solvers.statistics.refits import minimise, quantile_points, with_criterion, with_rows, without_idle_rows
+from solvers.statistics.refits import (
+    nearby_point,
+    quantile_points,
+    with_criterion,
+    with_rows,
+    without_idle_rows,
+)
 
 BAND_FOLDS = 10
 ROWS_BEYOND = 3  # per coefficient; with fewer, a quantile's fit hugs its own rows and the band is too narrow
@@ -130,6 +136,6 @@ def _held_out_errors(problem: Problem, point: Floats, driver: Driver) -> Floats:
     for fold in split(problem, min(BAND_FOLDS, problem.n), seed=1, ordered=False):
         training = with_criterion(fold.training, lam=problem.criterion.lam * fold.share)
         errors[fold.held_out] = with_rows(problem, fold.held_out).residuals(
-            minimise(training, point, driver).point
+            nearby_point(training, point, driver)
         )
     return errors

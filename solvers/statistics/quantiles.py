@@ -132,8 +132,9 @@ def _with_inference(
     problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
 ) -> QuantileFits:
     inferences = _infer_each(problem, fits, options, driver)
-    # The test needs the covariance between quantiles, which the formulas give.
-    for_test = _infer_each(problem, fits, DEFAULTS, driver) if options.method == "boot" else inferences
+    # The bootstrap gives no covariance between quantiles, and with many slopes nid rejects far too often.
+    by_kernel = options.method in ("auto", "boot")
+    for_test = _infer_each(problem, fits, InferenceOptions("ker"), driver) if by_kernel else inferences
     test = compare_slopes(problem, fits.taus, fits.points, for_test)
     shares = [
         explained_share(with_criterion(problem, tau=tau), point, driver)

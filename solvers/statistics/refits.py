@@ -9,12 +9,14 @@ import numpy as np
 from solvers.arrays import Bools, Floats, Ints
 from solvers.auto import Auto
 from solvers.driver import Driver
+from solvers.glad import GladSearch
 from solvers.method import Method, Outcome
 from solvers.problem import Problem
 from solvers.statistics.warm import Anchor, can_anchor
 from solvers.stopping import Stop
 
 AUTO = Auto()
+GLAD_WORK = 300  # evaluations of ρ per value of the data: enough to settle in the fit's own valley
 LONG = 200_000  # rows from which a cold start, which reads them only a few times, is as quick as a warm one
 
 
@@ -36,6 +38,14 @@ def minimise(problem: Problem, start: Floats | None, driver: Driver, method: Met
     outcome = method.solve(problem, start, driver.inner())
     driver.check()
     return outcome
+
+
+def nearby_point(problem: Problem, start: Floats, driver: Driver) -> Floats:
+    """The fit of a problem much like the one that `start` solves. GLAD searches only around there."""
+    if problem.criterion.is_convex:
+        return minimise(problem, start, driver).point
+    budget = GLAD_WORK * problem.n * max(int(np.count_nonzero(start)), 1) / 1e6
+    return minimise(problem, start, driver, GladSearch(starts=0, prove=False, budget=budget)).point
 
 
 def null_point(problem: Problem, driver: Driver) -> Floats:
@@ -70,7 +80,7 @@ def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Ou
     stretch = 1.0
     for step in steps:
         before, tau = tau, step.criterion.tau
-        usual = anchor.usual_size(tau) / 2 + 3 * step.n * abs(tau - before)
+        usual = anchor.usual_size(tau) + 3 * step.n * abs(tau - before)
         node, size = anchor.follow(step, round(stretch * usual))
         stretch = max(1.0, 0.9 * size / usual)
         yield Outcome(node.point, Stop.NO_DESCENT, 0, 0, dropped=node.dropped, node=node)

@@ -16,7 +16,6 @@ from solvers.problem import Problem
 from solvers.statistics.warm import Anchor, Band, multipliers
 
 FRESH_MOVES = 8  # so few moves from a fresh inverse gather no rounding error worth a second inverse
-WIDEN_BELOW = 0.8  # if the first band holds a smaller share of a batch, the next batch skips it
 
 
 class Reweighting:
@@ -24,7 +23,7 @@ class Reweighting:
 
     def __init__(self, problem: Problem, point: Floats, driver: Driver) -> None:
         anchor = Anchor(problem, driver, point)
-        self._size = anchor.usual_size(problem.criterion.tau)
+        self._size = 4 * anchor.usual_size(problem.criterion.tau)
         anchor.follow(problem, self._size)
         self._scaling, self._level = anchor.programme.scaling, cache(partial(_Level, anchor))
 
@@ -34,8 +33,6 @@ class Reweighting:
 
     def _coordinates(self, factors: Floats, size: int) -> Floats:
         coordinates, solved = self._level(size).solve(factors)
-        if size == self._size and len(solved) >= 10 and solved.mean() < WIDEN_BELOW:
-            self._size *= 2
         if not solved.all():
             coordinates[~solved] = self._coordinates(factors[~solved], 2 * size)
         return coordinates

@@ -14,10 +14,15 @@ from solvers.statistics.whitening import Whitening
 
 NORMAL = NormalDist()
 FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than rounding error
+MOST_CROSSED = 0.01  # of the rows
 
 
 class Untrusted(Exception):
     """Standard errors would mislead. The message follows "There are no standard errors:"."""
+
+
+class QuantilesCross(Untrusted):
+    """nid does not apply, but ker may."""
 
 
 def hall_sheather(tau: float, n: int) -> float:
@@ -34,12 +39,24 @@ def bandwidth(tau: float, n: int) -> float:
     return h
 
 
-def nid_root(frame: Whitening, point: Floats, tau: float, driver: Driver) -> Floats:
-    """fᵢ = 2h / xᵢ·(a(τ + h) − a(τ − h)), and 0 where that difference is not positive."""
-    h = bandwidth(tau, frame.problem.n)
-    lower, upper = quantile_points(frame.problem, np.array([tau - h, tau + h]), point, driver)
-    widths = rise(frame.problem, lower, upper) * frame.row_scales
+def nid_root(frame: Whitening, point: Floats, tau: float, driver: Driver, *, capped: bool) -> Floats:
+    """fᵢ = 2h / xᵢ·(a(τ + h) − a(τ − h)), and 0 where that difference is not positive.
+
+    In a small category the two fits can all but meet by chance, and its huge f then shrinks every error.
+    `capped` prevents that: no f may exceed the median.
+    """
+    problem = frame.problem
+    h = bandwidth(tau, problem.n)
+    lower, upper = quantile_points(problem, np.array([tau - h, tau + h]), point, driver)
+    widths = rise(problem, lower, upper) * frame.row_scales
+    if not problem.intercept and (np.mean(widths < 0) > MOST_CROSSED or not widths.any()):
+        raise QuantilesCross(
+            "without an intercept the fits of neighbouring quantiles cross, which nid cannot allow for. "
+            "Choose the automatic errors."
+        )
     densities = np.divide(2 * h, widths, out=np.zeros(len(widths)), where=widths > 0)
+    if capped and densities.any():
+        densities = np.minimum(densities, np.median(densities[densities > 0]))
     return _density_root(frame, densities, tau, driver)
 
 

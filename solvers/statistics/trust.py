@@ -13,6 +13,7 @@ from solvers.statistics.whitening import Whitening
 LEAST_FREEDOM = 3  # rows beyond the coefficients, where errors rest on more than the normal law
 LEAST_BEYOND = {"nid": 5, "boot": 5, "iid": 10, "ker": 20}  # rows beyond an extreme quantile
 LEAST_BEYOND_IN_CATEGORY = 2.4
+LEAST_BETWEEN_IN_CATEGORY = 6  # rows between the two fits of nid
 
 
 def check_trust(problem: Problem, residuals: Floats, m: int, method: str) -> None:

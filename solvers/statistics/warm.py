@@ -45,9 +45,9 @@ class Anchor:
             self._settle(self.programme.scaling.from_point(start), self.whole.basis)
 
     def usual_size(self, tau: float) -> int:
-        """A band that holds the sampling error of a fit: 4√(τ(1 − τ)·mn) rows."""
+        """The rows within the sampling error of a fit, on both sides: about 2√(τ(1 − τ)·mn)."""
         m, n = self.whole.columns.shape
-        return 2 * m + math.ceil(4 * math.sqrt(tau * (1 - tau) * m * n))
+        return m + math.ceil(2 * math.sqrt(tau * (1 - tau) * m * n))
 
     def follow(self, problem: Problem, size: int) -> tuple[Node, int]:
         """Move to the minimum for another τ or λ, trying a band of `size` rows first.

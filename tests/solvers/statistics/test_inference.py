@@ -32,6 +32,8 @@ def test_errors_match_r(name, expected, method):
     X, y, weights = reference_data(name)
     found, theirs = inferred(X, y, method, weights, tau=expected["tau"]), expected["se"][method]
     assert found.reason is None
+    if method == "nid":
+        assert inferred(X, y, "auto", weights, tau=expected["tau"]).se.tolist() == found.se.tolist()
     if expected["unique"] and "Solution may be nonunique" not in theirs["messages"]:
         assert found.se == pytest.approx(theirs["values"], rel=1e-4)
     else:
@@ -143,6 +145,19 @@ def test_intervals_cover_the_truth_under_unequal_spread(method, criterion):
         found = inferred(x, 2 * x + (1 + x) * random.standard_normal(200), method, **criterion)
         hits += found.low[1] <= slope <= found.high[1]
     assert 0.9 <= hits / 200 <= 0.995
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_automatic_intervals_cover_where_plain_nid_fails(intercept):
+    """With 20 categories of 10 rows nid covers about 80 %, and without an intercept about 20 %."""
+    random, hits = np.random.default_rng(6), 0
+    categories = np.eye(20).repeat(10, axis=0)[:, 1 : 20 if intercept else 1]
+    for _ in range(100):
+        X, y = np.column_stack([categories, random.standard_normal(200)]), random.standard_normal(200)
+        found = inferred(X, y, intercept=intercept)
+        hits += found.low[-1] <= 0 <= found.high[-1]
+    assert hits >= 88
+    assert ("capped" if intercept else "(ker)") in found.description
 
 
 def test_only_a_long_bootstrap_is_not_quick():

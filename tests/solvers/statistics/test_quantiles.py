@@ -33,8 +33,9 @@ def test_engel_matches_r_whatever_the_order_of_the_quantiles():
 @pytest.mark.parametrize(
     ("name", "taus", "method", "statistic", "degrees", "p_value"),
     [  # anova.rq of quantreg 5.94
-        ("engel", FIVE, "auto", 11.4657498588, (4, 1171), 3.92690369111e-09),
-        ("engel", FIVE, "boot", 11.4657498588, (4, 1171), 3.92690369111e-09),
+        ("engel", FIVE, "nid", 11.4657498588, (4, 1171), 3.92690369111e-09),
+        ("engel", FIVE, "auto", 10.7770098961, (4, 1171), 1.39837696977e-08),
+        ("engel", FIVE, "boot", 10.7770098961, (4, 1171), 1.39837696977e-08),
         ("engel", FIVE, "ker", 10.7770098961, (4, 1171), 1.39837696977e-08),
         ("engel_weighted", FIVE[1:4], "nid", 24.1790743126, (2, 703), 6.99158508866e-11),
     ],
@@ -42,11 +43,22 @@ def test_engel_matches_r_whatever_the_order_of_the_quantiles():
 def test_equal_slopes_matches_r(name, taus, method, statistic, degrees, p_value):
     test = fit_quantiles(reference_problem(name), taus, InferenceOptions(method, replicates=20)).slope_test
     assert (test.statistic, test.p_value) == pytest.approx((statistic, p_value), rel=1e-3)
-    assert test.degrees == degrees
+    assert (test.degrees, test.method) == (degrees, "nid" if method == "nid" else "ker")
+
+
+def test_equal_slopes_are_seldom_rejected_when_there_are_many():
+    """On these samples the test with nid errors rejects most of the time."""
+    random = np.random.default_rng(1)
+    problems = [
+        Problem.of(random.standard_normal((1000, 20)), random.standard_normal(1000)) for _ in range(12)
+    ]
+    assert sum(fit_quantiles(each, FIVE).slope_test.p_value < 0.05 for each in problems) <= 2
 
 
 def test_each_slope_alone_matches_r():
-    test = fit_quantiles(reference_problem("grunfeld", slice(2)), FIVE[1:4]).slope_test
+    test = fit_quantiles(
+        reference_problem("grunfeld", slice(2)), FIVE[1:4], InferenceOptions("nid")
+    ).slope_test
     assert test.statistic == pytest.approx(15.0749164572, rel=1e-4)
     assert test.p_values == pytest.approx([np.nan, 1.02852439321e-06, 2.18114390583e-03], 1e-3, nan_ok=True)
 
