@@ -85,6 +85,8 @@ def _options_that_give(design: Design, driver: Driver) -> ImportOptions | None:
     dataset, spec = design.dataset, design.spec
     if dataset.source is None or dataset.options is None or dataset.edited:
         return None
+    if len(dataset.excluded) > MAX_LISTED_NUMBERS:
+        return None
     used = {spec.response.column, spec.weights, *(factor.column for factor in spec.predictors)}
     brief = replace(dataset.options, kinds=tuple(each for each in dataset.options.kinds if each[0] in used))
     choices, path = dict.fromkeys([brief, dataset.options]), Path(dataset.source)

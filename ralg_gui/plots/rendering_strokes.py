@@ -118,7 +118,9 @@ class _Engine(QPaintEngine):
         pen = QPen(painter.pen())
         pen.setWidthF(pen.widthF() or 1.0)
         pen.setCosmetic(False)
-        if painter.brush().style() != Qt.BrushStyle.NoBrush:
-            pen.setColor(pen.color().rgb())  # in a PDF, each symbol's translucent rim would take a kilobyte
+        if pen.widthF() < 1 and painter.brush().style() != Qt.BrushStyle.NoBrush:
+            pen.setStyle(
+                Qt.PenStyle.NoPen
+            )  # a symbol's faint rim: PDF viewers thicken it, and it bloats files
         self._page.setPen(pen)
         return True

@@ -124,6 +124,8 @@ class ViewExports(QObject):
         self._outlet.save_table(grid.title, lambda _: grid)
 
     def _picture(self, canvas: Canvas) -> Picture:
+        canvas.left.emit()  # what the pointer lights up is no part of the plot
+        canvas.draw()
         if any(each.property("ownFits") for each in lineage(canvas)):
             return as_seen(canvas)
         return with_caveat(as_seen(canvas), self._bench.desk.timeline.stage)

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,10 +15,12 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
+from ralg_gui.plots.canvas import Canvas
 from ralg_gui.plots.look import Look
 from ralg_gui.plots.picture import Axis, Line, Picture, Points
 from ralg_gui.plots.rendering import figure_of
 from ralg_gui.plots.rendering_files import save_figure
+from ralg_gui.plots.rendering_report import save_report
 from ralg_gui.shell.theme import apply_look
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
@@ -231,6 +234,18 @@ def test_other_viewers_show_what_the_png_shows(qapp, tmp_path, suffix, viewer):
     assert not theirs[:20].any() and not theirs[-30:].any()
 
 
+def test_what_the_pointer_lights_up_is_not_saved(fitted, tmp_path):
+    canvas, saved = fitted.bench.solve.surface.canvas, []
+    for hovering in (False, True):
+        count = len(canvas.picture.marks)
+        if hovering:
+            fitted.qtbot.mouseMove(canvas.viewport(), canvas.viewport().rect().center())
+            fitted.wait_until(lambda count=count: len(canvas.picture.marks) > count)
+        right_click(fitted, canvas, "Save plot as")
+        saved.append(save_as(fitted, tmp_path / f"{hovering}.svg").read_bytes())
+    assert saved[0] == saved[1]
+
+
 def test_the_html_report_is_self_contained(fitted, tmp_path):
     export(fitted, "Report as HTML")
     html = save_as(fitted, tmp_path / "report.html").read_text(encoding="utf-8")
@@ -246,6 +261,15 @@ def test_the_pdf_report_says_what_is_not_proved(fitted, tmp_path):
     text = pdf_text(save_as(fitted, tmp_path / "report.pdf"))
     for part in (NAME, "Proved optimal no", "“=1+1” is missing", "Convergence", "not proved optimal"):
         assert part in text
+
+
+@needs_poppler
+def test_a_wide_table_stays_on_the_page(fitted, tmp_path):
+    wide = replace(fitted.run, ranges=np.full((2, 2), -1.23456e-100))
+    dataset = replace(wide.design.dataset, truth=dict.fromkeys(wide.names, -1.23456e-100))
+    save_report(replace(wide, design=replace(wide.design, dataset=dataset)), tmp_path / "wide.pdf", Driver())
+    boxes = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "wide.pdf", "-"]).decode()
+    assert "squares" in boxes and max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 550
 
 
 def test_a_function_has_a_report_and_frames(user, tmp_path):
@@ -276,6 +300,7 @@ def test_a_gif_of_thirty_steps_is_small(thirty_steps, tmp_path):
         corners = [frame.convert("RGB").getpixel((0, 0)) for frame in ImageSequence.Iterator(gif)]
         assert corners == [(255, 255, 255)] * 30 and gif.width == 1000
     assert path.stat().st_size < 2_000_000
+    assert not [each for each in QApplication.topLevelWidgets() if isinstance(each, Canvas)]
 
 
 @pytest.mark.parametrize(("command", "name"), [("Replay as GIF", "film.gif"), ("Replay as frames", "film")])
