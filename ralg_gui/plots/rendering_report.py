@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextOption,
 )
 
 from ralg_gui.export.report import report_html, report_title
@@ -110,7 +111,10 @@ class _Pages:
         """Return where it ends on the last page."""
         document = QTextDocument()
         document.setDefaultFont(self._font)
-        document.setUseDesignMetrics(True)
+        wrapping = QTextOption()
+        wrapping.setWrapMode(QTextOption.WrapMode.WordWrap)  # or a full table breaks names after each letter
+        wrapping.setUseDesignMetrics(True)
+        document.setDefaultTextOption(wrapping)
         document.setDocumentMargin(0)
         document.setHtml(html)
         document.setPageSize(self.body.size())

@@ -269,7 +269,8 @@ def test_a_wide_table_stays_on_the_page(fitted, tmp_path):
     dataset = replace(wide.design.dataset, truth=dict.fromkeys(wide.names, -1.23456e-100))
     save_report(replace(wide, design=replace(wide.design, dataset=dataset)), tmp_path / "wide.pdf", Driver())
     boxes = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "wide.pdf", "-"]).decode()
-    assert "squares" in boxes and max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 550
+    assert "squares" in boxes and ">Estimate<" in boxes
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < 550
 
 
 def test_a_function_has_a_report_and_frames(user, tmp_path):
