@@ -119,8 +119,7 @@ class _Engine(QPaintEngine):
         pen.setWidthF(pen.widthF() or 1.0)
         pen.setCosmetic(False)
         if pen.widthF() < 1 and painter.brush().style() != Qt.BrushStyle.NoBrush:
-            pen.setStyle(
-                Qt.PenStyle.NoPen
-            )  # a symbol's faint rim: PDF viewers thicken it, and it bloats files
+            # A symbol's faint rim: PDF viewers thicken it, and it would be most of the file.
+            pen.setStyle(Qt.PenStyle.NoPen)
         self._page.setPen(pen)
         return True

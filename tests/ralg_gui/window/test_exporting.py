@@ -95,7 +95,7 @@ def press_copy(user, widget):
 
 
 def svg_texts(path):
-    return [each.text for each in ElementTree.parse(path).iterfind(".//{*}text")]
+    return [each.text.replace("\xa0", " ") for each in ElementTree.parse(path).iterfind(".//{*}text")]
 
 
 def pdf_text(path):
