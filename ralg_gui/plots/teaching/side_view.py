@@ -51,7 +51,7 @@ def side_view_picture(
         marks.append(Points(*best, 17, "star", label="optimum" if stage.best.optimal else "best found"))
     screen = relief.screen
     across, up = (
-        Axis(span=(screen.left - 0.2, screen.right + 0.2)),
+        Axis(span=(screen.left - 0.45, screen.right + 0.45)),
         Axis(span=(screen.bottom - 0.15, screen.top)),
     )
     return Picture(TITLE, across, up, marks, ground.note, bare=True)
