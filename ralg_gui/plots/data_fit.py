@@ -42,7 +42,9 @@ def data_fit_picture(stage: Stage) -> Picture:
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
     else:
         ends = np.array([x.min(), x.max()])
-        marks.append(Line(ends, ends, 1.2, dashed=True, colour=Ink.MUTED, label="fitted = observed"))
+        marks.append(
+            Line(ends, ends, 1.2, dashed=True, colour=Ink.MUTED, label="fitted = observed", framed=False)
+        )
         title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
     if stage.current is not None:
         basis = stage.current.basis[stage.current.basis < len(x)]

@@ -134,7 +134,7 @@ def _star(x: float, y: float, proved: bool) -> Points:
 def _note(terrain: Terrain) -> str:
     parts = [terrain.ground.note]
     if terrain.crossing > len(terrain.rows):
-        parts.append(f"the {len(terrain.rows)} most central of {terrain.crossing:,} lines")
+        parts.append(f"{len(terrain.rows)} of {terrain.crossing:,} lines")
     if terrain.surface.sample is not None:
         parts.append(f"surface estimated from {terrain.surface.sample:,} rows")
     return "; ".join(filter(None, parts))

@@ -10,7 +10,7 @@ from ralg_gui.plots.look import CURRENT, Look
 from ralg_gui.shell.theme import apply_look
 from ralg_gui.shell.workbench import Workbench
 
-DEFAULT_SIZE = (1400, 880)
+DEFAULT_SIZE = QSize(1400, 880)
 
 
 def remembered_look(settings: QSettings) -> Look:
@@ -45,9 +45,12 @@ def install(bench: Workbench) -> None:
 
     bench.commands.add("View/look", "&Reset the layout", reset_layout)
     bench.closing.connect(remember)
-    bench.resize(QSize(*DEFAULT_SIZE).boundedTo(bench.screen().availableSize()))
+    screen = bench.screen().availableSize()
+    bench.resize(DEFAULT_SIZE.boundedTo(screen * 0.9))
     if isinstance(geometry := settings.value("geometry"), QByteArray):
         bench.restoreGeometry(geometry)
+    elif bench.size() != DEFAULT_SIZE and QGuiApplication.platformName() != "offscreen":
+        bench.setWindowState(Qt.WindowState.WindowMaximized)  # a small screen has no room to spare
     for name, each in splitters.items():
         if isinstance(state := settings.value(name), QByteArray):
             each.restoreState(state)

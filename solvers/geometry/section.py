@@ -29,14 +29,19 @@ class Rows:
         return Rows(offsets, self.slopes * box.half_size[:, None], self.weights, self.loss)
 
     def crossing(self, box: Box, most: int) -> tuple[Ints, int]:
-        """The rows whose lines pass nearest the middle of the box, and how many lines cross it at all."""
+        """Rows whose lines cross the box, and how many do.
+
+        Of too many, it keeps those that pass nearest the middle and an even sample of all.
+        """
         local = self.within(box)
         reach = np.abs(local.slopes).sum(axis=0)
         crossing = np.flatnonzero((np.abs(local.offsets) < reach) & (self.weights > 0))
         if len(crossing) <= most:
             return crossing, len(crossing)
         distances = np.abs(local.offsets[crossing]) / np.hypot(*local.slopes[:, crossing])
-        return np.sort(crossing[np.argpartition(distances, most)[:most]]), len(crossing)
+        nearest = np.argpartition(distances, most // 3)[: most // 3]
+        others = np.linspace(0, len(crossing) - 1, most - len(nearest)).astype(np.int64)
+        return crossing[np.union1d(nearest, others)], len(crossing)
 
     def segments(self, box: Box) -> Floats:
         """Two ends (n × 2 × 2) for each line, a little outside the box; NaN for a row with no line here."""

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -26,7 +28,7 @@ def test_engel_is_centred_until_told_otherwise(user):
     user.command("Engel")
     surface = user.bench.solve.surface
     assert surface.canvas.picture.x.label == "fit at mean income"
-    assert "most central" in surface.canvas.picture.note
+    assert re.fullmatch(r"\d\d of 2\d\d lines", surface.canvas.picture.note)
     user.click(surface.centred)
     star = mark(surface.canvas, "optimum")
     assert (surface.canvas.picture.x.label, star.x, star.y) == (
