@@ -1,12 +1,14 @@
 """Axes whose ticks stay readable at any scale."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
 from ralg_gui.plots.look import Look
@@ -14,6 +16,7 @@ from ralg_gui.plots.picture import Axis, Ink, Span
 from solvers.arrays import Floats
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_OVERHANG = 50  # pixels by which a label may be longer than its axis
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class TickedAxis(pg.AxisItem):
     def fit_to_ticks(self) -> None:
         """Take just the room that the ticks need, before they are first painted."""
         metrics = QFontMetricsF(self._look.font(8.5))
-        room = metrics.height() * (1.6 if self._axis.label else 0.2) + 8
+        room = metrics.height() * (1.3 if self._axis.label else 0.2) + 7
         if self.orientation == "bottom":
             self.setHeight(room + metrics.height())
             return
@@ -70,25 +73,20 @@ class TickedAxis(pg.AxisItem):
         widest = max(map(metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0.0)
         self.setWidth(room + 8 * math.ceil(widest / 8))  # in steps, so that panning does not shake the plot
 
-    def labelString(self) -> str:
-        return ""
-
     def _updateLabel(self) -> None:
         """pyqtgraph would set the label as HTML; a column's name must stay text."""
         self._caption()
 
     def resizeEvent(self, event: object = None) -> None:
-        if hasattr(self, "_axis"):
-            self._caption()
-        super().resizeEvent(event)
+        self._caption()
 
     def _caption(self) -> None:
-        if not hasattr(self, "_axis"):
+        if not hasattr(self, "_axis"):  # pyqtgraph's constructor gets here first
             return
         length = self.width() if self.orientation == "bottom" else self.height()
         metrics = QFontMetricsF(self._look.font())
         self.label.setPlainText(
-            metrics.elidedText(self._axis.label, pg.QtCore.Qt.ElideRight, max(length, 60))
+            metrics.elidedText(self._axis.label, Qt.TextElideMode.ElideRight, length + _OVERHANG)
         )
         self.label.setDefaultTextColor(self._look.colour(Ink.TEXT))
         self.picture = None
@@ -101,9 +99,9 @@ class TickedAxis(pg.AxisItem):
             return [(1.0, [place for place in places if low <= place <= high])]
         if not 0 < high - low < math.inf:
             return [(1.0, [])]
-        gap = (36 if self.orientation != "bottom" else 70) * self._look.scale
+        gap = (30 if self.orientation != "bottom" else 70) * self._look.scale
         for _ in range(4):
-            spacing, values = self._spaced(low, high, max(pixels / gap, 2.5))
+            spacing, values = self._spaced(low, high, max(pixels / gap, 3.5))
             longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
             if self.orientation != "bottom" or len(values) * (longest + 2) * 7 * self._look.scale < pixels:
                 break
@@ -130,7 +128,7 @@ class TickedAxis(pg.AxisItem):
             return [names[value][1] for value in values]
         data = [self._scale.to_data(value) for value in values]
         if self._axis.log:
-            return [f"{value:.6g}" if 0.9e-3 < value < 1.1e5 else _power_of_ten(value) for value in data]
+            return [f"{value:.6g}" if 0.9e-3 < value < 1.1e4 else _power_of_ten(value) for value in data]
         step = spacing * self._scale.unit
         if self._axis.dates and all(abs(value) < 1e6 for value in data):
             moments = [np.datetime64(round(value * 86_400), "s") for value in data]
@@ -172,4 +170,4 @@ def _evenly_written(values: Sequence[float], step: float) -> list[str]:
         texts = [
             f"{value:.{first_digit - last_digit + 1}g}" if abs(value) > step / 2 else "0" for value in values
         ]
-    return [text.replace("-", "−") for text in texts]
+    return [re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−") for text in texts]

@@ -68,7 +68,7 @@ class Canvas(pg.GraphicsView):
         for column, item in ((0, self._y_axis), (1, self._view), (3, self._bar.strip), (4, self._bar.axis)):
             grid.addItem(item, 1, column)
         grid.addItem(self._x_axis, 2, 1)
-        grid.layout.setRowSpacing(0, 8)
+        grid.layout.setRowSpacing(0, 6)
         grid.layout.setColumnStretchFactor(1, 100)
         self._grid = grid
         self.setCentralItem(grid)
