@@ -44,8 +44,17 @@ def read_by_precedent(
 
 
 def standing_options(dataset: Dataset) -> ImportOptions:
-    """What the user chose for this dataset, with the kinds that its columns have now."""
+    """For a file that takes this dataset's place: the user's choices, and the kinds of all its columns."""
     return replace(dataset.chosen, kinds=tuple((each.name, each.kind) for each in dataset.table.columns))
+
+
+def choices_so_far(dataset: Dataset) -> ImportOptions:
+    """What the user chose for this dataset, with the kinds that were changed after it was read."""
+    found = dict(dataset.options.kinds) if dataset.options else {}
+    changed = {
+        each.name: each.kind for each in dataset.table.columns if each.kind is not found.get(each.name)
+    }
+    return replace(dataset.chosen, kinds=tuple((dict(dataset.chosen.kinds) | changed).items()))
 
 
 def with_new_data(old: Regression, new: Dataset) -> Regression:

@@ -15,7 +15,14 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import Example, examples
 from ralg_gui.model.project import SUFFIX, Project, is_project, read_project
-from ralg_gui.model.replacing import Source, read_dataset, standing_options, with_new_data, with_new_reading
+from ralg_gui.model.replacing import (
+    Source,
+    choices_so_far,
+    read_dataset,
+    standing_options,
+    with_new_data,
+    with_new_reading,
+)
 from ralg_gui.model.spec import default_spec
 from ralg_gui.model.wording import counted
 from ralg_gui.panels.import_dialog import ImportDialog
@@ -114,7 +121,9 @@ class Opening(QObject):
             )
         else:
             warning = _EDITS_ARE_LOST if dataset.edited else None
-            self._show_options(_Reading(source, self._reread, dataset.chosen, dataset.options, warning))
+            self._show_options(
+                _Reading(source, self._reread, choices_so_far(dataset), dataset.options, warning)
+            )
 
     def ask_replacement(self) -> None:
         path = self._choose_file("Replace data", "Tables")

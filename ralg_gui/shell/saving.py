@@ -40,6 +40,7 @@ class Saving(QObject):
         self._saved: _Work | None = self._work()  # None for recovered work, which no file holds
         self._suggested: Path | None = None
         self._waiting: Action | None = None  # for a save to end
+        self._is_written = False  # whether the latest save got to its end
         self._writing = Lane(self, "Saving")
         self.autosave = Autosave(self, lambda: (project_of(bench), self._destination()))
 
@@ -102,17 +103,20 @@ class Saving(QObject):
             remember(self._bench.settings, path)
             self._bench.tell(f"Saved {path}")
             self._follow_work()
-            if not self._writing.busy and (waiting := self._waiting) is not None:
-                self._waiting = None
-                self._before_leaving(waiting)
+            self._is_written = not self._writing.busy
 
-        self._waiting = then
-        self._bench.tell("")
+        self._waiting, self._is_written = then, False
         self._writing.follow(partial(write_project, project, path), done)
 
     def _note_end(self, busy: bool) -> None:
-        if not busy:
-            self._waiting = None  # the save failed or was stopped, so the work stays open
+        """If the save failed or was stopped, the work stays open."""
+        if busy:
+            return
+        waiting, self._waiting = self._waiting, None
+        if not self._is_written:
+            self._bench.tell("The project was not saved.")
+        elif waiting is not None:
+            self._before_leaving(waiting)
 
     def _before_leaving(self, leave: Action) -> None:
         _accept_typing()

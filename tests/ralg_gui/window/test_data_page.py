@@ -8,6 +8,7 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.spec import Factor, Spec
 from ralg_gui.panels import data_table
+from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.tables.table import Kind, Table
 from tests.user import LEFT
 
@@ -148,6 +149,9 @@ def test_labels_and_types(user, page):
         assert refusal in page.notice.text() and page.kind.choice.currentText() != kind
     user.command("Undo")
     assert dataset(user).table["g"].kind is Kind.CATEGORY
+    user.command("Import options")
+    user.click(user.bench.findChild(ImportDialog).import_button)
+    assert user.session.design.names == ["Intercept", "g: 2", "x"]
 
 
 def test_only_the_cells_on_screen_are_looked_at(user, monkeypatch):

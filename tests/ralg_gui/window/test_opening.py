@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import xlsxwriter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
@@ -65,9 +66,7 @@ def test_a_doubt_past_the_preview_is_still_named(user, file):
     assert not user.bench.has_data()
 
 
-def test_choosing_a_sheet(user, tmp_path):
-    import xlsxwriter
-
+def test_choosing_a_sheet(user, file, tmp_path, monkeypatch):
     with xlsxwriter.Workbook(tmp_path / "two.xlsx") as book:
         for name, slope in (("May", 2), ("June", 3)):
             sheet = book.add_worksheet(name)
@@ -79,6 +78,9 @@ def test_choosing_a_sheet(user, tmp_path):
     user.choose(dialog.sheet, "June")
     user.click(dialog.import_button)
     assert values(user, "y")[0] == 3
+    choose_file(monkeypatch, file("x,y\n1,4\n2,8\n"))
+    user.command("Replace data")
+    assert values(user, "y") == [4, 8]
 
 
 def test_options_for_the_open_file_keep_the_model_and_undo(user, file):
