@@ -70,6 +70,7 @@ def _checked(lams: ArrayLike) -> Floats:
     return grid
 
 
+@np.errstate(over="ignore", divide="ignore")
 def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floats:
     """Equal steps in log λ, from a penalty that flattens every slope to one that hardly moves any.
 
@@ -86,6 +87,8 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     strongest = np.max(pulls / resistance) / SHRUNK ** (q - 1)
     share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
     weakest = share * np.max(pulls / spreads) * np.min((spreads / resistance)[pulls > 0])
+    if not 0 < weakest < strongest < math.inf:
+        raise ValueError("The columns' units are too extreme for any λ. Standardise the penalty.")
     return np.geomspace(strongest * 1.001, weakest, count)  # at the very edge, zero is not the only minimum
 
 

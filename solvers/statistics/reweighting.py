@@ -1,6 +1,5 @@
 """Many quantile fits under other weights, each descending from the same node inside one kernel."""
 
-from copy import deepcopy
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -58,7 +57,7 @@ class _Level:
         while walk.counts[INSTALLED] < len(walk.point):
             self._driver.check()
             descend(walk, 1)
-        home = deepcopy(walk)
+        home = Walk._make(map(np.copy, walk))
         inside = multipliers(home, np.sign(home.residuals)) * np.isfinite(home.residuals)
         self._home = _Home(
             home, band.rows, inside, anchor.whole.columns, band.pulls, np.empty(len(band.pulls))

@@ -103,7 +103,9 @@ class Band:
     def __init__(self, anchor: Anchor, size: int) -> None:
         whole, distances = anchor.whole, anchor.distances
         size += len(anchor.programme.penalised)
-        reach = np.partition(distances, size)[size] if size < 0.7 * len(distances) else np.inf
+        stride = 1 + size // 128  # a sample of the distances finds the band's edge well enough
+        narrow = size < 0.7 * len(distances)
+        reach = np.partition(distances[::stride], size // stride)[size // stride] if narrow else np.inf
         self.whole, self.rows = whole, np.flatnonzero(distances <= reach)
         self.is_whole = len(self.rows) == len(distances)
         self.pulls = multipliers(whole, anchor.sides)  # of the rows that are folded; 0 in the band

@@ -122,6 +122,7 @@ def test_the_map_prefers_lad_under_outliers_and_scores_all_cells_in_one_loss():
     [
         (Problem.of([1, 2, 3], [1, 5, 4]), "fewer folds"),
         (Problem.of(np.arange(9), np.full(9, 7)), "no λ to choose"),
+        (Problem.of(np.arange(9) * 1e150, np.arange(9) ** 2 * 1e-100, Criterion(q=2)), "Standardise"),
         (Problem.of(np.empty((9, 0)), np.arange(9)), "no predictors"),
         (Problem.of(np.arange(9), np.arange(9), Criterion(rho="log")), "no penalty"),
     ],
