@@ -1,7 +1,5 @@
 """Coordinates in which a search can tell every node from its neighbours."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from solvers.arrays import Floats
@@ -33,7 +31,7 @@ def search_scaling(problem: Problem, driver: Driver) -> tuple[Scaling, bool]:
         return scaling, True
     onto_kept = scaling.transform @ scaling.inverse if scaling.dropped else np.eye(problem.m)
     transform, inverse = np.diag(1 / typical)[:, kept], np.diag(typical)[kept] @ onto_kept
-    return replace(scaling, transform=transform, inverse=inverse), bool(wildness < UNRESOLVED)
+    return scaling._replace(transform=transform, inverse=inverse), bool(wildness < UNRESOLVED)
 
 
 def _typical(sizes: Floats) -> float:
