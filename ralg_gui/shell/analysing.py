@@ -19,21 +19,26 @@ def install(bench: Workbench) -> None:
     button.clicked.connect(terms.trigger)
     bench.sidebar.data.extras.addWidget(button)
 
-    actions = [
-        bench.add_page("Analyse/fit", "&Diagnostics", lambda: _diagnostics(bench), pinned=True),
-        bench.add_page("Analyse/fit", "&Compare", lambda: _compare(bench), pinned=True),
-        bench.add_page("Analyse/fit", "&Quantiles", lambda: _quantiles(bench)),
-        bench.add_page("Analyse/fit", "P&enalty", lambda: _penalty(bench)),
-        bench.add_page("Analyse/fit", "&Predict", lambda: _predict(bench)),
-        commands.add(
-            "Analyse/fit", "Standard err&ors…", lambda: ask_error_options(bench, session), when=bench.has_data
-        ),
-    ]
-    menu = QMenu("Analyse", bench)
-    menu.addActions(actions)
+    bench.add_page("Analyse/fit", "&Diagnostics", lambda: _diagnostics(bench), pinned=True)
+    bench.add_page("Analyse/fit", "&Compare", lambda: _compare(bench), pinned=True)
+    bench.add_page("Analyse/fit", "&Quantiles", lambda: _quantiles(bench))
+    bench.add_page("Analyse/fit", "Pe&nalty", lambda: _penalty(bench))
+    bench.add_page("Analyse/fit", "&Predict", lambda: _predict(bench))
+    commands.add(
+        "Analyse/fit", "Standard err&ors…", lambda: ask_error_options(bench, session), when=bench.has_data
+    )
+    _repeat_on_toolbar(bench)
+
+
+def _repeat_on_toolbar(bench: Workbench) -> None:
+    """The whole Analyse menu, with what other features add to it later."""
+    (original,) = bench.commands["Diagnostics"].associatedObjects()
+    assert isinstance(original, QMenu)
+    menu = QMenu("Analyse", bench, toolTipsVisible=True)
+    menu.aboutToShow.connect(lambda: menu.addActions(original.actions()))
     set_icon(menu.menuAction(), "chart-line")
-    commands.toolbar.addAction(menu.menuAction())
-    commands.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    bench.commands.toolbar.addAction(menu.menuAction())
+    bench.commands.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
 
 # Each page is imported when it is first opened, so that the window starts without them.

@@ -49,6 +49,7 @@ class _ValidationView(StudyPage[Value]):
         self.standardize.clicked.connect(self.study.follow)
         self.options.clicked.connect(self._ask_options)
         self.session.documentChanged.connect(self.redraw)
+        self.session.opened.connect(self._forget_kind)
 
     @property
     def in_use(self) -> Criterion:
@@ -65,14 +66,19 @@ class _ValidationView(StudyPage[Value]):
         return replace(self._options, ordered=True) if self.has_lags else self._options
 
     def follow_model(self) -> bool:
-        """Take up the model's kind of penalty if that has changed, and say whether it has."""
-        before, self._followed = self._followed, (self.in_use.q, self.in_use.standardize)
-        if before != self._followed:
+        """Take up the model's kind of penalty if it has a new one, and say whether it has."""
+        kind = self.in_use.q, self.in_use.standardize
+        is_new = self._followed is None or (self.in_use.lam > 0 and kind != self._followed)
+        if is_new:
+            self._followed = kind
             self.standardize.setChecked(self.in_use.standardize)
-        return before != self._followed
+        return is_new
 
     def adopt(self, criterion: Criterion) -> None:
         self.session.edit_spec(f"Use {model_name(criterion)}", criterion=criterion)
+
+    def _forget_kind(self) -> None:
+        self._followed = None
 
     def _ask_options(self) -> None:
         dialog = OptionsDialog(self, "Cross-validation", self.settings, self._take_options)

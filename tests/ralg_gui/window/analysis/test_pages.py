@@ -160,7 +160,7 @@ def test_adopting_a_penalty_keeps_the_curve_and_can_be_undone(user, costly):
     assert user.run.result.point == pytest.approx([table[name][30] for name in user.run.names], abs=1e-4)
     user.command("Undo")
     user.command("Undo")
-    assert user.session.regression.spec.criterion.lam == 0
+    assert user.session.regression.spec.criterion.lam == 0 and view.table.isEnabled()
 
 
 def test_a_lagged_model_is_always_validated_in_time_order(user):
