@@ -78,6 +78,7 @@ def outlier_grid(diagnosis: Diagnosis, ranking: str, selected_row: int | None) -
         [
             f"{model_sentence(diagnosis.run)} {headline(diagnosis.run)}",
             f"Leverage above {number(found.high_leverage, 3)}, twice its mean, counts as high.",
+            *([] if design.problem.weights.all() else ["Rows of zero weight are plotted, but not ranked."]),
         ],
     )
 

@@ -15,6 +15,7 @@ from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.driver import Driver
 
 _SWEEP_POINTS = 80
 
@@ -45,9 +46,10 @@ def source_of(factor: Factor) -> Factor:
     return Factor(factor.column, lag=factor.lag)
 
 
-def inputs_of(design: Design) -> tuple[Input, ...]:
+def inputs_of(design: Design, driver: Driver) -> tuple[Input, ...]:
     table, inputs = design.dataset.table, []
     for factor in dict.fromkeys(map(source_of, design.spec.predictors)):
+        driver.check()
         kind, values = table[factor.column].kind, values_of(table, factor, design.rows)
         levels = design.levels.get(factor, ())
         span, median = (float(values.min()), float(values.max())), float(np.median(values))

@@ -54,7 +54,9 @@ def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
     assert design is not None and fit is not None
 
     def work(driver: Driver) -> Model:
-        return Model(run, design, Predictor.of(design.problem, fit, options, driver), inputs_of(design))
+        return Model(
+            run, design, Predictor.of(design.problem, fit, options, driver), inputs_of(design, driver)
+        )
 
     criterion = fit.criterion
     curved = not criterion.is_convex or (criterion.lam > 0 and not criterion.is_piecewise_linear)

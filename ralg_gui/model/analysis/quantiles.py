@@ -35,6 +35,11 @@ class Quantiles:
     def level(self) -> str:
         return f"{number(100 * self.fits.inferences[0].level)} %"
 
+    @property
+    def method(self) -> str:
+        """Of the standard errors. The automatic choice can differ between quantiles."""
+        return ", ".join(dict.fromkeys(each.method for each in self.fits.inferences))
+
 
 def parse_taus(text: str) -> tuple[float, ...]:
     """A list, or a range with its step. Either decimal mark will do."""
@@ -80,7 +85,7 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
     design, fits = found.design, found.fits
     statistics = {"estimate": "points"}
     if np.isfinite(fits.se).any():
-        statistics[f"std. error ({fits.inferences[0].method})"] = "se"
+        statistics[f"std. error ({found.method})"] = "se"
         if intervals:
             statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
     body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
@@ -128,7 +133,7 @@ def quantile_notes(found: Quantiles) -> list[str]:
 
 
 def _method_notes(fits: QuantileFits) -> list[str]:
-    notes = [f"{fits.inferences[0].description}."] * bool(np.isfinite(fits.se).any())
+    notes = list(dict.fromkeys(f"{each.description}." for each in fits.inferences if each.se is not None))
     squares = fits.least_squares_inference
     if squares is not None and squares.se is not None:
         notes.append(f"For least squares: {squares.description}.")
@@ -149,9 +154,10 @@ def _test_detail(found: Quantiles) -> str:
     if test.p_value is None or test.statistic is None or test.degrees is None:
         return test.reason or ""
     p_value = "p < 1e−16" if test.p_value < 1e-16 else f"p = {number(test.p_value, 3)}"
-    method = found.fits.inferences[0].method.replace("boot", "nid")  # the test needs a formula
-    some = f" over {len(test.taus)} of the quantiles" if len(test.taus) < len(found.fits.taus) else ""
-    return f"Wald test ({method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
+    some = (
+        f" at τ = {listed(list(map(number, test.taus)), 5)}" if len(test.taus) < len(found.fits.taus) else ""
+    )
+    return f"Wald test ({test.method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
 
 
 def _doubts(found: Quantiles) -> list[str]:

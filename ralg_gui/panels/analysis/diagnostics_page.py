@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton
 
@@ -34,7 +34,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self._refit = refit
         self._scatters: dict[Canvas, Scatter] = {}
         self._rows: list[int] = []  # of the data, as the table lists them
-        self._marking = False
+        self._from_table = False
         self.against = configured(Choice("What runs across the large plot."), minimumContentsLength=12)
         self.ranking = Choice("Which rows the table lists.", RANKINGS.items()).fit_to_options()
         self.exclude = configured(
@@ -59,7 +59,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
 
         self.against.chosen.connect(self._plot_against)
         self.ranking.chosen.connect(self._relist)
-        self.table.selectionModel().currentRowChanged.connect(self._select_listed)
+        self.table.selectionModel().selectionChanged.connect(self._select_listed)
         self.exclude.clicked.connect(self._exclude)
         self.restore.clicked.connect(self._restore)
         self.session.selectionChanged.connect(self._follow_selection)
@@ -105,24 +105,17 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         if (shown := self.study.value) is not None:
             self.select(shown.design, canvas.nearest(self._scatters[canvas].x, shown.found.residuals, x, y))
 
-    def _listed(self) -> list[int]:
-        """The rows of the data that the table should list."""
-        shown = self.study.value
-        if shown is None:
-            return []
-        return shown.design.rows[shown.ranked(self.ranking.value, self.session.selected_row)].tolist()
-
-    def _select_listed(self, current: QModelIndex) -> None:
-        if current.isValid() and not self._marking:
-            self._marking = True  # the table must not change under the pointer
+    def _select_listed(self) -> None:
+        if (current := self.table.currentIndex()).isValid():
+            self._from_table = True  # the table must not change under the pointer
             self.session.select(self._rows[current.row()])
-            self._marking = False
+            self._from_table = False
 
     def _follow_selection(self) -> None:
         if self.isVisible():
             self.redraw()
             self._show_buttons()
-            if not self._marking:
+            if not self._from_table:
                 self._relist()
 
     def _relist(self) -> None:
@@ -130,7 +123,10 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self._mark_listed()
 
     def _mark_listed(self) -> None:
-        self._rows, selected = self._listed(), self.session.selected_row
+        shown, selected = self.study.value, self.session.selected_row
+        self._rows = (
+            [] if shown is None else shown.design.rows[shown.ranked(self.ranking.value, selected)].tolist()
+        )
         if selected in self._rows:
             self.table.updateGeometries()  # or the row ends up behind the scroll bar
             flags = QItemSelectionModel.SelectionFlag

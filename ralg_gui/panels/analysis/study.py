@@ -31,7 +31,8 @@ class Study(QObject, Generic[Value]):
         self.value: Value | None = None  # the latest, which may be out of date
         self.asked: Asked[Value] = WAITING
         self._page, self._ask = page, ask
-        self._answered: object = None  # the key of `value`; None while that is incomplete
+        self._answered: object = None  # the key of `value`
+        self._complete = False
         self._tried: object = None
         self._refusal: str | None = None
         self._partial: object = None
@@ -46,19 +47,19 @@ class Study(QObject, Generic[Value]):
     @property
     def fresh(self) -> Value | None:
         """The value, if it answers what is asked now."""
-        return self.value if isinstance(self.asked, Request) and self.asked.key == self._answered else None
+        return self.value if self._complete and self._is_asked(self._answered) else None
 
     @property
     def is_partial(self) -> bool:
-        return self.value is not None and self._answered is None and self._is_tried
+        """Whether the value is a part of the answer, from work that is still going or was stopped."""
+        return not self._complete and self._is_asked(self._answered)
 
     @property
     def refusal(self) -> str | None:
-        return self._refusal if self._is_tried else None
+        return self._refusal if self._is_asked(self._tried) else None
 
-    @property
-    def _is_tried(self) -> bool:
-        return isinstance(self.asked, Request) and self.asked.key == self._tried
+    def _is_asked(self, key: object) -> bool:
+        return isinstance(self.asked, Request) and self.asked.key == key
 
     def follow(self) -> None:
         """Ask again. Work for an old question is dropped, and a hidden page starts none."""
@@ -66,7 +67,7 @@ class Study(QObject, Generic[Value]):
             return
         self.asked = asked = self._ask()
         # While the design is rebuilt, the question may yet turn out to be the same.
-        if asked is not WAITING and not self._is_tried:
+        if asked is not WAITING and not self._is_asked(self._tried):
             self._tried = None
             self.lane.cancel()
             if isinstance(asked, Request) and asked.quick and self.fresh is None and self._page.isVisible():
@@ -84,8 +85,8 @@ class Study(QObject, Generic[Value]):
             self.follow()
         return False
 
-    def _keep(self, value: Value | None, key: object) -> None:
-        self.value, self._answered = value, key
+    def _keep(self, value: Value | None, key: object, complete: bool = True) -> None:
+        self.value, self._answered, self._complete = value, key, complete
         self.changed.emit()
 
     def _refuse(self, error: ValueError) -> None:
@@ -98,7 +99,7 @@ class Study(QObject, Generic[Value]):
             partial = driver.partial
             if partial is not None and partial is not self._partial:
                 self._partial = partial
-                self._keep(request.so_far(partial), None)
+                self._keep(request.so_far(partial), request.key, complete=False)
         self.progressed.emit()
 
     def _forget(self) -> None:

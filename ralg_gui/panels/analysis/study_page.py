@@ -35,7 +35,7 @@ class StudyPage(QWidget, Generic[Value]):
         for control in (self.progress, self.stop, self.start):
             self.banner.extras.addWidget(control)
             control.hide()
-        self._label, self._results = label, QWidget()
+        self._label = label
         self._canvases: list[Canvas] = []
         self._tables: list[tuple[GridView, Callable[[Value], Grid]]] = []
         self._presented: Value | None = None

@@ -146,7 +146,8 @@ class TermsDialog(QDialog):
         numeric = [each.name for each in table.columns if each.kind is Kind.NUMBER]
         self.weights.offer([(None, "None"), *((name, name) for name in numeric)])
         self.weights.show_value(spec.weights)
-        categories = dict.fromkeys(f.column for f in spec.predictors if table[f.column].kind is Kind.CATEGORY)
+        used = {factor.column for factor in spec.predictors}
+        categories = [each.name for each in table.columns if each.kind is Kind.CATEGORY and each.name in used]
         self.category.offer((name, name) for name in categories)
         self._rows.setRowVisible(self._bases, bool(categories))
         self._show_base()

@@ -44,7 +44,7 @@ def tau_picture(found: Quantiles, coefficient: int) -> Picture:
             low, high = (np.full(2, edge[coefficient]) for edge in (squares.low, squares.high))
             marks += band(ends, low, high, Ink.MUTED, "least squares", 0.15)
         marks.append(Rule(y=fits.least_squares[coefficient], colour=Ink.MUTED, label="least squares"))
-    title = f"{found.level} band ({fits.inferences[0].method})"
+    title = f"{found.level} band ({found.method})"
     marks += band(taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
     marks.append(Line(taus, estimates, colour=1, label="estimate"))
     if len(taus) <= _MOST_DRAWN:

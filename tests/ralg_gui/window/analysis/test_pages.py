@@ -76,6 +76,11 @@ def test_a_stopped_map_keeps_its_finished_cells(user):
     assert view.banner.text.startswith("Stopped.") and view.start.isVisible() and not WORKERS.running
     assert len(view.table.grid) < 21**2 and "The map is not finished." in view.table.grid.notes
 
+    user.click(view.standardize)
+    user.qtbot.mouseClick(view.start, LEFT)
+    user.click(view.stop)  # before any cell of the new map
+    assert view.banner.text.startswith("Out of date.") and not view.use_best.isEnabled()
+
 
 def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
     user.command("Engel")
@@ -83,7 +88,10 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
     user.type(page.taus.lineEdit(), "0.25 75")
     assert "“75” is not a number strictly between 0 and 1" in page.banner.text
     user.type(page.taus.lineEdit(), "0.25 to 0.75 by 0.25")
-    assert "F(2, 703) = 15.56" in page.banner.text  # as anova.rq has it
+    user.click(page.options)
+    user.choose(dialog(user).form.fields["method"], "Sandwich")
+    user.click(ok_button(dialog(user)))
+    assert "Wald test (nid): F(2, 703) = 15.56" in page.banner.text  # as anova.rq has it
     user.click(page.intervals)
     table = columns(page.table)
     assert table["Statistic"][:5] == ["estimate", "std. error (nid)", "95 % from", "95 % to", "p-value"]
