@@ -127,7 +127,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self._rows = (
             [] if shown is None else shown.design.rows[shown.ranked(self.ranking.value, selected)].tolist()
         )
-        if selected in self._rows:
+        if selected is not None and selected in self._rows:
             self.table.updateGeometries()  # or the row ends up behind the scroll bar
             flags = QItemSelectionModel.SelectionFlag
             place = self.table.model().index(self._rows.index(selected), 0)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.analysis import request
+from ralg_gui.model.spec import Term
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.plots.canvas import Canvas
 from solvers.criterion import Criterion
@@ -59,6 +60,7 @@ def test_a_costly_page_waits_for_its_button_and_goes_out_of_date(user, costly):
     assert not page.table.isEnabled() and "OUT OF DATE" in page.plot.picture.note
     user.command("Undo")
     assert page.table.isEnabled() and page.plot.picture.note == ""
+    user.command("Undo")  # so that nothing is left to save
     user.command("Wages")
     assert not len(user.page("Quantiles").table.grid)
 
@@ -266,11 +268,22 @@ def test_a_model_that_cannot_be_built_says_why_on_the_page(user, tmp_path):
 )
 def test_every_page_draws_an_unusual_model(user, recipe, spec):
     open_generated(user, spec, **{"rows": 40, **recipe})
+    visit_every_page(user)
+
+
+def test_every_page_draws_categories_and_weights_of_which_some_are_zero(user, tmp_path):
+    lines = [f"{k * k % 17},{'abc'[k % 3]},{k % 4},{k * 3 % 11}" for k in range(40)]
+    open_text(user, tmp_path, "\n".join(["x,group,w,y", *lines]))
+    user.session.edit_spec("Change the terms", terms=(Term.of("x"), Term.of("group")), weights="w")
+    visit_every_page(user)
+
+
+def visit_every_page(user):
     user.command("Run")
     for title in ("Diagnostics", "Compare", "Quantiles", "Predict", "Penalty"):
         page = user.page(title)
         page = computed(user, getattr(page, "curve", page))
-        if title == "Penalty" and (spec.get("terms") == () or not user.run.fit.criterion.is_convex):
+        if title == "Penalty" and not (user.run.fit.coef.size and user.run.fit.criterion.is_convex):
             assert "no predictors" in page.banner.text or "takes no penalty" in page.banner.text
         else:
             assert len(page.table.grid), page.banner.text
