@@ -2,13 +2,16 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import NamedTuple, TypeVar
 
 from solvers.trace import Recorder
 
 CHUNK_SECONDS = 0.02
 LARGEST_CHUNK = 4096
+
+Result = TypeVar("Result")
 
 
 class Cancelled(Exception):
@@ -21,7 +24,7 @@ class Progress(NamedTuple):
 
 
 class Driver:
-    """The working thread calls `chunks`, `check` and `report`; any thread may call the rest.
+    """The working thread calls `chunks`, `check`, `aside` and `report`; any thread may call the rest.
 
     `recorder` is where a method writes its steps; without one it records nothing.
     `chunk` fixes the size of chunks, which must never change a result.
@@ -56,6 +59,20 @@ class Driver:
         """Raise `Cancelled` if stopped."""
         if self.stopped:
             raise Cancelled
+
+    def aside(self, work: Callable[[], Result]) -> Result:
+        """Do work that is long and cannot be divided, in a thread of its own, and wait for it.
+
+        On Stop this raises `Cancelled` at once and the work runs out unheeded, so nothing that it
+        changes may be used afterwards.
+        """
+        self.check()
+        pool = ThreadPoolExecutor(1)
+        future = pool.submit(work)
+        pool.shutdown(wait=False)
+        while not wait([future], CHUNK_SECONDS).done:
+            self.check()
+        return future.result()
 
     def report(self, message: str, fraction: float | None = None) -> None:
         self.progress = Progress(message, fraction)

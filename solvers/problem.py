@@ -108,7 +108,13 @@ class Problem:
         return self.criterion.lam * float(np.sum(np.abs(self.penalty_scales * point) ** self.criterion.q))
 
     def objective(self, point: Floats) -> float:
-        return total_loss(self.residuals(point), self.weights, self.loss) + self.penalty(point)
+        total, loss, slopes = self.penalty(point), self.loss, point[int(self.intercept) :]
+        for block in row_blocks(self.X):
+            fitted = self.X[block].dot(slopes)
+            if self.intercept:
+                fitted += point[0]
+            total += total_loss(np.subtract(self.y[block], fitted, out=fitted), self.weights[block], loss)
+        return total
 
 
 def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:

@@ -175,7 +175,13 @@ def _factor_with_rare_rows(problem: Problem, rows: Ints, centre: Floats, driver:
     offsets[int(problem.intercept) :] = centre
     while True:
         factors = _Factors(_centred(problem.X.take(rows, axis=0), centre, problem.m), offsets, driver)
-        if factors.rank == problem.m or len(rows) == problem.n:
+        if factors.rank == problem.m:
+            return factors
+        if not np.isfinite(factors.noise).all():
+            raise ValueError(
+                "The predictors differ in size by more than numbers can hold. Change their units."
+            )
+        if len(rows) == problem.n:
             return factors
         grown = np.union1d(rows, _witnesses(problem, centre, factors, driver))
         if len(grown) == len(rows):

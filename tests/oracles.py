@@ -14,7 +14,7 @@ REFERENCE = json.loads((DATA / "reference" / "regression.json").read_text())
 def reference_data(name):
     """X, y and weights of an entry of REFERENCE, with categories coded as R codes them."""
     entry = REFERENCE[name]
-    frame = pd.read_csv(DATA / "reference" / entry["file"], float_precision="round_trip")
+    frame = pd.read_csv(DATA / "reference" / entry["file"])
     X = pd.get_dummies(frame[entry["predictors"]], columns=entry["factors"], drop_first=True)
     weights = frame.eval(entry["weights"]).to_numpy() if entry["weights"] else None
     return X.to_numpy(float), frame[entry["response"]].to_numpy(float), weights

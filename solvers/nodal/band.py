@@ -24,7 +24,7 @@ def inverse_root(route: Route, columns: Floats) -> Floats:
         route.driver.check()
         gram += columns[:, block] @ columns[:, block].T
     gram.flat[:: len(gram) + 1] += 1e-10 * (gram.trace() + 1)  # a direction they miss is very uncertain
-    return np.tril(np.linalg.inv(np.linalg.cholesky(gram)))
+    return np.tril(route.do(lambda: np.linalg.inv(np.linalg.cholesky(gram)), len(gram) ** 2 // 100))
 
 
 def tie_size(coordinates: Floats) -> float:

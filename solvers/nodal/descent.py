@@ -5,7 +5,7 @@
 
 import math
 
-from solvers.arrays import EPSILON, Floats
+from solvers.arrays import EPSILON, Floats, Ints
 from solvers.columns import combine, dot
 from solvers.compiling import kernel
 from solvers.nodal.basis import along_lines, clear_basis, install, pivot
@@ -164,49 +164,70 @@ def _reinstall_next(walk: Walk) -> None:
             walk.basis[slot] = row
 
 
+@kernel(allocates=False, inner=True)
+def _place(
+    columns: Floats, response: Floats, basis: Ints, lines: Floats, point: Floats, misfits: Floats
+) -> None:
+    """Solve for the point from nothing, so that zero is exactly 0. An empty slot holds its coordinate."""
+    for j in range(basis.size):
+        if basis[j] >= 0:
+            point[j] = 0.0
+    for _ in range(3):  # the later rounds refine the first
+        for slot in range(basis.size):
+            row, misfits[slot] = basis[slot], 0.0
+            if row >= 0:
+                misfits[slot] = response[row]
+                for j in range(basis.size):
+                    misfits[slot] -= columns[j, row] * point[j]
+        for j in range(basis.size):
+            point[j] += dot(lines[j], misfits)
+
+
 @kernel(reorder=True, allocates=False, inner=True)
+def _measure_columns(
+    columns: Floats, costs: Floats, point: Floats, typical: Floats
+) -> tuple[float, float, float]:
+    """Set each column's mean size. Returns the total cost, and the usual size of a row and of its fit."""
+    total_cost, length, fitted_size = 1e-300, 0.0, 0.0
+    for i in range(costs.size):
+        total_cost += costs[i]
+    for j in range(typical.size):
+        total = 0.0
+        for i in range(costs.size):
+            total += costs[i] * abs(columns[j, i])
+        typical[j] = total / total_cost
+        length += typical[j] * typical[j]
+        fitted_size += typical[j] * abs(point[j])
+    return total_cost, math.sqrt(length), fitted_size
+
+
+@kernel(allocates=False, inner=True)
 def _refresh(walk: Walk) -> None:
     """Compute the point, the residuals and the pull from the rows. A tied row keeps its side.
 
     The allowance for rounding doubles with each refresh, so rounding cannot keep a descent going for ever.
     """
-    columns, point, residuals, m = walk.columns, walk.point, walk.residuals, walk.basis.size
-    for _ in range(3):  # the later rounds refine the first
-        for slot in range(m):
-            row = walk.basis[slot]
-            misfit = walk.response[row] if row >= 0 else 0.0
-            for j in range(m if row >= 0 else 0):
-                misfit -= columns[j, row] * point[j]
-            walk.scratch[slot] = misfit
-        for j in range(m):
-            point[j] += dot(walk.lines[j], walk.scratch)
-
+    columns, basis, residuals = walk.columns, walk.basis, walk.residuals
     costs, multipliers, fitted = walk.rises, walk.speeds, walk.rates
-    total_cost = 1e-300
+    _place(columns, walk.response, basis, walk.lines, walk.point, walk.scratch)
     for i in range(costs.size):
         costs[i] = 0.5 * (walk.above[i] + walk.below[i])
-        total_cost += costs[i]
-    mass = fitted_size = 0.0
-    for j in range(m):
-        total = 0.0
-        for i in range(costs.size):
-            total += costs[i] * abs(columns[j, i])
-        walk.typical[j] = total / total_cost
-        fitted_size += walk.typical[j] * abs(point[j])
-        mass += total * total
+    total_cost, row_length, fitted_size = _measure_columns(columns, costs, walk.point, walk.typical)
     noise = NOISE * (1 << max(walk.counts[REFRESHES] - 1, 0))
-
-    combine(columns, point, fitted)
+    combine(columns, walk.point, fitted)
     for i in range(residuals.size):
         residual, before = walk.response[i] - fitted[i], residuals[i]
         tied = (abs(residual) <= noise * (abs(fitted[i]) + fitted_size)) & (before != 0.0)
         residuals[i] = math.copysign(clearance(residual, i), before if tied else residual)
         multipliers[i] = walk.above[i] if residuals[i] > 0.0 else -walk.below[i]
-    for slot in range(m):
-        if walk.basis[slot] >= 0:
-            residuals[walk.basis[slot]], multipliers[walk.basis[slot]] = math.inf, 0.0
-    for j in range(m):
+    for slot in range(basis.size):
+        if basis[slot] >= 0:
+            residuals[basis[slot]], multipliers[basis[slot]] = math.inf, 0.0
+    for j in range(basis.size):
         walk.pull[j] = walk.folded[j] + dot(multipliers, columns[j])
-    walk.gauges[MEAN_COST], walk.gauges[SLOPE_NOISE] = total_cost / costs.size, noise * math.sqrt(mass)
+    walk.gauges[MEAN_COST], walk.gauges[SLOPE_NOISE] = (
+        total_cost / costs.size,
+        noise * total_cost * row_length,
+    )
     walk.counts[STALE_MOVES] = 0
     walk.counts[REFRESHES] += 1

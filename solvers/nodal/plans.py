@@ -1,6 +1,7 @@
 """Ways to reach the dense bundle of hyperplanes near the minimum before walking on all the rows."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def _banded(route: Route, rows: Ints | None) -> Pieces[bool]:
         return solved
     sample = scattered_rows(n, size) if rows is None else rows[scattered_rows(n, size)]
     yield from _banded(route, sample)
-    anchor = route.walk.point, route.basis
+    anchor = route.coordinates, route.basis
     band, share = Band(route, rows), _band_share(route, size)
     band.measure(sample)
     while share < 0.6:
@@ -108,13 +109,15 @@ def _glided(route: Route) -> Pieces[bool]:
 def _glide(route: Route, until: int) -> Pieces[Floats]:
     """Glide until a step crosses no more than `until` rows. Returns the walk's `inverse_root`."""
     walk = route.walk
-    m = len(walk.point)
+    m, n = walk.columns.shape
     root = inverse_root(route, walk.columns)
     metric, memory = root.T @ root, np.zeros((2, m))
-    descend(walk, m)  # the m steps that prepare a walk, before any move
+    route.do(partial(descend, walk, m), n)  # the m steps that prepare a walk, before any move
     for _ in range(MOST_GLIDES):
         yield
-        if glide(walk, metric, memory) <= until:
+        crossed = route.do(partial(glide, walk, metric, memory), n)
+        route.coordinates = walk.point.copy()
+        if crossed <= until:
             break
     return root
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from solvers.problem import Problem
 from solvers.stopping import Stop
 
 PIECE_WORK = 4_000_000  # multiplications
+LONG_STEP = 10_000_000  # cells of a walk from which a single step could keep Stop waiting
 
 Result = TypeVar("Result")
 Pieces = Generator[None, None, Result]  # work that yields between its pieces
@@ -50,11 +52,11 @@ class Route:
 
     def open(self, rows: Ints | None, penalty_share: float) -> Walk:
         """Begin a walk on these rows, at the present point, keeping what it can of the basis."""
-        walk = self.programme.walk(rows, penalty_share=penalty_share, driver=self.driver)
+        build = partial(self.programme.walk, rows, penalty_share=penalty_share, driver=self.driver)
+        walk = self.do(build, self.problem.n if rows is None else len(rows))
         self.walk, self.numbers = walk, self.programme.row_numbers(rows)
         if self.coordinates is not None:
             walk.point[:] = self.coordinates
-        self.coordinates = walk.point
         if len(self.basis):
             places = self.numbers.searchsorted(self.basis)
             places = places[self.numbers.take(places, mode="clip") == self.basis]
@@ -74,6 +76,10 @@ class Route:
         self.basis = self.numbers[basis[basis >= 0]]
         return solved
 
+    def do(self, step: Callable[[], Result], rows: int) -> Result:
+        """Take one step on so many rows, without ever keeping Stop waiting."""
+        return step() if rows * (self.problem.m + 4) < LONG_STEP else self.driver.aside(step)
+
     def node(self) -> Node:
         """Where a finished route has ended."""
         self.basis.sort()
@@ -91,7 +97,8 @@ class Route:
         steps = 1 if journal is not None else 1 + PIECE_WORK // ((n + 3 * m) * (m + 8))
         while True:
             walk.counts[MOVES], walk.counts[SEARCHES] = self.moves, self.searches
-            status = advance(walk, steps)
+            status = self.do(partial(advance, walk, steps), n)
+            self.coordinates = walk.point.copy()
             self.moves, self.searches = int(walk.counts[MOVES]), int(walk.counts[SEARCHES])
             if journal is not None:
                 journal.note(self.programme, walk, self.numbers)
@@ -125,18 +132,26 @@ def follow_plan(
         if journal is not None:
             journal.end(node.point)
     else:
-        if journal is not None:
-            journal.flush()
-        best = start() if journal is None else journal.best
-        if route.moves:  # a move on a sample can raise the whole objective
-            least = problem.objective(best) if journal is None else journal.least
-            latest = route.programme.point(route.walk)
-            best = latest if problem.objective(latest) < least else best
-        return Outcome(best, Stop.USER, route.moves, route.searches, dropped=scaling.dropped)
+        return _stopped(route, start())
     basis = node.data_basis(problem.n)
     return Outcome(
         node.point, Stop.NO_DESCENT, route.moves, route.searches, basis, None, node.dropped, node=node
     )
+
+
+def _stopped(route: Route, start: Floats) -> Outcome:
+    """The better of the latest point and the best known one: a move on a sample can raise the objective."""
+    problem, scaling, journal = route.problem, route.programme.scaling, route.journal
+    if journal is None:
+        best, least = start, problem.objective(start)
+    else:
+        journal.flush()
+        best, least = journal.best, journal.least
+    if route.coordinates is not None:
+        latest = scaling.to_point(route.coordinates)
+        if (objective := problem.objective(latest)) < least:
+            best, least = latest, objective
+    return Outcome(best, Stop.USER, route.moves, route.searches, dropped=scaling.dropped, objective=least)
 
 
 def _drive(plan: Callable[[Route], Pieces[bool]], route: Route) -> bool:

@@ -44,7 +44,7 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
             return prove(problem, outcome, Driver() if quick or driver is None else driver)
         except Cancelled:
             pass
-    return Certificate(problem.objective(outcome.point), 0.0)
+    return Certificate(outcome.objective or problem.objective(outcome.point), 0.0)
 
 
 def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:

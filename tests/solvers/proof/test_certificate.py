@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import solvers
+from solvers.method import Node, Outcome
+from solvers.proof import certify
+from solvers.stopping import Stop
+from tests.designs import design, lattice
+from tests.oracles import REFERENCE, highs_minimum, highs_ranges, reference_data
+
+seeds = st.integers(0, 10**6)
+
+
+def ended_at(point, **hints):
+    return Outcome(np.asarray(point, float), Stop.SMALL_STEP, 1, 1, **hints)
+
+
+def test_a_bare_point_gets_the_true_gap():
+    X, y, _ = design("heavy tails", 80, 3)
+    problem, least = solvers.Problem.of(X, y), highs_minimum(X, y)
+    certificate = certify(problem, ended_at([0, 0, 0]))
+    assert certificate.objective == pytest.approx(np.abs(y).sum())
+    assert certificate.lower_bound == pytest.approx(least, rel=1e-12)
+    assert (certificate.optimal, certificate.unique) == (False, None)
+    assert certify(problem, ended_at(solvers.fit(X, y).point)).optimal
+
+
+@given(seeds, st.booleans())
+def test_no_hint_can_raise_the_bound_above_the_minimum(seed, true_sides):
+    X, y, _ = design("heavy tails", 9, 3, seed)
+    problem, rng = solvers.Problem.of(X, y), np.random.default_rng(seed)
+    basis = np.sort(rng.choice(9, 3, replace=False))
+    point = np.linalg.solve(problem.design(basis), y[basis])
+    sides = np.sign(np.append(problem.residuals(point), point) if true_sides else rng.normal(size=12))
+    sides[basis] = 0
+    certificate = certify(problem, ended_at(point, node=Node(point, basis, sides.astype(np.int8), ())))
+    least = highs_minimum(X, y)
+    assert certificate.lower_bound <= least * (1 + 1e-13)
+    assert not certificate.optimal or certificate.objective <= least * (1 + 1e-9)
+
+
+def test_huge_outliers_do_not_excuse_a_wrong_fit():
+    X, y, _ = design("heavy tails", 100, 3)
+    y[:20] += 1e9
+    problem, best = solvers.Problem.of(X, y), solvers.fit(X, y)
+    wrong = certify(problem, ended_at(best.point + 0.02))
+    assert wrong.objective - best.objective < 1e-9 * best.objective
+    assert best.optimal
+    assert not wrong.optimal
+
+
+def test_huge_coefficients_do_not_pass_for_rounding():
+    X, y, _ = design("heavy tails", 50, 2)
+    problem = solvers.Problem.of(np.hstack([X, X]), y)
+    assert not certify(problem, ended_at([0, 1e17, -1e17])).optimal
+
+
+def test_a_concave_loss_is_optimal_only_after_a_full_search_or_at_zero():
+    line = np.arange(6.0)
+    bent = solvers.Problem.of(line, line**2, solvers.Criterion(rho="arctan", rho_scale=1))
+    assert certify(bent, ended_at([0, 1]))[1:3] == (None, False)
+    assert certify(bent, ended_at([0, 1], exhaustive=True)).optimal
+    assert certify(solvers.Problem.of(line, line, bent.criterion), ended_at([0, 1])).optimal
+
+
+@given(seeds)
+def test_uniqueness_and_ranges_agree_with_highs(seed):
+    X, y, options = lattice(seed)
+    fit = solvers.fit(X, y, **options)
+    kept = np.delete(np.arange(len(fit.point)), np.array(fit.dropped, int) + fit.has_intercept)
+    if len(kept):
+        expected = highs_ranges(np.delete(X, fit.dropped, axis=1), y, **options)
+        problem = solvers.Problem.of(
+            X, y, fit.criterion, weights=options["weights"], intercept=fit.has_intercept
+        )
+        assert solvers.coefficient_ranges(problem, fit)[kept] == pytest.approx(expected, abs=1e-6)
+        assert fit.unique == (np.ptp(expected, axis=1).max() < 1e-6)
+
+
+@pytest.mark.parametrize("name", ["grunfeld", "randhie"])
+def test_ranges_of_the_reference_fits(name):
+    X, y, _ = reference_data(name)
+    known = next(each for each in REFERENCE[name]["fits"] if not each["unique"])
+    fit = solvers.fit(X, y, tau=known["tau"])
+    ranges = solvers.coefficient_ranges(solvers.Problem.of(X, y, fit.criterion), fit)
+    assert ranges == pytest.approx(np.array(known["coef_range_over_optimal_set"]), rel=1e-5, abs=1e-5)
+
+
+def test_ranges_need_a_proved_linear_fit():
+    X, y, _ = design("heavy tails", 20, 2)
+    fit = solvers.fit(X, y, p=2)
+    with pytest.raises(ValueError, match="LAD or quantile fit"):
+        solvers.coefficient_ranges(solvers.Problem.of(X, y, fit.criterion), fit)
