@@ -23,7 +23,7 @@ MAX_MANIFEST_VALUES = 2_000_000
 MAX_BYTES = 20_000_000_000
 MAX_INFLATION = 20  # beyond the manifest's allowance; our own files compress nothing else
 
-_PIECE_BYTES = 4_000_000
+_PIECE_BYTES = 2**18
 _TEXTS_A_LINE = 10_000
 
 Array = NDArray[Any]

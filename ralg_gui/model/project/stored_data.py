@@ -16,7 +16,7 @@ from ralg_gui.model.replacing import columns_used
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.table import Column, Kind, Table
-from solvers.arrays import Ints
+from solvers.arrays import Floats, Ints
 from solvers.method import Method
 from solvers.methods import METHODS
 
@@ -56,12 +56,7 @@ def read_method(record: schema.MethodRecord) -> Method:
 def _column(record: schema.ColumnRecord, archive: ArchiveReader) -> Column:
     values = archive.array(record.values, np.float64, None)
     levels = () if record.levels is None else archive.texts(record.levels)
-    known = values[~np.isnan(values)]
-    if record.kind in (Kind.CATEGORY, Kind.LABEL):
-        sound = ((known >= 0) & (known < len(levels)) & (known == np.floor(known))).all()
-        sound = sound and (record.kind is Kind.LABEL or len(set(levels)) == len(levels))
-    else:
-        sound = not levels and (np.abs(known) < (_FARTHEST_DAY if record.kind is Kind.DATE else np.inf)).all()
+    sound = _holds_kind(record.kind, values, levels)
     require(sound, f"column {quoted(record.name)} holds a value that is no {record.kind}")
     unreadable = {}
     if record.unreadable is not None:
@@ -73,6 +68,14 @@ def _column(record: schema.ColumnRecord, archive: ArchiveReader) -> Column:
         require(matching, f"the unreadable cells of {quoted(record.name)} do not match it")
         unreadable = dict(zip(map(int, rows), texts, strict=True))
     return Column(**record.fields(values=values, levels=levels, unreadable=unreadable))
+
+
+def _holds_kind(kind: Kind, values: Floats, levels: Sequence[str]) -> bool:
+    least, most = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if kind in (Kind.NUMBER, Kind.DATE):
+        return not levels and bool(max(-least, most) < (_FARTHEST_DAY if kind is Kind.DATE else np.inf))
+    are_positions = least >= 0 and most < len(levels) and not (values > np.floor(values)).any()
+    return bool(are_positions) and (kind is Kind.LABEL or len(set(levels)) == len(levels))
 
 
 def _table(record: schema.TableRecord, columns: Sequence[Column], archive: ArchiveReader) -> Table:
