@@ -27,6 +27,7 @@ from solvers.statistics.sandwich import (
 from solvers.statistics.trust import (
     LEAST_BETWEEN_IN_CATEGORY,
     LEAST_BEYOND_IN_CATEGORY,
+    are_vanishing,
     check_trust,
     supporting_rows,
 )
@@ -48,8 +49,8 @@ _IN_WORDS = {
     "boot": "Bootstrap standard errors ({replicates:,} refits, seed {seed})",
 }
 _SOME_MISSING = (
-    "Some coefficients have no standard error, because they rest on a category with too few distinct rows. "
-    "Merge rare categories, or choose a common one as the base."
+    "Some coefficients have no standard error, because they rest on a category with too few distinct values. "
+    "Merge it with another, or choose another base."
 )
 
 
@@ -167,11 +168,12 @@ class Inferrer:
         problem = with_criterion(self._problem, tau=tau)
         method = options.method_for(problem.criterion)
         blank = Inference(method, _in_words(method, options), options.level)
+        residuals = clean_residuals(problem, point)
         try:
-            check_trust(problem, residuals := clean_residuals(problem, point), self._rank, method)
+            check_trust(problem, residuals, self._rank, method)
             capped = method == "nid" and options.method == "auto" and self._has_small_category(tau)
             root = self._root(problem, point, residuals, options, capped)
-            root, reason = self._trusted(root, tau, method)
+            root, reason = self._trusted(root, residuals, tau, method)
         except Untrusted as refusal:
             if isinstance(refusal, QuantilesCross) and options.method == "auto":
                 return self.at(point, tau, replace(options, method="ker"))
@@ -207,10 +209,10 @@ class Inferrer:
         formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]
         return formula(self._frame, residuals * self._frame.row_scales, tau, driver)
 
-    def _trusted(self, root: Floats, tau: float, method: str) -> tuple[Floats, str | None]:
+    def _trusted(self, root: Floats, residuals: Floats, tau: float, method: str) -> tuple[Floats, str | None]:
         """The root with NaN for each coefficient that gets no error, and why, unless it was dropped."""
         root[np.array(self._dropped, int) + self._problem.intercept] = np.nan
-        root[~root.any(axis=1)] = np.nan
+        root[are_vanishing(root, self._frame, residuals)] = np.nan
         if method != "iid":  # which borrows the spread of all the other rows
             root[self._support * min(tau, 1 - tau) < LEAST_BEYOND_IN_CATEGORY] = np.nan
         missing = np.isnan(root[:, 0])

@@ -98,15 +98,10 @@ def _checked(taus: ArrayLike) -> Floats:
 
 
 def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
-    used = without_idle_rows(problem)
-    points, objectives, optimal = (
-        np.empty((len(taus), problem.m)),
-        np.empty(len(taus)),
-        np.empty(len(taus), bool),
-    )
-    for k, outcome in enumerate(sweep(used, "tau", taus, None, driver)):
+    points = np.empty((len(taus), problem.m))
+    objectives, optimal = np.empty(len(taus)), np.empty(len(taus), np.bool_)
+    for k, (step, outcome) in enumerate(sweep(without_idle_rows(problem), "tau", taus, None, driver)):
         driver.report("Fitting quantiles", k / len(taus))
-        step = with_criterion(used, tau=taus[k])
         proof = certify(step, outcome, driver.inner())
         points[k], objectives[k], optimal[k] = outcome.point, proof.objective, proof.optimal
         if not proof.optimal or proof.unique is False:

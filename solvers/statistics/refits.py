@@ -15,6 +15,8 @@ from solvers.problem import Problem
 from solvers.statistics.warm import Anchor, can_anchor
 from solvers.stopping import Stop
 
+Solved = tuple[Problem, Outcome]
+
 AUTO = Auto()
 GLAD_WORK = 300  # evaluations of ρ per value of the data: enough to settle in the fit's own valley
 LONG = 200_000  # rows from which a cold start, which reads them only a few times, is as quick as a warm one
@@ -59,7 +61,7 @@ def null_point(problem: Problem, driver: Driver) -> Floats:
 
 def sweep(
     problem: Problem, name: str, values: Floats, start: Floats | None, driver: Driver
-) -> Iterator[Outcome]:
+) -> Iterator[Solved]:
     """The minimum at each value of the criterion's "tau" or "lam", each started from the one before."""
     steps = (with_criterion(problem, **{name: value}) for value in values.tolist())
     middle = with_criterion(problem, **{name: values[len(values) // 2]})
@@ -68,14 +70,14 @@ def sweep(
     return _minimise_each(steps, start, driver)
 
 
-def _minimise_each(steps: Iterator[Problem], start: Floats | None, driver: Driver) -> Iterator[Outcome]:
+def _minimise_each(steps: Iterator[Problem], start: Floats | None, driver: Driver) -> Iterator[Solved]:
     for step in steps:
         outcome = minimise(step, start, driver)
         start = outcome.point
-        yield outcome
+        yield step, outcome
 
 
-def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Outcome]:
+def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Solved]:
     """Each band allows for the rows between two quantiles, and for how wide the last one had to be."""
     stretch = 1.0
     for step in steps:
@@ -83,14 +85,14 @@ def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Ou
         usual = anchor.usual_size(tau) + 3 * step.n * abs(tau - before)
         node, size = anchor.follow(step, round(stretch * usual))
         stretch = max(1.0, 0.9 * size / usual)
-        yield Outcome(node.point, Stop.NO_DESCENT, 0, 0, dropped=node.dropped, node=node)
+        yield step, Outcome(node.point, Stop.NO_DESCENT, 0, 0, dropped=node.dropped, node=node)
 
 
 def quantile_points(problem: Problem, taus: Floats, start: Floats | None, driver: Driver) -> Floats:
     """The fit at each quantile, one per row. `start` is a fit at the problem's own τ."""
-    return np.array([outcome.point for outcome in sweep(problem, "tau", taus, start, driver)])
+    return np.array([outcome.point for _, outcome in sweep(problem, "tau", taus, start, driver)])
 
 
 def penalty_points(problem: Problem, lams: Floats, driver: Driver) -> Iterator[Floats]:
     """The fit at each λ, which must all be above 0."""
-    return (outcome.point for outcome in sweep(problem, "lam", lams, None, driver))
+    return (outcome.point for _, outcome in sweep(problem, "lam", lams, None, driver))

@@ -58,7 +58,8 @@ class _Level:
             self._driver.check()
             descend(walk, 1)
         home = Walk._make(map(np.copy, walk))
-        inside = multipliers(home, np.sign(home.residuals)) * np.isfinite(home.residuals)
+        sides = (np.sign(home.residuals) * np.isfinite(home.residuals)).astype(np.int8)
+        inside = multipliers(home.above, home.below, sides)
         self._home = _Home(
             home, band.rows, inside, anchor.whole.columns, band.pulls, np.empty(len(band.pulls))
         )

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.problem import Problem, row_blocks
 from solvers.statistics.sandwich import Untrusted, bandwidth
 from solvers.statistics.whitening import Whitening
 
-LEAST_FREEDOM = 3  # rows beyond the coefficients, where errors rest on more than the normal law
+LEAST_FREEDOM = 3  # rows more than coefficients
 LEAST_BEYOND = {"nid": 5, "boot": 5, "iid": 10, "ker": 20}  # rows beyond an extreme quantile
-LEAST_BEYOND_IN_CATEGORY = 2.4
+LEAST_BEYOND_IN_CATEGORY = 2.4  # so at the median five rows are enough, and four are not
 LEAST_BETWEEN_IN_CATEGORY = 6  # rows between the two fits of nid
+VANISHING = 1e-6
 
 
 def check_trust(problem: Problem, residuals: Floats, m: int, method: str) -> None:
@@ -42,6 +43,15 @@ def check_trust(problem: Problem, residuals: Floats, m: int, method: str) -> Non
             f"the response is heavily tied, with {zeros:,} of {n:,} rows "
             "exactly on the fit, so the coefficients move in jumps. Least squares has errors for such data."
         )
+
+
+def are_vanishing(root: Floats, frame: Whitening, residuals: Floats) -> Bools:
+    """Which errors are mere rounding beside what typical residuals would give, as in a constant category."""
+    sizes = np.abs(residuals * frame.row_scales)[residuals != 0]
+    typical = np.median(sizes[:: 1 + len(sizes) // 1000]) * np.abs(frame.to_user(np.eye(frame.rank))).max(
+        axis=1
+    )
+    return np.abs(root).max(axis=1) <= VANISHING * typical
 
 
 def supporting_rows(problem: Problem, dropped: tuple[int, ...], driver: Driver) -> Floats:

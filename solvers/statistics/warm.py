@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Bools, Floats, Ints
+from solvers.arrays import EPSILON, Bools, Floats, Ints, Signs
 from solvers.columns import combine
 from solvers.compiling import kernel
 from solvers.driver import Cancelled, Driver
@@ -40,6 +40,7 @@ class Anchor:
         driver.check()
         self._lengths = np.sqrt(np.einsum("ji,ji->i", self.whole.columns, self.whole.columns)) + 1e-300
         self._numbers = self.programme.row_numbers(None)
+        self.sides, self.distances = np.empty(len(self._numbers), np.int8), np.empty(len(self._numbers))
         self._placed = False
         if start is not None:
             self._settle(self.programme.scaling.from_point(start), self.whole.basis)
@@ -91,9 +92,9 @@ class Anchor:
     def _settle(self, coordinates: Floats, basis: Ints) -> None:
         """Measure each row's side of the point, and its distance from it."""
         self.coordinates, self.basis, self._placed = coordinates, basis, True
-        residuals = self.whole.response - coordinates @ self.whole.columns
-        self.sides = np.copysign(1.0, residuals)
-        self.distances = np.abs(residuals) / self._lengths
+        _measure(
+            self.whole.columns, self.whole.response, coordinates, self._lengths, self.sides, self.distances
+        )
         self.distances[basis[basis >= 0]] = self.distances[self.programme.problem.n :] = 0.0
 
 
@@ -108,7 +109,9 @@ class Band:
         reach = np.partition(distances[::stride], size // stride)[size // stride] if narrow else np.inf
         self.whole, self.rows = whole, np.flatnonzero(distances <= reach)
         self.is_whole = len(self.rows) == len(distances)
-        self.pulls = multipliers(whole, anchor.sides)  # of the rows that are folded; 0 in the band
+        self.pulls = multipliers(
+            whole.above, whole.below, anchor.sides
+        )  # of the rows that are folded; 0 in the band
         self.pulls[self.rows] = 0.0
         self.walk = walk = Walk.on(whole.columns.take(self.rows, axis=1), whole.response[self.rows])
         walk.above[:], walk.below[:] = whole.above[self.rows], whole.below[self.rows]
@@ -130,9 +133,24 @@ class Band:
         return _keep_sides(self.whole.columns, self.whole.response, self.pulls, points)
 
 
-def multipliers(walk: Walk, sides: Floats) -> Floats:
+@kernel
+def multipliers(above: Floats, below: Floats, sides: Signs) -> Floats:
     """Each row's cost on its side, with the side's sign."""
-    return np.maximum(sides, 0.0) * walk.above + np.minimum(sides, 0.0) * walk.below
+    out = np.empty(sides.size)
+    for i in range(sides.size):
+        out[i] = above[i] * (sides[i] > 0) - below[i] * (sides[i] < 0)
+    return out
+
+
+@kernel(allocates=False)
+def _measure(
+    columns: Floats, response: Floats, point: Floats, lengths: Floats, sides: Signs, distances: Floats
+) -> None:
+    """The sign of each residual, and the distance |r| / ‖z‖ from the point to the row's hyperplane."""
+    combine(columns, point, distances)
+    for i in range(response.size):
+        residual = response[i] - distances[i]
+        sides[i], distances[i] = 2 * (residual >= 0.0) - 1, abs(residual) / lengths[i]
 
 
 @kernel(reorder=True)

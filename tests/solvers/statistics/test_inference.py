@@ -147,6 +147,13 @@ def test_intervals_cover_the_truth_under_unequal_spread(method, criterion):
     assert 0.9 <= hits / 200 <= 0.995
 
 
+@pytest.mark.parametrize(("method", "criterion"), [("nid", {}), ("boot", {}), ("auto", {"p": 2})])
+def test_a_constant_category_gets_no_error_of_zero(method, criterion):
+    others = np.arange(400) >= 20
+    y = 0.1 + others * np.random.default_rng(1).standard_normal(400)
+    assert np.isnan(inferred(others, y, method, **criterion).se).tolist() == [True, False]
+
+
 @pytest.mark.parametrize("intercept", [True, False])
 def test_automatic_intervals_cover_where_plain_nid_fails(intercept):
     """With 20 categories of 10 rows nid covers about 80 %, and without an intercept about 20 %."""

@@ -63,7 +63,7 @@ def test_every_bootstrap_refit_is_the_minimum_under_its_weights(kind, n, tau):
 def test_every_step_of_a_sweep_is_the_minimum(kind, n, name):
     problem = problem_of(kind, n)
     values = np.array([0.02, 0.021, 0.5, 0.51, 0.52, 0.98]) if name == "tau" else np.geomspace(n, 0.01, 7)
-    for value, outcome in zip(values, sweep(problem, name, values, None, Driver()), strict=True):
+    for value, (_, outcome) in zip(values, sweep(problem, name, values, None, Driver()), strict=True):
         assert_minimum(with_criterion(problem, **{name: value}), outcome.point)
 
 
