@@ -18,7 +18,7 @@ from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.loss import power
 from solvers.newton.stack import Stack
-from solvers.newton.system import System
+from solvers.newton.system import System, damping_for
 
 _TO_BOUNDARY = 0.995
 _ACCURACY = 1e-12
@@ -60,7 +60,8 @@ class Interior:
     def advance(self) -> None:
         """One iteration: a step that aims at x·s = 0 tells how low the real step can aim."""
         parts = self._parts
-        system = System(self._stack, parts.give[0] + parts.give[1], self._driver)
+        damping = damping_for(self._stack, self.now.a, self.now.u, self._complementarity)
+        system = System(self._stack, parts.give[0] + parts.give[1], self._driver, damping)
         _, _, longest = self._direction(system, 0.0, 0.0)
         reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
         da, du, longest = self._direction(system, reached**3 * self._complementarity / parts.x.size, 1.0)
@@ -86,18 +87,22 @@ class Interior:
         self._driver.check()
         self._imbalance = -stack.transposed_product(u)
         self._complementarity = _complementarity(self._parts, 0.0)
-        unmet = _linearise(self._residuals, u, stack.sides, stack.powers, self._parts)
+        unmet, cost = _linearise(u, stack.sides, stack.powers, self._parts)
         noise = self._noise(a, float(terms[:n].sum()))
-        gap = self._complementarity + unmet
-        error = gap / (_ACCURACY * objective + noise)
+        gap = self._complementarity + unmet + max(objective - cost, 0.0) + float(np.abs(self._imbalance) @ np.abs(a))
+        error = gap / (_ACCURACY * objective + noise + 4 * float(np.abs(u[:n]).sum()) * self._error(a))
         if error <= 1:  # outliers may make up nearly all of f, so the ordinary rows are asked too
             ordinary = max(_typical(terms[:n]) * n, 1e-9 * objective)
             error = self._complementarity / (_ACCURACY * ordinary + noise)
-        return Iterate(a, u, objective, gap, noise, min(error, objective / noise) if noise else error)
+        return Iterate(a, u, objective, gap, noise, min(error, 4 * objective / noise) if noise else error)
+
+    def _error(self, a: Floats) -> float:
+        """The rounding error of an ordinary residual."""
+        return EPSILON * (self._size + math.sqrt(a @ a))
 
     def _noise(self, a: Floats, loss: float) -> float:
-        """What the loss gains when each residual grows by its rounding error, about ε·(|t| + ‖a‖)."""
-        p, error = self._stack.powers[0], EPSILON * (self._size + math.sqrt(a @ a))
+        """What the loss gains when each residual grows by its rounding error."""
+        p, error = self._stack.powers[0], self._error(a)
         return self._weight * error * ((loss / self._weight) ** (1 / p) + error) ** (p - 1)
 
 
@@ -119,9 +124,9 @@ def _split(residuals: Floats, sides: Floats, powers: Floats, cost: float, parts:
 
 
 @kernel
-def _linearise(residuals: Floats, u: Floats, sides: Floats, powers: Floats, parts: Parts) -> float:
-    """Find each part's excess and give. Returns what the unmet equations are worth, in units of f."""
-    unmet = 0.0
+def _linearise(u: Floats, sides: Floats, powers: Floats, parts: Parts) -> tuple[float, float]:
+    """Find each part's excess and give. Returns Σ |excess|·x, and the parts' cost Σ v·x^p."""
+    unmet = cost = 0.0
     for i in range(u.size):
         p = powers[i]
         for side in range(2):
@@ -130,7 +135,8 @@ def _linearise(residuals: Floats, u: Floats, sides: Floats, powers: Floats, part
             parts.excess[side, i] = slope - (1 - 2 * side) * u[i] - s
             parts.give[side, i] = x / ((p - 1.0) * slope + s)
             unmet += abs(parts.excess[side, i]) * x
-    return unmet
+            cost += slope * x / p
+    return unmet, cost
 
 
 @kernel

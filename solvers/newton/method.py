@@ -11,7 +11,7 @@ from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.method import Method, Outcome
 from solvers.newton.interior import Interior, Iterate
-from solvers.newton.least_squares import condensed
+from solvers.newton.least_squares import condensed, least_squares
 from solvers.newton.stack import Stack, StackedOutcome
 from solvers.newton.system import check_order
 from solvers.nodal import Nodal
@@ -45,12 +45,12 @@ class Newton(Method):
         try:
             whole = Stack.of(problem, driver)
             stack = condensed(whole, driver)
-            interior = Interior(stack, _start(stack, x0), driver)
+            interior = Interior(stack, _start(stack, x0, driver), driver)
         except Cancelled:
             return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
         last, stop = self._iterate(stack, interior, driver)
         user, done = stack.coordinates, interior.iterations
-        outcome = Outcome(user.to_point(last.a), stop, done, done + 1, dropped=user.dropped)
+        outcome = StackedOutcome(user.to_point(last.a), stop, done, done + 1, dropped=user.dropped, stack=whole)
         if stop in (Stop.USER, Stop.ITERATION_LIMIT):
             return outcome
         if problem.criterion.is_piecewise_linear:
@@ -62,7 +62,7 @@ class Newton(Method):
         dual[whole.rows] = (
             last.u[:n] if stack is whole else 2 * whole.sides[0, :n] * whole.residuals(last.a)[:n]
         )
-        return StackedOutcome(**vars(outcome) | {"dual": dual}, stack=whole)
+        return replace(outcome, dual=dual)
 
     def _iterate(self, stack: Stack, interior: Interior, driver: Driver) -> tuple[Iterate, Stop]:
         lowest = closest = interior.now
@@ -88,12 +88,14 @@ class Newton(Method):
         return lowest, Stop.USER
 
 
-def _start(stack: Stack, x0: Floats | None) -> Floats:
-    """x0, unless the flat fit is better."""
+def _start(stack: Stack, x0: Floats | None, driver: Driver) -> Floats:
+    """x0 or, with no penalty, least squares; unless the flat fit is better."""
     flat = np.zeros(stack.Z.shape[1])
-    if x0 is None:
-        return flat
-    return min(stack.coordinates.from_point(x0), flat, key=stack.objective)
+    if x0 is not None:
+        return min(stack.coordinates.from_point(x0), flat, key=stack.objective)
+    if stack.free == len(flat):
+        return min(least_squares(stack, stack.sides.sum(axis=0), driver), flat, key=stack.objective)
+    return flat
 
 
 def _at_a_node(problem: Problem, inside: Outcome, driver: Driver) -> Outcome:

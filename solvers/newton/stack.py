@@ -1,6 +1,7 @@
 """A convex problem as one sum of power terms: the data's rows, then a row for each penalised coefficient."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -44,6 +45,11 @@ class Stack:
             powers[n:] = criterion.q
         return cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates)
 
+    @cached_property
+    def reach(self) -> float:
+        """The mean size of t."""
+        return float(np.abs(self.t).mean())
+
     def product(self, a: Floats) -> Floats:
         """Sa."""
         return np.concatenate([self.Z @ a, -a[self.free :]])
@@ -67,7 +73,7 @@ class Stack:
 
 @dataclass(frozen=True, eq=False)
 class StackedOutcome(Outcome):
-    """Carries the problem's stack, which depends on the data alone, so that the proof need not build it again."""
+    """Carries the stack, which depends on the data alone, so that the proof need not build it again."""
 
     stack: Stack = field(kw_only=True)
 

@@ -1,5 +1,7 @@
 """The linear system behind a Newton step, a least-squares fit and the proof's projection."""
 
+import math
+
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats
@@ -18,15 +20,16 @@ class System:
     `give` is each row's inverse curvature. The factors are of order min(n, m): with more columns
     than rows, all but the n least penalised columns are folded into the rows' n × n covariance
     K = diag(give) + Z·diag(give)·Zᵀ. So the columns that the data alone decide are never divided
-    by their tiny curvature.
+    by their tiny curvature. `damping` is added to the curvature of every coefficient.
     """
 
-    def __init__(self, stack: Stack, give: Floats, driver: Driver) -> None:
-        self._stack, self._give, self._driver = stack, give, driver
+    def __init__(self, stack: Stack, give: Floats, driver: Driver, damping: float = 0.0) -> None:
+        self._stack, self._give, self._driver, self._damping = stack, give, driver, damping
         Z, (n, m) = stack.Z, stack.Z.shape
-        self._curvature = np.concatenate([np.zeros(stack.free), 1 / give[n:]])
+        self._curvature = np.concatenate([np.zeros(stack.free), 1 / give[n:]]) + damping
         if m <= n:
             self._factor = triangular_factor(Z, 1 / give[:n], self._curvature, driver)
+            self._refinements = _refinements(self._factor)
             return
         from scipy.linalg import solve_triangular
 
@@ -37,9 +40,20 @@ class System:
         self._row_factor = triangular_factor(Z.T[self._folded], self._fold[self._folded], give[:n], driver)
         whitened = solve_triangular(self._row_factor, Z[:, self._kept], lower=True, check_finite=False)
         self._factor = triangular_factor(whitened, np.ones(n), self._curvature[self._kept], driver)
+        self._refinements = max(1, _refinements(self._factor), _refinements(self._row_factor))
 
     def solve(self, misfit: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
-        """Δa and Δu."""
+        """Δa and Δu. Where the curvatures are far apart, what is left of the equations is solved again."""
+        step, change = self._solve_once(misfit, imbalance)
+        for _ in range(self._refinements):
+            more_step, more_change = self._solve_once(
+                misfit - self._stack.product(step) - self._give * change,
+                imbalance - self._stack.transposed_product(change) + self._damping * step,
+            )
+            step, change = step + more_step, change + more_change
+        return step, change
+
+    def _solve_once(self, misfit: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         self._driver.check()
         stack, give = self._stack, self._give
         Z, (n, m) = stack.Z, stack.Z.shape
@@ -56,6 +70,17 @@ class System:
         change = solve_factored(self._row_factor, rest - Z @ step)
         step += self._fold * (change @ Z - force)
         return step, np.concatenate([change, (misfit[n:] + step[stack.free :]) / give[n:]])
+
+
+def damping_for(stack: Stack, a: Floats, u: Floats, gap: float = 0.0) -> float:
+    """A curvature just above the rounding error of Sᵀu, lest that error drive redundant columns apart."""
+    size = stack.reach + math.sqrt(a @ a)
+    return 16 * EPSILON * (float(np.abs(u[: len(stack.t)]).sum()) + gap / size) / size if size else 0.0
+
+
+def _refinements(factor: Floats) -> int:
+    lost = np.einsum("ij,ij->i", factor, factor) / factor.diagonal() ** 2
+    return min(int(math.log10(lost.max(initial=1.0)) / 4), 3) if np.isfinite(lost).all() else 0
 
 
 def check_order(title: str, n: int, m: int) -> None:

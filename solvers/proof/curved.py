@@ -15,7 +15,7 @@ from solvers.driver import Driver
 from solvers.loss import power
 from solvers.method import Outcome
 from solvers.newton.stack import Stack, StackedOutcome
-from solvers.newton.system import System
+from solvers.newton.system import System, damping_for
 from solvers.problem import Problem
 
 _CLOSED = 1e-11  # a relative gap that needs no further attempt
@@ -27,8 +27,8 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
     """A number that the minimum cannot be below, whatever the outcome's point and multipliers are."""
     driver = driver or Driver()
     stack = outcome.stack if isinstance(outcome, StackedOutcome) else Stack.of(problem, driver)
-    residuals = problem.residuals(outcome.point)[stack.rows]
-    residuals = np.concatenate([residuals, stack.coordinates.from_point(outcome.point)[stack.free :]])
+    a = stack.coordinates.from_point(outcome.point)
+    residuals = np.concatenate([problem.residuals(outcome.point)[stack.rows], a[stack.free :]])
     terms = stack.terms(residuals)
     objective = float(terms.sum())
     if not 0 < objective < math.inf:
@@ -40,7 +40,7 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
     give = _give(terms, stack.sides, stack.powers, objective / len(terms))
     bound = 0.0
     for _ in range(_ROUNDS):
-        u, uncertainty = _projected(stack, u, give, driver)
+        u, uncertainty = _projected(stack, a, u, give, driver)
         if uncertainty < math.inf:
             gain = float(residuals @ u) - uncertainty
             bound = max(bound, _best_scaled(gain, u, stack.sides, stack.powers))
@@ -100,20 +100,22 @@ def _give(terms: Floats, sides: Floats, powers: Floats, mean: float) -> Floats:
     return give
 
 
-def _projected(stack: Stack, u: Floats, give: Floats, driver: Driver) -> tuple[Floats, float]:
+def _projected(stack: Stack, a: Floats, u: Floats, give: Floats, driver: Driver) -> tuple[Floats, float]:
     """u moved onto Sᵀu = 0, and how much its rounding can add to r·u: infinite if it did not get there."""
     n, m = stack.Z.shape
     system, moved = None, np.zeros(m)
     lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
-    for _ in range(_MOST_REFINEMENTS):
+    for left in range(_MOST_REFINEMENTS, -1, -1):
         imbalance = stack.transposed_product(u)
         rounding = EPSILON * (2 + math.sqrt(n) / 8) * math.sqrt(u[:n] @ u[:n]) * lengths
-        if (np.abs(imbalance) <= rounding).all():
-            return u, float(rounding @ np.abs(moved))
-        system = system or System(stack, give, driver)
+        beyond = ~(np.abs(imbalance) <= rounding)
+        if not (left and beyond.any()):
+            break
+        system = system or System(stack, give, driver, damping_for(stack, a, u))
         step, change = system.solve(np.zeros(len(u)), -imbalance)
         u, moved = u + change, moved + step
-    return u, math.inf
+    u[n:] += (beyond * imbalance)[stack.free :]  # a penalty row can always take up the rest
+    return u, math.inf if beyond[: stack.free].any() else float(rounding @ np.abs(moved))
 
 
 @kernel
