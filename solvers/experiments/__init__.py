@@ -4,8 +4,9 @@ from solvers.experiments.bundle import BundleStarts
 from solvers.experiments.comparison import Comparison
 from solvers.experiments.experiment import Chart, Experiment, Findings, Series, Table
 from solvers.experiments.optimal_area import OptimalArea
+from solvers.experiments.r_algorithm import RAlgorithmTests
 
-EXPERIMENTS: tuple[type[Experiment], ...] = (Comparison, BundleStarts, OptimalArea)
+EXPERIMENTS: tuple[type[Experiment], ...] = (RAlgorithmTests, Comparison, BundleStarts, OptimalArea)
 
 __all__ = [
     "EXPERIMENTS",
@@ -15,6 +16,7 @@ __all__ = [
     "Experiment",
     "Findings",
     "OptimalArea",
+    "RAlgorithmTests",
     "Series",
     "Table",
 ]

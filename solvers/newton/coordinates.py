@@ -14,7 +14,7 @@ from solvers.scaling import Scaling, centres_and_spreads
 class Coordinates:
     """Centred columns. Without a penalty they are whitened; with one only scaled, so that it stays diagonal.
 
-    The maps take one vector, or one per row.
+    The maps take one vector, or one per row; row by row, so that rounding does not depend on their number.
     """
 
     intercept: int
@@ -55,13 +55,13 @@ class Coordinates:
         return point
 
     def to_direction(self, change: Floats) -> Floats:
-        direction = change / self.scales if self.whitening is None else change @ self.whitening.transform.T
+        direction = change / self.scales if self.whitening is None else np.matvec(self.whitening.transform, change)
         if self.intercept:
-            direction[..., 0] -= direction[..., 1:] @ self.centre
+            direction[..., 0] -= np.vecdot(direction[..., 1:], self.centre)
         return direction
 
     def to_subgradient(self, g: Floats) -> Floats:
-        subgradient = g * self.scales if self.whitening is None else g @ self.whitening.inverse
+        subgradient = g * self.scales if self.whitening is None else np.vecmat(g, self.whitening.inverse)
         if self.intercept:
             subgradient[..., 1:] += subgradient[..., :1] * self.centre
         return subgradient

@@ -89,7 +89,12 @@ class Interior:
         self._complementarity = _complementarity(self._parts, 0.0)
         unmet, cost = _linearise(u, stack.sides, stack.powers, self._parts)
         noise = self._noise(a, float(terms[:n].sum()))
-        gap = self._complementarity + unmet + max(objective - cost, 0.0) + float(np.abs(self._imbalance) @ np.abs(a))
+        gap = (
+            self._complementarity
+            + unmet
+            + max(objective - cost, 0.0)
+            + float(np.abs(self._imbalance) @ np.abs(a))
+        )
         error = gap / (_ACCURACY * objective + noise + 4 * float(np.abs(u[:n]).sum()) * self._error(a))
         if error <= 1:  # outliers may make up nearly all of f, so the ordinary rows are asked too
             ordinary = max(_typical(terms[:n]) * n, 1e-9 * objective)

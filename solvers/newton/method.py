@@ -50,7 +50,9 @@ class Newton(Method):
             return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
         last, stop = self._iterate(stack, interior, driver)
         user, done = stack.coordinates, interior.iterations
-        outcome = StackedOutcome(user.to_point(last.a), stop, done, done + 1, dropped=user.dropped, stack=whole)
+        outcome = StackedOutcome(
+            user.to_point(last.a), stop, done, done + 1, dropped=user.dropped, stack=whole
+        )
         if stop in (Stop.USER, Stop.ITERATION_LIMIT):
             return outcome
         if problem.criterion.is_piecewise_linear:

@@ -13,6 +13,9 @@ from solvers.method import Outcome
 from solvers.newton.coordinates import Coordinates
 from solvers.problem import Problem, row_blocks
 
+_LARGEST = 1e50
+_MOST_UNEVEN = 1e75
+
 
 @dataclass(frozen=True, eq=False)
 class Stack:
@@ -28,7 +31,7 @@ class Stack:
 
     @classmethod
     def of(cls, problem: Problem, driver: Driver) -> "Stack":
-        """Raises `Cancelled` if the driver is stopped."""
+        """Raises `Cancelled` if the driver is stopped, and ValueError for numbers of extreme size."""
         criterion, coordinates = problem.criterion, Coordinates.of(problem, driver)
         rows = slice(None) if problem.weights.all() else np.flatnonzero(problem.weights)
         weights = problem.weights[rows]
@@ -41,9 +44,30 @@ class Stack:
         sides, powers = np.empty((2, n + m - free)), np.full(n + m - free, criterion.p)
         np.multiply.outer([2 * criterion.tau, 2 - 2 * criterion.tau], weights, out=sides[:, :n])
         if criterion.lam > 0:
-            sides[:, n:] = criterion.lam * (problem.penalty_scales / coordinates.scales)[free:] ** criterion.q
+            with np.errstate(over="ignore"):
+                sides[:, n:] = (
+                    criterion.lam * (problem.penalty_scales / coordinates.scales)[free:] ** criterion.q
+                )
             powers[n:] = criterion.q
-        return cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates)
+        stack = cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates)
+        stack._check_magnitudes(float(weights.max()))
+        return stack
+
+    def _check_magnitudes(self, weight: float) -> None:
+        """Refuse sizes whose squares and products would overflow or vanish."""
+        size = self.reach or 1.0
+        for name, value in ("response's values", size), ("weights", weight):
+            if not 1 / _LARGEST <= value <= _LARGEST:
+                raise ValueError(
+                    f"The {name} are near {value:.0e}, too extreme to raise to powers. Rescale them."
+                )
+        even = weight * size ** (self.powers[0] - self.powers[-1])  # a penalty that matches the data's term
+        penalties = self.sides[0, len(self.t) :]
+        if ((penalties < even / _MOST_UNEVEN) | (penalties > even * _MOST_UNEVEN)).any():
+            raise ValueError(
+                f"The penalty and the data differ in size by more than {_MOST_UNEVEN:.0e} times. "
+                "Change lam, or standardize the predictors."
+            )
 
     @cached_property
     def reach(self) -> float:

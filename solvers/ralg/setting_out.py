@@ -14,6 +14,7 @@ from solvers.ralg.regression import Objective
 from solvers.ralg.rows import ToUser
 
 _MOST_WHITENED = 1000  # with more columns, the factorisation would delay Stop
+_FARTHEST = 1e100
 
 
 class Outset(NamedTuple):
@@ -46,6 +47,8 @@ def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Outset:
         start = np.zeros(m)
     total = float(weights.sum())
     residual = (stack.objective(start) / total) ** (1 / criterion.p)
+    if not residual < _FARTHEST:
+        raise ValueError("The start x0 is too far from the data to compute with. Move it, or leave it out.")
     unit = max(residual, 1e-7 * float(np.abs(stack.t).mean())) or 1.0  # an exact fit leaves only rounding
     f_unit = total * unit**criterion.p
     penalties = np.concatenate([np.zeros(stack.free), stack.sides[0, n:] * (unit**criterion.q / f_unit)])

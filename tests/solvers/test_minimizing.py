@@ -1,0 +1,115 @@
+import json
+
+import numpy as np
+import pytest
+
+from solvers import RAlgorithm, Subgradient, minimize
+from solvers.driver import Driver
+from solvers.functions import TITLES, ConvexFunction
+from solvers.stopping import Stop
+from tests.oracles import DATA
+
+OCTAVE = json.loads((DATA / "reference" / "test-functions.json").read_text())
+NAMES = {"maxquad": "maxquad", "shor": "shor", "sabs": "ravine", "squad": "smooth-ravine"}
+
+
+def absolute(x):
+    return np.abs(x).sum(), np.sign(x)
+
+
+@pytest.mark.parametrize("key", NAMES)
+def test_runs_as_in_octave(key):
+    run, function = OCTAVE[key], ConvexFunction(NAMES[key])
+    method = RAlgorithm.published(
+        **{name: run[name] for name in ("alpha", "h0", "q1", "epsg", "epsx", "maxitn")}
+    )
+    found = minimize(function, function.start, method, trace=True)
+    trace = found.trace
+    rows = np.column_stack([trace.iteration, trace.f, trace.record, trace.evaluations, trace["h"]])
+    np.testing.assert_allclose(rows[: len(run["trace"])], run["trace"], rtol=1e-8)
+    assert (found.iterations, found.evaluations, found.stop.exit_code) == (run["itn"], run["nfg"], run["ist"])
+    np.testing.assert_allclose(found.x, run["xr"], atol=1e-8)
+
+
+@pytest.mark.parametrize("step_rule", ["adaptive", "exact"])
+@pytest.mark.parametrize("name", TITLES)
+def test_reaches_the_known_minimum(name, step_rule):
+    function = ConvexFunction(name)
+    found = minimize(function, function.start, RAlgorithm(epsx=1e-10, step_rule=step_rule, maxitn=600))
+    assert found.objective == pytest.approx(function.minimum, abs=1e-8 if "ravine" in name else 1e-11)
+    assert found.objective == function(found.x)[0]
+    assert not found.optimal
+
+
+def test_the_exact_search_ends_where_the_gradient_is_square_to_the_line():
+    function = ConvexFunction("smooth-ravine", dimension=3)
+    trace = minimize(function, function.start, RAlgorithm(step_rule="exact", maxitn=4), trace=True).trace
+    d, g = trace["direction"][1:], trace["subgradient"][1:]
+    cosines = (d * g).sum(axis=1) / np.linalg.norm(d, axis=1) / np.linalg.norm(g, axis=1)
+    assert ((cosines > -1e-5) & (cosines <= 0)).all()
+
+
+def test_subgradient_descent_takes_shrinking_steps_and_falls_behind():
+    function = ConvexFunction("ravine")
+    plain = minimize(function, function.start, Subgradient(h0=2, maxitn=300), trace=True)
+    moves = np.linalg.norm(np.diff(plain.trace.point, axis=0), axis=1)
+    np.testing.assert_allclose(moves, 2 / np.sqrt(np.arange(1, 301)))
+    assert np.isnan(plain.trace["dilation"]).all()
+    assert plain.objective > 1e4 * minimize(function, function.start).objective
+
+
+@pytest.mark.parametrize(
+    ("fun", "method", "stop", "iterations"),
+    [
+        (lambda x: (1.0, 0 * x), RAlgorithm(epsg=0), Stop.SMALL_GRADIENT, 0),
+        (absolute, RAlgorithm(maxitn=3), Stop.ITERATION_LIMIT, 3),
+        (lambda x: (x[0], [1, 0]), RAlgorithm(), Stop.LONG_DESCENT, 1),
+    ],
+)
+def test_exit_codes(fun, method, stop, iterations):
+    found = minimize(fun, [0.3, 2.1], method, trace=True)
+    assert (found.stop, found.iterations, len(found.trace)) == (stop, iterations, iterations + 1)
+
+
+def test_breakdown_keeps_the_record_and_a_finite_trace():
+    function = ConvexFunction("shor")
+    found = minimize(function, function.start, RAlgorithm(alpha=20, epsx=0, epsg=0), trace=True)
+    assert found.stop is Stop.BREAKDOWN
+    assert found.objective == pytest.approx(function.minimum, abs=1e-9)
+    assert np.isfinite(found.trace.point).all()
+    assert np.isfinite(found.trace["B"]).all()
+
+
+def test_a_run_stopped_at_once_gives_its_start():
+    driver = Driver()
+    driver.stop()
+    found = minimize(absolute, [1, -2], driver=driver)
+    assert (found.stop, found.objective, found.x.tolist()) == (Stop.USER, 3, [1, -2])
+
+
+def test_a_function_may_change_its_argument():
+    def spoiling(x):
+        x -= 5
+        return absolute(x)
+
+    np.testing.assert_allclose(minimize(spoiling, [0.1, 0.2]).x, 5, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("fun", "x0", "method", "message"),
+    [
+        (lambda x: (np.nan, x), [1], "r-algorithm", "must be finite"),
+        (lambda x: (1, [np.inf]), [1], "subgradient", "must be finite"),
+        (lambda x: (1, [1, 2]), [1], "r-algorithm", "of shape"),
+        (lambda x: 1.0, [1], "r-algorithm", "as a pair"),
+        (lambda x: (x, x), [1, 2], "r-algorithm", "a number"),
+        (absolute, [np.nan], "r-algorithm", "x0 is"),
+        (absolute, [[1]], "r-algorithm", "a vector"),
+        (absolute, ["one"], "r-algorithm", "numbers only"),
+        (absolute, [1], "nodal", "Only the methods"),
+        (absolute, np.ones(200_000), "r-algorithm", "up to 10,000"),
+    ],
+)
+def test_refusals(fun, x0, method, message):
+    with pytest.raises(ValueError, match=message):
+        minimize(fun, x0, method)
