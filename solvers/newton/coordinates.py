@@ -55,7 +55,9 @@ class Coordinates:
         return point
 
     def to_direction(self, change: Floats) -> Floats:
-        direction = change / self.scales if self.whitening is None else np.matvec(self.whitening.transform, change)
+        direction = (
+            change / self.scales if self.whitening is None else np.matvec(self.whitening.transform, change)
+        )
         if self.intercept:
             direction[..., 0] -= np.vecdot(direction[..., 1:], self.centre)
         return direction

@@ -39,6 +39,7 @@ class Parts(NamedTuple):
 class Iterate(NamedTuple):
     a: Floats
     u: Floats
+    give: Floats  # each row's inverse curvature
     objective: float
     gap: float  # an estimate of f − f*; the proof makes its own
     noise: float  # the rounding error of f
@@ -61,7 +62,7 @@ class Interior:
         """One iteration: a step that aims at x·s = 0 tells how low the real step can aim."""
         parts = self._parts
         damping = damping_for(self._stack, self.now.a, self.now.u, self._complementarity)
-        system = System(self._stack, parts.give[0] + parts.give[1], self._driver, damping)
+        system = System(self._stack, self.now.give, self._driver, damping)
         _, _, longest = self._direction(system, 0.0, 0.0)
         reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
         da, du, longest = self._direction(system, reached**3 * self._complementarity / parts.x.size, 1.0)
@@ -83,7 +84,7 @@ class Interior:
         terms = stack.terms(self._residuals)
         objective = float(terms.sum())
         if objective == 0:
-            return Iterate(a, u, 0.0, 0.0, 0.0, 0.0)
+            return Iterate(a, u, np.ones(len(u)), 0.0, 0.0, 0.0, 0.0)
         self._driver.check()
         self._imbalance = -stack.transposed_product(u)
         self._complementarity = _complementarity(self._parts, 0.0)
@@ -99,7 +100,15 @@ class Interior:
         if error <= 1:  # outliers may make up nearly all of f, so the ordinary rows are asked too
             ordinary = max(_typical(terms[:n]) * n, 1e-9 * objective)
             error = self._complementarity / (_ACCURACY * ordinary + noise)
-        return Iterate(a, u, objective, gap, noise, min(error, 4 * objective / noise) if noise else error)
+        return Iterate(
+            a,
+            u,
+            self._parts.give.sum(axis=0),
+            objective,
+            gap,
+            noise,
+            min(error, 4 * objective / noise) if noise else error,
+        )
 
     def _error(self, a: Floats) -> float:
         """The rounding error of an ordinary residual."""

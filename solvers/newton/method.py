@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats
+from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.method import Method, Outcome
@@ -14,6 +14,7 @@ from solvers.newton.interior import Interior, Iterate
 from solvers.newton.least_squares import condensed, least_squares
 from solvers.newton.stack import Stack, StackedOutcome
 from solvers.newton.system import check_order
+from solvers.newton.zeros import with_exact_zeros
 from solvers.nodal import Nodal
 from solvers.parameters import parameter
 from solvers.problem import Problem
@@ -58,7 +59,10 @@ class Newton(Method):
         if problem.criterion.is_piecewise_linear:
             return _at_a_node(problem, outcome, driver)
         if problem.criterion.lam > 0 and problem.criterion.q == 1:
-            outcome = replace(outcome, point=user.to_point(_with_exact_zeros(stack, last)))
+            try:
+                outcome = replace(outcome, point=user.to_point(with_exact_zeros(stack, last, driver)))
+            except Cancelled:
+                return replace(outcome, stop=Stop.USER)
             record_finish(problem, outcome, driver)
         n, dual = len(whole.t), np.zeros(problem.n)
         dual[whole.rows] = (
@@ -74,15 +78,15 @@ class Newton(Method):
             for _ in driver.chunks():
                 if interior.now.error <= 1:
                     return interior.now, Stop.SOLVED
-                if idle == _PATIENCE:
-                    return closest, Stop.BREAKDOWN
+                if idle == _PATIENCE or not math.isfinite(interior.now.gap):
+                    # The point may have gone on improving after the multipliers were lost to rounding.
+                    return lowest._replace(u=closest.u), Stop.BREAKDOWN
                 if interior.iterations == self.maxitn:
                     return lowest, Stop.ITERATION_LIMIT
                 interior.advance()
                 now = interior.now
-                if not math.isfinite(now.gap + now.objective):
-                    return closest, Stop.BREAKDOWN
-                _record(driver, StepKind.ITERATION, stack, interior)
+                if math.isfinite(now.objective):
+                    _record(driver, StepKind.ITERATION, stack, interior)
                 closest, idle = (now, 0) if now.gap < closest.gap else (closest, idle + 1)
                 lowest = now if now.objective < lowest.objective else lowest
         except Cancelled:
@@ -108,22 +112,6 @@ def _at_a_node(problem: Problem, inside: Outcome, driver: Driver) -> Outcome:
     outcome = replace(node, stop=Stop.SOLVED, iterations=inside.iterations, evaluations=inside.evaluations)
     record_finish(problem, outcome, driver)
     return outcome
-
-
-def _with_exact_zeros(stack: Stack, last: Iterate) -> Floats:
-    """Under q = 1, set to zero as many of the nearly zero coefficients as leave the objective no worse.
-
-    At the minimum, a coefficient or the slack 1 − |u|/v of its multiplier is zero: the smaller one.
-    """
-    n = len(stack.t)
-    slack = np.maximum(1 - np.abs(last.u[n:]) / stack.sides[0, n:], EPSILON)
-    sizes = np.abs(last.a[stack.free :]) / (slack * np.abs(stack.t).mean() + np.finfo(float).tiny)
-    for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
-        a = last.a.copy()
-        a[stack.free :][sizes < threshold] = 0.0
-        if stack.objective(a) <= last.objective * (1 + 1e-12) + last.noise:
-            return a
-    return last.a
 
 
 def _record(driver: Driver, kind: StepKind, stack: Stack, interior: Interior) -> None:
