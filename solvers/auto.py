@@ -12,6 +12,7 @@ from solvers.nodal import Nodal
 from solvers.problem import Problem
 
 MANY_COEFFICIENTS = 150
+_NODAL = Nodal()
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Auto(Method):
         if not criterion.is_convex:
             return GladSearch()
         if criterion.is_piecewise_linear:
-            return Newton() if _interior_pays(problem) else Nodal()
+            return Newton() if _interior_pays(problem) else _NODAL
         return Newton() if LeastSquares().refusal(criterion) else LeastSquares()
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:

@@ -39,8 +39,8 @@ def fit(
     """
     criterion = Criterion(p, tau, lam, q, standardize, rho, rho_scale)
     problem = Problem.of(X, y, criterion, weights=weights, intercept=intercept)
-    chosen = _resolved(method, problem)
-    return solve(problem, chosen, x0, Driver(Recorder(chosen.protocol_interval) if trace else None))
+    driver = Driver(Recorder(_resolved(method, problem).protocol_interval)) if trace else None
+    return solve(problem, method, x0, driver)
 
 
 def solve(

@@ -1,5 +1,7 @@
 """Every method, by name."""
 
+import functools
+
 from solvers import baselines, glad, newton, nodal, ralg
 from solvers.auto import Auto
 from solvers.method import Method
@@ -9,6 +11,7 @@ METHODS: dict[str, type[Method]] = {Auto.name: Auto} | {
 }
 
 
+@functools.cache
 def method_named(name: str) -> Method:
     """The method with its default parameters."""
     if name not in METHODS:

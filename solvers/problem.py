@@ -75,11 +75,17 @@ class Problem:
         scales = np.ones(self.m)
         scales[: int(self.intercept)] = 0.0
         if self.criterion.standardize:
-            for j, column in enumerate(self.X.T, start=self.intercept):
-                if column.min() < column.max():  # a constant column has no scale, and keeps 1
-                    mean = np.average(column, weights=self.weights)
-                    scales[j] = np.sqrt(np.average((column - mean) ** 2, weights=self.weights)) or 1.0
+            deviations = self._deviations()
+            scales[int(self.intercept) :] = np.where(
+                deviations > 0, deviations, 1.0
+            )  # a constant has no scale
         return scales
+
+    def _deviations(self) -> Floats:
+        """Each column's weighted standard deviation. Measured from one of its values, a constant's is 0."""
+        blocks, total, origin = row_blocks(self.X), self.weights.sum(), self.X[self.weights.argmax()]
+        mean = origin + sum(self.weights[rows] @ (self.X[rows] - origin) for rows in blocks) / total
+        return np.sqrt(sum(self.weights[rows] @ (self.X[rows] - mean) ** 2 for rows in blocks) / total)
 
     def checked_point(self, name: str, values: ArrayLike) -> Floats:
         """A copy of a point that the user gave."""

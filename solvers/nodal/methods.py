@@ -48,10 +48,8 @@ class _Descent(Method):
 @dataclass(frozen=True)
 class Nodal(_Descent):
     name = "nodal"
-    title = "Nodal descent (modified gradient)"
-    summary = (
-        "Leaves each node by its steepest line, and never evaluates the objective. Exact, and the fastest."
-    )
+    title = "Nodal descent"
+    summary = "The modified gradient descent: leaves each node by its steepest line. Exact, and the fastest."
 
     start: str = parameter(
         "auto",
@@ -94,7 +92,7 @@ class _Survey(_Descent):
 @dataclass(frozen=True)
 class NodalGradient(_Survey):
     name = "nodal-gradient"
-    title = "Nodal descent (gradient)"
+    title = "Gradient nodal descent"
     summary = "Finds the minimum of every line through the node from its derivative, and moves to the best."
     every_node = False
 
@@ -102,7 +100,7 @@ class NodalGradient(_Survey):
 @dataclass(frozen=True)
 class NodalCoordinate(_Survey):
     name = "nodal-coordinate"
-    title = "Nodal descent (coordinate)"
+    title = "Coordinate nodal descent"
     summary = "Evaluates the objective at every node of every line through the node, and moves to the best."
     every_node = True
 

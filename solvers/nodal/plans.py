@@ -96,7 +96,8 @@ def _glided(route: Route) -> Pieces[bool]:
         distances[block] /= np.einsum("ji,ji->i", spread, spread) + 1e-300
         yield
     outside = band.sides.copy()
-    for kept in (4 * m + 50, 16 * m + 200):
+    least = 4 * m + 50 + len(rows) // 50  # each round of strays costs a pass over all the data
+    for kept in (least, 4 * least):
         if kept < len(rows):
             band.sides[:] = outside
             band.narrow(walk, rows, distances.argpartition(kept)[:kept])

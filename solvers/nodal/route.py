@@ -170,7 +170,4 @@ def _drive(plan: Callable[[Route], Pieces[bool]], route: Route) -> bool:
 
 def _take(pieces: Pieces[bool], count: int, driver: Driver) -> bool:
     """Do some pieces, and say whether they were the last. Stop is heeded after each, as some are dear."""
-    for done, _ in enumerate(pieces, start=1):
-        if done == count or driver.stopped:
-            return False
-    return True
+    return not any(done == count or driver.stopped for done, _ in enumerate(pieces, start=1))
