@@ -18,6 +18,7 @@ class Desk:
         self.runner = Runner(self.session, self.runs)
         self.appraiser = Appraiser(self.session, self.runs)
         self.timeline = Timeline(self.session, self.runs, self.runner)
+        self.session.documentChanged.connect(self._show_fresh_run)
 
     def is_fresh(self, run: Run) -> bool:
         """Whether a run was fitted to the data and the model as they are now."""
@@ -34,3 +35,8 @@ class Desk:
         """The run on show, unless it is out of date."""
         run = self.runs.current
         return run if run is not None and self.is_fresh(run) else None
+
+    def _show_fresh_run(self) -> None:
+        """After an undo, an earlier run may be the answer again."""
+        if self.fresh_run is None and (fresh := [run for run in self.runs if self.is_fresh(run)]):
+            self.runs.choose(fresh[-1].number)

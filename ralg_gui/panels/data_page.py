@@ -40,7 +40,7 @@ class DataPage(QWidget):
             self._action(text, partial(self._sorter.sort, order))
         labels = PlainLabel("Labels", wrap=False), self.label
         tools = row(self.exclude, self.restore, STRETCH, self.kind, *labels, STRETCH, _button(import_options))
-        views = splitter("", Qt.Orientation.Horizontal, (self.table, 5), (self.remarks, 3))
+        views = splitter("", Qt.Orientation.Horizontal, (self.table, 3), (self.remarks, 1))
         layout = column(tools, self.notice, views, margin=4)
         layout.setStretchFactor(views, 1)
         self.setLayout(layout)

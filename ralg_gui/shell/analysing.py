@@ -13,19 +13,19 @@ _TERMS_TIP = "Logarithms, squares, interactions, lags, base levels and weights"
 def install(bench: Workbench) -> None:
     commands, session = bench.commands, bench.desk.session
     terms = commands.add(
-        "Edit/model", "&Terms…", lambda: _ask_terms(bench), key="Ctrl+T", tip=_TERMS_TIP, when=bench.has_data
+        "Edit/model", "Terms…", lambda: _ask_terms(bench), key="Ctrl+T", tip=_TERMS_TIP, when=bench.has_data
     )
     button = configured(QPushButton("Terms…"), objectName="terms", toolTip=terms.toolTip())
     button.clicked.connect(terms.trigger)
     bench.sidebar.data.extras.addWidget(button)
 
-    bench.add_page("Analyse/fit", "&Diagnostics", lambda: _diagnostics(bench), pinned=True)
-    bench.add_page("Analyse/fit", "&Compare", lambda: _compare(bench), pinned=True)
-    bench.add_page("Analyse/fit", "&Quantiles", lambda: _quantiles(bench))
-    bench.add_page("Analyse/fit", "Pe&nalty", lambda: _penalty(bench))
-    bench.add_page("Analyse/fit", "&Predict", lambda: _predict(bench))
+    bench.add_page("Analyse/fit", "Diagnostics", lambda: _diagnostics(bench), pinned=True)
+    bench.add_page("Analyse/fit", "Compare", lambda: _compare(bench), pinned=True)
+    bench.add_page("Analyse/fit", "Quantiles", lambda: _quantiles(bench))
+    bench.add_page("Analyse/fit", "Penalty", lambda: _penalty(bench))
+    bench.add_page("Analyse/fit", "Predict", lambda: _predict(bench))
     commands.add(
-        "Analyse/fit", "Standard err&ors…", lambda: ask_error_options(bench, session), when=bench.has_data
+        "Analyse/fit", "Standard errors…", lambda: ask_error_options(bench, session), when=bench.has_data
     )
     _repeat_on_toolbar(bench)
 

@@ -26,7 +26,7 @@ def install(bench: Workbench) -> None:
         apply_look(replace(CURRENT.look, dark=dark.isChecked()))
 
     dark = bench.commands.add(
-        "View/look", "&Dark theme", switch_theme, key="Ctrl+Shift+D", checked=CURRENT.look.dark
+        "View/look", "Dark theme", switch_theme, key="Ctrl+Shift+D", checked=CURRENT.look.dark
     )
 
     splitters = {
@@ -43,7 +43,7 @@ def install(bench: Workbench) -> None:
         for name, each in splitters.items():
             settings.setValue(name, each.saveState())
 
-    bench.commands.add("View/look", "&Reset the layout", reset_layout)
+    bench.commands.add("View/look", "Reset the layout", reset_layout)
     bench.closing.connect(remember)
     screen = bench.screen().availableSize()
     bench.resize(DEFAULT_SIZE.boundedTo(screen * 0.9))

@@ -1,5 +1,6 @@
 """Each command is one QAction, with its place in a menu and perhaps on the toolbar."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -44,7 +45,7 @@ class Commands(QObject):
         self._tool_ends[TOOLBAR[-1]].setVisible(False)
 
     def __getitem__(self, name: str) -> QAction:
-        """A command by its text, without the & and the ellipsis."""
+        """A command by its text, without any ellipsis."""
         return self._actions[name]
 
     def add(
@@ -111,11 +112,12 @@ class Commands(QObject):
         action.setIconText(name)
         if not action.shortcut().isEmpty():
             self._window.addAction(action)  # so that it works with the menu bar hidden
-        if isinstance(place, QMenu):
-            place.addAction(action)
+        menu, section_end = (place, None) if isinstance(place, QMenu) else self._places[place]
+        if section_end is None:
+            menu.addAction(action)
         else:
-            menu, section_end = self._places[place]
             menu.insertAction(section_end, action)
+        _underline_a_letter(action)
         if icon is not None:
             set_icon(action, icon)
         if tool is not None:
@@ -123,3 +125,13 @@ class Commands(QObject):
         if when is not None:
             self._conditions[action] = when
             action.setEnabled(bool(when()))
+
+
+def _underline_a_letter(action: QAction) -> None:
+    """One that its menus have not used yet: a word's first, if one is free."""
+    menus = [each for each in action.associatedObjects() if isinstance(each, QMenu)]
+    others = " ".join(other.text() for menu in menus for other in menu.actions() if other is not action)
+    text, taken = action.text().replace("&", ""), re.findall(r"&(\w)", others.lower())
+    letters = [*re.finditer(r"\b[A-Za-z]", text), *re.finditer(r"[A-Za-z]", text)]
+    free = next((letter.start() for letter in letters if letter[0].lower() not in taken), None)
+    action.setText(text if free is None else f"{text[:free]}&{text[free:]}")

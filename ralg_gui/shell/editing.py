@@ -22,7 +22,7 @@ def install(bench: Workbench) -> None:
         action.setShortcuts(key)
         bench.commands.place("Edit/history", action, icon=icon)
     options = bench.commands["Import options"]
-    bench.add_page("View/pages", "&Data", lambda: DataPage(session, options), pinned=True)
+    bench.add_page("View/pages", "Data", lambda: DataPage(session, options), pinned=True)
     _install_rows(bench)
     _install_notes(bench)
 
@@ -42,19 +42,17 @@ def _install_rows(bench: Workbench) -> None:
     def has_row() -> bool:
         return bench.has_data() and session.selected_row is not None
 
-    add(
-        "Edit/data", "E&xclude selected rows", lambda: session.exclude(selected()), key="Ctrl+K", when=has_row
-    )
+    add("Edit/data", "Exclude selected rows", lambda: session.exclude(selected()), key="Ctrl+K", when=has_row)
     add(
         "Edit/data",
-        "Re&store selected rows",
+        "Restore selected rows",
         lambda: session.restore(selected()),
         key="Ctrl+Shift+K",
         when=lambda: has_row() and excluded(),
     )
     add(
         "Edit/data",
-        "Restore &all rows",
+        "Restore all rows",
         lambda: session.edit_dataset("Restore all rows", excluded=frozenset()),
         when=excluded,
     )

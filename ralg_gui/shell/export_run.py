@@ -32,23 +32,23 @@ class RunExports(QObject):
         self._hint.setEnabled(False)
         menu.aboutToShow.connect(self._explain)
 
-        add("&Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
-        add("Report as &PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
+        add("Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
+        add("Report as PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
         menu.addSeparator()
-        add("&Coefficient table…", partial(self._table, "Coefficients", coefficient_grid))
+        add("Coefficient table…", partial(self._table, "Coefficients", coefficient_grid))
         add(
-            "&Data with fit…",
+            "Data with fit…",
             partial(self._table, "Data with fit", fitted_grid),
             tip="Every row with its fitted value and residual, or why it is left out",
             when=lambda: (run := self._run()) and run.design,
         )
-        traced("Iteration &trace…", partial(self._table, "Trace", trace_grid))
+        traced("Iteration trace…", partial(self._table, "Trace", trace_grid))
         menu.addSeparator()
-        bench.commands.place("Edit/copy", add("Copy as P&ython", self._copy_script))
-        add("Python &script…", self._save_script)
+        bench.commands.place("Edit/copy", add("Copy as Python", self._copy_script))
+        add("Python script…", self._save_script)
         menu.addSeparator()
-        filmed("Replay as &GIF…", partial(self._replay, Format("Animated GIF", ".gif")))
-        filmed("Replay as &frames…", partial(self._replay, Format("New folder of PNG frames", "")))
+        filmed("Replay as GIF…", partial(self._replay, Format("Animated GIF", ".gif")))
+        filmed("Replay as frames…", partial(self._replay, Format("New folder of PNG frames", "")))
         bench.desk.timeline.changed.connect(bench.commands.update)
 
     def _run(self) -> Run | None:

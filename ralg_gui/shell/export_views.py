@@ -46,19 +46,19 @@ class ViewExports(QObject):
         super().__init__(bench)
         self._bench, self._outlet = bench, outlet
         self._commands: list[tuple[Test, str | QMenu, str, Act]] = [
-            (is_table, "Edit/copy", "Copy &table", self._copy_table),
+            (is_table, "Edit/copy", "Copy table", self._copy_table),
             (
                 is_table,
                 "Edit/copy",
-                "Copy table, rounded as s&hown",
+                "Copy table, rounded as shown",
                 partial(self._copy_table, as_shown=True),
             ),
-            (is_table, export_menu, "Save t&able as…", self._save_table),
-            (is_plot, "Edit/copy", "Copy p&lot", self._copy_plot),
-            (is_plot, export_menu, "Save p&lot as…", self._save_plot),
+            (is_table, export_menu, "Save table as…", self._save_table),
+            (is_plot, "Edit/copy", "Copy plot", self._copy_plot),
+            (is_plot, export_menu, "Save plot as…", self._save_plot),
         ]
         add = partial(bench.commands.add, when=bench.has_subject)
-        add("Edit/copy", "&Copy", self._copy, key=QKeySequence.StandardKey.Copy)
+        add("Edit/copy", "Copy", self._copy, key=QKeySequence.StandardKey.Copy)
         for test, place, text, act in self._commands:
             add(place, text, partial(self._act_on_meant, test, act))
         bench.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -73,7 +73,7 @@ class ViewExports(QObject):
         menu.addActions(widget.actions())
         menu.addSeparator()
         if selected_grid(widget) is not None:
-            menu.addAction("&Copy selection", partial(self._act, self._copy_selection, widget))
+            menu.addAction("Copy selection", partial(self._act, self._copy_selection, widget))
         for test, _, text, act in self._commands:
             if test(widget):
                 menu.addAction(text, partial(self._act, act, widget))

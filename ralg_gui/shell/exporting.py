@@ -9,7 +9,7 @@ from ralg_gui.shell.workbench import Workbench
 def install(bench: Workbench) -> None:
     outlet = Outlet(bench)
     menu = bench.commands.add_menu(
-        "File/export", "E&xport", icon="export-variant", tool="out", when=bench.has_subject
+        "File/export", "Export", icon="export-variant", tool="out", when=bench.has_subject
     )
     RunExports(bench, outlet, menu)
     menu.addSeparator()

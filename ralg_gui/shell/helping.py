@@ -23,7 +23,7 @@ def install(bench: Workbench) -> None:
         message_box(bench, QMessageBox.Icon.NoIcon, "About ralg-gui", ABOUT).open()
 
     bench.commands.add(
-        "Help/manual", "&Manual", partial(show_page, "index.md"), icon="help-circle-outline", key="F1"
+        "Help/manual", "Manual", partial(show_page, "index.md"), icon="help-circle-outline", key="F1"
     )
-    bench.commands.add("Help/manual", "A &first analysis", partial(show_page, "first-analysis.md"))
-    bench.commands.add("Help/manual", "&About", about)
+    bench.commands.add("Help/manual", "A first analysis", partial(show_page, "first-analysis.md"))
+    bench.commands.add("Help/manual", "About", about)

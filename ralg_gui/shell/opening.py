@@ -62,23 +62,23 @@ class Opening(QObject):
     def _install_commands(self) -> None:
         bench, keys = self._bench, QKeySequence.StandardKey
         commands, add = bench.commands, partial(bench.commands.add, "File/open")
-        bench.welcome.offer(add("&Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
+        bench.welcome.offer(add("Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
         self._recent = commands.add_menu(
-            "File/open", "Open &recent", when=partial(recent_files, bench.settings)
+            "File/open", "Open recent", when=partial(recent_files, bench.settings)
         )
         self._recent.aboutToShow.connect(self._list_recent)
-        menu = commands.add_menu("File/open", "&Examples", icon="book-open-outline", tool="file")
+        menu = commands.add_menu("File/open", "Examples", icon="book-open-outline", tool="file")
         for example in examples().values():
             commands.add(menu, example.title, partial(self.open_example, example), tip=example.about)
             bench.welcome.offer_example(example.title, example.about, partial(self.open_example, example))
         tip = "Open the cells that you copied in a spreadsheet"
         paste = commands.add(
-            "Edit/copy", "&Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
+            "Edit/copy", "Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
         )
         bench.welcome.offer(paste)
-        add("&Import options…", self.ask_options, icon="table-cog", tip="Choose how the file is read")
+        add("Import options…", self.ask_options, icon="table-cog", tip="Choose how the file is read")
         tip = "Put another file under the same model"
-        add("Replace &data…", self.ask_replacement, icon="table-refresh", tip=tip, when=bench.has_data)
+        add("Replace data…", self.ask_replacement, icon="table-refresh", tip=tip, when=bench.has_data)
 
     def ask(self) -> None:
         if path := self._choose_file("Open", "Tables and projects", SUFFIX):

@@ -42,7 +42,7 @@ def install(bench: Workbench) -> None:
             isinstance(each, RAlgorithm) for each in entrants(desk.session.document)
         )
 
-    commands.add("Run/race", "Ra&ce…", ask, icon="flag-checkered", when=bench.has_subject)
+    commands.add("Run/race", "Race…", ask, icon="flag-checkered", when=bench.has_subject)
     for name, values in SWEEPS.items():
         tip = f"Race the r-algorithm with {name} = {', '.join(f'{value:g}' for value in values)}"
         commands.add("Run/race", f"Sweep {name}", partial(race_over, name), tip=tip, when=can_sweep)

@@ -24,9 +24,9 @@ def install(bench: Workbench) -> None:
         bench.wants_coefficients = wanted
         bench.place_coefficients()
 
-    presentation = bench.commands.add("View/look", "&Presentation", present, key="F11", checked=False)
-    sidebar = bench.commands.add("View/look", "Side&bar", bench.update, key="Ctrl+B", checked=True)
-    results = bench.commands.add("View/look", "&Coefficients", bench.update, checked=True)
+    presentation = bench.commands.add("View/look", "Presentation", present, key="F11", checked=False)
+    sidebar = bench.commands.add("View/look", "Sidebar", bench.update, key="Ctrl+B", checked=True)
+    results = bench.commands.add("View/look", "Coefficients", bench.update, checked=True)
     sidebar.toggled.connect(bench.sidebar.setVisible)
     results.toggled.connect(show_coefficients)
     bench.closing.connect(lambda: presentation.trigger() if presentation.isChecked() else None)

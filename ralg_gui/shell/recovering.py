@@ -25,7 +25,7 @@ class Recovering(QObject):
         self._offered: Copy | None = None
         self._orphans = orphans()
         self._reading = Lane(self, "Recovering")
-        bench.commands.add("File/open", "Reco&ver unsaved work…", self._look_again)
+        bench.commands.add("File/open", "Recover unsaved work…", self._look_again)
         bench.closing.connect(self._let_go)
         QTimer.singleShot(0, self, self._offer_next)
 

@@ -46,8 +46,8 @@ class Saving(QObject):
 
         keys, add = QKeySequence.StandardKey, partial(bench.commands.add, "File/save", when=bench.has_subject)
         tip = "Save the data, the model and the runs as a project"
-        add("&Save", self.save, icon="content-save-outline", key=keys.Save, tip=tip, tool="file")
-        add("Save &as…", self.save_as, key="Ctrl+Shift+S")
+        add("Save", self.save, icon="content-save-outline", key=keys.Save, tip=tip, tool="file")
+        add("Save as…", self.save_as, key="Ctrl+Shift+S")
         bench.before_leaving = self._before_leaving
         bench.closing.connect(self.autosave.discard)
         self.autosave.failed.connect(lambda cause: bench.tell(f"No recovery copy could be kept: {cause}"))

@@ -15,12 +15,12 @@ def install(bench: Workbench) -> None:
     for action in bench.sidebar.runs.list.actions():
         bench.commands.add("Run/runs", action.text(), action.trigger, when=lambda: bench.desk.runs.current)
     bench.commands.add(
-        "View/pages", "&Solve", lambda: bench.pages.open("Solve"), key="Ctrl+1", when=bench.has_subject
+        "View/pages", "Solve", lambda: bench.pages.open("Solve"), key="Ctrl+1", when=bench.has_subject
     )
-    bench.add_page("View/pages", "&Log", lambda: LogPage(bench.desk), pinned=True, needs_data=False)
+    bench.add_page("View/pages", "Log", lambda: LogPage(bench.desk), pinned=True, needs_data=False)
     bench.commands.add(
         "View/look",
-        "&Frame the minimum",
+        "Frame the minimum",
         bench.solve.surface.frame.click,
         key="Ctrl+0",
         when=bench.has_subject,
@@ -36,7 +36,7 @@ def _install_run(bench: Workbench) -> None:
 
     run = add(
         "Run/run",
-        "&Run",
+        "Run",
         checked(runner.run),
         key="F5",
         tip="Run, or go on",
@@ -47,10 +47,10 @@ def _install_run(bench: Workbench) -> None:
     run.setIconVisibleInMenu(False)
     bench.commands.button(run).setObjectName("primary")
     for text, slot, icon, key, tip, when in (
-        ("&Pause", runner.pause, "pause", "F6", "Pause the run", lambda: runner.live and not runner.paused),
-        ("S&tep", checked(runner.step), "debug-step-over", "F10", "Take one step", bench.has_subject),
+        ("Pause", runner.pause, "pause", "F6", "Pause the run", lambda: runner.live and not runner.paused),
+        ("Step", checked(runner.step), "debug-step-over", "F10", "Take one step", bench.has_subject),
         (
-            "&Stop",
+            "Stop",
             WORKERS.stop_labelled,
             "stop",
             "Shift+F5",
@@ -64,10 +64,10 @@ def _install_run(bench: Workbench) -> None:
 def _install_replay(bench: Workbench) -> None:
     timeline = bench.desk.timeline
     for text, move, key in (
-        ("Re&play", timeline.toggle, "F7"),
-        ("One step &back", timeline.back, "F8"),
-        ("One step &on", timeline.forward, "F9"),
-        ("To the st&art", timeline.rewind, "Shift+F8"),
-        ("To the &end", timeline.to_end, "Shift+F9"),
+        ("Replay", timeline.toggle, "F7"),
+        ("One step back", timeline.back, "F8"),
+        ("One step on", timeline.forward, "F9"),
+        ("To the start", timeline.rewind, "Shift+F8"),
+        ("To the end", timeline.to_end, "Shift+F9"),
     ):
         bench.commands.add("Run/replay", text, move, key=key, when=lambda: timeline.stage.current)

@@ -53,11 +53,11 @@ def install(bench: Workbench) -> None:
         bench.show_screen(screens[kind])
 
     bench.welcome.offer(
-        commands.add("File/open", "&Generate data…", Generating(bench).ask, icon="dice-multiple-outline")
+        commands.add("File/open", "Generate data…", Generating(bench).ask, icon="dice-multiple-outline")
     )
-    bench.welcome.offer(commands.add("File/open", "&Minimise a function", minimise, icon="function-variant"))
-    bench.add_page("Analyse/series", "&Series", lambda: SeriesPage(bench.desk))
-    bench.add_page("Analyse/series", "&Windows", lambda: WindowsPage(bench.desk))
-    experiments = commands.add_menu("Analyse/experiments", "&Experiments", icon="flask-outline")
+    bench.welcome.offer(commands.add("File/open", "Minimise a function", minimise, icon="function-variant"))
+    bench.add_page("Analyse/series", "Series", lambda: SeriesPage(bench.desk))
+    bench.add_page("Analyse/series", "Windows", lambda: WindowsPage(bench.desk))
+    experiments = commands.add_menu("Analyse/experiments", "Experiments", icon="flask-outline")
     for kind in EXPERIMENTS:
         commands.add(experiments, kind.title, partial(conduct, kind), tip=kind.summary)

@@ -28,19 +28,19 @@ class Lessons(QObject):
             add("Lessons/bundled", script["title"], partial(self._load, script))
         add(
             "Lessons/own",
-            "&Next step",
+            "Next step",
             bar.next.click,
             key="PgDown",
             when=lambda: bar.lesson and bar.next.isEnabled(),
         )
         add(
             "Lessons/own",
-            "&Previous step",
+            "Previous step",
             bar.back.click,
             key="PgUp",
             when=lambda: bar.lesson and bar.back.isEnabled(),
         )
-        add("Lessons/own", "&Write notes for a lesson…", self._write_notes, when=bench.has_subject)
+        add("Lessons/own", "Write notes for a lesson…", self._write_notes, when=bench.has_subject)
 
         bar.entered.connect(self._enter)
         self._desk.session.opened.connect(self._follow_opening)
@@ -106,7 +106,7 @@ class Lessons(QObject):
 def install(bench: Workbench) -> None:
     timeline, surface = bench.desk.timeline, bench.solve.surface.canvas
     bench.add_page(
-        "View/inside", "&Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
+        "View/inside", "Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
     )
-    bench.add_page("View/inside", "Side &view", lambda: SidePage(timeline, surface), needs_data=False)
+    bench.add_page("View/inside", "Side view", lambda: SidePage(timeline, surface), needs_data=False)
     Lessons(bench)

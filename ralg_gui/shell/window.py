@@ -40,5 +40,5 @@ def build_window(settings: QSettings) -> Workbench:
     bench = Workbench(settings)
     for feature in FEATURES:
         feature.install(bench)
-    bench.commands.add("File/quit", "&Quit", bench.close, key=QKeySequence.StandardKey.Quit)
+    bench.commands.add("File/quit", "Quit", bench.close, key=QKeySequence.StandardKey.Quit)
     return bench

@@ -79,7 +79,7 @@ class Workbench(QMainWindow):
     def add_page(
         self,
         place: str,
-        text: str,
+        title: str,
         build: Callable[[], QWidget],
         *,
         pinned: bool = False,
@@ -87,10 +87,9 @@ class Workbench(QMainWindow):
         key: str | None = None,
     ) -> QAction:
         """A page, and the command that brings it to the front."""
-        title = text.replace("&", "")
         self.pages.add(title, build, pinned=pinned, needs_data=needs_data)
         when = self.has_data if needs_data else self.has_subject
-        return self.commands.add(place, text, lambda: self.pages.open(title), key=key, when=when)
+        return self.commands.add(place, title, lambda: self.pages.open(title), key=key, when=when)
 
     def open_document(self, document: Document) -> None:
         """Replace the document, once the old one is safe."""

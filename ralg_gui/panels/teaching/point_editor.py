@@ -20,7 +20,7 @@ class PointEditor(QAction):
     """The switch, and what it switches on."""
 
     def __init__(self, desk: Desk, fit: Canvas, surface: Canvas) -> None:
-        super().__init__("Edit &points", fit, checkable=True, toolTip=HELP)
+        super().__init__("Edit points", fit, checkable=True, toolTip=HELP)
         self._desk, self._session, self._fit, self._surface = desk, desk.session, fit, surface
         set_icon(self, "cursor-move")
         self.button = QToolButton(autoRaise=True)

@@ -1,9 +1,10 @@
+import re
 import sys
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QCommandLinkButton, QSplitter
+from PySide6.QtWidgets import QApplication, QCommandLinkButton, QMenu, QSplitter
 
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.panels.manual import Manual
@@ -56,6 +57,12 @@ def test_unexpected_exception_becomes_a_dialog_and_the_work_stays(user, monkeypa
     assert user.banner.startswith("Optimal")
 
 
+def test_no_menu_underlines_a_letter_twice(user):
+    for menu in user.bench.findChildren(QMenu):
+        letters = re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower())
+        assert len(letters) == len(set(letters)), menu.title()
+
+
 def test_every_shortcut_is_used_once(user):
     keys = [key.toString() for action in user.bench.actions() for key in action.shortcuts()]
     assert {"F5", "F6", "F10", "Shift+F5"} <= set(keys) and len(keys) == len(set(keys))
@@ -66,13 +73,13 @@ def test_every_shortcut_is_used_once(user):
     [("1,5", float, 1.5), ("0,250", float, 0.25), ("1e-6", float, 1e-6), ("10,000", int, 10_000)],
 )
 def test_numbers_read_the_same_in_every_locale(text, kind, value):
-    assert parse_number(text, Parameter("x", "", kind)) == value
+    assert parse_number(text, Parameter("x", "", 0, kind=kind)) == value
 
 
 @pytest.mark.parametrize(("text", "kind"), [("1,500", float), ("nan", float), ("", float), ("2.5", int)])
 def test_doubtful_numbers_are_refused(text, kind):
     with pytest.raises(ValueError, match="x"):
-        parse_number(text, Parameter("x", "", kind))
+        parse_number(text, Parameter("x", "", 0, kind=kind))
 
 
 def test_help_opens_the_manual_offline(user):

@@ -79,6 +79,9 @@ def test_choosing_predictors_marks_the_result_out_of_date_until_undone(user):
     user.choose(user.sidebar.data.response, "AIRFLOW")
     user.command("Run")
     assert user.run.names == ["STACKLOSS", "WATERTEMP", "ACIDCONC"]
+    user.command("Undo")
+    user.command("Undo")
+    assert user.banner.startswith("Optimal. STACKLOSS")
 
 
 def test_value_out_of_range_is_explained_and_never_run(user):

@@ -149,7 +149,8 @@ def test_dragging_a_point_is_one_undo_step_and_only_when_asked_for(user):
     user.settle()
     user.drag(fit, (6.3, 11.6), (6.6, 19))
     moved = user.session.regression.dataset.table
-    assert (moved["minimum"].values[1], moved["wage"].values[1]) == pytest.approx((6.6, 19), abs=0.1)
+    landed = fit.pixel_at(moved["minimum"].values[1], moved["wage"].values[1])
+    assert (landed - fit.pixel_at(6.6, 19)).manhattanLength() <= 2
     assert user.banner.startswith("Optimal") and user.run.result.point[1] < 1.9
     user.command("Undo")
     assert user.session.regression.dataset.table is table
