@@ -147,11 +147,12 @@ def test_intervals_cover_the_truth_under_unequal_spread(method, criterion):
     assert 0.9 <= hits / 200 <= 0.995
 
 
-@pytest.mark.parametrize(("method", "criterion"), [("nid", {}), ("boot", {}), ("auto", {"p": 2})])
+@pytest.mark.parametrize(("method", "criterion"), [("boot", {}), ("auto", {"p": 2})])
 def test_a_constant_category_gets_no_error_of_zero(method, criterion):
     others = np.arange(400) >= 20
     y = 0.1 + others * np.random.default_rng(1).standard_normal(400)
     assert np.isnan(inferred(others, y, method, **criterion).se).tolist() == [True, False]
+    assert "ties" in inferred(others, y, "nid").reason
 
 
 @pytest.mark.parametrize("intercept", [True, False])
