@@ -6,7 +6,7 @@ from solvers.arrays import Bools, Floats
 from solvers.driver import Driver
 from solvers.newton.interior import Iterate
 from solvers.newton.stack import Stack
-from solvers.newton.system import System, damping_for
+from solvers.newton.system import System
 
 
 def with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
@@ -16,7 +16,7 @@ def with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
     """
     n = len(stack.t)
     slacks = np.maximum(1 - np.abs(last.u[n:]) / stack.sides[0, n:], 1e-14)
-    sizes, allowed = np.abs(last.a[stack.free :]), last.objective * (1 + 1e-11) + last.noise
+    sizes, allowed = np.abs(last.a[stack.free :]), last.objective * (1 + 5e-11) + last.noise
     for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
         zeros = sizes <= threshold * slacks * stack.reach
         for refit in False, True:
@@ -29,11 +29,10 @@ def with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
 
 def _compensation(stack: Stack, last: Iterate, zeros: Bools, driver: Driver) -> Floats:
     """The Newton step that takes these coefficients to zero, while the others keep the fit in place."""
-    rows = len(stack.t) + np.flatnonzero(zeros)
-    give, misfit = last.give.copy(), np.zeros(len(last.give))
-    give[rows] = np.minimum(give[rows], 1e-4 * give[: len(stack.t)].min() / len(stack.t))
+    n = len(stack.t)
+    rows, stiffest = n + np.flatnonzero(zeros), last.give[:n].min()
+    give = np.minimum(last.give, 1e8 * stiffest)  # the path's last curvatures are too far apart to solve with
+    give[rows] = 1e-4 * stiffest / n
+    misfit = np.zeros(len(give))
     misfit[rows] = last.a[stack.free :][zeros]
-    step, _ = System(stack, give, driver, damping_for(stack, last.a, last.u)).solve(
-        misfit, np.zeros(len(last.a))
-    )
-    return step
+    return System(stack, give, driver).solve(misfit, np.zeros(len(last.a)))[0]

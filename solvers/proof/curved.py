@@ -37,19 +37,26 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
     if outcome.dual is not None and np.isfinite(outcome.dual).all():
         u = _hinted(stack, outcome.dual[stack.rows], u, residuals, terms)
     _clip_to_boxes(u, stack.sides, stack.powers)
-    give = _give(terms, stack.sides, stack.powers, objective / len(terms))
+    for nearness in 1e-6, 1e-2:  # the milder metric is for when rounding defeats the sharp one
+        give = _give(terms, stack.sides, stack.powers, objective / len(terms), nearness)
+        if bound := _bound(stack, a, residuals, u, give, objective * (1 - _CLOSED), driver):
+            return bound
+    return 0.0
+
+
+def _bound(
+    stack: Stack, a: Floats, residuals: Floats, u: Floats, give: Floats, enough: float, driver: Driver
+) -> float:
+    """Project u, and while that leaves rows outside their boxes, hold them on the face and project again."""
     bound = 0.0
     for _ in range(_ROUNDS):
         u, uncertainty = _projected(stack, a, u, give, driver)
-        if uncertainty < math.inf:
-            gain = float(residuals @ u) - uncertainty
-            bound = max(bound, _best_scaled(gain, u, stack.sides, stack.powers))
-        if bound >= objective * (1 - _CLOSED):
+        if uncertainty == math.inf:
             break
-        clipped = _clip_to_boxes(u, stack.sides, stack.powers)
-        if not clipped.any():
+        bound = max(bound, _best_scaled(float(residuals @ u) - uncertainty, u, stack.sides, stack.powers))
+        if bound >= enough or not (clipped := _clip_to_boxes(u, stack.sides, stack.powers)).any():
             break
-        give[clipped] *= 1e8  # these rows stay on the box's face from now on
+        give[clipped] *= 1e8
     return bound
 
 
@@ -86,14 +93,15 @@ def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms
 
 
 @kernel
-def _give(terms: Floats, sides: Floats, powers: Floats, mean: float) -> Floats:
+def _give(terms: Floats, sides: Floats, powers: Floats, mean: float, nearness: float) -> Floats:
     """The projection's metric: 1/φ″, in which moving u costs the bound least.
 
     A kinked term has no φ″; it gets one like r⁻², so that only rows near their kink move.
+    Terms below `nearness` times the mean one all count as equally near.
     """
     give = np.empty(terms.size)
     for i in range(terms.size):
-        p, term = powers[i], max(terms[i], 1e-6 * mean)
+        p, term = powers[i], max(terms[i], nearness * mean)
         size = term / (0.5 * (sides[0, i] + sides[1, i]))
         size = math.sqrt(size) if p == 2.0 else power(size, 1.0 / p)
         give[i] = size * size / (p * term * (p - 1.0 + (2.0 - p) * 1e-4 * mean / term))
@@ -103,7 +111,7 @@ def _give(terms: Floats, sides: Floats, powers: Floats, mean: float) -> Floats:
 def _projected(stack: Stack, a: Floats, u: Floats, give: Floats, driver: Driver) -> tuple[Floats, float]:
     """u moved onto Sᵀu = 0, and how much its rounding can add to r·u: infinite if it did not get there."""
     n, m = stack.Z.shape
-    system, moved = None, np.zeros(m)
+    system, moved, u = None, np.zeros(m), u.copy()
     lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
     for left in range(_MOST_REFINEMENTS, -1, -1):
         imbalance = stack.transposed_product(u)
@@ -113,7 +121,8 @@ def _projected(stack: Stack, a: Floats, u: Floats, give: Floats, driver: Driver)
             break
         system = system or System(stack, give, driver, damping_for(stack, a, u))
         step, change = system.solve(np.zeros(len(u)), -imbalance)
-        u, moved = u + change, moved + step
+        u += change
+        moved += step
     u[n:] += (beyond * imbalance)[stack.free :]  # a penalty row can always take up the rest
     return u, math.inf if beyond[: stack.free].any() else float(rounding @ np.abs(moved))
 
