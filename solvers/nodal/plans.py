@@ -16,7 +16,6 @@ from solvers.scaling import SCATTER, scattered_rows
 FEW_ROWS = 1000  # up to which the walk is on all rows, where it can be watched
 MANY_COEFFICIENTS = 8  # from which gliding pays
 MOST_GLIDES = 40
-DEVIATIONS = 3.2  # of a subsample's fit, that its band covers
 SHUFFLED_ROWS = 100_003  # longer data repeats the order in which dynamic addition takes these
 
 
@@ -130,9 +129,13 @@ def _subsample_size(route: Route, n: int) -> int:
 
 
 def _band_share(route: Route, size: int) -> float:
-    """The share of rows within `DEVIATIONS` of a fit to `size` rows."""
-    m, tau = route.problem.m, route.problem.criterion.tau
-    return 2 * DEVIATIONS * math.sqrt(tau * (1 - tau) * m / size)
+    """The share of rows within a few standard deviations of a fit to `size` rows.
+
+    The longer the data, the dearer is another pass to look for strays, and the wider the band.
+    """
+    problem, tau = route.problem, route.problem.criterion.tau
+    deviations = max(3.2, math.log10(problem.n) - 2.4)
+    return 2 * deviations * math.sqrt(tau * (1 - tau) * problem.m / size)
 
 
 def _on_sample(route: Route, rows: Ints) -> Pieces[bool]:
