@@ -9,9 +9,11 @@ from solvers.driver import Driver
 from solvers.glad.scale import with_robust_scale
 from solvers.method import Method
 from solvers.methods import method_named
+from solvers.nodal.methods import check_node_size
 from solvers.problem import Problem
 from solvers.proof import certify
 from solvers.result import Fit
+from solvers.stopping import Stop
 from solvers.trace import Recorder
 
 
@@ -52,6 +54,8 @@ def solve(
     if refusal := method.refusal(problem.criterion):
         raise ValueError(refusal)
     method.check_size(problem.n, problem.m)
+    if problem.criterion.is_piecewise_linear:  # whatever the method, the proof needs a node
+        check_node_size(problem.n, problem.m)
     start = None if x0 is None else problem.checked_point("x0", x0)
     problem = with_robust_scale(problem, driver)
     outcome = method.solve(problem, start, driver)
@@ -66,7 +70,7 @@ def solve(
         optimal=certificate.optimal,
         unique=certificate.unique,
         method=method,
-        stop=outcome.stop,
+        stop=Stop.USER if driver.stopped and not certificate.optimal else outcome.stop,
         iterations=outcome.iterations,
         evaluations=outcome.evaluations,
         seconds=time.perf_counter() - began,

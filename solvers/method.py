@@ -1,6 +1,7 @@
 """What every method declares, and what it hands back."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -21,7 +22,7 @@ class Node(NamedTuple):
     dropped: tuple[int, ...]
 
     def data_basis(self, n: int) -> Ints:
-        return self.basis[: self.basis.searchsorted(n)]
+        return self.basis[: bisect_left(self.basis.tolist(), n)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,14 @@ STARTS = {
 }
 
 
+def check_node_size(n: int, m: int) -> None:
+    if n > MOST_ROWS or m > MOST_COEFFICIENTS:
+        raise ValueError(
+            f"A LAD or quantile fit takes up to {MOST_ROWS:,} rows and {MOST_COEFFICIENTS:,} coefficients, "
+            f"and this one has {n:,} and {m:,}. Use fewer rows or predictors."
+        )
+
+
 @dataclass(frozen=True)
 class _Descent(Method):
     def refusal(self, criterion: Criterion) -> str | None:
@@ -38,11 +46,7 @@ class _Descent(Method):
         )
 
     def check_size(self, n: int, m: int) -> None:
-        if n > MOST_ROWS or m > MOST_COEFFICIENTS:
-            raise ValueError(
-                f"Nodal descent takes up to {MOST_ROWS:,} rows and {MOST_COEFFICIENTS:,} coefficients, "
-                f"and this problem has {n:,} and {m:,}. Use fewer rows or predictors."
-            )
+        check_node_size(n, m)
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,9 @@ class Programme(NamedTuple):
 
     def zeros_of(self, coordinates: Floats | None) -> Ints:
         """The penalty rows, numbered n + j, that a start meets or all but meets. None is the origin."""
-        if coordinates is None or not len(self.penalised):
+        if not len(self.penalised):
+            return self.penalised
+        if coordinates is None:
             return self.problem.n + self.penalised
         return self.problem.n + self.penalised[self._vanish(coordinates, 1e-9)]
 

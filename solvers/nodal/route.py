@@ -83,7 +83,7 @@ class Route:
     def node(self) -> Node:
         """Where a finished route has ended."""
         self.basis.sort()
-        self.sides[self.numbers] = np.sign(self.walk.residuals)
+        self.sides[self.numbers] = np.sign(self.walk.residuals).astype(np.int8)
         self.sides[self.basis] = 0
         return Node(self.programme.point(self.walk), self.basis, self.sides, self.programme.scaling.dropped)
 

@@ -19,7 +19,8 @@ from solvers.stopping import Stop
 RELATIVE_GAP = 1e-9
 ROUNDINGS = 4  # the gap may be this many times the rounding error of one evaluation
 SAMPLE_ROWS = 2000
-QUICK_WORK = 20_000_000  # n·m² up to which even a stopped run has time for a bound
+MOST_DOUBT = 1e-6  # multipliers that are known less well than this prove nothing
+QUICK_WORK = 20_000_000  # up to which even a stopped run has time for a bound
 
 
 class Certificate(NamedTuple):
@@ -37,7 +38,7 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
         if outcome.exhaustive or exact:
             return Certificate(objective, objective if outcome.exhaustive else 0.0, True)
         return Certificate(objective, None)
-    quick = problem.n * problem.m * problem.m <= QUICK_WORK
+    quick = (problem.n + problem.m) * (problem.m + 16) ** 2 <= QUICK_WORK
     if quick or outcome.stop is not Stop.USER:
         prove = _certify_linear if problem.criterion.is_piecewise_linear else _certify_curved
         try:
@@ -50,18 +51,17 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
 def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
     node = outcome.node or optimal_node(problem, outcome.point, driver)
     dual = dual_of(problem, node, driver)
-    if dual is None:
+    here = dual if node.point is outcome.point else dual_of(problem, node, driver, at=outcome.point)
+    if dual is None or here is None:
         return Certificate(problem.objective(outcome.point), 0.0, _fits_exactly(problem, outcome.point))
-    objective = dual.objective if node.point is outcome.point else problem.objective(outcome.point)
-    rounding = ROUNDINGS * dual.rounding
-    slack = objective - dual.objective + dual.mismatch
-    feasible = dual.excess <= RELATIVE_GAP and dual.doubt <= 1e-6
-    optimal = objective <= rounding or (
-        feasible
-        and (slack <= rounding or slack <= rounding + RELATIVE_GAP * _without_outliers(problem, node.point))
+    rounding = ROUNDINGS * dual.rounding  # the node's, so that huge coefficients excuse nothing
+    feasible = dual.excess <= RELATIVE_GAP and dual.doubt <= MOST_DOUBT
+    gap = abs(here.mismatch) - rounding
+    closed = feasible and (gap <= 0 or gap <= RELATIVE_GAP * _without_outliers(problem, node.point))
+    unique = is_unique(problem, node, dual, driver) if closed else None
+    return Certificate(
+        here.objective, min(dual.bound, here.objective), closed or here.objective <= rounding, unique
     )
-    unique = is_unique(problem, node, dual, driver) if optimal and feasible else None
-    return Certificate(objective, min(dual.bound, objective), bool(optimal), unique)
 
 
 def _certify_curved(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
@@ -95,7 +95,7 @@ def _residual_rounding(problem: Problem, point: Floats) -> Floats:
     sizes = np.abs(problem.y)
     for block in row_blocks(problem.X):
         sizes[block] += np.abs(problem.design(block)) @ np.abs(point)
-    return ROUNDINGS * EPSILON * sizes
+    return ROUNDINGS * EPSILON * np.minimum(sizes, 1e9 * np.abs(problem.y).max())  # whatever the point
 
 
 def _objective_rounding(problem: Problem, point: Floats) -> float:

@@ -26,37 +26,39 @@ OBJECTIVE, MISMATCH, RESPONSE_MASS = range(3)
 
 
 class Dual(NamedTuple):
-    objective: float  # at the node
-    mismatch: float  # f − Σ uᵢrᵢ at the node, summed row by row so that outliers cannot hide it
+    objective: float
+    mismatch: float  # f − Σ uᵢrᵢ, summed row by row so that outliers cannot hide it
     bound: float
-    rounding: float  # of the objective, as the user's coefficients give it
+    rounding: float  # of the fitted values, as the user's coefficients give them
     excess: float  # how far u leaves its box beyond its own rounding error, as a share of the box
     doubt: float  # the same, with that error added instead
     level: Floats  # for each row of the basis, the sign that its residual can take at no cost, or 0
 
 
 class Centred(NamedTuple):
-    """A node seen from one of its rows: its intercept is then 0, and offsets in the data cancel exactly."""
+    """A point seen from a row of the node, so that offsets in the data cancel exactly."""
 
     centre: Floats
     level: float
     point: Floats
 
     @classmethod
-    def of(cls, problem: Problem, node: Node) -> "Centred":
+    def of(cls, problem: Problem, node: Node, other: Floats | None = None) -> "Centred":
+        """The node itself, whose intercept is then 0, or another point."""
+        point = (node.point if other is None else other).copy()
         if not problem.intercept:
-            return cls(np.zeros(problem.m), 0.0, node.point)
-        point, row = node.point.copy(), node.basis[0]
-        point[0] = 0.0
-        return cls(problem.X[row], float(problem.y[row]), point)
+            return cls(np.zeros(problem.m), 0.0, point)
+        centre, level = problem.X[node.basis[0]], float(problem.y[node.basis[0]])
+        point[0] = 0.0 if other is None else point[0] + centre @ point[1:] - level
+        return cls(centre, level, point)
 
 
-def dual_of(problem: Problem, node: Node, driver: Driver) -> Dual | None:
-    """None if the basis does not determine the coefficients."""
+def dual_of(problem: Problem, node: Node, driver: Driver, at: Floats | None = None) -> Dual | None:
+    """The node's dual solution, measured at the node or `at` a point. None if the basis is singular."""
     n, m, criterion = problem.n, problem.m, problem.criterion
     if len(node.basis) + len(node.dropped) != m or (problem.intercept and node.basis[0] >= n):
         return None
-    centred = Centred.of(problem, node)
+    centred = Centred.of(problem, node, at)
     sums, totals, space = np.zeros((3, m)), np.zeros(3), tile_space(m)
     for block in row_blocks(problem.X, PASS_CELLS):
         if block.start:
@@ -82,13 +84,11 @@ def dual_of(problem: Problem, node: Node, driver: Driver) -> Dual | None:
         basis, inverse, response, weights, criterion.tau, *centred, sums, space, level
     )
     objective, mismatch, response_mass = totals.tolist()
-    rounding = 2 * EPSILON * (response_mass + size)
-    bound = (objective - mismatch + paid - rounding) / (1 + doubt)
+    bound = (objective - mismatch + paid - 2 * EPSILON * (response_mass + size)) / (1 + doubt)
     if not math.isfinite(bound):
         return None
-    return Dual(
-        objective, mismatch - paid, max(bound, 0.0), rounding + 2 * EPSILON * offset, excess, doubt, level
-    )
+    rounding = 2 * EPSILON * (2 * size + offset)
+    return Dual(objective, mismatch - paid, max(bound, 0.0), rounding, excess, doubt, level)
 
 
 def basis_matrix(problem: Problem, node: Node, centre: Floats) -> Floats:

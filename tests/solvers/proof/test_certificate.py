@@ -41,9 +41,10 @@ def test_no_hint_can_raise_the_bound_above_the_minimum(seed, true_sides):
     assert not certificate.optimal or certificate.objective <= least * (1 + 1e-9)
 
 
-def test_huge_outliers_do_not_excuse_a_wrong_fit():
+@pytest.mark.parametrize("size", [1e9, 1e15])
+def test_huge_outliers_do_not_excuse_a_wrong_fit(size):
     X, y, _ = design("heavy tails", 100, 3)
-    y[:20] += 1e9
+    y[:20] += size
     problem, best = solvers.Problem.of(X, y), solvers.fit(X, y)
     wrong = certify(problem, ended_at(best.point + 0.02))
     assert wrong.objective - best.objective < 1e-9 * best.objective
@@ -51,10 +52,18 @@ def test_huge_outliers_do_not_excuse_a_wrong_fit():
     assert not wrong.optimal
 
 
-def test_huge_coefficients_do_not_pass_for_rounding():
+@pytest.mark.parametrize("p", [1, 2])
+def test_huge_coefficients_do_not_pass_for_rounding(p):
     X, y, _ = design("heavy tails", 50, 2)
-    problem = solvers.Problem.of(np.hstack([X, X]), y)
+    problem = solvers.Problem.of(np.hstack([X, X]), y, solvers.Criterion(p=p))
     assert not certify(problem, ended_at([0, 1e17, -1e17])).optimal
+
+
+@given(seeds)
+def test_a_point_between_two_optimal_nodes_is_optimal(seed):
+    y = np.sort(np.random.default_rng(seed).normal(size=10))
+    certificate = certify(solvers.Problem.of(np.empty((10, 0)), y), ended_at([y[4:6].mean()]))
+    assert (certificate.optimal, certificate.unique) == (True, False)
 
 
 def test_a_concave_loss_is_optimal_only_after_a_full_search_or_at_zero():
