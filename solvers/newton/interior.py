@@ -42,19 +42,24 @@ class Iterate(NamedTuple):
     give: Floats  # each row's inverse curvature
     objective: float
     gap: float  # an estimate of f − f*; the proof makes its own
-    noise: float  # the rounding error of f
-    error: float  # at most 1 when no more accuracy is wanted
+    negligible: float  # a change in f that is too small to matter
+    done: bool
 
 
 class Interior:
+    """Follows the path. `now` is the latest iterate; `advance` raises `Cancelled` on Stop."""
+
     def __init__(self, stack: Stack, start: Floats, driver: Driver) -> None:
         self._stack, self._driver = stack, driver
         self._size = _typical(np.abs(stack.t))
         self._weight = float(stack.sides[:, : len(stack.t)].min(axis=0).sum())
+        driver.check()
         self._residuals = stack.residuals(start)
         rows = len(self._residuals)
         self._parts = Parts(*np.zeros((7, 2, rows)))
-        _split(self._residuals, stack.sides, stack.powers, stack.objective(start) / rows, self._parts)
+        cost = float(stack.terms(self._residuals).mean())
+        driver.check()
+        _split(self._residuals, stack.sides, stack.powers, cost, self._parts)
         self.iterations = 0
         self.now = self._measure(start, np.zeros(rows))
 
@@ -67,6 +72,7 @@ class Interior:
         reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
         da, du, longest = self._direction(system, reached**3 * self._complementarity / parts.x.size, 1.0)
         length = min(_TO_BOUNDARY * longest, 1.0)
+        self._driver.check()
         _move(parts, length)
         a = self.now.a + length * da
         self._residuals = self._stack.residuals(a)
@@ -84,40 +90,24 @@ class Interior:
         terms = stack.terms(self._residuals)
         objective = float(terms.sum())
         if objective == 0:
-            return Iterate(a, u, np.ones(len(u)), 0.0, 0.0, 0.0, 0.0)
+            return Iterate(a, u, np.ones(len(u)), 0.0, 0.0, 0.0, True)
         self._driver.check()
         self._imbalance = -stack.transposed_product(u)
         self._complementarity = _complementarity(self._parts, 0.0)
+        self._driver.check()
         unmet, cost = _linearise(u, stack.sides, stack.powers, self._parts)
-        noise = self._noise(a, float(terms[:n].sum()))
-        gap = (
-            self._complementarity
-            + unmet
-            + max(objective - cost, 0.0)
-            + float(np.abs(self._imbalance) @ np.abs(a))
-        )
-        error = gap / (_ACCURACY * objective + noise + 4 * float(np.abs(u[:n]).sum()) * self._error(a))
-        if error <= 1:  # outliers may make up nearly all of f, so the ordinary rows are asked too
-            ordinary = max(_typical(terms[:n]) * n, 1e-9 * objective)
-            error = self._complementarity / (_ACCURACY * ordinary + noise)
-        return Iterate(
-            a,
-            u,
-            self._parts.give.sum(axis=0),
-            objective,
-            gap,
-            noise,
-            min(error, 4 * objective / noise) if noise else error,
-        )
+        unbalanced = float(np.abs(self._imbalance) @ np.abs(a))
+        gap = self._complementarity + unmet + max(objective - cost, 0.0) + unbalanced
 
-    def _error(self, a: Floats) -> float:
-        """The rounding error of an ordinary residual."""
-        return EPSILON * (self._size + math.sqrt(a @ a))
-
-    def _noise(self, a: Floats, loss: float) -> float:
-        """What the loss gains when each residual grows by its rounding error."""
-        p, error = self._stack.powers[0], self._error(a)
-        return self._weight * error * ((loss / self._weight) ** (1 / p) + error) ** (p - 1)
+        rounding = EPSILON * (self._size + math.sqrt(a @ a))  # of an ordinary residual
+        loss, p = float(terms[:n].sum()), stack.powers[0]
+        noise = self._weight * rounding * ((loss / self._weight) ** (1 / p) + rounding) ** (p - 1)
+        ordinary = min(_typical(terms[:n]) * n + objective - loss + 1e-9 * objective, objective)
+        closed = gap <= _ACCURACY * objective + noise + 4 * rounding * np.abs(u[:n]).sum()
+        # Outliers may make up nearly all of f, so the ordinary rows must be settled too.
+        done = (closed and self._complementarity <= _ACCURACY * ordinary + noise) or objective <= noise / 4
+        negligible = 50 * _ACCURACY * ordinary + noise + 4 * EPSILON * objective
+        return Iterate(a, u, self._parts.give.sum(axis=0), objective, gap, negligible, bool(done))
 
 
 def _typical(values: Floats) -> float:

@@ -53,6 +53,7 @@ def least_squares(stack: Stack, weights: Floats, driver: Driver) -> Floats:
     system, balanced = System(stack, 1 / weights, driver), np.zeros(stack.Z.shape[1])
     a, _ = system.solve(stack.residuals(balanced), balanced)
     for _ in range(_MOST_REFINEMENTS):
+        driver.check()
         correction, _ = system.solve(stack.residuals(a), balanced)
         a += correction
         if correction @ correction <= 1e-20 * (a @ a):
@@ -65,9 +66,7 @@ def condensed(stack: Stack, driver: Driver) -> Stack:
     n, m = stack.Z.shape
     if n <= 2 * m or stack.powers[0] != 2 or stack.sides[0, 0] != stack.sides[1, 0]:
         return stack
-    upper = triangular_factor(
-        np.column_stack([stack.Z, stack.t]), stack.sides[0, :n], np.zeros(m + 1), driver
-    ).T
+    upper = triangular_factor(stack.Z, stack.sides[0, :n], np.zeros(m + 1), driver, stack.t).T
     sides = np.hstack([np.ones((2, m + 1)), stack.sides[:, n:]])
     return replace(
         stack, Z=upper[:, :m].copy(), t=upper[:, m].copy(), sides=sides, powers=stack.powers[n - m - 1 :]

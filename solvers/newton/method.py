@@ -76,7 +76,7 @@ class Newton(Method):
         idle = 0
         try:
             for _ in driver.chunks():
-                if interior.now.error <= 1:
+                if interior.now.done:
                     return interior.now, Stop.SOLVED
                 if idle == _PATIENCE or not math.isfinite(interior.now.gap):
                     # The point may have gone on improving after the multipliers were lost to rounding.

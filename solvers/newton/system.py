@@ -46,6 +46,7 @@ class System:
         """Δa and Δu. Where the curvatures are far apart, what is left of the equations is solved again."""
         step, change = self._solve_once(misfit, imbalance)
         for _ in range(self._refinements):
+            self._driver.check()
             more_step, more_change = self._solve_once(
                 misfit - self._stack.product(step) - self._give * change,
                 imbalance - self._stack.transposed_product(change) + self._damping * step,
@@ -91,14 +92,20 @@ def check_order(title: str, n: int, m: int) -> None:
         )
 
 
-def triangular_factor(A: Floats, weights: Floats, diagonal: Floats, driver: Driver) -> Floats:
-    """L with LLᵀ = Aᵀ·diag(weights)·A + diag(diagonal): by Cholesky if that is safe, and otherwise by QR."""
+def triangular_factor(
+    A: Floats, weights: Floats, diagonal: Floats, driver: Driver, last: Floats | None = None
+) -> Floats:
+    """L with LLᵀ = Aᵀ·diag(weights)·A + diag(diagonal): by Cholesky if that is safe, and otherwise by QR.
+
+    `last` is one more column of A.
+    """
     size = max(_BLOCK_CELLS // max(A.shape[1], 1), 512)
     blocks = [slice(first, first + size) for first in range(0, len(A), size)]
 
     def weighted(block: slice) -> Floats:
         driver.check()
-        return A[block] * np.sqrt(weights[block, None])
+        rows = A[block] if last is None else np.column_stack([A[block], last[block]])
+        return rows * np.sqrt(weights[block, None])
 
     gram = np.diag(diagonal)
     for rows in map(weighted, blocks):

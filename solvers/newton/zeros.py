@@ -16,7 +16,7 @@ def with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
     """
     n = len(stack.t)
     slacks = np.maximum(1 - np.abs(last.u[n:]) / stack.sides[0, n:], 1e-14)
-    sizes, allowed = np.abs(last.a[stack.free :]), last.objective * (1 + 5e-11) + last.noise
+    sizes, allowed = np.abs(last.a[stack.free :]), last.objective + last.negligible
     for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
         zeros = sizes <= threshold * slacks * stack.reach
         for refit in False, True:

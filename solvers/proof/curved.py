@@ -6,6 +6,7 @@ p = 1 it is the box |u| ≤ v. So guess u, project it onto Sᵀu = 0, and scale 
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -38,25 +39,55 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
         u = _hinted(stack, outcome.dual[stack.rows], u, residuals, terms)
     _clip_to_boxes(u, stack.sides, stack.powers)
     for nearness in 1e-6, 1e-2:  # the milder metric is for when rounding defeats the sharp one
-        give = _give(terms, stack.sides, stack.powers, objective / len(terms), nearness)
-        if bound := _bound(stack, a, residuals, u, give, objective * (1 - _CLOSED), driver):
+        projection = _Projection(stack, a, terms, nearness, driver)
+        if bound := _bound(stack, projection, residuals, u.copy(), objective):
             return bound
     return 0.0
 
 
-def _bound(
-    stack: Stack, a: Floats, residuals: Floats, u: Floats, give: Floats, enough: float, driver: Driver
-) -> float:
+class _Projection:
+    """Onto Sᵀu = 0. Most guesses are there already, so the metric is only built when it is needed."""
+
+    def __init__(self, stack: Stack, a: Floats, terms: Floats, nearness: float, driver: Driver) -> None:
+        self._stack, self._a, self._terms, self._nearness, self._driver = stack, a, terms, nearness, driver
+        driver.check()
+        lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
+        self._rounding = EPSILON * (2 + math.sqrt(len(stack.t)) / 8) * lengths  # of Zᵀu, when ‖u‖ = 1
+
+    @cached_property
+    def give(self) -> Floats:
+        return _give(self._terms, self._stack.sides, self._stack.powers, self._terms.mean(), self._nearness)
+
+    def apply(self, u: Floats) -> float:
+        """Move u. Returns how much its rounding can add to r·u: infinite if it did not get there."""
+        stack, n = self._stack, len(self._stack.t)
+        system, moved = None, np.zeros(len(self._a))
+        for left in range(_MOST_REFINEMENTS, -1, -1):
+            self._driver.check()
+            imbalance, rounding = stack.transposed_product(u), self._rounding * math.sqrt(u[:n] @ u[:n])
+            beyond = ~(np.abs(imbalance) <= rounding)
+            if not (left and beyond.any()):
+                break
+            system = system or System(stack, self.give, self._driver, damping_for(stack, self._a, u))
+            step, change = system.solve(np.zeros(len(u)), -imbalance)
+            u += change
+            moved += step
+        u[n:] += (beyond * imbalance)[stack.free :]  # a penalty row can always take up the rest
+        return math.inf if beyond[: stack.free].any() else float(rounding @ np.abs(moved))
+
+
+def _bound(stack: Stack, projection: _Projection, residuals: Floats, u: Floats, objective: float) -> float:
     """Project u, and while that leaves rows outside their boxes, hold them on the face and project again."""
     bound = 0.0
     for _ in range(_ROUNDS):
-        u, uncertainty = _projected(stack, a, u, give, driver)
-        if uncertainty == math.inf:
+        if not (uncertainty := projection.apply(u)) < math.inf:
             break
         bound = max(bound, _best_scaled(float(residuals @ u) - uncertainty, u, stack.sides, stack.powers))
-        if bound >= enough or not (clipped := _clip_to_boxes(u, stack.sides, stack.powers)).any():
+        if bound >= objective * (1 - _CLOSED):
             break
-        give[clipped] *= 1e8
+        if not (clipped := _clip_to_boxes(u, stack.sides, stack.powers)).any():
+            break
+        projection.give[clipped] *= 1e8
     return bound
 
 
@@ -106,25 +137,6 @@ def _give(terms: Floats, sides: Floats, powers: Floats, mean: float, nearness: f
         size = math.sqrt(size) if p == 2.0 else power(size, 1.0 / p)
         give[i] = size * size / (p * term * (p - 1.0 + (2.0 - p) * 1e-4 * mean / term))
     return give
-
-
-def _projected(stack: Stack, a: Floats, u: Floats, give: Floats, driver: Driver) -> tuple[Floats, float]:
-    """u moved onto Sᵀu = 0, and how much its rounding can add to r·u: infinite if it did not get there."""
-    n, m = stack.Z.shape
-    system, moved, u = None, np.zeros(m), u.copy()
-    lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
-    for left in range(_MOST_REFINEMENTS, -1, -1):
-        imbalance = stack.transposed_product(u)
-        rounding = EPSILON * (2 + math.sqrt(n) / 8) * math.sqrt(u[:n] @ u[:n]) * lengths
-        beyond = ~(np.abs(imbalance) <= rounding)
-        if not (left and beyond.any()):
-            break
-        system = system or System(stack, give, driver, damping_for(stack, a, u))
-        step, change = system.solve(np.zeros(len(u)), -imbalance)
-        u += change
-        moved += step
-    u[n:] += (beyond * imbalance)[stack.free :]  # a penalty row can always take up the rest
-    return u, math.inf if beyond[: stack.free].any() else float(rounding @ np.abs(moved))
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The passes over a matrix, where the r-algorithm spends its time.
 
-They take four rows at once, so that each vector is read once for all four.
+They take four rows at once, so that each vector is read once for all four. Rows may be padded.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from solvers.compiling import kernel
 
 
 def aligned_rows(count: int, size: int) -> Floats:
-    """Rows of zeros, padded so that each starts a cache line, which makes a pass a third faster."""
+    """Rows of zeros, padded so that each starts a cache line, which makes a pass faster."""
     width = size + -size % 8
     memory = np.zeros(count * width + 8)
     return memory[-memory.ctypes.data % 64 // 8 :][: count * width].reshape(count, width)
@@ -31,7 +31,7 @@ def product(A: Floats, first: int, last: int, x: Floats, out: Floats) -> None:
         k = i - first
         out[k], out[k + 1], out[k + 2], out[k + 3] = s0, s1, s2, s3
     for i in range(whole, last):
-        out[i - first] = dot(A[i], x)
+        out[i - first] = dot(x, A[i])
 
 
 @kernel(reorder=True, allocates=False)

@@ -14,6 +14,7 @@ from solvers.ralg.rows import Rows, write
 from solvers.ralg.steps import RUNNING, Rules, State, go_on, take
 
 _SLICE_CELLS = 250_000  # an evaluation can be left and resumed after each slice of X
+_CACHED_CELLS = 2_000_000  # a larger X is read from memory, and gains nothing from being aligned
 _BLOCK_CELLS = 2_000  # a block of rows stays in the fastest cache between its two uses
 
 
@@ -37,6 +38,9 @@ class Objective(NamedTuple):
         cls, X: Floats, y: Floats, weights: Floats, penalties: Floats, criterion: Criterion
     ) -> "Objective":
         p, q, tau, m = criterion.p, criterion.q, criterion.tau, X.shape[1]
+        if m >= 32 and X.size <= _CACHED_CELLS:
+            X, unaligned = aligned_rows(len(X), m), X
+            X[:, :m] = unaligned
         block = np.empty(4 * (1 + _BLOCK_CELLS // (4 * max(m, 1))))
         return cls(
             X,

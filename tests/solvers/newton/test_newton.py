@@ -89,6 +89,12 @@ def test_outliers_that_dwarf_the_objective_do_not_blur_the_coefficients():
     np.testing.assert_allclose(huge.point, near.point, atol=1e-8)
 
 
+def test_outliers_do_not_excuse_zeroing_a_small_coefficient():
+    X = np.random.default_rng(2).standard_normal((60, 2))
+    y = X @ [1, 1e-3] + 1e9 * (np.arange(60) < 3)
+    np.testing.assert_allclose(solvers.fit(X, y, p=1.01, lam=1).coef, [1, 1e-3], atol=1e-8)
+
+
 def test_chunks_do_not_change_the_trace_which_starts_at_x0():
     problem = Problem.of(**hard_case("plain"), criterion=Criterion(p=1.5, lam=5))
     x0 = solvers.solve(problem).point * 1.1
