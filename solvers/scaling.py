@@ -85,9 +85,14 @@ class Scaling(NamedTuple):
     def response(self, problem: Problem, rows: Ints | slice = slice(None)) -> Floats:
         return problem.y[rows] - self.level
 
-    def to_point(self, coordinates: Floats) -> Floats:
-        """The point in the user's units. Takes one vector, or one per row."""
+    def to_point(self, coordinates: Floats, correction: Floats | None = None) -> Floats:
+        """The point in the user's units. Takes one vector, or one per row.
+
+        `correction` is a change of the coordinates that is too small to be added to them.
+        """
         point = coordinates.dot(self.transform.T)
+        if correction is not None:
+            point += self.transform.dot(correction)
         if len(self.transform) > len(self.centre):
             point.T[0] += self.level - self.centre.dot(point.T[1:])
         return point

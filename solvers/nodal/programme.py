@@ -53,9 +53,9 @@ class Programme(NamedTuple):
             )
         return walk
 
-    def point(self, walk: Walk) -> Floats:
+    def point(self, walk: Walk, correction: Floats | None = None) -> Floats:
         """The walk's point in the user's units. A coefficient whose penalty row is met is exactly 0."""
-        point = self.scaling.to_point(walk.point)
+        point = self.scaling.to_point(walk.point, correction)
         if len(self.penalised):
             met = np.isinf(walk.residuals[-len(self.penalised) :]) | self._vanish(walk.point, 1e-14)
             zeros = self.penalised[met]

@@ -19,6 +19,7 @@ from solvers.stopping import Stop
 
 PIECE_WORK = 4_000_000  # multiplications
 LONG_STEP = 10_000_000  # cells of a walk from which a single step could keep Stop waiting
+FEW_COEFFICIENTS = 8  # up to which the scaling rounds no worse than evaluating a fit does
 
 Result = TypeVar("Result")
 Pieces = Generator[None, None, Result]  # work that yields between its pieces
@@ -82,10 +83,25 @@ class Route:
 
     def node(self) -> Node:
         """Where a finished route has ended."""
+        correction = self._correction() if self.problem.m > FEW_COEFFICIENTS else None
         self.basis.sort()
         self.sides[self.numbers] = np.sign(self.walk.residuals).astype(np.int8)
         self.sides[self.basis] = 0
-        return Node(self.programme.point(self.walk), self.basis, self.sides, self.programme.scaling.dropped)
+        return Node(
+            self.programme.point(self.walk, correction),
+            self.basis,
+            self.sides,
+            self.programme.scaling.dropped,
+        )
+
+    def _correction(self) -> Floats:
+        """What the point lacks to meet its basis in the data itself, whose rows the scaling has rounded."""
+        problem, scaling, walk = self.problem, self.programme.scaling, self.walk
+        lines, rows = walk.lines, self.basis
+        if len(self.programme.penalised) or len(rows) < len(lines):
+            lines, rows = lines[:, walk.basis >= 0][:, rows < problem.n], rows[rows < problem.n]
+        fitted = walk.point.dot(scaling.transform.T).dot(scaling.centred(problem.X.take(rows, axis=0)))
+        return lines.dot(problem.y[rows] - scaling.level - fitted)
 
     def _set_response(self, y: Floats) -> None:
         rows = self.numbers[: len(self.numbers) - len(self.programme.penalised)]

@@ -137,8 +137,12 @@ def _balance(
     multipliers, unbalanced = space[0, :m], space[1, :m]
     for k in range(m):
         multipliers[k] = 0.0
+    for _ in range(3):  # the later rounds refine the first
         for j in range(m):
-            multipliers[k] -= inverse[j, k] * (sums[PULL, j] + sums[LOST, j])
+            unbalanced[j] = sums[PULL, j] + sums[LOST, j] + dot(multipliers, basis[j])
+        for j in range(m):
+            for k in range(m):
+                multipliers[k] -= inverse[j, k] * unbalanced[j]
     size, offsets = 0.0, abs(offset)
     for j in range(m):
         terms = sums[MASS, j]

@@ -40,6 +40,17 @@ def test_a_cubic_in_the_year():
     )
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_nearly_dependent_columns_are_still_proved(seed):
+    X, y, _ = design("heavy tails", 200, 6, seed)
+    years = np.random.default_rng(seed).uniform(1990, 2020, (200, 1))
+    quartic = solvers.fit(years ** [1, 2, 3, 4], y)
+    assert (quartic.optimal, quartic.dropped) == (True, ())
+    assert quartic.objective == pytest.approx(highs_minimum((years - 2005) ** [1, 2, 3, 4], y), rel=1e-5)
+    X[seed] = 999_999_999  # a code for "missing"
+    assert solvers.fit(X, y, tau=0.9).optimal
+
+
 @pytest.mark.parametrize("n", [101, 20_001])
 def test_huge_outliers_do_not_move_the_fit(n):
     X, y, _ = design("heavy tails", n, 3)
