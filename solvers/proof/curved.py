@@ -28,8 +28,10 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
     """A number that the minimum cannot be below, whatever the outcome's point and multipliers are."""
     driver = driver or Driver()
     stack = outcome.stack if isinstance(outcome, StackedOutcome) else Stack.of(problem, driver)
+    driver.check()
     a = stack.coordinates.from_point(outcome.point)
     residuals = np.concatenate([problem.residuals(outcome.point)[stack.rows], a[stack.free :]])
+    driver.check()
     terms = stack.terms(residuals)
     objective = float(terms.sum())
     if not 0 < objective < math.inf:
