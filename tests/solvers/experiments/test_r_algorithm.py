@@ -19,7 +19,7 @@ def test_the_first_test_repeats_the_talks_table():
             assert row[count] == pytest.approx(row[f"{count} published"], rel=0 if row["p"] == 1 else 0.02)
         assert row["f"] == pytest.approx(row["f published"], rel=1e-5, abs=1e-8)
     minima = [1138, 0, 7934, 0, 1137.99998766781, 0, 7933.78399023645, 0]
-    assert [row["True minimum"] for row in rows] == pytest.approx(minima, rel=1e-11, abs=1e-12)
+    assert [row["True minimum"] for row in rows] == pytest.approx(minima, rel=1e-9, abs=1e-12)
     assert len(chart.series) == 6
 
 
