@@ -133,3 +133,13 @@ def test_steps_taken_aside_give_the_same_fit(monkeypatch):
     plain = solvers.solve(problem)
     monkeypatch.setattr(route, "LONG_STEP", 0)
     assert np.array_equal(solvers.solve(problem).point, plain.point)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_exact_fit_of_many_categories_is_exact_to_the_last_digits(seed):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.standard_cauchy(5000), rng.integers(0, 31, (5000, 1)) == np.arange(29)])
+    truth = rng.integers(-2, 3, 30)
+    fit = solvers.fit(X, X @ truth, solvers.Nodal("cold"), tau=0.999)
+    assert fit.optimal
+    assert fit.coef == pytest.approx(truth, abs=1e-13)
