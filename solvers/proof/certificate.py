@@ -19,6 +19,7 @@ from solvers.stopping import Stop
 RELATIVE_GAP = 1e-9
 ROUNDINGS = 4  # the gap may be this many times the rounding error of one evaluation
 SAMPLE_ROWS = 2000
+MANY_COEFFICIENTS = 100
 MOST_DOUBT = 1e-6  # multipliers that are known less well than this prove nothing
 QUICK_WORK = 20_000_000  # up to which even a stopped run has time for a bound
 
@@ -49,6 +50,11 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
 
 
 def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
+    if problem.m >= MANY_COEFFICIENTS and outcome.node is None and outcome.basis is None:
+        # A descent would be dear, and is needless if a projected dual already shows a small, open gap.
+        rough = _certify_curved(problem, outcome, driver)
+        if not rough.optimal and (rough.lower_bound or 0.0) > 0.999 * rough.objective:
+            return rough
     node = outcome.node or optimal_node(problem, outcome.point, driver)
     dual = dual_of(problem, node, driver)
     here = dual if node.point is outcome.point else dual_of(problem, node, driver, at=outcome.point)

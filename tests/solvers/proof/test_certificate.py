@@ -27,6 +27,15 @@ def test_a_bare_point_gets_the_true_gap():
     assert certify(problem, ended_at(solvers.fit(X, y).point)).optimal
 
 
+@pytest.mark.parametrize("error", [0, 1e-6, 1])
+def test_many_coefficients_get_a_close_bound_too(error):
+    X, y, _ = design("heavy tails", 300, 100)
+    best = solvers.fit(X, y)
+    certificate = certify(solvers.Problem.of(X, y), ended_at(best.point + error))
+    assert certificate.optimal == (error == 0)
+    assert 0.999 * best.objective < certificate.lower_bound <= best.objective
+
+
 @given(seeds, st.booleans())
 def test_no_hint_can_raise_the_bound_above_the_minimum(seed, true_sides):
     X, y, _ = design("heavy tails", 9, 3, seed)
