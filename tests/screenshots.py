@@ -44,6 +44,8 @@ def main():
     IMAGES.mkdir(exist_ok=True)
     user = start_app()
     race_from_a_corner(user, "Engel")
+    user.command("To the start")
+    user.command("To the end")
     save(user, "window")
     for title, name in (("Quantiles", "quantiles"), ("Diagnostics", "diagnostics")):
         save(user, name, user.page(title))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from ralg_gui.jobs.appraiser import Appraiser
+from ralg_gui.jobs.refitter import Refitter
 from ralg_gui.jobs.runner import Runner
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
@@ -17,6 +18,7 @@ class Desk:
         self.runs = Runs(parent)
         self.runner = Runner(self.session, self.runs)
         self.appraiser = Appraiser(self.session, self.runs)
+        self.refitter = Refitter(self.session, self.runs, self.runner)
         self.timeline = Timeline(self.session, self.runs, self.runner)
         self.session.documentChanged.connect(self._show_fresh_run)
 

@@ -1,6 +1,6 @@
 """Run, Pause, Step and Stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -32,6 +32,7 @@ class Runner(QObject):
         self.refusal: str | None = None  # why the last Run did not start
         self._session, self._runs = session, runs
         self._waiting: list[Document] = []  # the rest of a race
+        self._then: Callable[[], object] | None = None  # for the end of that race
         self._drawn: object = None
         self._lane = Lane(self, "Running")
         self._lane.ticked.connect(self._note_progress)
@@ -51,12 +52,12 @@ class Runner(QObject):
         else:
             self._begin([self._session.document])
 
-    def race(self, methods: Sequence[Method]) -> None:
+    def race(self, methods: Sequence[Method], then: Callable[[], object] | None = None) -> None:
         """Run these one after another, with the other runs' paths hidden."""
         for run in self._runs:
             self._runs.update(run.number, shown=False)
         if methods:
-            self._begin([replace(self._session.document, method=method) for method in methods])
+            self._begin([replace(self._session.document, method=method) for method in methods], then)
 
     def pause(self) -> None:
         if self._lane.driver is not None:
@@ -83,8 +84,11 @@ class Runner(QObject):
     def _is_up_to_date(self) -> bool:
         return self.live is not None and self.live.document.runs_like(self._session.document)
 
-    def _begin(self, documents: list[Document], stepping: bool = False) -> None:
+    def _begin(
+        self, documents: list[Document], then: Callable[[], object] | None = None, stepping: bool = False
+    ) -> None:
         (document, *self._waiting), design = documents, self._session.design
+        self._then = then
         recorder = Recorder(document.method.protocol_interval)
         driver = Driver(recorder)
         if stepping:
@@ -98,7 +102,9 @@ class Runner(QObject):
         self.live = self.live if racing else None
         self._runs.add(run)
         if racing:
-            self._begin(self._waiting)
+            self._begin(self._waiting, self._then)
+        elif self._then is not None and not run.was_stopped:
+            self._then()
 
     def _refuse(self, error: ValueError) -> None:
         self.refusal = str(error)

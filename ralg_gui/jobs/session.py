@@ -22,6 +22,7 @@ class Session(QObject):
 
     opened = Signal()  # another document, with no history
     documentChanged = Signal()
+    dragging = Signal()  # an edit with a gesture is about to be made
     sceneChanged = Signal()
     selectionChanged = Signal()
 
@@ -61,6 +62,8 @@ class Session(QObject):
         """Change fields of the document. Edits with the same `gesture`, such as a drag, undo as one."""
         changed = replace(self.document, **changes)
         if changed != self.document:
+            if gesture is not None:
+                self.dragging.emit()
             self.history.push(_Edit(self, description, changed, gesture))
 
     def edit_spec(self, description: str, gesture: object = None, **changes: Any) -> None:
@@ -74,8 +77,8 @@ class Session(QObject):
         edited = dataset.edited or "table" in changes
         self.edit(description, gesture, subject=Regression(replace(dataset, edited=edited, **changes), spec))
 
-    def exclude(self, rows: set[int]) -> None:
-        self.edit_dataset("Exclude rows", excluded=self._parts()[0].excluded | rows)
+    def exclude(self, rows: set[int], gesture: object = None) -> None:
+        self.edit_dataset("Exclude rows", gesture, excluded=self._parts()[0].excluded | rows)
 
     def restore(self, rows: set[int]) -> None:
         self.edit_dataset("Restore rows", excluded=self._parts()[0].excluded - rows)

@@ -18,6 +18,7 @@ class Timeline(QObject):
         super().__init__(session)
         self.stage = Stage()
         self.speed = 4.0  # steps a second
+        self.explored = False  # whether the user has ever left the end of a run
         self._session, self._runs, self._runner = session, runs, runner
         self._cursor: int | None = None  # None stays at the end, also while the trace grows
         self._owner: object = None  # the run that the cursor is in
@@ -87,6 +88,7 @@ class Timeline(QObject):
         owner = live or (chosen and chosen.number)
         if owner != self._owner:
             self._owner, self._cursor = owner, None
+        self.explored |= self._cursor is not None or self._runner.paused
         if self._cursor is None:
             self._player.stop()
 
@@ -103,6 +105,8 @@ class Timeline(QObject):
         if live is not None:
             method, trace = live.document.method, live.recorder.trace
             leads = len(trace) > 0 and same_problem(live.document.subject, subject)
+            if leads and scene is not None and scene.design is not None:
+                method = method.resolved(scene.design.problem)
             tracks += [Track(method_title(method), live.colour, trace, method)] * leads
         self.stage = Stage.of(scene, tracks, leads, self._cursor, self._session.selected_row)
         self.changed.emit()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ralg_gui.model.formula import formula, formula_key, model_name
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.grid import Grid, Probability
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import remarks, verdict
 from ralg_gui.model.wording import counted, number
@@ -18,11 +18,11 @@ def coefficient_grid(run: Run) -> Grid:
     if run.ranges is not None:
         columns["Least optimal"], columns["Greatest optimal"] = run.ranges.T
     inference = run.inference
-    if inference is not None and inference.se is not None:
+    if inference is not None and inference.se is not None and inference.p_values is not None:
         level = f"{number(100 * inference.level)} %"
         columns[f"Std. error ({inference.method})"] = inference.se
         columns[f"{level} from"], columns[f"{level} to"] = inference.low, inference.high
-        columns["p-value"] = inference.p_values
+        columns["p-value"] = list(map(Probability, inference.p_values))
     if run.least_squares is not None and run.fit is not None and not _is_least_squares(run.fit.criterion):
         columns["Least squares"] = run.least_squares.point
     return Grid("Coefficients", list(columns), list(columns.values()), run_notes(run))
@@ -48,8 +48,11 @@ def statistics_sentence(run: Run) -> str | None:
     if run.fit is None or run.least_squares is None:
         return None
     criterion = run.fit.criterion
-    names = {(1.0, None): "Pseudo-R¹", (2.0, None): "R²" if criterion.tau == 0.5 else None}
-    name = names.get((criterion.p, criterion.rho)) or "Share of the loss explained"
+    name = "Share of the loss explained"
+    if criterion.is_convex and criterion.p == 1:
+        name = "Pseudo-R¹"
+    elif (criterion.p, criterion.tau) == (2, 0.5):
+        name = "R²"
     sentences = [f"{name} is undefined." if run.goodness is None else f"{name} = {number(run.goodness, 4)}."]
     if run.inference is not None and run.inference.se is not None:
         sentences.append(f"{run.inference.description}.")

@@ -40,6 +40,12 @@ class Design:
         """One for each coefficient."""
         return [INTERCEPT] * self.spec.intercept + [regressor.name for regressor in self.regressors]
 
+    @property
+    def main_slope(self) -> int:
+        """The coefficient to show first: that of a number, where there is one, and not of a level."""
+        plain = (j for j, each in enumerate(self.regressors) if all(level is None for _, level in each.parts))
+        return min(self.spec.intercept + next(plain, 0), self.problem.m - 1)
+
     def row_name(self, index: int) -> str:
         """The name of a row of the problem. Past the data come the penalty's rows."""
         if index >= self.problem.n:
@@ -79,7 +85,9 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
         weights=_weights(table, spec, rows),
         intercept=spec.intercept,
     )
-    return Design(dataset, spec, problem, rows, regressors, levels, screening, _notes(table, spec, levels))
+    return Design(
+        dataset, spec, problem, rows, regressors, levels, screening, _notes(table, spec, regressors, levels)
+    )
 
 
 def _check_kinds(table: Table, spec: Spec) -> None:
@@ -106,13 +114,24 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
     return weights
 
 
-def _notes(table: Table, spec: Spec, levels: Mapping[Factor, tuple[str, ...]]) -> tuple[str, ...]:
+def _notes(
+    table: Table,
+    spec: Spec,
+    regressors: tuple[coding.Regressor, ...],
+    levels: Mapping[Factor, tuple[str, ...]],
+) -> tuple[str, ...]:
     dates = [factor.name for factor in spec.predictors if table[factor.column].kind is Kind.DATE]
     notes = [f"“{name}” is counted in days since 1970-01-01." for name in dates]
     notes += [
         f"“{factor.name}” has only one level in the rows used."
         for factor in levels
         if len(levels[factor]) == 1
+    ]
+    parts = {part for regressor in regressors for part in regressor.parts}
+    notes += [
+        f"The levels of “{factor.name}” are measured from “{base}”."
+        for factor, (base, *others) in levels.items()
+        if others and (factor, base) not in parts
     ]
     if spec.has_lags and (uneven := uneven_dates_note(table)):
         notes.append(uneven)

@@ -12,6 +12,10 @@ from ralg_gui.model.wording import number
 Cell = str | int | float | None  # None and NaN are empty
 
 
+class Probability(float):
+    """A p-value: shown with few digits, and exported with all."""
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     title: str
@@ -33,4 +37,6 @@ def cell_text(cell: Any) -> str:
     """A cell rounded for reading."""
     if cell is None:
         return ""
+    if isinstance(cell, Probability):
+        return "< 0.0001" if cell < 1e-4 else number(cell, 3)
     return number(float(cell)) if isinstance(cell, Real) and not isinstance(cell, Integral) else str(cell)

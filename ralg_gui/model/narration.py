@@ -64,10 +64,13 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
         return f"{change}."
     if len(entering) > 1 or len(leaving) > 1:
         return f"The search goes to the node of {named(after)}: {change}."
+    still = np.allclose(trace.point[row], trace.point[row - 1], rtol=1e-12, atol=0)
     if not leaving:
-        count = f"{len(after)} of the {design.problem.m} rows that make a node"
-        return f"The fit moves until it meets {named(entering)}, and so holds {count}: {change}."
-    if np.allclose(trace.point[row], trace.point[row - 1], rtol=1e-12, atol=0):
+        lacking = design.problem.m - len(after)
+        state = f"is {counted(lacking, 'row')} short of a node" if lacking else "reaches a node"
+        move = "already passes through" if still else "moves until it meets"
+        return f"The fit {move} {named(entering)}, and {state}: {change}."
+    if still:
         return f"A tie: {named(entering)} replaces {named(leaving)} at the same node, in a step of length 0."
     roads = _quick_crossroads(design, track, row - 1)
     if roads is None:

@@ -12,6 +12,7 @@ from ralg_gui.model.scene import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.method import Method
+from solvers.ralg import RAlgorithm
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer
 from solvers.stopping import Stop
@@ -48,18 +49,32 @@ class Run:
         return self.result.stop is Stop.USER
 
 
+def published_form(method: Method) -> Method | None:
+    """The method with its authors' settings, if it has such."""
+    return method.published() if isinstance(method, RAlgorithm) else None
+
+
+def is_published(method: Method) -> bool:
+    """Whether it is nearer to its authors' settings than to ours."""
+    published = published_form(method)
+    return published is not None and len(_changes(method, published)) < len(_changes(method, type(method)()))
+
+
 def method_title(method: Method) -> str:
     """The method, with what sets it apart from the usual one."""
-    kind = type(method)
-    bases = {"": kind(), **({" (published)": kind.published()} if hasattr(kind, "published") else {})}
-    changes = {
-        suffix: {name: value for name, value in vars(method).items() if value != getattr(base, name)}
-        for suffix, base in bases.items()
-    }
-    suffix = min(changes, key=lambda each: len(changes[each]))
-    return ", ".join(
-        [method.title + suffix, *(f"{name} = {cell_text(value)}" for name, value in changes[suffix].items())]
-    )
+    base = is_published(method) and published_form(method)
+    title = f"{method.title} (published)" if base else method.title
+    return ", ".join([title, *_changes(method, base or type(method)())])
+
+
+def setting(method: Method, name: str) -> str:
+    return f"{name} = {cell_text(getattr(method, name))}"
+
+
+def _changes(method: Method, base: Method) -> list[str]:
+    return [
+        setting(method, name) for name in method.parameters() if getattr(method, name) != getattr(base, name)
+    ]
 
 
 def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ralg_gui.model.design import Design
+from ralg_gui.model.run import setting
 from ralg_gui.model.scene import Scene
 from solvers.arrays import Floats, Ints
 from solvers.method import Method
@@ -59,7 +60,7 @@ class Stage:
         selected_row: int | None = None,
     ) -> "Stage":
         """Put the last track at `cursor` and the others at the same iteration; None is everyone's end."""
-        placed = [replace(track, row=len(track.trace) - 1) for track in tracks]
+        placed = [replace(track, row=len(track.trace) - 1) for track in _told_apart(tracks)]
         if placed and last_leads and cursor is not None:
             *others, leader = placed
             row = min(cursor, leader.row)
@@ -84,6 +85,20 @@ class Stage:
             result for result in (surveyed, *(track.result for track in self.tracks)) if result is not None
         ]
         return min(results, key=lambda result: -np.inf if result.optimal else result.objective, default=None)
+
+
+def _told_apart(tracks: Sequence[Track]) -> Sequence[Track]:
+    """Runs of one method are named by the settings in which they differ."""
+    if len(tracks) < 2 or any(type(each.method) is not type(tracks[0].method) for each in tracks):
+        return tracks
+    names = tracks[0].method.parameters()
+    varied = [name for name in names if len({getattr(each.method, name) for each in tracks}) > 1]
+    return [
+        replace(each, title=setting(each.method, varied[0]))
+        if len(varied) == 1 and each.title.startswith(each.method.title)
+        else each
+        for each in tracks
+    ]
 
 
 def _at_iteration(track: Track, iteration: int) -> Track:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import contourpy
 import numpy as np
-from solvers.functions import ConvexFunction
 
 from ralg_gui.model.scene import Scene
 from ralg_gui.model.stage import Stage
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.functions import ConvexFunction
 from solvers.geometry.framing import frame, valley_size
 from solvers.geometry.plane import Box, Plane, predictor_means
 from solvers.geometry.section import Section
@@ -26,12 +26,14 @@ class Cut:
     """Which two coordinates to vary."""
 
     across: int = 0
-    up: int = 1
+    up: int | None = None  # None leaves both to the model
     centred: bool | None = None  # None centres if the valley would be a thin diagonal
 
-    def among(self, count: int) -> "Cut":
-        """This cut, or the first one if there are too few coordinates for it."""
-        return self if max(self.across, self.up) < count else Cut(centred=self.centred)
+    def pair(self, scene: Scene) -> tuple[int, int]:
+        """The coordinates across and up. A choice made for a larger model gives way to the usual one."""
+        if self.up is not None and max(self.across, self.up) < len(scene.names):
+            return self.across, self.up
+        return 0, 1 if scene.design is None else max(scene.design.main_slope, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +62,14 @@ class Terrain:
     rows: Ints  # of the problem, whose lines are drawn
     lines: Floats  # len(rows) × 2 × 2
     crossing: int  # how many lines cross the view
+    creases: Floats  # k × 2 × 2: the lines on which a lasso's coefficient is zero
 
 
 def sliced_ground(scene: Scene, through: Floats, cut: Cut) -> Ground:
     problem, names = scene.problem, scene.names
     if problem is not None:
         names[problem.intercept :] = [f"slope of {name}" for name in names[problem.intercept :]]
-    across, up = (cut.across, cut.up) if len(names) > 1 else (0, None)
+    across, up = cut.pair(scene) if len(names) > 1 else (0, None)
     means = None if problem is None else predictor_means(problem)
     if means is not None and not (_is_off_centre(scene, means) if cut.centred is None else cut.centred):
         means = None
@@ -101,6 +104,7 @@ def build_terrain(
     width, height = size[0], 1 if ground.is_curve else size[1]
 
     rows, lines, crossing = np.empty(0, np.int64), np.empty((0, 2, 2)), 0
+    creases = lines
     if section is None:
         assert isinstance(subject, ConvexFunction)
         surface = function_surface(subject, ground.plane, box, width, height, driver)
@@ -109,7 +113,9 @@ def build_terrain(
         if section.data.loss.p == 1:  # with a higher power the objective has no kinks to mark
             rows, crossing = section.data.crossing(box, MOST_LINES)
             lines = section.segments(rows, box)
-    return Terrain(ground, framed, surface, contours_of(surface), rows, lines, crossing)
+        if section.penalty.loss.p == 1:
+            creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
+    return Terrain(ground, framed, surface, contours_of(surface), rows, lines, crossing, creases)
 
 
 def framed_points(stage: Stage) -> Floats:

@@ -6,9 +6,13 @@ from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.wording import counted, listed, number
 from solvers.functions import ConvexFunction
+from solvers.geometry.node import rows_met
 from solvers.stopping import Stop
 
-_MOST_TERMS_SPELLED_OUT = 4
+_MOST_TERMS_SPELLED_OUT = 6
+_LONGEST_NAMES = 60
+_CONVERGED = (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
+_QUICK_CELLS = 200_000
 
 
 class Verdict(NamedTuple):
@@ -25,11 +29,18 @@ def verdict(run: Run) -> Verdict:
     value = f"{objective_symbol(run.document.subject)}\xa0=\xa0{number(result.objective, 8)}"
     equation = fitted_equation(run)
     sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run)]
-    if not result.optimal and (
-        run.fit is not None or result.stop not in (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
-    ):
+    if run.fit is None and result.stop in _CONVERGED:
+        sentences.append("Lower epsx and epsg to come closer.")
+    elif not result.optimal:
         sentences.append(result.stop.advice)
     return Verdict(result.optimal, headline(run), " ".join(filter(None, sentences)))
+
+
+def tone(run: Run) -> str:
+    """A banner's. A function has no data to prove its minimum with, so converging is no cause for doubt."""
+    if run.result.optimal:
+        return "good"
+    return "quiet" if run.fit is None and run.result.stop in _CONVERGED else "doubt"
 
 
 def headline(run: Run) -> str:
@@ -55,11 +66,14 @@ def stop_sentence(run: Run) -> str:
 
 
 def fitted_equation(run: Run) -> str | None:
-    """None if it would be too long to read."""
-    if run.design is None or len(run.design.regressors) > _MOST_TERMS_SPELLED_OUT:
+    """Without the terms that are zero; None if it would still be too long to read."""
+    if run.design is None:
         return None
     factors = [""] * run.design.spec.intercept + [f" · {each.name}" for each in run.design.regressors]
-    (first, factor), *others = zip(run.result.point, factors, strict=True)
+    terms = [(value, name) for value, name in zip(run.result.point, factors, strict=True) if value != 0]
+    if len(terms) > _MOST_TERMS_SPELLED_OUT or sum(len(name) for _, name in terms) > _LONGEST_NAMES:
+        return None
+    (first, factor), *others = terms or [(0.0, "")]
     rest = "".join(f" {'−' if value < 0 else '+'} {number(abs(value))}{name}" for value, name in others)
     return f"{run.design.spec.response.name} = {number(first)}{factor}{rest}"
 
@@ -87,9 +101,15 @@ def remarks(run: Run) -> list[str]:
 
 
 def basis_sentence(run: Run) -> str | None:
-    if run.design is None or run.fit is None:
+    design, fit = run.design, run.fit
+    if design is None or fit is None:
         return None
-    rows = [run.design.row_name(index) for index in sorted(run.fit.basis) if index < run.design.problem.n]
-    if len(rows) > 1 and run.design.dataset.label is None:
-        return f"The fit passes through rows {listed([name.removeprefix('row ') for name in rows])}."
-    return f"The fit passes through {listed(rows)}." if rows else None
+    problem = design.problem
+    rows = [design.row_name(index) for index in sorted(fit.basis) if index < problem.n]
+    if not rows:
+        return None
+    if len(rows) > 1 and design.dataset.label is None:
+        rows = [f"rows {rows[0].removeprefix('row ')}", *(name.removeprefix("row ") for name in rows[1:])]
+    is_small = problem.X.size <= _QUICK_CELLS
+    ties = rows_met(problem.design(), problem.y, fit.point).sum() - len(rows) if is_small else 0
+    return f"The fit passes through {listed(rows)}{f', and {ties:,} more' * int(ties > 0)}."

@@ -21,6 +21,17 @@ def configured(widget: Widget, **properties: object) -> Widget:
     return widget
 
 
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Change properties that the style sheet selects by."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        for each in (widget, *widget.findChildren(QWidget)):
+            each.style().unpolish(each)
+            each.style().polish(each)
+        widget.update()
+
+
 class Choice(QComboBox):
     """A drop-down of Python values. `chosen` is sent only when the user chooses."""
 

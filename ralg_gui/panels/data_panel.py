@@ -27,6 +27,9 @@ class DataPanel(QGroupBox):
         )
         self.predictors.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.predictors.setMinimumWidth(60)
+        self.predictors.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.predictors.addAction("Tick all predictors", lambda: self._use(self._offered))
+        self.predictors.addAction("Tick no predictors", lambda: self._use([]))
         self.intercept = configured(
             QCheckBox("Intercept"), toolTip="Fit a constant term. It is never penalised."
         )
@@ -122,8 +125,10 @@ class DataPanel(QGroupBox):
         ticked = [
             self.predictors.item(k).checkState() == Qt.CheckState.Checked for k in range(len(self._offered))
         ]
-        terms = tuple(term for term, on in zip(self._offered, ticked, strict=True) if on)
-        self._session.edit_spec("Change the predictors", terms=terms)
+        self._use([term for term, on in zip(self._offered, ticked, strict=True) if on])
+
+    def _use(self, terms: list[Term]) -> None:
+        self._session.edit_spec("Change the predictors", terms=tuple(terms))
 
 
 def _kind_note(table: Table, name: str) -> str:

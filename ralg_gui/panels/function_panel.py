@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGroupBox
-from solvers.functions import ConvexFunction
 
 from ralg_gui.jobs.session import Session
 from ralg_gui.panels.controls import column
 from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.text import PlainLabel
+from solvers.functions import ConvexFunction
 
 
 class FunctionPanel(QGroupBox):
@@ -27,4 +27,4 @@ class FunctionPanel(QGroupBox):
         function = self._session.document.subject
         if isinstance(function, ConvexFunction):
             self.form.show_value(function)
-            self.formula.setText(function.formula)
+            self.formula.setText(function.formula.replace(", ", "\n", 1))  # the range of its index

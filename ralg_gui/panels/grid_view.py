@@ -88,6 +88,11 @@ class GridView(QTableView):
         ]
         self._spread_columns()
 
+    def make_room_for(self, rows: int) -> None:
+        """Do not shrink below this many rows, if there are so many."""
+        header, row = self.horizontalHeader().sizeHint().height(), self.verticalHeader().defaultSectionSize()
+        self.setMinimumHeight(header + row * max(min(rows, len(self.grid)), 1) + 2 * self.frameWidth())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread_columns()

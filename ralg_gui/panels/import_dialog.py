@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTabWidget, 
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.preview import PREVIEW_ROWS, Preview, preview
 from ralg_gui.model.replacing import Source
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, restyle, row
 from ralg_gui.panels.data_remarks import notes_box, notes_text
 from ralg_gui.panels.data_table import DataTable
 from ralg_gui.panels.form import SettingsForm, first_fault
@@ -86,7 +86,7 @@ class ImportDialog(QDialog):
         self.tabs.addTab(self.raw, "The file as it is")
         middle = row(choices, self.tabs)
         middle.setSpacing(12)
-        layout = column(self.notice, middle, self.warning, row(self._status, self.buttons), margin=12)
+        layout = column(middle, self.notice, self.warning, row(self._status, self.buttons), margin=12)
         layout.setStretchFactor(middle, 1)
         self.setLayout(layout)
         self.notes.hide()
@@ -140,6 +140,10 @@ class ImportDialog(QDialog):
 
     def _show_fault(self, fault: ValueError | None) -> None:
         self.notice.say(None if fault is None else str(fault))
+        asked = fault.option if isinstance(fault, AmbiguousFile) else None
+        for name, field in {"sheet": self.sheet, **self.form.fields}.items():
+            restyle(field, wanted=name == asked)
+        self.import_button.setEnabled(asked is None)
         if isinstance(fault, AmbiguousFile) and not isinstance(self.focusWidget(), QLineEdit):
             self.form.fields.get(fault.option, self.sheet).setFocus()
 

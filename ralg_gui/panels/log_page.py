@@ -7,6 +7,7 @@ from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.protocol import HEADER, protocol_lines
 from ralg_gui.model.wording import counted, number
+from solvers.method import Method
 from solvers.trace import ProtocolLine
 
 _LIVE_LINES = 200  # while a run goes on, only its latest lines are shown
@@ -32,7 +33,7 @@ class LogPage(QPlainTextEdit):
             return
         self._shown = source
         if live is not None:
-            self._write(repr(live.document.method), live.recorder.trace.protocol[-_LIVE_LINES:], [])
+            self._write(live.document.method, live.recorder.trace.protocol[-_LIVE_LINES:], [])
         elif run is not None:
             result = run.result
             bound = "none" if result.lower_bound is None else repr(result.lower_bound)
@@ -41,10 +42,13 @@ class LogPage(QPlainTextEdit):
                 f"Objective {result.objective!r}; proved lower bound {bound}.",
                 *run_notes(run),
             ]
-            self._write(repr(result.method), result.trace.protocol if result.trace else (), summary)
+            self._write(result.method, result.trace.protocol if result.trace else (), summary)
         else:
             self.clear()
 
-    def _write(self, method: str, protocol: tuple[ProtocolLine, ...], summary: list[str]) -> None:
-        self.setPlainText("\n".join([method, "", HEADER, *protocol_lines(protocol), "", *summary]))
+    def _write(self, method: Method, protocol: tuple[ProtocolLine, ...], summary: list[str]) -> None:
+        settings = ", ".join(f"{name} = {value}" for name, value in vars(method).items())
+        self.setPlainText(
+            "\n".join([method.title, settings, "", HEADER, *protocol_lines(protocol), "", *summary])
+        )
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())

@@ -25,6 +25,7 @@ class Manual(QDialog):
 
     def show_page(self, name: str) -> None:
         self.browser.setSource(QUrl.fromLocalFile(DOCS / name))
+        self.browser.reload()  # links take their colour from the theme when a page is read
         self.show()
         self.raise_()
 

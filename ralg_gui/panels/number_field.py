@@ -41,6 +41,7 @@ class NumberField(QWidget):
         super().__init__()
         self._declared = declared
         self._gesture: object = None
+        self._written: tuple[str, float | None] = "", None
         self.line = QLineEdit(placeholderText=declared.none_means or "")
         self.line.setAccessibleName(declared.label)
         self.line.editingFinished.connect(self.finish_typing)
@@ -57,7 +58,9 @@ class NumberField(QWidget):
 
     @property
     def value(self) -> Any:
-        return parse_number(self.line.text(), self._declared)
+        """What was shown keeps all its digits until it is typed over."""
+        text, exact = self._written
+        return exact if self.line.text() == text else parse_number(self.line.text(), self._declared)
 
     def show_value(self, value: float | None) -> None:
         self._write(value)
@@ -67,7 +70,9 @@ class NumberField(QWidget):
             self.slider.blockSignals(False)
 
     def _write(self, value: float | None) -> None:
-        self.line.setText("" if value is None else repr(value).removesuffix(".0"))
+        digits = 10 if self.slider.isHidden() else 5
+        self._written = "" if value is None else f"{value:.{digits}g}", value
+        self.line.setText(self._written[0])
         self.line.setCursorPosition(0)
 
     def _at(self, step: int) -> float:
@@ -83,7 +88,7 @@ class NumberField(QWidget):
 
     def _slide(self, step: int) -> None:
         self._write(self._at(step))
-        self.edited.emit(self._gesture if self.slider.isSliderDown() else None)
+        self.edited.emit(self._gesture if self.slider.isSliderDown() else object())
 
     def finish_typing(self) -> None:
         if self.line.isModified():

@@ -13,13 +13,15 @@ from ralg_gui.panels.controls import column, icon_button
 class _Page:
     build: Callable[[], QWidget]
     holder: QWidget
-    wanted: bool
+    pinned: bool
     needs_data: bool
+    wanted: bool
     widget: QWidget | None = None
 
 
 class Pages(QTabWidget):
     opened = Signal()
+    resetting = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +39,7 @@ class Pages(QTabWidget):
         """A pinned page always has its tab. `needs_data` hides it while a function is minimised."""
         holder = QWidget()
         holder.setLayout(column())
-        self._pages[title] = _Page(build, holder, pinned, needs_data)
+        self._pages[title] = _Page(build, holder, pinned, needs_data, wanted=pinned)
         index = self.addTab(holder, title)
         if not pinned:
             close = icon_button("close", f"Close {title}", lambda: self._close(title))
@@ -57,8 +59,13 @@ class Pages(QTabWidget):
         self.opened.emit()
         return self._built(page)
 
-    def set_has_data(self, has_data: bool) -> None:
+    def reset(self, has_data: bool) -> None:
+        """For a new document: the pinned tabs alone, with the first in front."""
+        self.resetting.emit()
         self._has_data = has_data
+        for page in self._pages.values():
+            page.wanted = page.pinned
+        self.setCurrentIndex(0)
         self._show_tabs()
 
     def _close(self, title: str) -> None:

@@ -10,11 +10,13 @@ from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.coefficients import coefficient_grid, statistics_sentence
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.run import Run
-from ralg_gui.model.verdict import basis_sentence, remarks, verdict
+from ralg_gui.model.verdict import basis_sentence, remarks, tone, verdict
 from ralg_gui.model.wording import number
-from ralg_gui.panels.controls import column, configured, row
+from ralg_gui.panels.controls import column, configured, restyle, row
 from ralg_gui.panels.grid_view import GridView
 from ralg_gui.panels.text import Notice
+
+_LEAST_ROWS = 4
 
 
 class Banner(QFrame):
@@ -33,11 +35,7 @@ class Banner(QFrame):
     def say(self, tone: str, headline: str, detail: str = "") -> None:
         self.text = f"{headline} {detail}".strip()
         self._label.setText(f"<b>{'✔ ' * (tone == 'good')}{escape(headline)}</b> {escape(detail)}")
-        if tone != self.property("tone"):
-            self.setProperty("tone", tone)
-            for widget in (self, self._label):
-                self.style().polish(widget)
-            self.update()
+        restyle(self, tone=tone)
 
 
 class ResultPanel(QWidget):
@@ -86,10 +84,10 @@ class ResultPanel(QWidget):
                 "doubt", "Out of date.", "The data or the model have changed since this run. Run again."
             )
         else:
-            proved, headline, detail = verdict(run)
+            _, headline, detail = verdict(run)
             if not run.document.runs_like(desk.session.document):
                 detail += " The solver's settings have changed since."
-            self.banner.say("good" if proved else "doubt", headline, detail)
+            self.banner.say(tone(run), headline, detail)
         self._show_table(run)
         self._show_buttons()
 
@@ -109,6 +107,7 @@ class ResultPanel(QWidget):
         if run is not self._tabled:
             self._tabled = run
             self.table.show_grid(None if run is None else coefficient_grid(run))
+            self.table.make_room_for(_LEAST_ROWS)
             sentences = [] if run is None else [*remarks(run), basis_sentence(run), statistics_sentence(run)]
             self.notes.say(" ".join(filter(None, sentences)))
 

@@ -10,7 +10,7 @@ from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import verdict
-from ralg_gui.model.wording import counted
+from ralg_gui.model.wording import counted, listed
 from ralg_gui.panels.controls import column, configured
 from ralg_gui.panels.icons import swatch
 from ralg_gui.panels.text import tooltip
@@ -63,11 +63,12 @@ class RunsPanel(QGroupBox):
 
     def _describe(self, item: QListWidgetItem, run: Run) -> None:
         fresh = self._desk.is_fresh(run)
-        model = "" if run.fit is None else model_name(run.fit.criterion)
+        model = ""
+        if run.fit is not None and run.design is not None:
+            terms = listed([term.name for term in run.design.spec.terms]) or "a constant"
+            model = f"{model_name(run.fit.criterion)} on {terms}"
         steps = counted(run.result.iterations, "step")
-        item.setText(
-            run.name or (f"{run.title} · {steps}" if fresh or not model else f"{model} · {run.title}")
-        )
+        item.setText(run.name or (f"{run.title} · {steps}" if fresh or not model else model))
         item.setData(_NUMBER, run.number)
         item.setIcon(swatch(run.colour))
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)

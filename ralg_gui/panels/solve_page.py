@@ -16,6 +16,7 @@ class SolvePage(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, timeline = desk, desk.timeline
+        self._wants_fit = True
         self.surface = SurfacePanel(desk.session, timeline)
         self.convergence = ConvergencePanel(timeline)
         self.fit = Canvas(lambda: data_fit_picture(timeline.stage))
@@ -30,8 +31,12 @@ class SolvePage(QWidget):
         self.fit.clicked.connect(self._select)
         desk.session.opened.connect(self._reset)
 
+    def want_fit(self, wanted: bool) -> None:
+        self._wants_fit = wanted
+        self.fit.setVisible(wanted and self._desk.session.regression is not None)
+
     def _reset(self) -> None:
-        self.fit.setVisible(self._desk.session.regression is not None)
+        self.want_fit(self._wants_fit)
         self.fit.reset_view()
         self.convergence.canvas.reset_view()
 

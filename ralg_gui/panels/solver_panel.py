@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton
 
 from ralg_gui.jobs.session import Session
+from ralg_gui.model.run import is_published, published_form
 from ralg_gui.model.wording import number
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
 from ralg_gui.panels.form import SettingsForm
@@ -50,8 +51,8 @@ class SolverPanel(QGroupBox):
         self._session.edit("Change the solver", method=method)
 
     def _publish(self, published: bool) -> None:
-        kind = type(self._session.document.method)
-        self._edit(_published(kind) if published else kind())
+        method = self._session.document.method
+        self._edit((published and published_form(method)) or type(method)())
 
     def _clear_start(self) -> None:
         self._session.edit("Clear the start", start=None)
@@ -71,8 +72,8 @@ class SolverPanel(QGroupBox):
         self._rows.setRowVisible(self._start_row, document.start is not None)
         start = document.start or ()
         self.start.setText(", ".join(number(value, 4) for value in start[:3]) + ", …" * (len(start) > 3))
-        self.published.setVisible(hasattr(kind, "published"))
-        self.published.setChecked(method == _published(kind))
+        self.published.setVisible(published_form(method) is not None)
+        self.published.setChecked(is_published(method))
         self.more.setVisible(bool(method.parameters()))
         set_icon(self.more, "chevron-down" if self.more.isChecked() else "chevron-right")
         self._show_parameters(method)
@@ -98,7 +99,3 @@ class SolverPanel(QGroupBox):
             except ValueError as error:
                 fault = str(error)
         self.notice.say(fault)
-
-
-def _published(kind: type[Method]) -> Method:
-    return getattr(kind, "published", kind)()

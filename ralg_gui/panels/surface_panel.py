@@ -16,6 +16,7 @@ class SurfacePanel(QFrame):
     def __init__(self, session: Session, timeline: Timeline) -> None:
         super().__init__()
         self.setObjectName("paper")
+        self._pair = 0, 1  # the coordinates across and up
         self.canvas = SurfaceCanvas(timeline)
         self.across = Choice("The coefficient that runs across.")
         self.up = Choice("The coefficient that runs up.")
@@ -27,35 +28,31 @@ class SurfacePanel(QFrame):
             "image-filter-center-focus", "Frame the minimum (double-click)", self.canvas.reset_view
         )
         self.tools = row(self.across, self.up, self.centred, STRETCH, self.frame, margin=3)
+        for choice in (self.across, self.up):
+            self.tools.setStretchFactor(choice, 4)
         layout = column(self.canvas, self.tools)
         layout.setSpacing(0)
         self.setLayout(layout)
 
-        self.across.chosen.connect(
-            lambda index: self._cut(index, self._other(index, self.up.value, self.canvas.cut.across))
-        )
-        self.up.chosen.connect(
-            lambda index: self._cut(self._other(index, self.across.value, self.canvas.cut.up), index)
-        )
+        self.across.chosen.connect(lambda index: self._cut(index, self._pair[1]))
+        self.up.chosen.connect(lambda index: self._cut(self._pair[0], index))
         self.centred.clicked.connect(lambda on: self.canvas.set_cut(replace(self.canvas.cut, centred=on)))
         self.canvas.terrainChanged.connect(self._show)
         session.opened.connect(lambda: self.canvas.set_cut(Cut()))
         self._show()
 
-    @staticmethod
-    def _other(chosen: int, other: int, vacated: int) -> int:
-        """Choosing the other axis's coefficient swaps the two."""
-        return vacated if chosen == other else other
-
     def _cut(self, across: int, up: int) -> None:
+        if across == up:  # choosing the other axis's coefficient swaps the two
+            up, across = self._pair
+        self._pair = across, up
         self.canvas.set_cut(replace(self.canvas.cut, across=across, up=up))
 
     def _show(self) -> None:
         terrain = self.canvas.terrain
         scene = None if terrain is None else terrain.ground.scene
         names = [] if scene is None else scene.names
-        cut = self.canvas.cut.among(len(names))
-        for choice, index in ((self.across, cut.across), (self.up, cut.up)):
+        self._pair = (0, 1) if scene is None else self.canvas.cut.pair(scene)
+        for choice, index in zip((self.across, self.up), self._pair, strict=True):
             choice.offer(enumerate(names))
             choice.show_value(index)
             choice.setVisible(len(names) > 2)

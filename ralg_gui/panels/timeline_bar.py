@@ -57,10 +57,11 @@ class TimelineBar(QWidget):
         self.slider.blockSignals(False)
         self.speed.show_value(timeline.speed)
         set_icon(self.play, "pause" if timeline.playing else "play")
+        self.story.setVisible(timeline.explored)  # an analyst has no use for it, and needs the room
         self.story.setText(narrate(timeline.stage))
         self.story.setFixedHeight(2 * self.story.fontMetrics().lineSpacing())  # so that the plots do not jump
         if track is None:
-            self.place.setText("no run yet")
+            self.place.setText("nothing to replay")
             return
         total = f"{track.trace.iteration[-1]:,}"
         finish = track.trace.kind[track.row] == StepKind.FINISH

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -50,11 +50,11 @@ class TickedAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
 
     def configure(self, axis: Axis, scale: Scale, look: Look) -> None:
-        axis = Axis(axis.label, None, axis.log, axis.whole, axis.dates, axis.ticks)
+        axis = replace(axis, span=None)
         if self._configured and (axis, scale, look) == (self._axis, self._scale, self._look):
             return
         self._axis, self._scale, self._look, self._configured = axis, scale, look, True
-        self.setPen(look.colour(Ink.MUTED))
+        self.setPen(look.pen(Ink.MUTED))
         self.setTextPen(look.colour(Ink.TEXT))
         self.setStyle(tickFont=look.font(8.5), hideOverlappingLabels=False, tickTextOffset=3)
         self.setLabel(" " if axis.label else None)
@@ -101,16 +101,21 @@ class TickedAxis(pg.AxisItem):
             return [(1.0, [])]
         gap = (30 if self.orientation != "bottom" else 70) * self._look.scale
         for _ in range(4):
-            spacing, values = self._spaced(low, high, max(pixels / gap, 3.5))
+            spacing, values = self._spaced(low, high, max(pixels / gap, 3.5 if pixels > 2 * gap else 1.5))
             longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
             if self.orientation != "bottom" or len(values) * (longest + 2) * 7 * self._look.scale < pixels:
                 break
             gap *= 1.5
+        if self._axis.zero is not None and low < (zero := math.log10(self._axis.zero)) < high:
+            clearance = 0.6 * gap * (high - low) / max(pixels, 1)
+            values = [zero, *(value for value in values if value > zero + clearance)]
         return [(spacing, values)]
 
     def _spaced(self, low: float, high: float, count: float) -> tuple[float, list[float]]:
         if self._axis.log and high - low < 2.2:
             return 0.1, [place for place in _within_decades(low, high, count) if low <= place <= high]
+        if self._axis.dates and self._scale.unit == 1 and (high - low) / count > 20:
+            return 30.0, _month_starts(low, high, count)
         spacing = _round_step((high - low) / count)
         if self._axis.log or self._axis.whole:
             spacing = max(spacing, 1 / self._scale.unit)
@@ -128,17 +133,34 @@ class TickedAxis(pg.AxisItem):
             return [names[value][1] for value in values]
         data = [self._scale.to_data(value) for value in values]
         if self._axis.log:
-            return [f"{value:.6g}" if 0.9e-3 < value < 1.1e4 else _power_of_ten(value) for value in data]
+            return [
+                "0" if math.isclose(value, self._axis.zero or 0) else _logarithmic(value) for value in data
+            ]
         step = spacing * self._scale.unit
         if self._axis.dates and all(abs(value) < 1e6 for value in data):
             moments = [np.datetime64(round(value * 86_400), "s") for value in data]
-            return [str(np.datetime_as_string(moment, "D" if step >= 1 else "m")) for moment in moments]
+            return [
+                str(np.datetime_as_string(moment, "M" if step == 30 else "D" if step >= 1 else "m"))
+                for moment in moments
+            ]
         return _evenly_written(data, step)
 
 
 def _round_step(least: float) -> float:
     decade = 10.0 ** math.floor(math.log10(least))
     return decade * next(factor for factor in (1, 2, 5, 10) if factor * decade >= 0.8 * least)
+
+
+def _month_starts(low: float, high: float, count: float) -> list[float]:
+    months = (high - low) / 30.4 / count
+    step = next(
+        (step for step in (1, 2, 3, 6) if step >= months), 12 * max(round(_round_step(months / 12)), 1)
+    )
+    first, last = (step * math.floor(day / 30.436875 / step) for day in (low, high))
+    days = (
+        np.arange(first, last + 2 * step, step).astype("datetime64[M]").astype("datetime64[D]").astype(float)
+    )
+    return [day for day in days.tolist() if low <= day <= high]
 
 
 def _within_decades(low: float, high: float, count: float) -> list[float]:
@@ -154,7 +176,9 @@ def _within_decades(low: float, high: float, count: float) -> list[float]:
     return [math.log10(k * step) for k in range(math.ceil(first / step), math.floor(last / step) + 1)]
 
 
-def _power_of_ten(value: float) -> str:
+def _logarithmic(value: float) -> str:
+    if 0.9e-3 < value < 1.1e3:
+        return f"{value:.6g}"
     mantissa, exponent = f"{value:.2e}".split("e")
     factor = mantissa.rstrip("0").rstrip(".")
     return ("" if factor == "1" else f"{factor}·") + "10" + str(int(exponent)).translate(_RAISED)
@@ -163,7 +187,7 @@ def _power_of_ten(value: float) -> str:
 def _evenly_written(values: Sequence[float], step: float) -> list[str]:
     """With just enough digits to tell neighbours apart."""
     last_digit = math.floor(math.log10(step) + 1e-9)
-    if -6 < last_digit < 6:
+    if -6 < last_digit < 7:
         texts = [f"{round(value, -last_digit) + 0.0:.{max(-last_digit, 0)}f}" for value in values]
     else:
         first_digit = math.floor(math.log10(max([step, *map(abs, values)])) + 1e-9)

@@ -78,7 +78,7 @@ class Canvas(pg.GraphicsView):
 
     @property
     def look(self) -> Look:
-        return self._own_look or CURRENT.look
+        return self._own_look or replace(CURRENT.look, pixel_ratio=self.devicePixelRatioF())
 
     def refresh(self) -> None:
         self._stale = True

@@ -27,7 +27,9 @@ class Caption(pg.GraphicsWidget):
         labelled = {mark.label: mark for mark in picture.marks if mark.label}
         entries = [_entry(label, mark, look) for label, mark in labelled.items()]
         if picture.note:
-            note = _unbroken(picture.note) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
+            note = (
+                _unbroken(escape(picture.note)) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
+            )
             entries.append(_coloured(note, look.colour(Ink.MUTED)))
         title = f'<b style="font-size:{look.font(10).pixelSize()}px">{escape(picture.title)}</b>'
         html = _coloured(
@@ -62,11 +64,11 @@ def _symbol(mark: Mark) -> str:
 
 def _entry(label: str, mark: Mark, look: Look) -> str:
     symbol = _coloured(_symbol(mark), look.colour(mark.colour, max(mark.alpha, 0.45)))
-    return symbol + _unbroken(f" {label}")
+    return _unbroken(f"{symbol} {escape(label)}")
 
 
-def _unbroken(text: str) -> str:
-    return escape(text).replace(" ", "&nbsp;")
+def _unbroken(html: str) -> str:
+    return f'<span style="white-space:pre">{html}</span>'
 
 
 def _coloured(html: str, colour: QColor) -> str:

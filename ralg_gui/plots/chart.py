@@ -9,7 +9,7 @@ def chart_picture(chart: Chart) -> Picture:
     marks: list[Mark] = []
     for series in sorted(chart.series, key=lambda series: series.style != "dashed"):
         colour = names.index(series.name)
-        if series.style == "points":
+        if series.style == "points" or len(series.x) == 1:
             marks.append(Points(series.x, series.y, colour=colour, label=series.name))
         else:
             dashed = series.style == "dashed"

@@ -30,6 +30,8 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
     target, meaning = _target(stage)
     floor, reached = _floor(stage, target)
 
+    zero = floor if view.distance and reached else None
+
     def height(values: Floats) -> Floats:
         return np.maximum(values - target, floor) if view.distance else values
 
@@ -51,9 +53,8 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
     return Picture(
         TITLE,
         Axis(CLOCKS[view.clock], whole=view.clock != "seconds"),
-        Axis(f"{symbol} − {meaning}" if view.distance else symbol, log=view.distance),
+        Axis(f"{symbol} − {meaning}" if view.distance else symbol, log=view.distance, zero=zero),
         marks,
-        "0 is at the foot" if view.distance and reached else "",
         grid=True,
     )
 

@@ -1,17 +1,21 @@
 """The data with the fitted line; with several predictors, fitted against observed."""
 
 import functools
+from dataclasses import replace
 
 import numpy as np
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.stage import Stage
+from ralg_gui.model.wording import counted
 from ralg_gui.plots.picture import Axis, Colour, Ink, Line, Mark, Picture, Points, Text
+from ralg_gui.plots.spans import span_of
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats
 
 TITLE = "Data and fit"
+_FAR = 5.0  # times the width of the middle 80 % of the points
 _FOLLOWED_CELLS = 500_000  # past this, fitted values are too costly to recompute at every step
 
 
@@ -42,15 +46,34 @@ def data_fit_picture(stage: Stage) -> Picture:
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
     else:
         ends = np.array([x.min(), x.max()])
-        marks.append(
-            Line(ends, ends, 1.2, dashed=True, colour=Ink.MUTED, label="fitted = observed", framed=False)
-        )
+        marks.append(Line(ends, ends, 1.2, dashed=True, label="fitted = observed", framed=False))
         title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
     if stage.current is not None:
         basis = stage.current.basis[stage.current.basis < len(x)]
         if basis.size:
-            marks.append(Points(x[basis], y[basis], 14, ring=True, fill=None, label="on the fit"))
-    return Picture(title, across, up, [*marks, *selection_marks(design, stage.selected_row, x, y)])
+            size, alpha = (14, 1.0) if len(basis) <= 8 else (7, 0.5)
+            marks.append(
+                Points(x[basis], y[basis], size, ring=True, fill=None, alpha=alpha, label="on the fit")
+            )
+    picture = Picture(title, across, up, [*marks, *selection_marks(design, stage.selected_row, x, y)])
+    return framed_on_bulk(picture, x, y) if stage.selected_row is None else picture
+
+
+def framed_on_bulk(picture: Picture, x: Floats, y: Floats) -> Picture:
+    """Leave out of the view any points so far off that they would flatten the rest, and say so."""
+    axes, far = [], np.zeros(len(x), bool)
+    for axis, values in ((picture.x, x), (picture.y, y)):
+        low, high = np.quantile(values[:: 1 + len(values) // 2_000], [0.1, 0.9], method="nearest")
+        reach = _FAR * (high - low)
+        if reach > 0 and (values.min() < low - reach or values.max() > high + reach):
+            outside = (values < low - reach) | (values > high + reach)
+            far |= outside
+            axis = replace(axis, span=span_of(axis, [values[~outside]]))
+        axes.append(axis)
+    if not far.any():
+        return picture
+    note = "; ".join(filter(None, [picture.note, f"{counted(int(far.sum()), 'far point')} out of view"]))
+    return replace(picture, x=axes[0], y=axes[1], note=note)
 
 
 def data_points(x: Floats, y: Floats) -> Points:

@@ -32,7 +32,7 @@ class Brush:
         return self.x.to_view(mark.x), self.y.to_view(mark.y)
 
     def pen(self, mark: Mark, width: float, dashed: bool = False) -> QPen:
-        pen = pg.mkPen(self.look.colour(mark.colour, mark.alpha), width=width * self.look.scale)
+        pen = self.look.pen(mark.colour, width, mark.alpha)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if dashed:
             pen.setDashPattern([4, 3])
@@ -44,6 +44,8 @@ class LineItem(pg.PlotCurveItem):
         x, y = brush.place(mark)
         self.setSegmentedLineMode("on" if mark.pairs or (len(x) > _LONG_LINE and not mark.dashed) else "off")
         pen = brush.pen(mark, mark.width, mark.dashed)
+        if len(x) > _LONG_LINE and not mark.pairs and _is_jagged(y):
+            pen.setWidthF(1.0)  # a hairline is drawn fifty times faster
         if mark.pairs:
             known = np.isfinite(x + y).reshape(-1, 2).all(axis=1).repeat(2)
             x, y = x[known], y[known]
@@ -107,6 +109,11 @@ class ImageItem(pg.ImageItem):
         self.setOpts(axisOrder="row-major")
         self.setImage((mark.values - low) / (high - low), levels=(0, 1), lut=brush.look.surface_colours)
         self.setRect(QRectF(left - cell_x / 2, bottom - cell_y / 2, cell_x * columns, cell_y * rows))
+
+
+def _is_jagged(y: Floats) -> bool:
+    known = y[np.isfinite(y)]
+    return bool(known.size and np.abs(np.diff(known)).sum() > 50 * np.ptp(known))
 
 
 def value_span(mark: Image) -> tuple[float, float]:

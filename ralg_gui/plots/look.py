@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor, QFont, QPen
 
 from ralg_gui.plots.picture import Colour, Ink
 
@@ -16,7 +16,7 @@ _INKS = {
     Ink.TEXT: ("#1f2328", "#e6e9ed"),
     Ink.MUTED: ("#667080", "#9aa5b1"),
     Ink.PAPER: ("#ffffff", "#1b1f24"),
-    Ink.DATA: ("#5b84c4", "#7fa6e0"),
+    Ink.DATA: ("#5b84c4", "#93a3bd"),
     Ink.CONTOUR: ("#ffffff", "#7391a8"),
     Ink.SELECTED: ("#c2188f", "#ff7ad9"),
 }
@@ -40,6 +40,10 @@ _SURFACE = (
 class Look:
     dark: bool = False
     scale: float = 1.0  # of type, lines and points
+    pixel_ratio: float = 1.0  # of the screen; Qt measures a plot's pens in the device's own pixels
+
+    def pen(self, colour: Colour, width: float = 1.0, alpha: float = 1.0) -> QPen:
+        return pg.mkPen(self.colour(colour, alpha), width=width * self.scale * self.pixel_ratio)
 
     def colour(self, colour: Colour, alpha: float = 1.0) -> QColor:
         shades = _INKS[colour] if isinstance(colour, Ink) else _SERIES[colour % len(_SERIES)]

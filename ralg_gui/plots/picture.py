@@ -101,6 +101,7 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     dates: bool = False  # values are days since 1970
     ticks: Sequence[tuple[float, str]] | None = None
+    zero: float | None = None  # on a log axis, the small value that stands for zero
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,7 @@ def stage_of(run: Run) -> Stage:
 def terrain_of(stage: Stage, view: SolveView, size: QSize, driver: Driver) -> Terrain:
     assert stage.scene is not None and stage.best is not None
     through = stage.best.point
-    ground = sliced_ground(stage.scene, through, view.cut.among(len(through)))
+    ground = sliced_ground(stage.scene, through, view.cut)
     terrain = build_terrain(ground, framed_points(stage), view.box, (size.width(), size.height()), driver)
     return terrain if view.box is None else replace(terrain, frame=view.box)
 

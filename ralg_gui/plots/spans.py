@@ -11,8 +11,8 @@ PADDING = 0.06
 def spans_of(picture: Picture) -> tuple[Span, Span]:
     framed = [mark for mark in picture.marks if mark.framed]
     return (
-        picture.x.span or _span(picture.x, [_extent(mark, 0) for mark in framed]),
-        picture.y.span or _span(picture.y, [_extent(mark, 1) for mark in framed]),
+        picture.x.span or span_of(picture.x, [_extent(mark, 0) for mark in framed]),
+        picture.y.span or span_of(picture.y, [_extent(mark, 1) for mark in framed]),
     )
 
 
@@ -26,7 +26,7 @@ def _extent(mark: Mark, side: int) -> Floats:
     return np.empty(0)
 
 
-def _span(axis: Axis, extents: list[Floats]) -> Span:
+def span_of(axis: Axis, extents: list[Floats]) -> Span:
     if axis.log:
         extents = [np.log10(values[values > 0]) for values in extents]
     ends = np.array(

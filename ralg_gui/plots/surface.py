@@ -3,6 +3,7 @@
 import functools
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.stage import Stage, Track
@@ -16,6 +17,7 @@ from solvers.trace import StepKind
 TITLE = "Objective surface"
 _MOST_PATH_POINTS = 1_500
 _MOST_DOTS = 100
+_MOST_BOLD_LINES = 8
 
 
 def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:
@@ -23,7 +25,7 @@ def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:
         return Picture(TITLE)
     ground, box = terrain.ground, terrain.frame
     if ground.scene is not stage.scene:
-        stage = Stage()  # the terrain is a moment behind, and these paths are not its own
+        stage = Stage(ground.scene)  # the terrain is a moment behind, and these paths are not its own
     across = Axis(ground.labels[0], (box.left, box.right))
     if ground.is_curve:
         symbol = objective_symbol(ground.scene.subject)
@@ -39,9 +41,9 @@ def surface_picture(stage: Stage, terrain: Terrain | None) -> Picture:
     track = stage.current
     if track is not None and (track.result is None or not track.at_end) and (step := Dilation.at(track)):
         marks.append(ellipse_mark(step, ground.plane, track.colour))
-    if (best := stage.best or ground.scene.optimum) is not None:
+    if (best := stage.best) is not None:
         x, y = ground.plane.project(best.point)
-        marks.append(_star(x, y, best.optimal))
+        marks.append(star(x, y, stage))
     title = f"{TITLE} and nodal lines" if terrain.crossing else TITLE
     up = Axis(ground.labels[1], (box.bottom, box.top))
     return Picture(f"{title}: a slice" if ground.note else title, across, up, marks, _note(terrain))
@@ -51,7 +53,8 @@ def row_lines(terrain: Terrain, rows: Ints, colour: Ink, label: str | None = Non
     """The nodal lines of these rows of the problem, drawn boldly."""
     section = terrain.ground.section
     ends = np.empty((0, 2, 2)) if section is None else section.segments(rows, terrain.surface.box)
-    return Line(*segments(ends), 1.6 if len(rows) < 10 else 0.9, pairs=True, colour=colour, label=label)
+    width, alpha = (1.6, 1.0) if len(rows) <= _MOST_BOLD_LINES else (0.9, 0.45)
+    return Line(*segments(ends), width, pairs=True, colour=colour, alpha=alpha, label=label)
 
 
 @functools.lru_cache(maxsize=4)
@@ -59,10 +62,12 @@ def _backdrop(terrain: Terrain) -> tuple[Mark, ...]:
     """The same marks for as long as the terrain lasts, so that the canvas does not redraw them."""
     surface = terrain.surface
     faintness = 0.38 if len(terrain.rows) < 50 else 0.24
+    crease = "a slope is zero" if len(terrain.creases) else None
     return (
         Image(surface.values, surface.box, objective_symbol(terrain.ground.scene.subject)),
         Line(*segments(terrain.lines), 0.8, pairs=True, colour=Ink.TEXT, alpha=faintness),
         Line(terrain.contours[:, 0], terrain.contours[:, 1], 1.0, colour=Ink.CONTOUR),
+        Line(*segments(terrain.creases), 1.2, dashed=True, pairs=True, label=crease),
     )
 
 
@@ -99,9 +104,9 @@ def close_up(
     title: str, terrain: Terrain, marks: list[Mark], note: str, lines: bool = True, equal_scales: bool = False
 ) -> Picture:
     """Just the terrain's own range, under these marks."""
-    image, nodal_lines, contours = _backdrop(terrain)
+    image, nodal_lines, *rest = _backdrop(terrain)
     (across, up), box = terrain.ground.labels, terrain.surface.box
-    ground = [image, nodal_lines, contours] if lines else [image, contours]
+    ground = [image, nodal_lines, *rest] if lines else [image, *rest]
     axes = Axis(across, (box.left, box.right)), Axis(up, (box.bottom, box.top))
     return Picture(title, *axes, [*ground, *marks], note, equal_scales=equal_scales)
 
@@ -123,12 +128,20 @@ def _curve_marks(stage: Stage, terrain: Terrain) -> list[Mark]:
             Points(x[-_MOST_DOTS:], f[-_MOST_DOTS:], 8, ring=True, colour=track.colour, framed=False)
         )
     if (best := stage.best) is not None:
-        marks.append(_star(best.point[0], best.objective, best.optimal))
+        marks.append(star(best.point[0], best.objective, stage))
     return marks
 
 
-def _star(x: float, y: float, proved: bool) -> Points:
-    return Points(x, y, 17, "star", label="optimum" if proved else "best found", framed=False)
+def star(x: ArrayLike, y: ArrayLike, stage: Stage) -> Points:
+    """On the stage's best point."""
+    label = (
+        "minimum"
+        if stage.design is None
+        else "optimum"
+        if stage.best and stage.best.optimal
+        else "best found"
+    )
+    return Points(x, y, 17, "star", label=label, framed=False)
 
 
 def _note(terrain: Terrain) -> str:

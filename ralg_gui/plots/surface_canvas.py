@@ -58,7 +58,7 @@ class SurfaceCanvas(Canvas):
             self._building.cancel()
             self._asked = None
             return
-        footing = _Footing(scene, tuple(through), self.cut.among(len(through)))
+        footing = _Footing(scene, tuple(through), self.cut)
         view = None if self.following else self.visible_box
         width, height = (min(side, MOST_PIXELS) for side in self.plot_size)
         asked = (

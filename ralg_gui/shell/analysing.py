@@ -1,10 +1,9 @@
 """From a fit to a conclusion: the terms, the standard errors and the analysis pages."""
 
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from ralg_gui.panels.analysis.options_dialog import ask_error_options
 from ralg_gui.panels.controls import configured
-from ralg_gui.panels.icons import set_icon
 from ralg_gui.shell.workbench import Workbench
 
 _TERMS_TIP = "Logarithms, squares, interactions, lags, base levels and weights"
@@ -27,18 +26,7 @@ def install(bench: Workbench) -> None:
     commands.add(
         "Analyse/fit", "Standard errors…", lambda: ask_error_options(bench, session), when=bench.has_data
     )
-    _repeat_on_toolbar(bench)
-
-
-def _repeat_on_toolbar(bench: Workbench) -> None:
-    """The whole Analyse menu, with what other features add to it later."""
-    (original,) = bench.commands["Diagnostics"].associatedObjects()
-    assert isinstance(original, QMenu)
-    menu = QMenu("Analyse", bench, toolTipsVisible=True)
-    menu.aboutToShow.connect(lambda: menu.addActions(original.actions()))
-    set_icon(menu.menuAction(), "chart-line")
-    bench.commands.toolbar.addAction(menu.menuAction())
-    bench.commands.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    commands.repeat_on_toolbar("Analyse/fit", "chart-line")
 
 
 # Each page is imported when it is first opened, so that the window starts without them.

@@ -15,7 +15,7 @@ MENUS = {
     "&Edit": ("history", "copy", "data", "model"),
     "&Run": ("run", "replay", "runs", "race"),
     "&Analyse": ("fit", "series", "experiments"),
-    "&View": ("pages", "inside", "look"),
+    "&View": ("pages", "inside", "parts", "look"),
     "&Lessons": ("bundled", "own"),
     "&Help": ("manual",),
 }
@@ -87,6 +87,15 @@ class Commands(QObject):
         if tool is not None:
             self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return menu
+
+    def repeat_on_toolbar(self, place: str, icon: str) -> None:
+        """The whole menu that has this place, with whatever is added to it later."""
+        original, _ = self._places[place]
+        menu = QMenu(original.title().replace("&", ""), self._window, toolTipsVisible=True)
+        menu.aboutToShow.connect(lambda: menu.addActions(original.actions()))
+        set_icon(menu.menuAction(), icon)
+        self.toolbar.addAction(menu.menuAction())
+        self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
     def button(self, action: QAction) -> QToolButton:
         button = self.toolbar.widgetForAction(action)

@@ -5,13 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ralg_gui.model.teaching.race import SWEEPS, entrants, sweep
+from ralg_gui.model.teaching.race import SWEEPS, entrants, ranked, standings, sweep
 from ralg_gui.panels.teaching.point_editor import PointEditor
 from ralg_gui.panels.teaching.pointing import Pointing
 from ralg_gui.panels.teaching.race_dialog import RaceDialog
 from ralg_gui.shell.workbench import Workbench
 from solvers.method import Method
-from solvers.ralg import RAlgorithm
 
 _CORNER = np.array([-0.7, 0.7])  # of the view, where a race starts unless the user has chosen
 
@@ -27,7 +26,13 @@ def install(bench: Workbench) -> None:
             corner = terrain.ground.plane.point_at(terrain.frame.centre + _CORNER * terrain.frame.half_size)
             desk.session.edit("Choose the start", start=tuple(corner.tolist()))
         bench.pages.open("Solve")
-        desk.runner.race(methods)
+        desk.runner.race(methods, crown)
+
+    def crown() -> None:
+        order = ranked([run for run in desk.runs if run.shown])
+        if order:
+            desk.go_back_to(order[0])
+            bench.tell(standings(order), seconds=30)
 
     def ask() -> None:
         dialog = RaceDialog(bench, entrants(desk.session.document))
@@ -38,9 +43,8 @@ def install(bench: Workbench) -> None:
         race(sweep(desk.session.document, parameter))
 
     def can_sweep() -> bool:
-        return bench.has_subject() and any(
-            isinstance(each, RAlgorithm) for each in entrants(desk.session.document)
-        )
+        regression = desk.session.regression
+        return bench.has_subject() and (regression is None or regression.spec.criterion.is_convex)
 
     commands.add("Run/race", "Race…", ask, icon="flag-checkered", when=bench.has_subject)
     for name, values in SWEEPS.items():

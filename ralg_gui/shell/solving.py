@@ -12,11 +12,10 @@ from ralg_gui.shell.workbench import Workbench
 def install(bench: Workbench) -> None:
     _install_run(bench)
     _install_replay(bench)
+    for action in bench.sidebar.data.predictors.actions():
+        bench.commands.place("Edit/model", action, when=bench.has_data)
     for action in bench.sidebar.runs.list.actions():
         bench.commands.add("Run/runs", action.text(), action.trigger, when=lambda: bench.desk.runs.current)
-    bench.commands.add(
-        "View/pages", "Solve", lambda: bench.pages.open("Solve"), key="Ctrl+1", when=bench.has_subject
-    )
     bench.add_page("View/pages", "Log", lambda: LogPage(bench.desk), pinned=True, needs_data=False)
     bench.commands.add(
         "View/look",

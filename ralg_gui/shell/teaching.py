@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QAction
 
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
@@ -12,7 +13,7 @@ from ralg_gui.panels.teaching.inside_page import InsidePage
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.panels.teaching.side_page import SidePage
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.shell.workbench import Action, Workbench
 
 
 class Lessons(QObject):
@@ -21,6 +22,7 @@ class Lessons(QObject):
         self._bench, self._desk, add = bench, bench.desk, bench.commands.add
         self._step: Step | None = None
         self._awaiting_run = False
+        self._hidden: list[QAction] = []  # the switches that the lesson has turned off
         self._loading = Lane(self)
         self.bar = bar = LessonBar()
         bench.above_pages.insertWidget(0, bar)
@@ -42,7 +44,9 @@ class Lessons(QObject):
         )
         add("Lessons/own", "Write notes for a lesson…", self._write_notes, when=bench.has_subject)
 
+        self._ask_to_save, bench.before_leaving = bench.before_leaving, self._before_leaving
         bar.entered.connect(self._enter)
+        bar.lessonChanged.connect(self._make_room)
         self._desk.session.opened.connect(self._follow_opening)
         self._desk.timeline.changed.connect(self._replay_when_ready)
 
@@ -52,6 +56,22 @@ class Lessons(QObject):
 
         self._loading.start(lambda _: scripted_lesson(script), begin)
 
+    def _before_leaving(self, leave: Action) -> None:
+        """Playing with a bundled lesson's own data is not work to ask about."""
+        given, now = None if self._step is None else self._step.document, self._desk.session.document
+        if given is not None and given.title == now.title and not now.notes:
+            leave()
+        else:
+            self._ask_to_save(leave)
+
+    def _make_room(self) -> None:
+        for switch in self._hidden:
+            switch.setChecked(True)
+        names = () if self.bar.lesson is None else self.bar.lesson.hidden
+        self._hidden = [switch for name in names if (switch := self._bench.commands[name]).isChecked()]
+        for switch in self._hidden:
+            switch.setChecked(False)
+
     def _enter(self, step: Step) -> None:
         bench, desk = self._bench, self._desk
         self._step, self._awaiting_run = step, False
@@ -59,7 +79,6 @@ class Lessons(QObject):
             desk.session.open(step.document)
             bench.pages.open(step.page)
             bench.commands["Edit points"].setChecked(step.editing)
-            bench.solve.convergence.distance.setChecked(step.distance)
             desk.runner.race(step.methods)
             self._awaiting_run = bool(step.methods)
         elif kept := [run for run in desk.runs if run.name is not None and run.name == step.run_name]:

@@ -38,12 +38,12 @@ class Workbench(QMainWindow):
 
         self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(desk), Pages()
         self.solve, self.result = SolvePage(desk), ResultPanel(desk)
-        self.pages.add("Solve", lambda: self.solve, pinned=True, needs_data=False)
+        self.add_page("View/pages", "Solve", lambda: self.solve, pinned=True, needs_data=False)
         above = QWidget()
         above.setLayout(shown := column(self.pages, self.result.banner))
         shown.setStretchFactor(self.pages, 1)
         views = splitter("views", Qt.Orientation.Vertical, (above, 11), (self.result, 2))
-        self.wants_coefficients = True
+        self._wants_coefficients = True
         self.above_pages = column(views)
         self.above_pages.setStretchFactor(views, 1)
         self.above_pages.setContentsMargins(2, 6, 6, 0)
@@ -66,7 +66,7 @@ class Workbench(QMainWindow):
         session.opened.connect(self._follow_opening)
         desk.runner.changed.connect(lambda: self.show_document() if desk.runner.live else None)
         self.pages.opened.connect(self.show_document)
-        self.pages.currentChanged.connect(self.place_coefficients)
+        self.pages.currentChanged.connect(self._place_coefficients)
         WORKERS.refused.connect(self.refuse)
         self._follow_opening()
 
@@ -88,6 +88,7 @@ class Workbench(QMainWindow):
     ) -> QAction:
         """A page, and the command that brings it to the front."""
         self.pages.add(title, build, pinned=pinned, needs_data=needs_data)
+        key = f"Ctrl+{self.pages.count()}" if pinned else key
         when = self.has_data if needs_data else self.has_subject
         return self.commands.add(place, title, lambda: self.pages.open(title), key=key, when=when)
 
@@ -98,8 +99,8 @@ class Workbench(QMainWindow):
     def refuse(self, reason: str) -> None:
         show_refusal(self, reason)
 
-    def tell(self, news: str) -> None:
-        self.statusBar().showMessage(news, 6_000)
+    def tell(self, news: str, seconds: int = 6) -> None:
+        self.statusBar().showMessage(news, 1000 * seconds)
 
     def show_screen(self, screen: QWidget) -> None:
         """Give the whole window to something that needs no document."""
@@ -110,14 +111,17 @@ class Workbench(QMainWindow):
     def show_document(self) -> None:
         self._screens.setCurrentIndex(int(self.has_subject()))
 
-    def place_coefficients(self) -> None:
+    def want_coefficients(self, wanted: bool) -> None:
+        self._wants_coefficients = wanted
+        self._place_coefficients()
+
+    def _place_coefficients(self) -> None:
         """Other pages than Solve need the room."""
-        self.result.setVisible(self.wants_coefficients and self.pages.currentIndex() == 0)
+        self.result.setVisible(self._wants_coefficients and self.pages.currentIndex() == 0)
 
     def _follow_opening(self) -> None:
         self.show_document()
-        self.pages.set_has_data(self.has_data())
-        self.pages.setCurrentIndex(0)
+        self.pages.reset(self.has_data())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -5,6 +5,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.geometry.plane import Box
 from solvers.geometry.section import Rows
+from solvers.loss import POWER
 
 RESIDUALS_SHOWN = 2.0  # the valley is shown up to where the fit has moved by this many typical residuals
 FARTHEST_PLACE = 12.0  # a place more valley widths away than this would shrink the minimum to a dot
@@ -18,10 +19,10 @@ def valley_size(rows: Rows, centre: Floats) -> Floats:
     fitted = centre @ rows.slopes
     residuals = np.abs(rows.offsets - fitted)
     level = float(np.abs(fitted).mean() + np.abs(rows.offsets).mean())
+    # A concave loss has rival minima further off.
+    usual = np.median(residuals) if rows.loss.rho == POWER else residuals.mean()
     # An exact fit has no residuals to measure by, so it is framed by the size of the response.
-    typical = next(
-        (size for size in (np.median(residuals), residuals.mean()) if size > 1e-12 * level), level / 20
-    )
+    typical = next((size for size in (usual, residuals.mean()) if size > 1e-12 * level), level / 20)
     spread = np.sqrt((rows.slopes**2).mean(axis=1))
     spread[spread == 0] = 1.0
     correlation = (rows.slopes[0] / spread[0] * rows.slopes[1] / spread[1]).mean()

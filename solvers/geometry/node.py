@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
 from solvers.geometry.surface import regression_surface
 from solvers.problem import Problem
 
-_ROUNDING = 1e-10
+_ROUNDING = 1e-13
+_NEGLIGIBLE = 1e-10
 _PROFILE_POINTS = 601
 
 
@@ -31,6 +32,11 @@ class Crossroads:
         return line, side
 
 
+def rows_met(rows: Floats, targets: Floats, point: Floats) -> Bools:
+    """Whose residuals are zero, to rounding error."""
+    return np.abs(targets - rows @ point) <= _ROUNDING * (np.abs(targets) + np.abs(rows) @ np.abs(point))
+
+
 def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | None:
     """For a piecewise-linear criterion; None unless the basis is m independent rows."""
     if len(basis) != problem.m or not problem.criterion.is_piecewise_linear:
@@ -46,7 +52,7 @@ def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | Non
     above, below = np.r_[2 * tau * problem.weights, penalty], np.r_[2 * (1 - tau) * problem.weights, penalty]
 
     residuals = targets - rows @ point
-    on_node = np.abs(residuals) <= _ROUNDING * (np.abs(targets) + np.abs(rows) @ np.abs(point))
+    on_node = rows_met(rows, targets, point)
     on_node[basis] = True
     lifts = rows @ directions.T
     smooth = np.where(residuals > 0, -above, below)[~on_node] @ lifts[~on_node]
@@ -54,7 +60,7 @@ def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | Non
     along = smooth + below[on_node] @ rises + above[on_node] @ falls
     against = -smooth + below[on_node] @ falls + above[on_node] @ rises
     slopes = np.column_stack([along, against])
-    slopes[np.abs(slopes) <= _ROUNDING * (above @ np.abs(lifts))[:, None]] = 0.0
+    slopes[np.abs(slopes) <= _NEGLIGIBLE * (above @ np.abs(lifts))[:, None]] = 0.0
     return Crossroads(basis, directions, slopes, int(np.sum(on_node & (above > 0))) - problem.m)
 
 
@@ -74,7 +80,7 @@ def profile(
     kinks = []
     for rows in (section.data, section.penalty):
         slopes = rows.slopes[0]
-        crossing = (np.abs(slopes) > _ROUNDING * np.abs(section.data.slopes).max()) & (rows.weights > 0)
+        crossing = (np.abs(slopes) > _NEGLIGIBLE * np.abs(section.data.slopes).max()) & (rows.weights > 0)
         kinks.append(rows.offsets[crossing] / slopes[crossing])
     places = np.concatenate(kinks)
     return Profile(curve.xs, curve.values[0], np.sort(places[(places >= span[0]) & (places <= span[1])]))

@@ -128,7 +128,8 @@ def _band(problem: Problem, point: Floats, level: float, driver: Driver) -> tupl
     errors = np.sort(_held_out_errors(problem, point, driver))
     edges = np.tile(point if problem.intercept else np.r_[0.0, point], (2, 1))
     edges[:, 0] += errors[rank - 1], errors[-rank]
-    return edges, f"{name} from the quantiles of cross-validated errors"
+    cause = f"fitting its edges takes {math.ceil(ROWS_BEYOND * problem.m / tail):,} rows and no penalty"
+    return edges, f"{name} of one width, from cross-validated errors; {cause}"
 
 
 def _held_out_errors(problem: Problem, point: Floats, driver: Driver) -> Floats:

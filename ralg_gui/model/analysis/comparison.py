@@ -11,7 +11,7 @@ from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Cell, Grid
-from ralg_gui.model.run import Run
+from ralg_gui.model.run import Run, method_title
 from ralg_gui.model.verdict import headline
 from ralg_gui.model.wording import counted, listed
 from solvers.driver import Driver
@@ -35,12 +35,11 @@ class Comparison:
 
 
 def run_titles(runs: Sequence[Run]) -> list[str]:
-    """Each run's name, or else its model's; the run's number tells namesakes apart."""
+    """Each run's name, or else its model's. Namesakes are numbered, in the order that they were run."""
     titles = [run.name or (run.title if run.fit is None else model_name(run.fit.criterion)) for run in runs]
-    counts = Counter(titles)
     return [
-        title if counts[title] == 1 else f"{title} (run {run.number})"
-        for title, run in zip(titles, runs, strict=True)
+        title if titles.count(title) == 1 else f"{title} ({titles[: place + 1].count(title)})"
+        for place, title in enumerate(titles)
     ]
 
 
@@ -76,6 +75,8 @@ _MEASURES: dict[str, Callable[[Entrant], Cell]] = {
     "Rows": lambda each: each.design.problem.n,
     "Response": lambda each: each.design.spec.response.name,
     "Model": lambda each: model_name(each.design.spec.criterion),
+    "Method": lambda each: method_title(each.run.result.method),
+    "Iterations": lambda each: each.run.result.iterations,
     "Proved optimal": lambda each: "yes" if each.run.result.optimal else "no",
     "Objective": lambda each: each.run.result.objective,
     "Pseudo-R¹ or R²": lambda each: each.run.goodness,

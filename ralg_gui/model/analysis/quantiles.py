@@ -12,7 +12,7 @@ import numpy as np
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.grid import Grid, Probability, cell_text
 from ralg_gui.model.wording import counted, listed, number
 from solvers.criterion import Criterion
 from solvers.driver import Driver
@@ -23,6 +23,7 @@ USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", 
 _LAD = {"p": 1.0, "tau": 0.5, "rho": None, "rho_scale": None}
 _FRACTION = r"(0?[.,]\d+)"
 _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
+_SLOPE_TEST = "Equal slopes, p"
 _FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
 
 
@@ -105,10 +106,16 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
             **vars(fits.least_squares_inference),
         )
     if fits.slope_test is not None and fits.slope_test.p_values is not None:
-        add_column("Equal slopes, p", points=fits.slope_test.p_values)
+        add_column(_SLOPE_TEST, points=fits.slope_test.p_values)
     assert fits.goodness is not None
     last_row = itertools.chain(["Pseudo-R¹", ""], fits.goodness, itertools.repeat(np.nan))
-    return Grid("Quantiles", header, list(map(np.append, columns, last_row)), quantile_notes(found))
+    columns = [
+        np.append(column, last).astype(object) for column, last in zip(columns, last_row, strict=False)
+    ]
+    for title, cells in zip(header[2:], columns[2:], strict=True):
+        for row in np.flatnonzero((columns[1] == "p-value") | (title == _SLOPE_TEST)):
+            cells[row] = Probability(cells[row])
+    return Grid("Quantiles", header, columns, quantile_notes(found))
 
 
 def quantile_finding(found: Quantiles) -> Finding:
@@ -153,7 +160,7 @@ def _test_detail(found: Quantiles) -> str:
     assert test is not None
     if test.p_value is None or test.statistic is None or test.degrees is None:
         return test.reason or ""
-    p_value = "p < 1e−16" if test.p_value < 1e-16 else f"p = {number(test.p_value, 3)}"
+    p_value = f"p = {cell_text(Probability(test.p_value))}".replace("= <", "<")
     some = (
         f" at τ = {listed(list(map(number, test.taus)), 5)}" if len(test.taus) < len(found.fits.taus) else ""
     )

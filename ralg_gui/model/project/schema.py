@@ -34,7 +34,7 @@ def _sound_spec(spec: Spec) -> Spec:
 
 
 def _sound_view(view: View) -> View:
-    if min(view.cut.across, view.cut.up) < 0 or view.cut.across == view.cut.up:
+    if min(view.cut.across, view.cut.up or 0) < 0 or view.cut.across == view.cut.up:
         raise ValueError("the cut needs two different coefficients")
     return view
 

@@ -7,6 +7,7 @@ import numpy as np
 from ralg_gui.model.stage import Track
 from solvers.arrays import Floats
 from solvers.geometry.plane import Plane
+from solvers.ralg import RAlgorithm
 from solvers.trace import StepKind
 
 
@@ -22,9 +23,9 @@ class Dilation:
 
     @classmethod
     def at(cls, track: Track) -> "Dilation | None":
-        """None if the trace has no such details, as with many coefficients."""
+        """None for another method, or if the trace has no such details, as with many coefficients."""
         trace = track.trace
-        if "B" not in trace:
+        if "B" not in trace or not isinstance(track.method, RAlgorithm):
             return None
         row = track.row - int(trace.kind[track.row] == StepKind.FINISH)
         B = trace["B"][row]

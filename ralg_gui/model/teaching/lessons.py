@@ -31,7 +31,6 @@ class Step:
     speed: float | None = None  # replay the last run at this many steps a second
     row: int | None = None  # or stand at this row of its trace
     editing: bool = False  # whether the points can be dragged
-    distance: bool = True  # whether convergence is plotted as a log distance
     run_name: str | None = None  # a kept run to replay
 
 
@@ -39,6 +38,9 @@ class Step:
 class Lesson:
     title: str
     steps: tuple[Step, ...]
+    hidden: tuple[
+        str, ...
+    ] = ()  # parts of the window that it has no use for, by their names in the View menu
 
 
 @functools.cache
@@ -55,9 +57,9 @@ def scripted_lesson(script: Mapping[str, Any]) -> Lesson:
         document = _changed(document, entry)
         if methods:
             document = replace(document, method=methods[-1])
-        shown = {key: entry[key] for key in ("page", "speed", "row", "editing", "distance") if key in entry}
+        shown = {key: entry[key] for key in ("page", "speed", "row", "editing") if key in entry}
         steps.append(Step(" ".join(entry["text"].split()), document, methods, **shown))
-    return Lesson(script["title"], tuple(steps))
+    return Lesson(script["title"], tuple(steps), tuple(script.get("hide", ())))
 
 
 def own_lesson(title: str, notes: str, run_names: list[str]) -> Lesson:

@@ -5,13 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from ralg_gui.model.document import Document
+from ralg_gui.model.run import Run
+from ralg_gui.model.wording import counted, number
 from solvers.auto import Auto
 from solvers.method import Method
 from solvers.methods import METHODS
 from solvers.ralg import METHODS as FUNCTION_METHODS
-from solvers.ralg import RAlgorithm
+from solvers.ralg import RAlgorithm, Subgradient
 
 SWEEPS = {"alpha": (1.5, 2.0, 3.0, 4.0), "h0": (0.01, 0.1, 1.0, 10.0), "q1": (0.8, 0.9, 0.95, 1.0)}
+_PATIENCE = 200  # iterations of subgradient descent, which would otherwise fill the plot alone
 
 
 def entrants(document: Document) -> list[Method]:
@@ -20,7 +23,7 @@ def entrants(document: Document) -> list[Method]:
     kinds = (
         FUNCTION_METHODS if regression is None else [kind for kind in METHODS.values() if kind is not Auto]
     )
-    methods = [document.method if type(document.method) is kind else kind() for kind in kinds]
+    methods = [document.method if type(document.method) is kind else _usual(kind) for kind in kinds]
     return [each for each in methods if regression is None or each.refusal(regression.spec.criterion) is None]
 
 
@@ -29,3 +32,23 @@ def sweep(document: Document, parameter: str) -> Sequence[Method]:
     base = document.method if isinstance(document.method, RAlgorithm) else RAlgorithm()
     changes: list[dict[str, Any]] = [{parameter: value} for value in SWEEPS[parameter]]
     return [replace(base, **change) for change in changes]
+
+
+def ranked(runs: Sequence[Run]) -> list[Run]:
+    """Those that reach the optimum, by their iterations; then the rest, by how low they came."""
+    return sorted(
+        runs, key=lambda run: (0, run.result.iterations) if run.result.optimal else (1, run.result.objective)
+    )
+
+
+def standings(runs: Sequence[Run]) -> str:
+    def place(run: Run) -> str:
+        result = run.result
+        end = "optimal" if result.optimal else f"at {number(result.objective)}"
+        return f"{run.title}: {end} after {counted(result.iterations, 'iteration')}."
+
+    return "  ".join(f"{rank}. {place(run)}" for rank, run in enumerate(runs, 1))
+
+
+def _usual(kind: type[Method]) -> Method:
+    return Subgradient(maxitn=_PATIENCE) if kind is Subgradient else kind()

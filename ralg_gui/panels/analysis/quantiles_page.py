@@ -79,9 +79,7 @@ class QuantilesPage(StudyPage[Quantiles]):
     def present(self, value: Quantiles) -> None:
         names, before = value.design.names, self.term.value
         self.term.offer((name, name) for name in names)
-        self.term.show_value(
-            before if before in names else names[min(value.design.spec.intercept, len(names) - 1)]
-        )
+        self.term.show_value(before if before in names else names[value.design.main_slope])
         self._fan.follow()
 
     def _take_taus(self) -> None:

@@ -73,6 +73,7 @@ class TermsDialog(QDialog):
         self.category.chosen.connect(self._show_base)
         self.base.chosen.connect(lambda level: self._change(terms.with_base, self.category.value, level))
         self._change(lambda spec: spec)
+        self.columns.setCurrentRow(0)
 
     def _button(self, text: str, help: str, edit: Callable[[Spec, list[Factor]], Spec]) -> QPushButton:
         button = configured(QPushButton(text), toolTip=help, autoDefault=False)

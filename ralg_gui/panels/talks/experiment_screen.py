@@ -1,6 +1,7 @@
 """One of the talks' experiments, run in the background and shown as it goes. It needs no document."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ralg_gui.jobs.workers import Lane
@@ -53,6 +54,11 @@ class ExperimentScreen(QWidget):
             self.fault.say(None)
             self._show(Findings())
             self._running.start(self.form.value.run, self._show, lambda error: self.fault.say(str(error)))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Left running, it would spoil the timings of the next one. A minimised window may go on."""
+        if not event.spontaneous():
+            self._running.stop()
 
     def _show_partial(self) -> None:
         partial = self._running.driver and self._running.driver.partial

@@ -19,6 +19,7 @@ class WindowsPage(StudyPage[WindowStudy]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Fitting windows", "Fit the windows")
         self._sized = False  # whether the form suits the data in hand
+        self._names: list[str] = []
         self.form = SettingsForm(Windows())
         self.terms = [Choice("The coefficient to plot.") for _ in range(2)]
         self.plots = [self._plot_of(term) for term in self.terms]
@@ -45,10 +46,12 @@ class WindowsPage(StudyPage[WindowStudy]):
 
     def present(self, value: WindowStudy) -> None:
         names = value.design.names
-        for usual, term in enumerate(self.terms):
-            before = term.value
+        for usual, term in zip((0, value.design.main_slope), self.terms, strict=True):
+            before = term.value if names == self._names else names[usual]
             term.offer((name, name) for name in names)
-            term.show_value(before if before in names else names[min(usual, len(names) - 1)])
+            term.show_value(before)
+        self._names = names
+        self.plots[1].setVisible(len(names) > 1)
 
     def _ask(self, design: Design) -> Asked[WindowStudy]:
         if not self._sized:

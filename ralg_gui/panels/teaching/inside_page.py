@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ralg_gui.jobs.timeline import Timeline
@@ -11,9 +11,12 @@ from ralg_gui.jobs.workers import Lane
 from ralg_gui.panels.controls import column, splitter
 from ralg_gui.panels.timeline_bar import TimelineBar
 from ralg_gui.plots.canvas import Canvas
+from ralg_gui.plots.look import CURRENT
 from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.surface_canvas import SurfaceCanvas
 from ralg_gui.plots.teaching.inside import inside_pictures
+
+_ROOM_FOR_FOUR = 480  # pixels; a lower page shows the two large plots alone
 
 
 class InsidePage(QWidget):
@@ -25,11 +28,11 @@ class InsidePage(QWidget):
         self._asked: object = None
         self._drawing = Lane(self)
         self.canvases = [Canvas(partial(self._picture, index)) for index in range(4)]
-        large, small = (
+        large, self._small = (
             splitter("", Qt.Orientation.Horizontal, (self.canvases[first], 1), (self.canvases[first + 1], 1))
             for first in (0, 2)
         )
-        plots = splitter("", Qt.Orientation.Vertical, (large, 13), (small, 7))
+        plots = splitter("", Qt.Orientation.Vertical, (large, 13), (self._small, 7))
         self.timeline = TimelineBar(timeline)
         layout = column(plots, self.timeline, margin=4)
         layout.setStretchFactor(plots, 1)
@@ -40,6 +43,9 @@ class InsidePage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._request()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._small.setVisible(self.height() > _ROOM_FOR_FOUR * CURRENT.look.scale)
 
     def _picture(self, index: int) -> Picture:
         return self._pictures[index] if index < len(self._pictures) else Picture()

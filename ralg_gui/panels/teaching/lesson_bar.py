@@ -10,6 +10,7 @@ from ralg_gui.panels.text import PlainLabel
 
 class LessonBar(QFrame):
     entered = Signal(Step)
+    lessonChanged = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,11 +31,13 @@ class LessonBar(QFrame):
     def begin(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.show()
+        self.lessonChanged.emit()
         self._go(0)
 
     def end(self) -> None:
         self.lesson = None
         self.hide()
+        self.lessonChanged.emit()
 
     def _go(self, position: int) -> None:
         assert self.lesson is not None

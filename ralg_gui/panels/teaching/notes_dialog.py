@@ -13,6 +13,6 @@ HINT = (
 
 class NotesDialog(Dialog):
     def __init__(self, parent: QWidget, notes: str) -> None:
-        self.text = QPlainTextEdit(notes)
+        self.text = QPlainTextEdit(notes, tabChangesFocus=True)
         super().__init__(parent, "Lesson notes", "Keep", self.text, PlainLabel(HINT, "muted"))
         self.resize(560, 380)

@@ -72,7 +72,7 @@ class PointEditor(QAction):
         grabbed = self._row_at(x, y) if self.isChecked() and self._session.design is not None else None
         if grabbed is None:
             return None
-        gesture, had_run = object(), self._desk.fresh_run is not None
+        gesture = object()
         self._fit.hold_view()
         self._surface.hold_view()
 
@@ -84,23 +84,18 @@ class PointEditor(QAction):
             self._session.edit_dataset("Move a point", gesture, table=table)
             if finished:
                 self._surface.reset_view()
-                self._run_again_if(had_run)
 
         return move
 
     def _add(self, x: float, y: float) -> None:
-        regression, had_run = self._session.regression, self._desk.fresh_run is not None
+        regression = self._session.regression
         if self.isChecked() and regression is not None and self._row_at(x, y) is None:
             self._fit.hold_view()
-            self._session.edit_dataset("Add a point", table=with_point_added(regression, self._cells(x, y)))
-            self._run_again_if(had_run)
+            self._session.edit_dataset(
+                "Add a point", object(), table=with_point_added(regression, self._cells(x, y))
+            )
 
     def _delete(self) -> None:
-        selected, had_run = self._session.selected_row, self._desk.fresh_run is not None
+        selected = self._session.selected_row
         if selected is not None:
-            self._session.exclude({selected})
-            self._run_again_if(had_run)
-
-    def _run_again_if(self, had_run: bool) -> None:
-        if had_run:
-            self._desk.runner.run()
+            self._session.exclude({selected}, gesture=object())

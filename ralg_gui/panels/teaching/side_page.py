@@ -69,7 +69,7 @@ class SidePage(QWidget):
             self._drawing.cancel()
             self._show((None, Picture(TITLE)))
             return
-        cut, view = surface.cut.among(len(through)), None if surface.following else surface.visible_box
+        cut, view = surface.cut, None if surface.following else surface.visible_box
         wanted = scene, tuple(through), cut, view, [track.result for track in stage.tracks]
         known = self._terrain[1] if self._terrain is not None and self._terrain[0] == wanted else None
         azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())

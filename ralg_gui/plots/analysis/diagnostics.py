@@ -50,7 +50,7 @@ def against(diagnosis: Diagnosis, what: str | Factor) -> Scatter:
 
 def against_leverage(diagnosis: Diagnosis) -> Scatter:
     found = diagnosis.found
-    high = Rule(x=found.high_leverage, colour=0, label="high", framed=False)
+    high = Rule(x=found.high_leverage, colour=0, label="high")
     marks = _ZERO, high, data_points(found.leverages, found.residuals)
     return Scatter("Leverage", Axis("leverage"), found.leverages, marks)
 

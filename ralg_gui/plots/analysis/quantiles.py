@@ -6,7 +6,7 @@ from ralg_gui.model.analysis.fan import Fan
 from ralg_gui.model.analysis.quantiles import Quantiles
 from ralg_gui.model.wording import number
 from ralg_gui.plots.analysis.shapes import band, bundle
-from ralg_gui.plots.data_fit import data_points, selection_marks
+from ralg_gui.plots.data_fit import data_points, framed_on_bulk, selection_marks
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
 
 _MOST_NAMED = 7
@@ -25,13 +25,14 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
         for colour, k in enumerate(named)
     ]
     response = design.spec.response.name
-    return Picture(
+    picture = Picture(
         "Fitted quantiles",
         Axis(fan.across, dates=fan.dates),
         Axis(f"{response}, adjusted" if fan.adjusted else response),
         [*marks, *selection_marks(design, selected_row, fan.x, fan.y)],
         "other terms at their means" * fan.adjusted,
     )
+    return framed_on_bulk(picture, fan.x, fan.y) if selected_row is None else picture
 
 
 def tau_picture(found: Quantiles, coefficient: int) -> Picture:

@@ -17,7 +17,7 @@ def inside_pictures(stage: Stage, cut: Cut, size: tuple[int, int], driver: Drive
         return [
             Picture("Inside the method", note="Run a nodal descent or the r-algorithm to see it from inside.")
         ]
-    ground = sliced_ground(scene, (stage.best or track).point, cut.among(len(track.point)))
+    ground = sliced_ground(scene, (stage.best or track).point, cut)
     if "basis" in track.trace:
         return nodal_pictures(stage, ground, size, driver)
     return dilation_pictures(track, ground, size, driver)

@@ -22,7 +22,7 @@ from solvers.geometry.section import Section
 
 DESCENDS, RISES = 2, Ink.MUTED
 _PROFILE_SPAN = (-0.5, 2.5)
-_EDGE_BOX = Box(-1.5, 1.0, -0.9, 1.6)
+_EDGE_BOX = Box(-1.5, 1.2, -1.2, 1.5)
 _MOST_KINKS = 150
 _MOST_BARS = 8
 _MOST_CELLS = 20_000_000  # the slopes need an n × m array
@@ -64,7 +64,7 @@ def _node_map(
     )
     marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
     if roads is not None:
-        marks += _slope_arrows(roads, plane, plane.project(track.point), 2 * view.half_size / size)
+        marks += _slope_arrows(roads, plane, plane.project(track.point), 2 * view.half_size / size, min(size))
     return close_up(title, terrain, marks, note)
 
 
@@ -86,8 +86,9 @@ def _edge_plane(track: Track, roads: Crossroads | None) -> Plane | None:
     return None
 
 
-def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats) -> list[Mark]:
-    """For the lines that lie in the plane."""
+def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
+    """For the lines that lie in the plane. `room` is the plot's shorter side, in pixels."""
+    length = min(52, room / 5)
     marks: list[Mark] = []
     for direction, slopes in zip(roads.directions, roads.slopes, strict=True):
         flat = plane.readers @ direction
@@ -95,8 +96,8 @@ def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats) 
             continue
         for sign, slope in zip((1, -1), slopes, strict=True):
             colour, label = (DESCENDS, "descends") if slope < 0 else (Ink.TEXT, "no descent")
-            marks += arrow(node, node + of_length(sign * flat, 52, pixel), pixel, colour, label, 2.4)
-            x, y = node + of_length(sign * flat, 78, pixel)
+            marks += arrow(node, node + of_length(sign * flat, length, pixel), pixel, colour, label, 2.4)
+            x, y = node + of_length(sign * flat, 1.5 * length, pixel)
             marks.append(
                 Text(x, y, f"{'+' * int(slope > 0)}{number(slope, 3)}", (0.5, 0.5), boxed=True, colour=colour)
             )

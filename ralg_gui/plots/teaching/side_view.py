@@ -7,7 +7,7 @@ from ralg_gui.model.stage import Stage
 from ralg_gui.model.terrain import Terrain
 from ralg_gui.model.wording import number
 from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Text
-from ralg_gui.plots.surface import rows_so_far
+from ralg_gui.plots.surface import rows_so_far, star
 from solvers.arrays import Floats
 from solvers.geometry.relief import Relief
 
@@ -36,6 +36,9 @@ def side_view_picture(
         Line(*draped(terrain.contours), 1.0, colour=Ink.CONTOUR),
         Line(*draped(_strung(terrain.lines)), 0.8, colour=Ink.TEXT, alpha=0.35),
         Line(*draped(_subdivided(corners, 200)), 1.4, colour=Ink.MUTED),
+        Line(
+            *draped(_strung(terrain.creases)), 1.4, label="a slope is zero" if len(terrain.creases) else None
+        ),
     ]
     if stage.current is not None and stage.current.basis.size and ground.section is not None:
         lines = _strung(ground.section.segments(stage.current.basis, box))
@@ -48,7 +51,7 @@ def side_view_picture(
         marks.append(Points(*draped(path[-1:], hide=False), 11, colour=track.colour))
     if stage.best is not None:
         best = draped(ground.plane.project(stage.best.point[None]), hide=False)
-        marks.append(Points(*best, 17, "star", label="optimum" if stage.best.optimal else "best found"))
+        marks.append(star(*best, stage))
     screen = relief.screen
     across, up = (
         Axis(span=(screen.left - 0.45, screen.right + 0.45)),
@@ -69,7 +72,7 @@ def _floor(relief: Relief, corners: Floats, labels: tuple[str, str]) -> list[Mar
         edge = min((side, side + 2), key=lambda k: floor[k, 1] + floor[k + 1, 1])
         ends = sorted((edge, edge + 1), key=lambda k: floor[k, 0])  # the range reads left to right
         x, y = floor[ends].mean(axis=0)
-        text = f"{label}\n{number(corners[ends[0], side], 4)} to {number(corners[ends[1], side], 4)}"
+        text = f"{label}\n{number(corners[ends[0], side], 4)} … {number(corners[ends[1], side], 4)}"
         marks.append(Text(x, y - 0.03, text, (float(np.clip(0.5 - 2 * x, 0, 1)), 0.0)))
     return marks
 

@@ -62,7 +62,7 @@ def test_slice_through_any_two_coefficients(user):
 
 def test_one_coefficient_is_a_curve(user):
     user.command("Wages")
-    user.tick(user.sidebar.data.predictors, "minimum")
+    user.tick(user.sidebar.data.predictors, "subsistence")
     user.command("Run")
     curve = user.bench.solve.surface.canvas.picture.marks[0]
     wages = user.session.design.problem.y

@@ -59,8 +59,13 @@ def test_the_lessons_claims_hold(user):
     slopes = [go_to_step(user, "Where LAD fails", step).result.point[1] for step in (1, 2, 3)]
     assert slopes[0] > 0.8 and slopes[1] < 0.1 and slopes[2] > 0.8
     assert go_to_step(user, "Ties and flat minima", 1).fit.unique is False
+    go_to_step(user, "Ties and flat minima", 3)
+    user.command("To the end")
+    assert user.bench.solve.timeline.story.text().startswith("A tie")
+    assert "and 3 more" in user.bench.result.notes.text()
     assert go_to_step(user, "The lasso's corners", 2).result.point.all()
     assert (go_to_step(user, "The lasso's corners", 3).result.point != 0).tolist() == [True, False]
+    assert mark(user.bench.solve.surface.canvas, "a slope is zero")
     assert go_to_step(user, "The many minima of generalised LAD", 2).result.point[1] == pytest.approx(
         1, abs=0.1
     )
@@ -149,9 +154,10 @@ def test_dragging_a_point_is_one_undo_step_and_only_when_asked_for(user):
     user.settle()
     user.drag(fit, (6.3, 11.6), (6.6, 19))
     moved = user.session.regression.dataset.table
-    landed = fit.pixel_at(moved["minimum"].values[1], moved["wage"].values[1])
+    landed = fit.pixel_at(moved["subsistence"].values[1], moved["wage"].values[1])
     assert (landed - fit.pixel_at(6.6, 19)).manhattanLength() <= 2
-    assert user.banner.startswith("Optimal") and user.run.result.point[1] < 1.9
+    user.wait_until(lambda: user.banner.startswith("Optimal"))
+    assert user.run.result.point[1] < 1.9
     user.command("Undo")
     assert user.session.regression.dataset.table is table
 
@@ -178,8 +184,11 @@ def test_race_and_sweep_overlay_runs_from_one_start(user):
     for track in tracks:
         assert track.trace.point[0] == pytest.approx(user.session.document.start)
         assert mark(user.bench.solve.convergence.canvas, track.title)
+    assert user.run.result.method.name == "nodal" and "changed since" not in user.banner
+    assert user.bench.statusBar().currentMessage().startswith("1. Nodal descent: optimal")
     user.command("Sweep alpha")
-    assert [track.method.alpha for track in user.desk.timeline.stage.tracks] == [1.5, 2, 3, 4]
+    titles = sorted(track.title for track in user.desk.timeline.stage.tracks)
+    assert titles == ["alpha = 1.5", "alpha = 2", "alpha = 3", "alpha = 4"]
 
 
 def test_side_view_turns_and_from_above_is_the_map(user):
@@ -216,3 +225,23 @@ def test_presentation_enlarges_and_returns(user):
     assert CURRENT.look.scale > 1 and not user.sidebar.isVisible()
     user.command("Presentation")
     assert CURRENT.look.scale == 1 and user.sidebar.isVisible()
+
+
+def test_slider_refits_a_quick_run_and_replaces_only_its_own(user):
+    user.command("Engel")
+    user.choose(user.sidebar.model.kind, "Quantile")
+    user.command("Run")
+    for tau in (0.76, 0.77):
+        user.qtbot.keyClick(user.sidebar.model.form.fields["tau"].slider, Qt.Key.Key_Right)
+        user.wait_until(lambda tau=tau: user.run.fit.criterion.tau == tau)
+    assert [run.fit.criterion.tau for run in user.desk.runs] == [0.75, 0.77]
+
+
+def test_one_plot_alone_and_back(user):
+    user.command("Wages")
+    solve = user.bench.solve
+    solve.fit.setFocus()
+    user.command("One plot alone")
+    assert [each.isVisible() for each in (solve.surface, solve.convergence, solve.fit)].count(True) == 1
+    user.command("One plot alone")
+    assert solve.surface.isVisible() and solve.convergence.isVisible() and solve.fit.isVisible()

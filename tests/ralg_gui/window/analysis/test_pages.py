@@ -148,7 +148,7 @@ def test_compare_says_when_runs_differ_in_rows_or_response_or_are_not_proved(use
     user.command("Stop")
     assert rows(page.table)["Proved optimal"] == ["yes", "no"]
     notes = " ".join(page.table.grid.notes)
-    for words in ("different rows (235 and 234", "responses, “foodexp” and “income”", "LAD (run 2): "):
+    for words in ("different rows (235 and 234", "responses, “foodexp” and “income”", "LAD (2): "):
         assert words in page.banner.text and words in notes
 
 

@@ -1,0 +1,37 @@
+"""Keeps the numbers up with a drag: when a point or a slider comes to rest, a quick run is repeated."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from ralg_gui.jobs.runner import Runner
+from ralg_gui.jobs.runs import Runs
+from ralg_gui.jobs.session import Session
+from ralg_gui.model.document import Document, same_problem
+
+QUICK_SECONDS = 0.5
+_REST_MILLISECONDS = 150
+
+
+class Refitter(QObject):
+    def __init__(self, session: Session, runs: Runs, runner: Runner) -> None:
+        super().__init__(session)
+        self._session, self._runs, self._runner = session, runs, runner
+        self._own: Document | None = None  # of its latest run, which the next one replaces
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._refit)
+        session.dragging.connect(self._follow)
+        session.opened.connect(self._rest.stop)
+
+    def _follow(self) -> None:
+        """Called before each edit of a drag."""
+        run, live = self._runs.current, self._runner.live
+        is_fresh = run is not None and same_problem(run.document.subject, self._session.document.subject)
+        is_quick = run is not None and is_fresh and run.result.seconds < QUICK_SECONDS
+        if is_quick or self._rest.isActive() or (live is not None and live.document is self._own):
+            self._rest.start()
+
+    def _refit(self) -> None:
+        for run in self._runs:
+            if run.name is None and self._own is not None and run.document.subject is self._own.subject:
+                self._runs.remove(run.number)
+        self._own = self._session.document
+        self._runner.run()
