@@ -4,7 +4,7 @@ from solvers.arrays import Floats
 from solvers.compiling import kernel
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def dot(left: Floats, right: Floats) -> float:
     """Σ leftᵢ·rightᵢ over the length of `left`."""
     total = 0.0
@@ -13,7 +13,7 @@ def dot(left: Floats, right: Floats) -> float:
     return total
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def combine(columns: Floats, factors: Floats, out: Floats) -> None:
     """out = Σ factorsⱼ·columnsⱼ, four columns at a time. Zero factors cost nothing."""
     for i in range(out.size):

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
-from numba.core import caching
+from numba.core import caching, codegen, compiler
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,6 +50,36 @@ class _CacheImpl(caching.CompileResultCacheImpl):
 class _Cache(caching.FunctionCache):
     _impl_class = _CacheImpl
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """As numba's, but without setting up the compiler, which is slow and imports SciPy."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
+class _InnerLibrary(codegen.JITCodeLibrary):
+    """Code that is only linked into its callers, where it is optimised and turned into machine code.
+
+    numba would do both here too, and so again at each level of a chain of calls.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        _set_linkage(self._shared_module, "linkonce_odr")  # each caller keeps a copy
+        _set_linkage(self._final_module, "available_externally")  # no machine code is made
+
+
+def _set_linkage(module: Any, linkage: str) -> None:
+    for function in module.functions:
+        if not function.is_declaration:
+            function.linkage = linkage
+
+
+class _InnerCompiler(compiler.Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
 
 @overload
 def kernel(function: Function, /) -> Function: ...
@@ -81,6 +112,8 @@ def kernel(
         no_cfunc_wrapper=True,
         no_cpython_wrapper=inner,
         _nrt=allocates,
+        pipeline_class=_InnerCompiler if inner else compiler.Compiler,
     )
-    compiled._cache = _Cache(function)
+    if not inner:
+        compiled._cache = _Cache(function)
     return compiled

@@ -19,7 +19,7 @@ class Loss(NamedTuple):
     scale: float
 
 
-@kernel(inline=True)
+@kernel(inline=True, inner=True)
 def power(size: float, p: float) -> float:
     """size^p, without the cost of `pow` for the common powers."""
     if p == 1.0:
@@ -27,7 +27,7 @@ def power(size: float, p: float) -> float:
     return size * size if p == 2.0 else size**p
 
 
-@kernel(inline=True)
+@kernel(inline=True, inner=True)
 def loss_of(residual: float, loss: Loss) -> float:
     if loss.rho == POWER:
         return 2.0 * (loss.tau if residual >= 0.0 else 1.0 - loss.tau) * power(abs(residual), loss.p)

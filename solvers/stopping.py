@@ -8,7 +8,6 @@ class Stop(Enum):
 
     NO_DESCENT = ("no nodal line descends from this node", "", None)
     SOLVED = ("the optimality conditions hold", "", None)
-    GAP_CLOSED = ("the objective met its lower bound", "", None)
     SMALL_GRADIENT = ("the subgradient fell below epsg", "Lower epsg, or choose the automatic method.", 2)
     SMALL_STEP = ("an iteration moved less than epsx", "Lower epsx, or choose the automatic method.", 3)
     ITERATION_LIMIT = (

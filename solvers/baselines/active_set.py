@@ -64,7 +64,7 @@ def advance(state: ActiveSet, release: bool, points: Floats, objectives: Floats)
     return objectives.size, RUNNING
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _project(state: ActiveSet) -> bool:
     """g = t − Za on the free rows, with Zᵀg = 0. The second round wins back what ZᵀZ lost to rounding."""
     free, m = state.counts[FREE], state.point.size
@@ -83,7 +83,7 @@ def _project(state: ActiveSet) -> bool:
     return True
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _update_residuals(state: ActiveSet) -> float:
     """r = t − Za on every row. Returns the primal objective, Σ max(low·r, high·r)."""
     values, residuals = state.values, state.values[RESIDUAL]
@@ -97,7 +97,7 @@ def _update_residuals(state: ActiveSet) -> float:
     return total
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _fits_free_rows(state: ActiveSet) -> bool:
     free, i = state.counts[FREE], 0
     while i < free and abs(state.values[GRADIENT, i]) <= _noise(state, i):
@@ -105,7 +105,7 @@ def _fits_free_rows(state: ActiveSet) -> bool:
     return i == free or free == state.point.size
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _step_to_bound(state: ActiveSet) -> None:
     """u ← u + αg with the largest α that keeps u in its box, and freeze the row that limits it."""
     values, rows = state.values, state.rows
@@ -123,7 +123,7 @@ def _step_to_bound(state: ActiveSet) -> None:
     _change_side(state, first)
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _row_to_release(state: ActiveSet) -> int:
     """A frozen row whose multiplier, its residual, pulls it off its bound; −1 if there is none."""
     values, rows = state.values, state.rows
@@ -137,7 +137,7 @@ def _row_to_release(state: ActiveSet) -> int:
     return chosen
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _change_side(state: ActiveSet, position: int) -> None:
     """Freeze a free row or free a frozen one, by moving it across the border between them."""
     columns, counts, m = state.columns, state.counts, state.point.size
@@ -159,13 +159,13 @@ def _change_side(state: ActiveSet, position: int) -> None:
                 state.gram[j, k] += sign * columns[j, border] * columns[k, border]
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _swap_columns(table: Floats, a: int, b: int) -> None:
     for j in range(len(table)):
         table[j, a], table[j, b] = table[j, b], table[j, a]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _noise(state: ActiveSet, i: int) -> float:
     """The rounding error of a residual. Targets are about 1 in size, and so is the least error of a."""
     terms = abs(state.values[TARGET, i])
@@ -174,7 +174,7 @@ def _noise(state: ActiveSet, i: int) -> float:
     return ROUNDING * terms
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _cholesky(matrix: Floats, factor: Floats) -> bool:
     """L with LLᵀ = matrix, from and into lower triangles. False if the matrix is singular."""
     for j in range(matrix.shape[0]):
@@ -187,7 +187,7 @@ def _cholesky(matrix: Floats, factor: Floats) -> bool:
     return True
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _solve_factored(factor: Floats, vector: Floats) -> None:
     """vector ← (LLᵀ)⁻¹ vector."""
     for j in range(vector.size):
@@ -197,13 +197,13 @@ def _solve_factored(factor: Floats, vector: Floats) -> None:
         _subtract(vector[:j], vector[j], factor[j, :j])
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _subtract(vector: Floats, times: float, other: Floats) -> None:
     for i in range(vector.size):
         vector[i] -= times * other[i]
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _largest(vector: Floats) -> float:
     largest = 0.0
     for i in range(vector.size):

@@ -77,7 +77,7 @@ def value_at(rows: Rows, point: Floats) -> float:
     return value
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def open_line(rows: Rows, line: Line, best: Node) -> int:
     """Find the kinks, and visit the two outermost eligible nodes. Returns the work done."""
     _find_kinks(rows.Z, rows.y, line)
@@ -98,7 +98,7 @@ def open_line(rows: Rows, line: Line, best: Node) -> int:
     return 3 * kinks.size
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def search_stretch(rows: Rows, line: Line, best: Node) -> int:
     """Rule out the top stretch, or visit a node in it and stack the two parts. Returns the work done."""
     line.depth[0] -= 1
@@ -123,7 +123,7 @@ def search_stretch(rows: Rows, line: Line, best: Node) -> int:
     return work + kinks.size
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _find_kinks(Z: Floats, y: Floats, line: Line) -> None:
     origin, direction = line.origin, line.direction
     length = 0.0
@@ -142,7 +142,7 @@ def _find_kinks(Z: Floats, y: Floats, line: Line) -> None:
         line.residuals[i], line.rates[i], line.kinks[i] = 0.0, 0.0, np.nan
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _residual(Z: Floats, y: Floats, i: int, point: Floats) -> tuple[float, float]:
     """A row's residual, and how much of it may be rounding error."""
     residual, terms = y[i], abs(y[i])
@@ -152,12 +152,12 @@ def _residual(Z: Floats, y: Floats, i: int, point: Floats) -> tuple[float, float
     return residual, ROUNDING * terms
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _rho(residual: float, noise: float, loss: Loss) -> float:
     return loss_of(residual, loss) if abs(residual) > noise else 0.0
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _visit(rows: Rows, line: Line, row: int, best: Node) -> float:
     """W at the node where `row` meets the line; `best` moves there if that is a gain."""
     weights, residuals, rates, noise = rows.weights, line.residuals, line.rates, line.noise
@@ -172,7 +172,7 @@ def _visit(rows: Rows, line: Line, row: int, best: Node) -> float:
     return value
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _rows_between(line: Line, low: float, high: float) -> tuple[int, int]:
     """List in `inside` the rows with a kink between the ends, the eligible first; count all, and those."""
     kinks, inside = line.kinks, line.inside
@@ -187,7 +187,7 @@ def _rows_between(line: Line, low: float, high: float) -> tuple[int, int]:
     return crossing, wanted
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _bound(
     rows: Rows, line: Line, crossing: int, low: float, at_low: float, high: float, at_high: float
 ) -> float:
@@ -200,14 +200,14 @@ def _bound(
     return min(from_low, from_high)
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _median_of_three(kinks: Floats, a: int, b: int, c: int) -> int:
     if (kinks[a] <= kinks[b]) == (kinks[b] <= kinks[c]):
         return b
     return a if (kinks[b] <= kinks[a]) == (kinks[a] <= kinks[c]) else c
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _push(line: Line, low: float, at_low: float, high: float, at_high: float) -> None:
     top = line.stretches[line.depth[0]]
     top[0], top[1], top[2], top[3] = low, at_low, high, at_high

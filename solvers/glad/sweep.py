@@ -70,7 +70,7 @@ def intersect(rows: Rows, order: Ints, basis: Ints, point: Floats, lines: Floats
     return count
 
 
-@kernel
+@kernel(inner=True)
 def _lay_line(rows: Rows, sweep: Sweep, line: Line) -> bool:
     """Put `line` through the chosen rows. False if they do not meet in a line."""
     m, pool, chosen = line.origin.size, sweep.pool, sweep.chosen
@@ -90,7 +90,7 @@ def _lay_line(rows: Rows, sweep: Sweep, line: Line) -> bool:
     return True
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _next_subset(chosen: Ints, size: int) -> bool:
     """Step to the next subset of range(size) in dictionary order. False after the last."""
     for k in range(chosen.size - 1, -1, -1):

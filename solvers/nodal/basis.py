@@ -10,7 +10,7 @@ from solvers.compiling import kernel
 DEPENDENT = 1e-13
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def clear_basis(lines: Floats, pinned: Ints) -> None:
     """With no rows in the basis, the lines are the axes."""
     for j in range(pinned.size):
@@ -19,7 +19,7 @@ def clear_basis(lines: Floats, pinned: Ints) -> None:
             lines[j, k] = j == k
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def along_lines(vector: Floats, lines: Floats, pinned: Ints, out: Floats) -> None:
     """outₖ = vector·lineₖ."""
     for k in range(out.size):
@@ -33,7 +33,7 @@ def along_lines(vector: Floats, lines: Floats, pinned: Ints, out: Floats) -> Non
                 out[k] += factor * lines[j, k]
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def pivot(row: Floats, rates: Floats, slot: int, lines: Floats, pinned: Ints) -> None:
     """Put a row in a slot. `rates` is `along_lines` of the row; the other lines turn to lie in its plane."""
     non_zeros, axis = 0, 0
@@ -51,7 +51,7 @@ def pivot(row: Floats, rates: Floats, slot: int, lines: Floats, pinned: Ints) ->
         lines[axis, slot], pinned[axis] = 1.0 / row[axis], slot
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def install(row: Floats, basis: Ints, lines: Floats, pinned: Ints, scratch: Floats) -> int:
     """Pivot a row into the best negative slot of `basis` and return it, or −1 if the row is dependent.
 

@@ -165,7 +165,7 @@ def _best_scaled(gain: float, u: Floats, sides: Floats, powers: Floats) -> float
     return low * gain - _grown(first, powers[0], low)[0] - _grown(last, powers[-1], low)[0]
 
 
-@kernel
+@kernel(inner=True)
 def _grown(conjugates: float, p: float, theta: float) -> tuple[float, float]:
     """Σ φ*(θu) from Σ φ*(u), and its derivative in θ."""
     if p == 1.0:

@@ -17,7 +17,7 @@ def aligned_rows(count: int, size: int) -> Floats:
     return memory[-memory.ctypes.data % 64 // 8 :][: count * width].reshape(count, width)
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def product(A: Floats, first: int, last: int, x: Floats, out: Floats) -> None:
     """out = A[first:last] x."""
     whole = last - (last - first) % 4
@@ -34,7 +34,7 @@ def product(A: Floats, first: int, last: int, x: Floats, out: Floats) -> None:
         out[i - first] = dot(x, A[i])
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def add_rows(A: Floats, first: int, last: int, factors: Floats, out: Floats) -> None:
     """out += A[first:last]ᵀ factors."""
     whole = last - (last - first) % 4

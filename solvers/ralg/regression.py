@@ -71,7 +71,7 @@ def advance(objective: Objective, state: State, rules: Rules, rows: Rows, slices
     return written
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _evaluate_slice(objective: Objective, x: Floats) -> bool:
     """Add the next slice of rows to f and g, in one pass over it. True when that was the last."""
     X, block = objective.X, objective.block
@@ -89,7 +89,7 @@ def _evaluate_slice(objective: Objective, x: Floats) -> bool:
     return end == len(X)
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _loss(y: Floats, weights: Floats, p: float, tau: float, fitted: Floats) -> float:
     """Σ w c(r)|r|^p. Each fitted value is replaced by the slope of its term."""
     total = 0.0
@@ -101,7 +101,7 @@ def _loss(y: Floats, weights: Floats, p: float, tau: float, fitted: Floats) -> f
     return total
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _penalty(penalties: Floats, q: float, x: Floats, g: Floats) -> float:
     """Σ penalties·|x|^q, with its subgradient written to g."""
     total = 0.0
@@ -112,7 +112,7 @@ def _penalty(penalties: Floats, q: float, x: Floats, g: Floats) -> float:
     return total
 
 
-@kernel(inline=True)
+@kernel(inline=True, inner=True)
 def _signed_power(r: float, p: float) -> float:
     """sign(r)·|r|^(p − 1), with sign(0) = 0."""
     if r == 0.0:

@@ -38,7 +38,7 @@ class Space(NamedTuple):
         return cls(columns, *aligned_rows(5, m)[:, :m])
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def turn(space: Space, g: Floats, beta: float) -> bool:
     """Dilate by β along the change to the subgradient g, and find the next direction. False on breakdown."""
     eta, dilated, direction = space.eta, space.dilated, space.direction
@@ -61,14 +61,14 @@ def turn(space: Space, g: Floats, beta: float) -> bool:
     return 0.0 < length < math.inf
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def write_matrix(space: Space, B: Floats) -> None:
     for i in range(len(B)):
         for j in range(len(B)):
             B[i, j] = space.columns[j, i] + space.shift[i] * space.eta[j]
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _visit(C: Floats, shift: Floats, eta: Floats, t: Floats, Bt: Floats, Br: Floats, g: Floats) -> None:
     """Apply the last dilation to C = Bᵀ. Then t ← Bᵀg, η ← the change r in t, and Bt and Br."""
     m = g.size

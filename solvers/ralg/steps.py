@@ -100,7 +100,7 @@ def go_on(state: State) -> None:
     _step(state, now["h"])
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _search(state: State, rules: Rules, f: float, g: Floats) -> bool:
     """Step along −d until d·g ≤ 0, lengthening h after every third step. True when the search is over."""
     now = state.status[0]
@@ -128,7 +128,7 @@ def _search(state: State, rules: Rules, f: float, g: Floats) -> bool:
     return rules.step_rule == ADAPTIVE or _halve(state, False, f, g)
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _halve(state: State, descending: bool, f: float, g: Floats) -> bool:
     """Bisect the last step, which holds the line's minimum. It ends on the far side, where d·g ≤ 0."""
     now = state.status[0]
@@ -144,7 +144,7 @@ def _halve(state: State, descending: bool, f: float, g: Floats) -> bool:
     return False
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _end_iteration(state: State, rules: Rules) -> None:
     now = state.status[0]
     moved = now["reach"] * math.sqrt(dot(state.direction, state.direction))
@@ -155,7 +155,7 @@ def _end_iteration(state: State, rules: Rules) -> None:
         now["exit"] = ITERATION_LIMIT
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _turn(state: State, beta: float) -> None:
     now = state.status[0]
     if now["exit"] == RUNNING and not turn(state.space, state.subgradient, beta):
@@ -163,7 +163,7 @@ def _turn(state: State, beta: float) -> None:
     now["dilated"] = now["exit"] == RUNNING and beta < 1.0
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _step(state: State, h: float) -> None:
     """x ← x − h·d."""
     now = state.status[0]
@@ -175,14 +175,14 @@ def _step(state: State, h: float) -> None:
     now["steps"] += 1
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def _hold(state: State, f: float, g: Floats) -> None:
     state.status[0]["f"] = f
     copy(state.x, state.point)
     copy(g, state.subgradient)
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inner=True)
 def copy(source: Floats, target: Floats) -> None:
     """target[:] = source, which takes numba seconds to compile."""
     for j in range(source.size):

@@ -95,7 +95,7 @@ def _descend_each(
         cursor[0], cursor[1] = k + 1, 0
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _go_home(walk: Walk, home: _Home, factors: Floats) -> None:
     """Put the walk at the home node with new costs. Copying its inverse is quicker than computing it."""
     node, inside, outside = home.walk, walk.rises, home.scratch

@@ -54,7 +54,7 @@ def _slide(walk: Walk, stretch: Stretch, starts: Ints, coordinates: Floats, obje
             coordinates[window, j] = walk.point[j]
 
 
-@kernel(inline=True, allocates=False)
+@kernel(inline=True, allocates=False, inner=True)
 def _write_row(walk: Walk, place: int, stretch: Stretch, i: int) -> None:
     release(walk, place)
     for j in range(walk.point.size):
@@ -64,7 +64,7 @@ def _write_row(walk: Walk, place: int, stretch: Stretch, i: int) -> None:
     walk.below[place] = 2.0 * (1.0 - stretch.tau) * stretch.weights[i]
 
 
-@kernel(reorder=True, allocates=False)
+@kernel(reorder=True, allocates=False, inner=True)
 def _proved_objective(walk: Walk) -> float:
     """f at a full node from which no line descends, whatever the rounding; otherwise NaN.
 
