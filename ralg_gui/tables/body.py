@@ -9,6 +9,7 @@ import numpy as np
 from ralg_gui.tables.cells import Block, Cells, Look, Row, spelled
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.layout import Layout
+from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.plan import Plan, with_plain_numbers
 from ralg_gui.tables.sample import Sample, filled_rows
 from ralg_gui.tables.totals import STATISTIC, TOTAL
@@ -21,8 +22,9 @@ _NOTE = re.compile(r"[*©]|#(?![\dA-ZА-Я])|[^\d:]{2,30}:( |$)|\(\d+ rows?( aff
 class Body:
     """Turns rows into blocks, and remembers what it skips."""
 
-    def __init__(self, layout: Layout, plan: Plan, missing: frozenset[str], aligned: bool) -> None:
-        self._layout, self._plan, self._missing, self._aligned = layout, plan, missing, aligned
+    def __init__(self, layout: Layout, plan: Plan, missing: frozenset[str], options: ImportOptions) -> None:
+        self._layout, self._plan, self._missing = layout, plan, missing
+        self._aligned, self._keeps_totals = options.separator == "spaces", options.totals == "keep"
         self.skipped: list[Row] = []
 
     def blocks(self, rest: Iterable[list[Row] | Block]) -> Iterator[Block]:
@@ -101,6 +103,8 @@ class Body:
 
     def _is_summary(self, rows: Sequence[Row], at: int) -> bool:
         """A word such as Total, unless other rows have it too. Max is a name, except below such a row."""
+        if self._keeps_totals:
+            return False
         word = spelled(rows[at].filled[0])
         if STATISTIC.fullmatch(word):
             return at > 1 and self._is_summary(rows, at - 1)

@@ -59,6 +59,11 @@ class ImportOptions(Settings):
     )
     encoding: str | None = _choice("Encoding", "How the file's bytes stand for letters.", ENCODINGS)
     date_order: str | None = _choice("Date order", "How to read a date such as 01/02/03.", DATE_ORDERS)
+    totals: str | None = _choice(
+        "Totals",
+        "What to do with a last row that is named Total or the like, or that sums up the others.",
+        {"skip": "Skip", "keep": "Keep as data"},
+    )
     missing: tuple[str, ...] = ()  # codes for a missing value, such as -999, besides the usual spellings
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name; the kinds of the rest are found out
 

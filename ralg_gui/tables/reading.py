@@ -23,6 +23,7 @@ from ralg_gui.tables.names import column_names
 from ralg_gui.tables.notes import encoding_notes, short_row_notes, skipped_notes, unreadable_notes
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.plan import Plan, plan_for
+from ralg_gui.tables.separators import refuse_doubtful_commas
 from ralg_gui.tables.table import Table
 from ralg_gui.tables.text_source import TextSource
 from ralg_gui.tables.totals import subtotal_notes, without_unnamed_total
@@ -58,9 +59,11 @@ def read_table(
     with _opened(source, options, driver, preview=max_rows is not None) as opened:
         layout = find_layout(opened.head, opened.options, missing)
         found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
+        if found.separator == "spaces" and not (options.separator or options.header_row):
+            refuse_doubtful_commas(layout.data)
         driver.check()
         plan = plan_for(layout, found)
-        body = Body(layout, plan, missing, aligned=found.separator == "spaces")
+        body = Body(layout, plan, missing, found)
         blocks = _gather(opened, body, plan, layout, driver, max_rows)
 
     driver.report("Finding the columns' types")
@@ -75,7 +78,7 @@ def read_table(
             source, replace(options, kinds=tuple((given | texts).items())), driver, max_rows=max_rows
         )
     table = Table(columns, np.concatenate([block.row_numbers for block in blocks]))
-    table, total_notes = without_unnamed_total(table) if max_rows is None else (table, [])
+    table, total_notes = without_unnamed_total(table, options.totals) if max_rows is None else (table, [])
     notes = (
         *encoding_notes(options, found),
         *skipped_notes([*layout.skipped, *body.skipped], layout.alone),

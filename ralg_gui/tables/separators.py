@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from ralg_gui.tables.bulk import SPACES
-from ralg_gui.tables.cells import Look, Row, looks_of
-from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.cells import Look, Row, looks_of, spelled
+from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.options import SEPARATORS
 
 _WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+(?: [^ \t]+)*')  # ends at a tab or two spaces
+_PLAIN_NUMBER = r"[-+]?(0|[1-9]\d*)(\.\d+)?"
+_LIST_OF_NUMBERS = re.compile(f"{_PLAIN_NUMBER}(,{_PLAIN_NUMBER})+")
 
 
 class Delimited:
@@ -99,6 +101,19 @@ def unclosed_quote(number: int, line: str) -> TableError:
 def splitter_for(sample: Sequence[str], separator: str | None) -> Splitter:
     separator = separator or _find_separator(sample)
     return Aligned(sample) if separator == "spaces" else Delimited(separator)
+
+
+def refuse_doubtful_commas(data: Sequence[Row]) -> None:
+    """Lines such as 12,34 are one column under its name, or two columns under a title."""
+    lines = [spelled(row.cells[0]) for row in data if len(row.cells) == 1]
+    numeric = [line for line, look in zip(lines, looks_of(lines), strict=True) if look == Look.NUMBER]
+    if 2 * len(numeric) > len(data) and all(map(_LIST_OF_NUMBERS.fullmatch, numeric)):
+        raise AmbiguousFile(
+            f"It is not clear whether {data[0].named} is one number or several. "
+            "Choose the separator: comma for several, or spaces for one.",
+            "separator",
+            ("comma", "spaces"),
+        )
 
 
 def _find_separator(sample: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.errors import AmbiguousFile, quoted
 from ralg_gui.tables.levels import MOST_LEVELS
 from ralg_gui.tables.table import Column, Kind, Table
 
@@ -31,12 +31,19 @@ def subtotal_notes(table: Table) -> list[str]:
     ]
 
 
-def without_unnamed_total(table: Table) -> tuple[Table, list[str]]:
-    """Every number in the row must be a sum and every other cell empty."""
+def without_unnamed_total(table: Table, totals: str | None) -> tuple[Table, list[str]]:
+    """Every number in the row must be a sum and every other cell empty. Where that may be chance, we ask."""
     last = len(table) - 1
     filled = [column for column in table.columns if not np.isnan(column.values[last])]
-    if not filled or len(table.columns) == 1 or not all(map(_ends_in_sum, filled)):
+    if totals == "keep" or not filled or len(table.columns) == 1 or not all(map(_ends_in_sum, filled)):
         return table, []
+    if totals is None and not any(map(_ends_far_beyond, filled)):
+        raise AmbiguousFile(
+            f"Row {table.row_numbers[last]} is the sum of the rows above it, but that may be chance. "
+            "Choose whether to skip or keep totals.",
+            "totals",
+            ("skip", "keep"),
+        )
     columns = tuple(
         replace(
             column,
@@ -57,3 +64,8 @@ def _ends_in_sum(column: Column) -> bool:
         adds_up = abs(np.nansum(terms) - total) <= ROUNDING * abs(total)
     # Centred columns such as -2, -1, 1, 2, 0 end in their sum by design.
     return bool(adds_up and np.count_nonzero(np.abs(terms) > 0) >= LEAST_TERMS and total != 0)
+
+
+def _ends_far_beyond(column: Column) -> bool:
+    """Numbers of both signs, or ones that double each time, can sum to a value like their own."""
+    return bool(abs(column.values[-1]) > 2 * np.nanmax(np.abs(column.values[:-1])))

@@ -154,6 +154,30 @@ def test_totals_are_skipped_with_a_note(last, is_data):
     assert any("6" in note for note in imported.notes) != is_data
 
 
+@pytest.mark.parametrize("last", ["Total,10,26", ",10,26"])
+def test_a_total_can_be_kept(last):
+    assert len(read(f"name,x,y\na,1,5\nb,2,6\nc,3,7\nd,4,8\n{last}\n", totals="keep").table) == 5
+
+
+def test_a_sum_that_may_be_chance_is_asked_about():
+    text = "x,y\n1,-1\n-1,2\n2,-2\n-1,3\n1,2\n"
+    with pytest.raises(AmbiguousFile, match="Row 6"):
+        read(text)
+    assert [len(read(text, totals=choice).table) for choice in ("skip", "keep")] == [4, 5]
+
+
+def test_whole_numbers_under_a_title_are_not_taken_for_decimal_commas():
+    text = "Ages and scores\n31,120\n45,87\n28,9\n"
+    with pytest.raises(AmbiguousFile, match="row 2"):
+        read(text)
+    assert [each.values.tolist() for each in read(text, separator="comma").table.columns] == [
+        [31, 45, 28],
+        [120, 87, 9],
+    ]
+    assert read(text, separator="spaces").table.columns[0].values.tolist() == [31.12, 45.87, 28.9]
+    assert read("wage\n31,05\n45,87\n").table["wage"].values.tolist() == [31.05, 45.87]
+
+
 def test_a_category_named_total_is_kept_and_pointed_out():
     imported = read("sex,y\nmen,1\nTotal,3\nmen,2\nTotal,5\n")
     assert len(imported.table) == 4
