@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog
+from PySide6.QtWidgets import QDialog, QFileDialog
 
 from ralg_gui.model.document import Document
 from ralg_gui.model.generated import generate
@@ -33,7 +33,7 @@ def dialog(user):
 
 
 def ok_button(shown):
-    return shown.buttons.button(QDialogButtonBox.StandardButton.Ok)
+    return shown.confirm
 
 
 def pick(user, list_widget, *texts):

@@ -43,6 +43,9 @@ def race_from_a_corner(user, example):
 def main():
     IMAGES.mkdir(exist_ok=True)
     user = start_app()
+    user.command("Engel")
+    user.command("Run")
+    save(user, "first-run")
     race_from_a_corner(user, "Engel")
     user.command("To the start")
     user.command("To the end")

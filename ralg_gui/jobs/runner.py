@@ -14,6 +14,9 @@ from solvers.driver import Driver
 from solvers.method import Method
 from solvers.trace import Recorder
 
+_SMOOTH_FRAMES = 10
+_LATER_STRIDE = 5
+
 
 @dataclass(frozen=True)
 class LiveRun:
@@ -33,6 +36,7 @@ class Runner(QObject):
         self._session, self._runs = session, runs
         self._waiting: list[Document] = []  # the rest of a race
         self._then: Callable[[], object] | None = None  # for the end of that race
+        self._frames = 0
         self._drawn: object = None
         self._lane = Lane(self, "Running")
         self._lane.ticked.connect(self._note_progress)
@@ -88,7 +92,7 @@ class Runner(QObject):
         self, documents: list[Document], then: Callable[[], object] | None = None, stepping: bool = False
     ) -> None:
         (document, *self._waiting), design = documents, self._session.design
-        self._then = then
+        self._then, self._frames = then, 0
         recorder = Recorder(document.method.protocol_interval)
         driver = Driver(recorder)
         if stepping:
@@ -115,7 +119,10 @@ class Runner(QObject):
             self.changed.emit()
 
     def _note_progress(self) -> None:
-        if self.live is not None and self.live.recorder.trace is not self._drawn:
+        self._frames += 1
+        # Drawing takes time from the solver, so a long run is drawn less often.
+        is_due = self.paused or self._frames <= _SMOOTH_FRAMES or self._frames % _LATER_STRIDE == 0
+        if is_due and self.live is not None and self.live.recorder.trace is not self._drawn:
             self._drawn = self.live.recorder.trace
             self.progressed.emit()
 

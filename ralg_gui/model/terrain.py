@@ -14,11 +14,12 @@ from solvers.geometry.framing import frame, valley_size
 from solvers.geometry.plane import Box, Plane, predictor_means
 from solvers.geometry.section import Section
 from solvers.geometry.surface import Surface, function_surface, regression_surface
+from solvers.problem import Problem
 
 MOST_LINES = 60
 CONTOURS = 11
 _FRAMED_STEPS = 500
-_THIN_VALLEY = 0.8  # the correlation of two coordinates past which centring is the default
+_OFF_CENTRE = 0.9  # interquartile ranges from zero; a predictor further off makes the valley thin
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,8 @@ def sliced_ground(scene: Scene, through: Floats, cut: Cut) -> Ground:
     if problem is not None:
         names[problem.intercept :] = [f"slope of {name}" for name in names[problem.intercept :]]
     across, up = cut.pair(scene) if len(names) > 1 else (0, None)
-    means = None if problem is None else predictor_means(problem)
-    if means is not None and not (_is_off_centre(scene, means) if cut.centred is None else cut.centred):
-        means = None
+    centred = problem is not None and (_is_off_centre(problem) if cut.centred is None else cut.centred)
+    means = predictor_means(problem) if problem is not None and centred else None
     if means is not None:
         names = [
             f"fit at mean {scene.names[1]}" if len(names) == 2 else "fit at the predictors' means",
@@ -143,7 +143,6 @@ def contours_of(surface: Surface) -> Floats:
     return np.concatenate([np.empty((0, 2)), *(np.vstack([piece, [np.nan, np.nan]]) for piece in pieces)])
 
 
-def _is_off_centre(scene: Scene, means: Floats) -> bool:
-    assert scene.problem is not None
-    some_rows = scene.problem.X[:: 1 + scene.problem.n // 10_000]
-    return bool((np.abs(means) > _THIN_VALLEY * np.sqrt((some_rows**2).mean(axis=0))).any())
+def _is_off_centre(problem: Problem) -> bool:
+    low, middle, high = np.quantile(problem.X[:: 1 + problem.n // 2_000], [0.25, 0.5, 0.75], axis=0)
+    return bool((np.abs(middle) > _OFF_CENTRE * (high - low)).any())

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.wording import counted, listed, number
@@ -90,7 +92,7 @@ def remarks(run: Run) -> list[str]:
         names = listed([f"“{design.regressors[column].name}”" for column in fit.dropped])
         notes.append(f"Dropped as redundant, since the other columns already give it: {names}.")
     if fit.unique is False:
-        notes.append("Other coefficients fit exactly as well.")
+        notes.append(_ambiguity(run))
     if len(design.screening.left_out):
         rows = design.screening.left_out
         reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.screening.reason(int(rows[0]))}"
@@ -98,6 +100,15 @@ def remarks(run: Run) -> list[str]:
     if run.inference is not None and run.inference.reason:
         notes.append(run.inference.reason)
     return notes
+
+
+def _ambiguity(run: Run) -> str:
+    if run.ranges is None:
+        return "Other coefficients fit exactly as well."
+    low, high = run.ranges.T
+    loose = ~np.isclose(low, high, rtol=1e-9, atol=0)
+    names = [name for name, differs in zip(run.names, loose, strict=True) if differs]
+    return f"The optimal fits differ in {listed(names)}."
 
 
 def basis_sentence(run: Run) -> str | None:

@@ -1,5 +1,6 @@
 """A form built from the declared parameters of any `Settings` value."""
 
+import inspect
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Generic, TypeVar
@@ -28,7 +29,8 @@ class SettingsForm(QWidget, Generic[Value]):
         self.notice = Notice()
         self._only: Collection[str] | None = None
         self._rows = form_layout()
-        for name, declared in value.parameters().items():
+        own = inspect.get_annotations(type(value))  # they matter more than inherited ones
+        for name, declared in sorted(value.parameters().items(), key=lambda item: item[0] not in own):
             field = self.fields[name] = self._field(declared, name in sliders)
             field.setObjectName(name)
             field.setToolTip(_help(declared, getattr(type(value), name)))

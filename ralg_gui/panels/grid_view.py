@@ -91,6 +91,8 @@ class GridView(QTableView):
     def make_room_for(self, rows: int) -> None:
         """Do not shrink below this many rows, if there are so many."""
         header, row = self.horizontalHeader().sizeHint().height(), self.verticalHeader().defaultSectionSize()
+        if sum(self._widths) > self.viewport().width():
+            header += self.horizontalScrollBar().sizeHint().height()
         self.setMinimumHeight(header + row * max(min(rows, len(self.grid)), 1) + 2 * self.frameWidth())
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.preview import PREVIEW_ROWS, Preview, preview
@@ -13,7 +13,8 @@ from ralg_gui.model.replacing import Source
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, restyle, row
 from ralg_gui.panels.data_remarks import notes_box, notes_text
 from ralg_gui.panels.data_table import DataTable
-from ralg_gui.panels.form import SettingsForm, first_fault
+from ralg_gui.panels.dialog import Dialog
+from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.grid_view import GridView
 from ralg_gui.panels.kind_picker import KindPicker
 from ralg_gui.panels.number_field import NumberField
@@ -28,7 +29,7 @@ _MISSING_HELP = (
 )
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """Once accepted, `options` are the user's choice. `fault` is why reading the whole file failed."""
 
     def __init__(
@@ -40,15 +41,12 @@ class ImportDialog(QDialog):
         fault: ValueError | None = None,
         warning: str | None = None,
     ) -> None:
-        super().__init__(parent)
+        name = "pasted data" if isinstance(source, Pasted) else source.name
+        super().__init__(parent, f"Import options — {name}", "Import")
         self.options = options
         self._source, self._precedent = source, precedent
         self._fault, self._faulty_options = fault, options
         self._previewing = Lane(self)
-        self.setWindowTitle(
-            f"Import options — {'pasted data' if isinstance(source, Pasted) else source.name}"
-        )
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         self.notice, self.warning = Notice(), Notice("muted")
         self.sheet, self.form = Choice("The sheet that holds the table."), SettingsForm(options)
@@ -59,8 +57,6 @@ class ImportDialog(QDialog):
         )
         self.table, self.raw, self.notes = DataTable(editable=False), GridView(), notes_box()
         self.kind, self.tabs, self._status = KindPicker(self.table), QTabWidget(), PlainLabel(role="muted")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.import_button = self.buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
         self._lay_out()
         self.warning.say(warning)
 
@@ -68,8 +64,6 @@ class ImportDialog(QDialog):
         self.form.changed.connect(self._take_form)
         self.missing.textEdited.connect(self._take_codes)
         self.kind.chosen.connect(self._take_kind)
-        self.buttons.accepted.connect(self._import)
-        self.buttons.rejected.connect(self.reject)
         self.finished.connect(self._previewing.cancel)
         self._show_fault(fault)
         self._change()
@@ -143,7 +137,7 @@ class ImportDialog(QDialog):
         asked = fault.option if isinstance(fault, AmbiguousFile) else None
         for name, field in {"sheet": self.sheet, **self.form.fields}.items():
             restyle(field, wanted=name == asked)
-        self.import_button.setEnabled(asked is None)
+        self.confirm.setEnabled(asked is None)
         if isinstance(fault, AmbiguousFile) and not isinstance(self.focusWidget(), QLineEdit):
             self.form.fields.get(fault.option, self.sheet).setFocus()
 
@@ -165,7 +159,3 @@ class ImportDialog(QDialog):
                 field.line.setPlaceholderText(text)
             elif isinstance(field, Choice):
                 field.setItemText(0, text)
-
-    def _import(self) -> None:
-        if first_fault(self) is None:
-            self.accept()

@@ -28,6 +28,7 @@ class Manual(QDialog):
         self.browser.reload()  # links take their colour from the theme when a page is read
         self.show()
         self.raise_()
+        self.browser.setFocus()
 
 
 class _Browser(QTextBrowser):

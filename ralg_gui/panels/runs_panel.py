@@ -30,22 +30,21 @@ class RunsPanel(QGroupBox):
         self.list.setMinimumHeight(56)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setLayout(column(self.list, margin=8))
-        self.rename = self._action("Name and keep this run", self._rename, "F2")
-        self.restore = self._action("Go back to this run's data and settings", desk.go_back_to, "")
-        self.remove = self._action("Remove this run", self._remove, "Del")
+        self._action("Name and keep this run", self._rename, "F2")
+        self._action("Go back to this run's data and settings", desk.go_back_to, "")
+        self._action("Remove this run", self._remove, "Del")
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
         for signal in (desk.runs.changed, desk.session.documentChanged, CURRENT.changed):
             signal.connect(self._show)
 
-    def _action(self, text: str, slot: Callable[[Run], object], key: str) -> QAction:
+    def _action(self, text: str, slot: Callable[[Run], object], key: str) -> None:
         action = QAction(text, self.list)
         action.setShortcut(key)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(lambda: self._desk.runs.current and slot(self._desk.runs.current))
         self.list.addAction(action)
-        return action
 
     def _show(self) -> None:
         runs, current = list(self._desk.runs)[::-1], self._desk.runs.current

@@ -3,7 +3,10 @@
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel
+
+_MOST_LINES = 4
 
 
 class PlainLabel(QLabel):
@@ -30,6 +33,20 @@ class Notice(PlainLabel):
     def say(self, text: str | None) -> None:
         self.setText(text or "")
         self.setVisible(bool(text))
+        self._claim_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._claim_room()
+
+    def _claim_room(self) -> None:
+        """A splitter does not ask how tall wrapped text is."""
+        self.setMinimumHeight(0)
+        if self.isVisible():
+            self.setMinimumHeight(
+                min(self.heightForWidth(self.width()), _MOST_LINES * self.fontMetrics().lineSpacing())
+            )
 
 
 def tooltip(*paragraphs: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from ralg_gui.plots.look import Look
@@ -72,6 +72,11 @@ class TickedAxis(pg.AxisItem):
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], self.height())
         widest = max(map(metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0.0)
         self.setWidth(room + 8 * math.ceil(widest / 8))  # in steps, so that panning does not shake the plot
+
+    def boundingRect(self) -> QRectF:
+        """With a grid, pyqtgraph leaves no room for the labels at the ends, and drops them."""
+        room = 8 * self._look.scale if hasattr(self, "_look") else 0
+        return super().boundingRect().adjusted(0, -room, 0, room)
 
     def _updateLabel(self) -> None:
         """pyqtgraph would set the label as HTML; a column's name must stay text."""
@@ -187,7 +192,7 @@ def _logarithmic(value: float) -> str:
 def _evenly_written(values: Sequence[float], step: float) -> list[str]:
     """With just enough digits to tell neighbours apart."""
     last_digit = math.floor(math.log10(step) + 1e-9)
-    if -6 < last_digit < 7:
+    if last_digit > -6 and (last_digit < 4 or max(map(abs, values), default=0) < 1e7):
         texts = [f"{round(value, -last_digit) + 0.0:.{max(-last_digit, 0)}f}" for value in values]
     else:
         first_digit = math.floor(math.log10(max([step, *map(abs, values)])) + 1e-9)

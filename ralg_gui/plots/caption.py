@@ -11,7 +11,7 @@ from ralg_gui.plots.look import Look
 from ralg_gui.plots.picture import Area, Ink, Line, Mark, Picture, Points, Rule
 
 _SYMBOLS = {"o": "●", "s": "■", "d": "◆", "t": "▼", "x": "✕", "+": "+", "star": "★"}
-_SHORT_NOTE = 40  # letters; such a note moves to the next line whole
+_SHORT_NOTE = 50  # letters; such a note moves to the next line whole
 
 
 class Caption(pg.GraphicsWidget):
@@ -27,9 +27,7 @@ class Caption(pg.GraphicsWidget):
         labelled = {mark.label: mark for mark in picture.marks if mark.label}
         entries = [_entry(label, mark, look) for label, mark in labelled.items()]
         if picture.note:
-            note = (
-                _unbroken(escape(picture.note)) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
-            )
+            note = _unbroken(picture.note) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
             entries.append(_coloured(note, look.colour(Ink.MUTED)))
         title = f'<b style="font-size:{look.font(10).pixelSize()}px">{escape(picture.title)}</b>'
         html = _coloured(
@@ -64,11 +62,11 @@ def _symbol(mark: Mark) -> str:
 
 def _entry(label: str, mark: Mark, look: Look) -> str:
     symbol = _coloured(_symbol(mark), look.colour(mark.colour, max(mark.alpha, 0.45)))
-    return _unbroken(f"{symbol} {escape(label)}")
+    return symbol + _unbroken(f" {label}")
 
 
-def _unbroken(html: str) -> str:
-    return f'<span style="white-space:pre">{html}</span>'
+def _unbroken(text: str) -> str:
+    return escape(text).replace(" ", "&nbsp;").replace("-", "-\N{WORD JOINER}")
 
 
 def _coloured(html: str, colour: QColor) -> str:

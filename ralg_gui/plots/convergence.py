@@ -39,7 +39,7 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
     for track in stage.tracks:
         x, trace = track.trace[view.clock], track.trace
         alone = len(stage.tracks) == 1
-        if (alone or track is stage.current) and (trace.f > trace.record).any():
+        if alone and (trace.f > trace.record).any():
             shown = peaks(trace.f)
             marks.append(
                 Line(x[shown], height(trace.f[shown]), 1, colour=track.colour, alpha=0.45, label="f")
@@ -47,7 +47,7 @@ def convergence_picture(stage: Stage, view: ConvergenceView) -> Picture:
         shown = peaks(trace.record)
         label = "fr (record)" if alone else track.title
         marks.append(Line(x[shown], height(trace.record[shown]), colour=track.colour, label=label))
-        marks += _step_marks(track, x, height(trace.record))
+        marks += _step_marks(track, x, height(trace.record), alone)
     if stage.current is not None and not stage.current.at_end:
         marks.append(Rule(x=stage.current.trace[view.clock][stage.current.row], colour=Ink.MUTED))
     return Picture(
@@ -80,9 +80,13 @@ def _floor(stage: Stage, target: float) -> tuple[float, bool]:
     return floor, positive.size < distances.size
 
 
-def _step_marks(track: Track, x: Floats, y: Floats) -> list[Mark]:
-    marks: list[Mark] = [Points(x, y, 6, colour=track.colour)] if len(x) <= _FEW_STEPS else []
+def _step_marks(track: Track, x: Floats, y: Floats, alone: bool) -> list[Mark]:
+    marks: list[Mark] = (
+        [Points(x, y, 6, colour=track.colour)] if len(x) <= (_FEW_STEPS if alone else 12) else []
+    )
     finish = track.trace.kind == StepKind.FINISH
     if finish.any():
-        marks.append(Points(x[finish], y[finish], 11, "d", colour=track.colour, label="finish"))
+        marks.append(
+            Points(x[finish], y[finish], 11, "d", colour=track.colour, label="finish" if alone else None)
+        )
     return marks

@@ -30,7 +30,7 @@ def series_picture(design: Design, point: Floats, colour: Colour, forecast: Fore
         full = np.full(len(table), np.nan)
         full[design.rows] = values
         outline = peaks(np.nan_to_num(full[order], nan=float(np.median(values))))
-        shown = order[np.union1d(outline, np.arange(len(order))[-_RECENT_ROWS:])]
+        shown = order[np.union1d(outline, np.arange(len(order))[-2 * _RECENT_ROWS :])]
         return times[shown], full[shown]
 
     curves = [

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ralg_gui.panels.analysis.options_dialog import ask_error_options
+from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.panels.controls import configured
 from ralg_gui.shell.workbench import Workbench
 

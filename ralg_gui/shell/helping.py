@@ -9,7 +9,7 @@ from ralg_gui.panels.messages import message_box
 from ralg_gui.shell.workbench import Workbench
 
 ABOUT = (
-    "Robust regression that shows its solvers at work. MIT licence.\n\n"
+    "ralg-gui: robust regression that shows its solvers at work. MIT licence.\n\n"
     "The r-algorithm is N. Z. Shor's, as programmed by P. I. Stetsyuk and O. M. Khomiak. "
     "Descent along nodal lines and generalised LAD are A. N. Tyrsin's and O. A. Golovanov's."
 )

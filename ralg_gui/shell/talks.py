@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.generated import generate
-from ralg_gui.panels.dialog import Dialog
-from ralg_gui.panels.form import SettingsForm
+from ralg_gui.panels.dialog import OptionsDialog
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
 from ralg_gui.panels.talks.series_page import SeriesPage
 from ralg_gui.panels.talks.windows_page import WindowsPage
@@ -28,10 +27,7 @@ class Generating(QObject):
         self._drawing = Lane(self, "Generating")
 
     def ask(self) -> None:
-        form = SettingsForm(self._recipe)
-        dialog = Dialog(self._bench, "Generate data", "Generate", form)
-        dialog.accepted.connect(lambda: self._generate(form.value))
-        dialog.open()
+        OptionsDialog(self._bench, "Generate data", self._recipe, self._generate, "Generate").open()
 
     def _generate(self, recipe: Recipe) -> None:
         self._recipe = recipe

@@ -121,6 +121,7 @@ class Workbench(QMainWindow):
 
     def _follow_opening(self) -> None:
         self.show_document()
+        self.statusBar().clearMessage()
         self.pages.reset(self.has_data())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -25,12 +25,6 @@ class Crossroads:
     slopes: Floats  # m × 2: of the objective, along and against each direction
     ties: int  # rows besides the basis that also pass through the node
 
-    @property
-    def steepest(self) -> tuple[int, int]:
-        """Where the least slope stands in `slopes`."""
-        line, side = divmod(int(self.slopes.argmin()), 2)
-        return line, side
-
 
 def rows_met(rows: Floats, targets: Floats, point: Floats) -> Bools:
     """Whose residuals are zero, to rounding error."""

@@ -130,9 +130,10 @@ def answers_finding(answers: Answers) -> Finding:
     if not model.run.result.optimal:
         details.append(f"The fit: {headline(model.run).lower()}")
     if answers.file is not None:
-        counts = [f"{counted(len(predicted.table) - lacking, 'row')} of {answers.file.path.name} predicted"]
-        counts += [f"{far:,} of them by extrapolation"] * bool(far) + [f"{lacking:,} not"] * bool(lacking)
-        return Finding(tone, f"{', '.join(counts)}.", " ".join([*_coverage(answers), *details]))
+        total = len(predicted.table)
+        done = f"Predicted {total - lacking:,} of the {counted(total, 'row')} of {answers.file.path.name}"
+        done += f", {far:,} by extrapolation." if far else "."
+        return Finding(tone, done, " ".join([*_coverage(answers), *details]))
     if lacking:
         return Finding(tone, predicted.flags[0])
     value, low, high = (number(each, 5) for each in answers.own_units[:, 0])

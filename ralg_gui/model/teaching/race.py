@@ -42,10 +42,14 @@ def ranked(runs: Sequence[Run]) -> list[Run]:
 
 
 def standings(runs: Sequence[Run]) -> str:
+    """One method's runs go by their settings alone."""
+    one_method = len({type(run.result.method) for run in runs}) == 1
+
     def place(run: Run) -> str:
         result = run.result
+        title = run.title.partition(", ")[2] or "Its usual settings" if one_method else run.title
         end = "optimal" if result.optimal else f"at {number(result.objective)}"
-        return f"{run.title}: {end} after {counted(result.iterations, 'iteration')}."
+        return f"{title}: {end} after {counted(result.iterations, 'iteration')}."
 
     return "  ".join(f"{rank}. {place(run)}" for rank, run in enumerate(runs, 1))
 

@@ -14,10 +14,10 @@ from ralg_gui.model.analysis.penalty import Curve, Powers
 from ralg_gui.model.analysis.request import Finding, Value
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.wording import number
-from ralg_gui.panels.analysis.options_dialog import OptionsDialog
 from ralg_gui.panels.analysis.study import Asked, of_design
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.panels.dialog import OptionsDialog
 from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
 from solvers.criterion import Criterion

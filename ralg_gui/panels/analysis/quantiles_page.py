@@ -14,7 +14,7 @@ from ralg_gui.model.analysis.quantiles import (
     quantiles_request,
 )
 from ralg_gui.model.analysis.request import Finding, Request
-from ralg_gui.panels.analysis.options_dialog import ask_error_options
+from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_design
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter

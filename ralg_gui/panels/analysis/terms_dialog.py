@@ -6,8 +6,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
-    QDialogButtonBox,
     QListWidget,
     QPushButton,
     QSpinBox,
@@ -20,17 +18,17 @@ from ralg_gui.model.analysis import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
 from ralg_gui.model.wording import counted
-from ralg_gui.panels.analysis.options_dialog import ok_and_cancel
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.text import Notice, PlainLabel
 from ralg_gui.tables.table import Kind
 
 
-class TermsDialog(QDialog):
+class TermsDialog(Dialog):
     """Every change is tried on the data at once, so that a bad value is reported before OK."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Terms")
         assert session.regression is not None
         self._session, self._dataset, self.spec = session, session.regression.dataset, session.regression.spec
         self._design = session.design
@@ -56,11 +54,7 @@ class TermsDialog(QDialog):
         self.weights = Choice("Each row counts as many times as this column says.")
         self.category = Choice("A category in the model.")
         self.base = Choice("The level that its other levels are measured from.")
-        self.summary, self.notice, self.buttons = (
-            PlainLabel(role="muted", wrap=False),
-            Notice(),
-            ok_and_cancel(self, "Terms"),
-        )
+        self.summary, self.notice = PlainLabel(role="muted", wrap=False), Notice()
         self._lay_out()
 
         self.columns.itemSelectionChanged.connect(self._enable)
@@ -130,7 +124,7 @@ class TermsDialog(QDialog):
     def _object(self, fault: str | None) -> None:
         self.notice.say(fault)
         self.summary.clear()
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(fault is None)
+        self.confirm.setEnabled(fault is None)
 
     def _show(self) -> None:
         table, spec = self._dataset.table, self.spec

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from ralg_gui.panels.controls import column
 from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.text import PlainLabel
 
@@ -13,6 +14,7 @@ HINT = (
 
 class NotesDialog(Dialog):
     def __init__(self, parent: QWidget, notes: str) -> None:
+        super().__init__(parent, "Lesson notes", "Keep")
         self.text = QPlainTextEdit(notes, tabChangesFocus=True)
-        super().__init__(parent, "Lesson notes", "Keep", self.text, PlainLabel(HINT, "muted"))
+        self.setLayout(column(self.text, PlainLabel(HINT, "muted"), self.buttons, margin=10))
         self.resize(560, 380)

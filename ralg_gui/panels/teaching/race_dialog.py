@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from ralg_gui.model.run import method_title
+from ralg_gui.panels.controls import column
 from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.text import PlainLabel, tooltip
 from solvers.method import Method
@@ -16,9 +17,10 @@ HINT = "All set out from one point. Click the surface first to choose it."
 
 class RaceDialog(Dialog):
     def __init__(self, parent: QWidget, methods: Sequence[Method]) -> None:
+        super().__init__(parent, "Race", "Race")
         self._methods = methods
         self.list = QListWidget()
-        super().__init__(parent, "Race", "Race", self.list, PlainLabel(HINT, "muted"))
+        self.setLayout(column(self.list, PlainLabel(HINT, "muted"), self.buttons, margin=10))
         self.list.itemChanged.connect(lambda: self.confirm.setEnabled(bool(self.ticked)))
         self.list.addItems([method_title(method) for method in methods])
         for index, method in enumerate(methods):

@@ -150,7 +150,7 @@ def test_labels_and_types(user, page):
     user.command("Undo")
     assert dataset(user).table["g"].kind is Kind.CATEGORY
     user.command("Import options")
-    user.click(user.bench.findChild(ImportDialog).import_button)
+    user.click(user.bench.findChild(ImportDialog).confirm)
     assert user.session.design.names == ["Intercept", "g: 2", "x"]
 
 

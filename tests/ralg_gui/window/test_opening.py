@@ -54,7 +54,7 @@ def test_an_ambiguous_file_opens_the_dialog_and_names_the_doubt(user, file):
     user.choose(dialog.form.fields["decimal"], "Comma")
     assert dialog.notice.isHidden() and dialog.table.isVisible()
     assert dialog.table.table["y"].values[0] == 1.25
-    user.click(dialog.import_button)
+    user.click(dialog.confirm)
     assert values(user, "y") == [1.25, 2.5, 3.75]
 
 
@@ -76,7 +76,7 @@ def test_choosing_a_sheet(user, file, tmp_path, monkeypatch):
     dialog = dialog_of(user)
     assert "Choose the sheet" in dialog.notice.text() and not dialog.form.fields["separator"].isVisible()
     user.choose(dialog.sheet, "June")
-    user.click(dialog.import_button)
+    user.click(dialog.confirm)
     assert values(user, "y")[0] == 3
     choose_file(monkeypatch, file("x,y\n1,4\n2,8\n"))
     user.command("Replace data")
@@ -93,7 +93,7 @@ def test_options_for_the_open_file_keep_the_model_and_undo(user, file):
     user.type(dialog.missing, "-999; none")
     assert np.isnan(dialog.table.table["x"].values[1])
     user.choose(dialog.kind.choice, "Category")
-    user.click(dialog.import_button)
+    user.click(dialog.confirm)
     regression = user.session.regression
     assert regression.dataset.table["g"].kind is Kind.CATEGORY and not regression.spec.intercept
     assert user.session.design.screening.left_out.tolist() == [1, 3]

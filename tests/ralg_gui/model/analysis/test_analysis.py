@@ -135,7 +135,7 @@ def test_each_doubtful_row_is_flagged_and_a_log_response_comes_back_in_its_units
     assert table["Predicted log(invest)"][0] == pytest.approx(logged)
     assert table["Predicted invest"][0] == pytest.approx(np.exp(logged))
     assert np.isnan(table["Predicted invest"][3:]).all() and np.isnan(table["90 % to"][3:]).all()
-    assert finding.headline == "3 rows of new.csv predicted, 2 of them by extrapolation, 5 not."
+    assert finding.headline == "Predicted 3 of the 8 rows of new.csv, 2 by extrapolation."
 
 
 def test_a_category_of_numbers_is_read_as_a_category(tmp_path):

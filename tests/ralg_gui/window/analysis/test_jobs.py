@@ -145,6 +145,6 @@ def test_a_cross_validated_lasso_is_adopted_and_predicts_a_new_file(user, tmp_pa
     page = user.page("Predict")
     predict_file(user, page, tmp_path / "new.csv", monkeypatch)
     table, expected = columns(page.table), truth[0] + new @ truth[1:]
-    assert page.banner.text.startswith("30 rows of new.csv predicted.")
+    assert page.banner.text.startswith("Predicted 30 of the 30 rows of new.csv.")
     assert table["Predicted y"] == pytest.approx(user.run.fit.intercept + new @ user.run.fit.coef)
     assert (table["90 % from"] < expected).all() and (expected < table["90 % to"]).all()

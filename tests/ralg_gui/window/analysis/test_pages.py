@@ -238,11 +238,11 @@ def test_a_file_is_read_as_the_import_dialog_says_and_its_flags_are_listed(user,
     predict_file(user, page, tmp_path / "new.csv", monkeypatch)
     user.click(page.reading)
     user.choose(dialog(user).form.fields["decimal"], "Comma")
-    user.click(dialog(user).import_button)
+    user.click(dialog(user).confirm)
     assert columns(page.table)["income"] == [1.25, 9.5, 2.75]
     user.click(page.reading)
     user.choose(dialog(user).form.fields["decimal"], "Point")
-    user.click(dialog(user).import_button)
+    user.click(dialog(user).confirm)
     user.click(page.flagged)
     assert (columns(page.table)["Row"], columns(page.table)["income"]) == ([3], [9500])
 

@@ -1,0 +1,15 @@
+"""The choice of standard errors."""
+
+from PySide6.QtWidgets import QWidget
+
+from ralg_gui.jobs.session import Session
+from ralg_gui.panels.dialog import OptionsDialog
+
+
+def ask_error_options(parent: QWidget, session: Session) -> None:
+    OptionsDialog(
+        parent,
+        "Standard errors",
+        session.document.inference,
+        lambda options: session.edit("Change the standard errors", inference=options),
+    ).open()
