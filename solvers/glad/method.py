@@ -99,7 +99,7 @@ class GladSearch(Method):
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         problem = with_robust_scale(problem, driver)
         lad = lad_fit(problem, driver)
-        if lad.basis is None:  # stopped, or every column is zero and there is one point only
+        if lad.basis is None or len(lad.basis) == 0:  # stopped, or all columns are zero: one point only
             finished = lad.stop is not Stop.USER
             stop = Stop.SEARCHED if finished else Stop.USER
             return Outcome(lad.point, stop, 0, 0, dropped=lad.dropped, exhaustive=finished)

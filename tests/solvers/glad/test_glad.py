@@ -168,3 +168,9 @@ def test_a_wild_value_neither_hides_nodes_nor_blurs_them(wild, in_response):
         result = solve(problem)
         assert_least(problem, result)
         assert result.optimal == (in_response or wild < 1e9)
+
+
+def test_columns_of_zeros_leave_one_point():
+    result = fit(np.zeros((40, 1)), np.arange(40.0), rho="arctan", rho_scale=1, intercept=False)
+    assert (result.point.tolist(), result.dropped, result.optimal) == ([0.0], (0,), True)
+    assert result.objective == pytest.approx(np.arctan(np.arange(40)).sum())
