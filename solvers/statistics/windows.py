@@ -76,6 +76,7 @@ class WindowFits:
     objectives: Floats
     proved: Bools
     seconds: float
+    warm_up: tuple[int, float] = (0, 0.0)  # the first batch's windows and seconds; it also loads the kernels
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -96,7 +97,9 @@ class WindowFits:
 
     @property
     def seconds_per_window(self) -> float:
-        return self.seconds / len(self) if len(self) else np.nan
+        """Without the warm-up, unless it is all there is."""
+        windows, seconds = self.warm_up if len(self) > self.warm_up[0] else (0, 0.0)
+        return (self.seconds - seconds) / (len(self) - windows) if len(self) else np.nan
 
 
 def fit_windows(
@@ -122,13 +125,13 @@ class _Run:
         count = len(self.starts)
         self.points, self.objectives = np.empty((count, problem.m)), np.empty(count)
         self.proved = np.ones(count, np.bool_)
-        self.done, self.seconds = 0, 0.0
+        self.done, self.seconds, self.warm_up = 0, 0.0, (0, 0.0)
 
     def fits(self) -> WindowFits:
         """Views of entries that are never written again."""
         done = self.done
         entries = self.starts[:done], self.points[:done], self.objectives[:done], self.proved[:done]
-        return WindowFits(self.size, len(self.starts), *entries, self.seconds)
+        return WindowFits(self.size, len(self.starts), *entries, self.seconds, self.warm_up)
 
     def fit_all(self) -> None:
         problem, driver, total = self.problem, self.driver, len(self.starts)
@@ -144,6 +147,7 @@ class _Run:
             for window in first + np.flatnonzero(np.isnan(self.objectives[batch])):
                 self._fit_alone(int(window), scaling.dropped)
             self.done, self.seconds = batch.stop, self.seconds + time.perf_counter() - began
+            self.warm_up = self.warm_up if first else (self.done, self.seconds)
             driver.partial = self.fits()
             driver.report(f"Window {self.done:,} of {total:,}", self.done / total)
             if self.done == total:

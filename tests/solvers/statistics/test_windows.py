@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -118,3 +120,10 @@ def test_stop_returns_the_windows_that_were_published():
 def test_refusals(windows, method, message):
     with pytest.raises(ValueError, match=message):
         fit_windows(drawn(), windows, method)
+
+
+def test_the_time_per_window_leaves_out_the_first_which_loads_the_kernels():
+    sample = Recipe(rows=300, predictors=1).draw()
+    fits = fit_windows(Problem.of(sample.X, sample.y), Windows(100))
+    assert fits.warm_up[0] == 1 and 0 < fits.warm_up[1] < fits.seconds
+    assert replace(fits, seconds=9.0, warm_up=(1, 5.0)).seconds_per_window == 2.0
