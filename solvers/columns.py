@@ -50,3 +50,20 @@ def centre_rows(X: Floats, centre: Floats, out: Floats) -> None:
             column, middle = out[first + j, start:], centre[j]
             for i in range(len(block)):
                 column[i] = block[i, j] - middle
+
+
+@kernel(allocates=False, inner=True)
+def subtract(vector: Floats, times: float, other: Floats) -> None:
+    """vector ← vector − times·other, over the length of `vector`."""
+    for i in range(vector.size):
+        vector[i] -= times * other[i]
+
+
+@kernel(allocates=False)
+def solve_factored(L: Floats, vector: Floats) -> None:
+    """vector ← (LLᵀ)⁻¹ vector, for a lower triangle L."""
+    for j in range(vector.size):
+        vector[j] = (vector[j] - dot(vector[:j], L[j])) / L[j, j]
+    for j in range(vector.size - 1, -1, -1):
+        vector[j] /= L[j, j]
+        subtract(vector[:j], vector[j], L[j])

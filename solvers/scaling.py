@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import EPSILON, Bools, Floats, Ints
-from solvers.columns import centre_rows, dot
+from solvers.columns import centre_rows, dot, subtract
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.problem import Problem, row_blocks
@@ -53,7 +53,7 @@ class Scaling(NamedTuple):
         if not whiten:
             scales = np.hypot(spreads, ridge)
             return cls(centre, level, np.diag(1 / scales), np.diag(scales), ())
-        sample = _centred(problem.X[rows], centre, problem.m)
+        sample = centred(problem.X[rows], centre, problem.m)
         floor = np.where(np.ptp(sample, axis=1) > 0, 1e-6, 1.0) * spreads  # the sample may miss a category
         floor[: int(problem.intercept)] = 0.0
         stacked = np.hstack([sample, np.diag(np.maximum(ridge, floor) * math.sqrt(len(rows)))])
@@ -66,7 +66,7 @@ class Scaling(NamedTuple):
 
     def centred(self, X: Floats) -> Floats:
         """Rows of X, centred and with the intercept's ones, by columns: m × rows."""
-        return _centred(X, self.centre, len(self.transform))
+        return centred(X, self.centre, len(self.transform))
 
     def write_columns(self, X: Floats, out: Floats, driver: Driver | None = None) -> None:
         """Write rows of X in the new coordinates, by columns: `out` is rank × rows."""
@@ -99,10 +99,10 @@ class Scaling(NamedTuple):
 
     def from_point(self, point: Floats) -> Floats:
         """The coordinates that give the same fitted values as a point."""
-        centred = point.copy()
+        shifted = point.copy()
         if len(self.transform) > len(self.centre):
-            centred[0] += point[1:] @ self.centre - self.level
-        return self.inverse @ centred
+            shifted[0] += point[1:] @ self.centre - self.level
+        return self.inverse @ shifted
 
 
 def scattered_rows(n: int, count: int) -> Ints:
@@ -120,7 +120,7 @@ def centres_and_spreads(problem: Problem, driver: Driver | None = None) -> tuple
     for block in row_blocks(problem.X):
         if block.start and driver is not None:
             driver.check()
-        total += np.abs(_centred(problem.X[block], centre, problem.m)) @ problem.weights[block]
+        total += np.abs(centred(problem.X[block], centre, problem.m)) @ problem.weights[block]
     return centre, level, np.where(total > 0, total / problem.weights.sum(), 1.0)
 
 
@@ -144,7 +144,8 @@ def _middle(problem: Problem, rows: Ints) -> tuple[Floats, float]:
     return X[len(few) // 2], float(y[len(few) // 2])
 
 
-def _centred(X: Floats, centre: Floats, m: int) -> Floats:
+def centred(X: Floats, centre: Floats, m: int) -> Floats:
+    """Rows of X − centre by columns, after a column of ones if m counts an intercept."""
     columns = np.empty((m, len(X)))
     centre_rows(X, centre, columns)
     return columns
@@ -179,7 +180,7 @@ def _factor_with_rare_rows(problem: Problem, rows: Ints, centre: Floats, driver:
     offsets = np.zeros(problem.m)
     offsets[int(problem.intercept) :] = centre
     while True:
-        factors = _Factors(_centred(problem.X.take(rows, axis=0), centre, problem.m), offsets, driver)
+        factors = _Factors(centred(problem.X.take(rows, axis=0), centre, problem.m), offsets, driver)
         if factors.rank == problem.m:
             return factors
         if not np.isfinite(factors.noise).all():
@@ -201,7 +202,7 @@ def _witnesses(problem: Problem, centre: Floats, factors: _Factors, driver: Driv
     for block in row_blocks(problem.X):
         if block.start and driver is not None:
             driver.check()
-        left = np.abs(recipes @ _centred(problem.X[block], centre, problem.m)) * (problem.weights[block] > 0)
+        left = np.abs(recipes @ centred(problem.X[block], centre, problem.m)) * (problem.weights[block] > 0)
         largest = left.max(axis=1)
         rows = np.where(largest > worst, block.start + left.argmax(axis=1), rows)
         worst = np.maximum(worst, largest)
@@ -243,10 +244,8 @@ def _orthogonalise(
         for earlier in range(j):
             if kept[earlier]:
                 share = dot(column, columns[earlier]) / rows
-                for i in range(rows):
-                    column[i] -= share * columns[earlier, i]
-                for i in range(earlier + 1):
-                    recipe[i] -= share * recipes[earlier, i]
+                subtract(column, share, columns[earlier])
+                subtract(recipe[: earlier + 1], share, recipes[earlier])
                 shares[rank, j] = share
                 rank += 1
         rounding = SPREAD_TOLERANCE * spread + 2.0 * EPSILON * abs(offsets[j])

@@ -4,14 +4,13 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from solvers.statistics.inference import InferenceOptions
-
 from ralg_gui.model.examples import examples
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
 from solvers.methods import METHODS
 from solvers.parameters import Settings
+from solvers.statistics.inference import InferenceOptions
 
 CRITERION_OPTIONS = ("p", "tau", "lam", "q", "rho", "rho_scale")
 INFERENCE_OPTIONS = ("level", "replicates", "seed")

@@ -4,14 +4,13 @@ import io
 import sys
 from argparse import Namespace
 
-from solvers.statistics.inference import is_quick
-
 from ralg_gui.command.arguments import parse
 from ralg_gui.command.output import as_json, as_text
 from ralg_gui.command.request import requested
 from ralg_gui.command.source import load
 from ralg_gui.model.run import Run, perform, with_comparison, with_inference, with_ranges
 from solvers.driver import Driver
+from solvers.statistics.inference import is_quick
 from solvers.trace import Recorder
 
 REFUSED = 2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Floats, Ints
-from solvers.columns import dot
+from solvers.columns import dot, solve_factored, subtract
 from solvers.compiling import kernel
 
 RUNNING, SOLVED, STUCK, SINGULAR = range(4)
@@ -76,10 +76,10 @@ def _project(state: ActiveSet) -> bool:
     for _ in range(2):
         for j in range(m):
             change[j] = dot(state.columns[j, :free], gradient)
-        _solve_factored(state.factor, change)
+        solve_factored(state.factor, change)
         for j in range(m):
             state.point[j] += change[j]
-            _subtract(gradient, change[j], state.columns[j, :free])
+            subtract(gradient, change[j], state.columns[j, :free])
     return True
 
 
@@ -90,7 +90,7 @@ def _update_residuals(state: ActiveSet) -> float:
     for i in range(residuals.size):
         residuals[i] = values[TARGET, i]
     for j in range(state.point.size):
-        _subtract(residuals, state.point[j], state.columns[j])
+        subtract(residuals, state.point[j], state.columns[j])
     total = 0.0
     for i in range(residuals.size):
         total += residuals[i] * (values[HIGH, i] if residuals[i] > 0.0 else values[LOW, i])
@@ -117,7 +117,7 @@ def _step_to_bound(state: ActiveSet) -> None:
             room = max((values[HIGH if gradient[i] > 0.0 else LOW, i] - dual[i]) / gradient[i], 0.0)
             if room < alpha or (room == alpha and rows[i] < rows[first]):
                 alpha, first = room, i
-    _subtract(dual[: gradient.size], -alpha, gradient)
+    subtract(dual[: gradient.size], -alpha, gradient)
     dual[first] = values[HIGH if gradient[first] > 0.0 else LOW, first]
     state.counts[STALLS] = 0 if alpha > 0.0 else state.counts[STALLS] + 1
     _change_side(state, first)
@@ -185,22 +185,6 @@ def _cholesky(matrix: Floats, factor: Floats) -> bool:
             return False
         factor[j, j] = math.sqrt(square)
     return True
-
-
-@kernel(allocates=False, inner=True)
-def _solve_factored(factor: Floats, vector: Floats) -> None:
-    """vector ← (LLᵀ)⁻¹ vector."""
-    for j in range(vector.size):
-        vector[j] = (vector[j] - dot(factor[j, :j], vector[:j])) / factor[j, j]
-    for j in range(vector.size - 1, -1, -1):
-        vector[j] /= factor[j, j]
-        _subtract(vector[:j], vector[j], factor[j, :j])
-
-
-@kernel(allocates=False, inner=True)
-def _subtract(vector: Floats, times: float, other: Floats) -> None:
-    for i in range(vector.size):
-        vector[i] -= times * other[i]
 
 
 @kernel(allocates=False, inner=True)

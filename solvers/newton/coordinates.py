@@ -7,7 +7,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.problem import Problem
-from solvers.scaling import Scaling, centres_and_spreads
+from solvers.scaling import Scaling, centred, centres_and_spreads
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +37,15 @@ class Coordinates:
     def write_design(self, X: Floats, out: Floats) -> None:
         if self.whitening is not None:
             self.whitening.write_columns(X, out.T)
-            return
-        out[:, : self.intercept] = 1.0
-        np.subtract(X, self.centre, out=out[:, self.intercept :])
-        out /= self.scales
+        else:
+            np.divide(centred(X, self.centre, len(self.scales)).T, self.scales, out=out)
 
     def from_point(self, point: Floats) -> Floats:
         if self.whitening is not None:
             return self.whitening.from_point(point)
-        centred = point.copy()
-        centred[: self.intercept] += point[self.intercept :] @ self.centre - self.level
-        return centred * self.scales
+        shifted = point.copy()
+        shifted[: self.intercept] += point[self.intercept :] @ self.centre - self.level
+        return shifted * self.scales
 
     def to_point(self, a: Floats) -> Floats:
         point = self.to_direction(a)

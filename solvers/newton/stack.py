@@ -30,13 +30,13 @@ class Stack:
     coordinates: Coordinates
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver) -> "Stack":
+    def of(cls, problem: Problem, driver: Driver, *, by_rows: bool = False) -> "Stack":
         """Raises `Cancelled` if the driver is stopped, and ValueError for numbers of extreme size."""
         criterion, coordinates = problem.criterion, Coordinates.of(problem, driver)
         rows = slice(None) if problem.weights.all() else np.flatnonzero(problem.weights)
         weights = problem.weights[rows]
         n, m = len(weights), len(coordinates.scales)
-        Z = np.empty((n, m))
+        Z = np.empty((n, m), order="C" if by_rows or n <= m else "F")  # the long side vectorises
         for block in row_blocks(Z):
             driver.check()
             coordinates.write_design(problem.X[block if isinstance(rows, slice) else rows[block]], Z[block])

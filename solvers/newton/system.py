@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats
-from solvers.compiling import kernel
+from solvers.columns import solve_factored
 from solvers.driver import Driver
 from solvers.newton.stack import Stack
 
@@ -61,14 +61,14 @@ class System:
         force = imbalance.copy()
         force[stack.free :] += misfit[n:] / give[n:]
         if m <= n:
-            step = solve_factored(self._factor, (misfit[:n] / give[:n]) @ Z - force)
+            step = _solved(self._factor, (misfit[:n] / give[:n]) @ Z - force)
             self._driver.check()
             return step, (misfit - stack.product(step)) / give
         rest = misfit[:n] + Z @ (self._fold * force)
         step = np.zeros(m)
-        pull = solve_factored(self._row_factor, rest) @ Z - force
-        step[self._kept] = solve_factored(self._factor, pull[self._kept])
-        change = solve_factored(self._row_factor, rest - Z @ step)
+        pull = _solved(self._row_factor, rest) @ Z - force
+        step[self._kept] = _solved(self._factor, pull[self._kept])
+        change = _solved(self._row_factor, rest - Z @ step)
         step += self._fold * (change @ Z - force)
         return step, np.concatenate([change, (misfit[n:] + step[stack.free :]) / give[n:]])
 
@@ -101,11 +101,12 @@ def triangular_factor(
     """
     size = max(_BLOCK_CELLS // max(A.shape[1], 1), 512)
     blocks = [slice(first, first + size) for first in range(0, len(A), size)]
+    unweighted = bool((weights == 1).all())
 
     def weighted(block: slice) -> Floats:
         driver.check()
         rows = A[block] if last is None else np.column_stack([A[block], last[block]])
-        return rows * np.sqrt(weights[block, None])
+        return rows if unweighted else rows * np.sqrt(weights[block, None])
 
     gram = np.diag(diagonal)
     for rows in map(weighted, blocks):
@@ -123,17 +124,7 @@ def triangular_factor(
     return np.ascontiguousarray(upper.T)
 
 
-@kernel(reorder=True)
-def solve_factored(L: Floats, b: Floats) -> Floats:
-    """x with LLᵀx = b."""
-    x = b.copy()
-    for i in range(x.size):
-        total = 0.0
-        for j in range(i):
-            total += L[i, j] * x[j]
-        x[i] = (x[i] - total) / L[i, i]
-    for i in range(x.size - 1, -1, -1):
-        known = x[i] = x[i] / L[i, i]
-        for j in range(i):
-            x[j] -= known * L[i, j]
-    return x
+def _solved(factor: Floats, right: Floats) -> Floats:
+    solution = right.copy()
+    solve_factored(factor, solution)
+    return solution

@@ -35,7 +35,7 @@ def as_given(problem: Problem, x0: Floats | None) -> Outset:
 
 def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Outset:
     """Columns of size 1, a first B that removes their correlation, and the start's residual as the unit."""
-    stack, criterion = Stack.of(problem, driver), problem.criterion
+    stack, criterion = Stack.of(problem, driver, by_rows=True), problem.criterion
     n, m = stack.Z.shape
     weights = stack.sides[:, :n].mean(axis=0)
     whiten = m <= min(n, _MOST_WHITENED)
