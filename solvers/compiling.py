@@ -99,7 +99,7 @@ def kernel(
     """Compile a function. `reorder` lets its sums be taken in any order, which vectorises them.
 
     Two promises shorten the compilation: `allocates=False`, that it neither creates nor returns
-    arrays, and `inner`, that only other kernels call it.
+    arrays, and `inner`, that only other kernels call it: it has no machine code of its own.
     """
     if function is None:
         return functools.partial(kernel, reorder=reorder, inline=inline, allocates=allocates, inner=inner)

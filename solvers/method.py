@@ -38,9 +38,7 @@ class Outcome:
     dropped: tuple[int, ...] = ()  # redundant columns of X, held at zero
     exhaustive: bool = False  # a non-convex search that left no node unvisited
     node: Node | None = None  # the optimal node, which saves the proof a descent of its own
-    objective: float | None = (
-        None  # `Problem.objective` of the point; saves a stopped run a pass over the data
-    )
+    objective: float | None = None  # of the point; saves a stopped run a pass over the data
 
 
 @dataclass(frozen=True)

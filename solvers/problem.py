@@ -76,9 +76,8 @@ class Problem:
         scales[: int(self.intercept)] = 0.0
         if self.criterion.standardize:
             deviations = self._deviations()
-            scales[int(self.intercept) :] = np.where(
-                deviations > 0, deviations, 1.0
-            )  # a constant has no scale
+            # A constant has no scale.
+            scales[int(self.intercept) :] = np.where(deviations > 0, deviations, 1.0)
         return scales
 
     def _deviations(self) -> Floats:

@@ -86,9 +86,8 @@ def _without_outliers(problem: Problem, point: Floats) -> float:
     y, weights = problem.y[rows], problem.weights[rows]
     residuals = y - problem.design(rows) @ point
     sizes = np.abs(residuals[weights > 0])
-    cap = 1000 * _lower_median(
-        sizes[sizes > 1e-12 * _lower_median(np.abs(y[y != 0]))]
-    )  # ties are not typical
+    tie = 1e-12 * _lower_median(np.abs(y[y != 0]))
+    cap = 1000 * _lower_median(sizes[sizes > tie])  # ties are not typical
     loss = total_loss(residuals.clip(-cap, cap), weights, problem.loss)
     return loss * problem.n / len(rows) + problem.penalty(point)
 
