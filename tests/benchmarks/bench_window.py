@@ -1,5 +1,6 @@
 """Whether the window keeps up: its longest stall in each job, the cost of live plots, Stop and dragging."""
 
+import mmap
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,6 +25,7 @@ from tests.standalone import SCRATCH, start_app
 from tests.user import LEFT
 
 SIZES = [(100, 2), (10_000, 20), (10_000, 200), (1_000_000, 2), (1_000_000, 20)]
+MEMORY_MARKS = (100, 200, 300, 400, 500)
 PAGES = ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Predict", "Solve"]
 
 
@@ -96,7 +98,8 @@ def stop_rows(user):
                     user.qtbot.wait(1)
                 waits.append(time.perf_counter() - began)
             user.settle()
-        yield name, user.desk.runner.refusal or (duration(max(waits)) if waits else "ends first")
+        refused = user.desk.runner.refusal and "refuses this size"
+        yield name, refused or (duration(max(waits)) if waits else "ends first")
 
 
 def drag_row(user):
@@ -115,8 +118,23 @@ def drag_row(user):
     return [f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}"]
 
 
+def memory_row(user):
+    """Resident memory as the runs go by. It reads /proc, so it needs Linux."""
+    user.session.open(Document(generate(Recipe(rows=2_000, predictors=4)), solvers.RAlgorithm()))
+    sizes = []
+    for count in range(1, 501):
+        user.session.edit_spec("Change τ", criterion=solvers.Criterion(tau=0.25 + count / 1000))
+        user.command("Run")
+        if count in MEMORY_MARKS:
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            sizes.append(f"{pages * mmap.PAGESIZE / 1e6:.0f} MB")
+    return sizes
+
+
 def main():
     user = start_app()
+    if Path("/proc/self/statm").exists():
+        print_table("Memory, by runs made", list(map(str, MEMORY_MARKS)), [memory_row(user)])
     sizes = [f"{n:,}×{m}" for n, m in SIZES]
     print_table("Time until all is drawn (longest stall, ms)", ["Job", *sizes], job_rows(user))
     header = ["`solvers.fit`", "In the window", "Added", "Longest stall"]
