@@ -57,7 +57,8 @@ class Job(QThread):
 class Workers(QObject):
     """All running jobs. It holds each thread until it ends, even if the widget that wanted it is gone."""
 
-    changed = Signal()
+    launched = Signal()
+    changed = Signal()  # among the labelled jobs
     ended = Signal(object)
     refused = Signal(str)  # for jobs that have no place of their own to show a refusal
 
@@ -76,7 +77,9 @@ class Workers(QObject):
         self.running.append(job)
         job.finished.connect(self._collect)
         job.start()
-        self.changed.emit()
+        self.launched.emit()
+        if job.label is not None:
+            self.changed.emit()
 
     def stop_labelled(self) -> None:
         for job in self.labelled:
@@ -95,7 +98,8 @@ class Workers(QObject):
         job.wait()
         self.running.remove(job)
         self.ended.emit(job)
-        self.changed.emit()
+        if job.label is not None:
+            self.changed.emit()
 
 
 WORKERS = Workers()

@@ -32,11 +32,6 @@ class Scene:
         return coordinate_names(self.subject, self.design)
 
     @property
-    def has_surface(self) -> bool:
-        """False while the scale of generalised LAD is still being found."""
-        return self.design is None or self.problem is not None
-
-    @property
     def centre(self) -> Floats | None:
         """Where the minimum is, or near it."""
         landmark = self.optimum or self.least_squares

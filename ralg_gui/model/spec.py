@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
+
 from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.criterion import Criterion
@@ -80,9 +82,7 @@ def default_spec(
     weights: str | None = None,
 ) -> Spec:
     """Unless told otherwise, the last numeric column on the other numeric ones."""
-    numeric = [
-        column.name for column in table.columns if column.kind is Kind.NUMBER and column.name != weights
-    ]
+    numeric = [column.name for column in table.columns if _has_numbers(column) and column.name != weights]
     if response is None:
         candidates = [name for name in numeric if name not in (predictors or ())]
         if not candidates:
@@ -94,6 +94,10 @@ def default_spec(
             name for name in numeric if name != response and not (intercept and _all_ones(table[name]))
         ]
     return Spec(Factor(response), tuple(map(Term.of, predictors)), intercept, weights)
+
+
+def _has_numbers(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and not (np.isnan(column.values[0]) and np.isnan(column.values).all())
 
 
 def _all_ones(column: Column) -> bool:

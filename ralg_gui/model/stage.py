@@ -73,6 +73,16 @@ class Stage:
         return None if self.scene is None else self.scene.design
 
     @property
+    def has_surface(self) -> bool:
+        """False until a point near the minimum is known, and the scale of generalised LAD."""
+        scene = self.scene
+        return (
+            scene is not None
+            and self.centre is not None
+            and (scene.design is None or scene.problem is not None)
+        )
+
+    @property
     def centre(self) -> Floats | None:
         """Where the minimum is, or near it."""
         return self.best.point if self.best is not None else None if self.scene is None else self.scene.centre

@@ -1,6 +1,6 @@
 """The surface, contours and nodal lines of one view of a scene. Built off the window's thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import contourpy
 import numpy as np
@@ -90,17 +90,17 @@ def sliced_ground(scene: Scene, through: Floats, cut: Cut) -> Ground:
     )
 
 
-def build_terrain(
-    ground: Ground, points: Floats, view: Box | None, size: tuple[int, int], driver: Driver
-) -> Terrain:
-    """The terrain in `view`, or with None in the frame that holds the minimum and these points."""
-    places, section, subject = ground.plane.project(points), ground.section, ground.scene.subject
-    if section is None:
+def frame_of(ground: Ground, points: Floats) -> Box:
+    places = ground.plane.project(points)
+    if ground.section is None:
         reach = np.full(2, max(float(np.abs(places - ground.centre).max(initial=0.0)), 0.5) / 2)
     else:
-        reach = valley_size(section.data, ground.centre)
-    framed = frame(ground.centre, reach, places)
-    box = view or framed
+        reach = valley_size(ground.section.data, ground.centre)
+    return frame(ground.centre, reach, places)
+
+
+def build_terrain(ground: Ground, box: Box, size: tuple[int, int], driver: Driver) -> Terrain:
+    section, subject = ground.section, ground.scene.subject
     width, height = size[0], 1 if ground.is_curve else size[1]
 
     rows, lines, crossing = np.empty(0, np.int64), np.empty((0, 2, 2)), 0
@@ -115,10 +115,33 @@ def build_terrain(
             lines = section.segments(rows, box)
         if section.penalty.loss.p == 1:
             creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
-    return Terrain(ground, framed, surface, contours_of(surface), rows, lines, crossing, creases)
+    return Terrain(ground, box, surface, contours_of(surface), rows, lines, crossing, creases)
 
 
-def framed_points(stage: Stage) -> Floats:
+class TerrainMaker:
+    """Makes one terrain after another, and uses again what it can of the last. For one job at a time."""
+
+    def __init__(self) -> None:
+        self._footing: object = None  # what decided the ground of `_last`
+        self._last: Terrain | None = None
+
+    def make(
+        self, stage: Stage, cut: Cut, view: Box | None, size: tuple[int, int], driver: Driver
+    ) -> Terrain:
+        """In `view`, or with None in the frame that holds the minimum and the paths."""
+        assert stage.scene is not None and stage.centre is not None
+        footing = stage.scene, tuple(stage.centre), cut
+        last = self._last if footing == self._footing else None
+        ground = sliced_ground(stage.scene, stage.centre, cut) if last is None else last.ground
+        framed = frame_of(ground, _framed_points(stage))
+        box = view or framed
+        if last is None or last.surface.box != box or size[0] > 1.2 * len(last.surface.xs):
+            last = build_terrain(ground, box, size, driver)
+        self._footing, self._last = footing, replace(last, frame=framed)
+        return self._last
+
+
+def _framed_points(stage: Stage) -> Floats:
     """The points that the view should hold: the paths, and the landmarks of the scene."""
     assert stage.scene is not None
     scene = stage.scene

@@ -21,7 +21,7 @@ class Activity(QWidget):
         self.setLayout(row(self.message, self.bar, self.cancel))
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._show)
-        WORKERS.changed.connect(self._watch)
+        WORKERS.launched.connect(self._watch)
         self.hide()
 
     def _watch(self) -> None:

@@ -21,8 +21,15 @@ class ConvergencePanel(QFrame):
         layout = column(self.canvas, row(self.distance, STRETCH, self.clock, margin=3))
         layout.setSpacing(0)
         self.setLayout(layout)
-        for signal in (timeline.changed, self.clock.currentIndexChanged, self.distance.toggled):
+        for signal in (self.clock.currentIndexChanged, self.distance.toggled):
             signal.connect(self.canvas.refresh)
+        self._timeline = timeline
+        timeline.changed.connect(self._follow_stage)
+
+    def _follow_stage(self) -> None:
+        """During a drag it stays empty, and need not be drawn again."""
+        if self._timeline.stage.tracks or self.canvas.picture.marks:
+            self.canvas.refresh()
 
     @property
     def view(self) -> ConvergenceView:

@@ -71,7 +71,9 @@ class TickedAxis(pg.AxisItem):
             return
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], self.height())
         widest = max(map(metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0.0)
-        self.setWidth(room + 8 * math.ceil(widest / 8))  # in steps, so that panning does not shake the plot
+        width = room + 8 * math.ceil(widest / 8)  # in steps, so that panning does not shake the plot
+        if width != self.fixedWidth:
+            self.setWidth(width)
 
     def boundingRect(self) -> QRectF:
         """With a grid, pyqtgraph leaves no room for the labels at the ends, and drops them."""
@@ -199,4 +201,5 @@ def _evenly_written(values: Sequence[float], step: float) -> list[str]:
         texts = [
             f"{value:.{first_digit - last_digit + 1}g}" if abs(value) > step / 2 else "0" for value in values
         ]
-    return [re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−") for text in texts]
+        texts = [re.sub(r"(?<=e)\+0*|(?<=e-)0+", "", text) for text in texts]
+    return [text.replace("-", "−") for text in texts]

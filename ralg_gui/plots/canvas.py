@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QBrush, QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
 
 from ralg_gui.plots.axes import Scale, TickedAxis
 from ralg_gui.plots.caption import Caption
@@ -118,7 +118,8 @@ class Canvas(pg.GraphicsView):
     def _dress(self) -> None:
         picture, look = self.picture, self.look
         image = next((mark for mark in picture.marks if isinstance(mark, Image)), None)
-        self.setBackground(look.colour(Ink.PAPER))
+        if self.backgroundBrush() != QBrush(look.colour(Ink.PAPER)):
+            self.setBackground(look.colour(Ink.PAPER))
         self.setAccessibleName(picture.title)
         self._caption.describe(picture, look)
         self._bar.describe(image, look)
@@ -129,7 +130,8 @@ class Canvas(pg.GraphicsView):
         ):
             item.configure(axis, scale, look)
             item.setOpacity(1.0 if picture.marks and not picture.bare else 0.0)
-        self._y_axis.setGrid(40 if picture.grid else False)
+        if picture.grid != bool(self._y_axis.grid):
+            self._y_axis.setGrid(40 if picture.grid else False)
 
     def _draw_marks(self) -> None:
         marks = self.picture.marks

@@ -13,12 +13,16 @@ class ColourBar:
     """A strip and its axis, for the canvas to lay out."""
 
     def __init__(self) -> None:
+        self._shown: object = None
         self.axis = TickedAxis("right")
         self.strip = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self._colours = pg.ImageItem(np.linspace(0, 1, 256)[None, :], levels=(0, 1))
         self.strip.addItem(self._colours)
 
     def describe(self, image: Image | None, look: Look) -> None:
+        if (image, look) == self._shown:
+            return
+        self._shown = image, look
         self.strip.setVisible(image is not None)
         self.axis.setVisible(image is not None)
         self.strip.setFixedWidth(0 if image is None else 12 * look.scale)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from ralg_gui.plots.axes import Scale
@@ -17,6 +17,7 @@ from solvers.arrays import Floats
 
 MOST_SYMBOLS = 5_000
 _FEW_POINTS = 100
+_FEW_CELLS = 50
 _LONG_LINE = 300  # Qt strokes a longer thick line far faster piece by piece
 
 
@@ -53,19 +54,32 @@ class LineItem(pg.PlotCurveItem):
 
 
 class PointsItem(pg.ScatterPlotItem):
+    _dressed: object = None
+
     def draw(self, mark: Points, brush: Brush) -> None:
-        look, (x, y) = brush.look, brush.place(mark)
+        x, y = brush.place(mark)
+        known = np.isfinite(x + y)
+        x, y = x[known], y[known]
+        dress = len(x), mark.size, mark.symbol, mark.ring, mark.fill, mark.colour, mark.alpha, brush.look
+        if dress == self._dressed:
+            self._move(x, y)
+            return
+        self._dressed, look = dress, brush.look
         if mark.ring:
             pen, fill = brush.pen(mark, 1.6), None if mark.fill is None else look.colour(mark.fill)
         else:
             # An outline parts neighbours, but would bleach a crowd.
-            pen = pg.mkPen(look.colour(Ink.PAPER, 0.8) if len(x) <= _FEW_POINTS else None, width=0.6)
+            pen = look.pen(Ink.PAPER, 0.6, 0.8) if len(x) <= _FEW_POINTS else pg.mkPen(None)
             fill = look.colour(mark.colour, mark.alpha)
-        known = np.isfinite(x + y)
         size = mark.size * look.scale
-        self.setData(
-            x[known], y[known], pen=pen, brush=pg.mkBrush(fill), size=size, symbol=mark.symbol, antialias=True
-        )
+        self.setData(x, y, pen=pen, brush=pg.mkBrush(fill), size=size, symbol=mark.symbol, antialias=True)
+
+    def _move(self, x: Floats, y: Floats) -> None:
+        """`setData` would look up each point's symbol again, in Python."""
+        self.prepareGeometryChange()
+        self.data["x"], self.data["y"] = x, y
+        self.bounds = [None, None]
+        self.invalidate()
 
     def mouseClickEvent(self, event: Any) -> None:
         event.ignore()  # clicks belong to the canvas
@@ -100,6 +114,11 @@ class RuleItem(pg.InfiniteLine):
 
 
 class ImageItem(pg.ImageItem):
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        """A surface is smoothed; a map of a few cells keeps their edges."""
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, (self.width() or 0) > _FEW_CELLS)
+        super().paint(painter, *options)
+
     def draw(self, mark: Image, brush: Brush) -> None:
         left, right = brush.x.to_view(mark.box[:2])
         bottom, top = brush.y.to_view(mark.box[2:])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from ralg_gui.model.run import Run
 from ralg_gui.model.scene import Scene
 from ralg_gui.model.stage import Stage, Track
-from ralg_gui.model.terrain import Cut, Terrain, build_terrain, framed_points, sliced_ground
+from ralg_gui.model.terrain import Cut, Terrain, TerrainMaker
 from ralg_gui.plots.convergence import ConvergenceView
 from ralg_gui.plots.picture import Picture
 from solvers.driver import Driver
@@ -34,10 +34,7 @@ def stage_of(run: Run) -> Stage:
 
 
 def terrain_of(stage: Stage, view: SolveView, size: QSize, driver: Driver) -> Terrain:
-    assert stage.scene is not None and stage.best is not None
-    through = stage.best.point
-    ground = sliced_ground(stage.scene, through, view.cut)
-    terrain = build_terrain(ground, framed_points(stage), view.box, (size.width(), size.height()), driver)
+    terrain = TerrainMaker().make(stage, view.cut, view.box, (size.width(), size.height()), driver)
     return terrain if view.box is None else replace(terrain, frame=view.box)
 
 

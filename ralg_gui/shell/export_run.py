@@ -56,7 +56,7 @@ class RunExports(QObject):
 
     def _can_replay(self) -> bool:
         stage = self._desk.timeline.stage
-        return bool(self._run() and stage.current and stage.scene and stage.scene.has_surface)
+        return bool(self._run() and stage.current and stage.has_surface)
 
     def _explain(self) -> None:
         """Say why the entries are grey."""
@@ -78,7 +78,7 @@ class RunExports(QObject):
 
     def _view(self) -> SolveView:
         surface = self._bench.solve.surface.canvas
-        box = None if surface.following else surface.visible_box
+        box = surface.chosen_view
         return SolveView(surface.cut, box, self._bench.solve.convergence.view)
 
     def _report(self, formats: tuple[Format, ...]) -> None:

@@ -14,8 +14,8 @@ from solvers.loss import POWER, Loss, loss_of
 
 # How many losses or kinks one picture may cost; the grid is made coarser to fit.
 LOSS_BUDGET = 2e7
-KINK_BUDGET = 1e8
-COARSEST = 48
+KINK_BUDGET = 2e7
+COARSEST = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Surface:
 
 def regression_surface(section: Section, box: Box, width: int, height: int, driver: Driver) -> Surface:
     """Other losses than p = 1 and 2 cost n per pixel, so a large n gets a coarse grid, then a sample."""
-    data, sample = section.data, None
+    data, sample, wanted = section.data, None, _grid(box, width, height)
     n = len(data.offsets)
     if _is_polynomial(data.loss):
         height = min(height, max(int(KINK_BUDGET / n), COARSEST))
@@ -49,7 +49,7 @@ def regression_surface(section: Section, box: Box, width: int, height: int, driv
     values = np.zeros((height, width))
     for rows in (data, section.penalty):
         _add_rows(values, rows.within(box), driver)
-    return Surface(*_grid(box, width, height), values, sample)
+    return Surface(*wanted, _stretched(values, *map(len, wanted)), sample)
 
 
 def function_surface(
@@ -66,6 +66,17 @@ def function_surface(
 
 def _grid(box: Box, width: int, height: int) -> tuple[Floats, Floats]:
     return np.linspace(box.left, box.right, width), np.linspace(box.bottom, box.top, height)
+
+
+def _stretched(values: Floats, width: int, height: int) -> Floats:
+    """Interpolated up to this size, so that a coarse grid is not drawn as blocks."""
+    for size in (height, width):
+        if len(values) < size:
+            places = np.linspace(0, len(values) - 1, size)
+            below = np.minimum(places.astype(int), len(values) - 2)
+            values = values[below] + (places - below)[:, None] * (values[below + 1] - values[below])
+        values = values.T
+    return values
 
 
 def _is_polynomial(loss: Loss) -> bool:

@@ -1,5 +1,6 @@
 """Whether the window keeps up: its longest stall in each job, the cost of live plots, Stop and dragging."""
 
+import itertools
 import mmap
 import time
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 
 import solvers
 from ralg_gui.jobs.workers import WORKERS
@@ -110,9 +111,12 @@ def drag_row(user):
     frames, place = [], fit.pixel_at(problem.X[0, 0], problem.y[0])
     surface.terrainChanged.connect(lambda: frames.append(time.perf_counter()))
     user.qtbot.mousePress(fit.viewport(), LEFT, pos=place)
-    for step in range(200):
-        user.qtbot.wait(11)
-        user.qtbot.mouseMove(fit.viewport(), place + type(place)(step // 4, step % 40))
+    path = (place + QPoint(*divmod(step, 40)) for step in itertools.count())
+    mouse = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)  # it reports 60 times a second
+    mouse.timeout.connect(lambda: user.qtbot.mouseMove(fit.viewport(), next(path)))
+    mouse.start()
+    user.qtbot.wait(4_000)
+    mouse.stop()
     user.qtbot.mouseRelease(fit.viewport(), LEFT, pos=place)
     user.settle()
     return [f"{(len(frames) - 1) / (frames[-1] - frames[0]):.0f}"]

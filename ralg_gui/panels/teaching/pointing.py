@@ -22,6 +22,7 @@ class Pointing(QObject):
         self._desk, self._surface, self._fit = desk, surface, fit
         self._row: int | None = None  # of the problem
         self._point: Floats | None = None  # the coefficients under the pointer
+        self._start: object = None
         surface.layers.append(self._surface_marks)
         fit.layers.append(self._fit_marks)
         surface.hovered.connect(self._over_surface)
@@ -29,13 +30,18 @@ class Pointing(QObject):
         fit.hovered.connect(self._over_data)
         for signal in (surface.left, fit.left, desk.session.sceneChanged):
             signal.connect(self._let_go)
-        desk.session.documentChanged.connect(surface.refresh)
+        desk.session.documentChanged.connect(self._follow_start)
 
     @property
     def _terrain(self) -> Terrain | None:
         """Unless it is of an earlier scene."""
         terrain = self._surface.terrain
         return terrain if terrain is not None and terrain.ground.scene is self._desk.session.scene else None
+
+    def _follow_start(self) -> None:
+        if self._start != self._desk.session.document.start:
+            self._start = self._desk.session.document.start
+            self._surface.refresh()
 
     def _over_surface(self, x: float, y: float) -> None:
         if (terrain := self._terrain) is not None:

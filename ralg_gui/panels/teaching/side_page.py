@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ralg_gui.jobs.timeline import Timeline
 from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.terrain import Terrain, build_terrain, framed_points, sliced_ground
+from ralg_gui.model.terrain import TerrainMaker
 from ralg_gui.panels.controls import column, configured, row
 from ralg_gui.panels.text import PlainLabel
 from ralg_gui.panels.timeline_bar import TimelineBar
@@ -29,7 +29,7 @@ class SidePage(QWidget):
         super().__init__()
         self._timeline, self._surface = timeline, surface
         self._picture = Picture(TITLE)
-        self._terrain: tuple[object, Terrain] | None = None  # with what it was built for
+        self._maker = TerrainMaker()
         self._drawing = Lane(self)
         self.canvas = Canvas(lambda: self._picture)
         self.canvas.grabber = self._grab
@@ -61,27 +61,25 @@ class SidePage(QWidget):
         return rotate
 
     def _request(self) -> None:
-        stage, surface = self._timeline.stage, self._surface
-        scene, through = stage.scene, stage.centre
-        if not self.isVisible():
-            return
-        if scene is None or through is None or not scene.has_surface:
-            self._drawing.cancel()
-            self._show((None, Picture(TITLE)))
-            return
-        cut, view = surface.cut, None if surface.following else surface.visible_box
-        wanted = scene, tuple(through), cut, view, [track.result for track in stage.tracks]
-        known = self._terrain[1] if self._terrain is not None and self._terrain[0] == wanted else None
+        stage, maker, cut, view = (
+            self._timeline.stage,
+            self._maker,
+            self._surface.cut,
+            self._surface.chosen_view,
+        )
         azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())
 
-        def work(driver: Driver) -> tuple[tuple[object, Terrain], Picture]:
-            terrain = known or build_terrain(
-                sliced_ground(scene, through, cut), framed_points(stage), view, _GRID, driver
-            )
-            return (wanted, terrain), side_view_picture(stage, terrain, azimuth, elevation, _PIXELS)
+        def work(driver: Driver) -> Picture:
+            terrain = maker.make(stage, cut, view, _GRID, driver)
+            return side_view_picture(stage, terrain, azimuth, elevation, _PIXELS)
 
-        self._drawing.follow(work, self._show)
+        if not stage.has_surface:
+            self._drawing.cancel()
+            self._maker = TerrainMaker()
+            self._show(Picture(TITLE))
+        elif self.isVisible():
+            self._drawing.follow(work, self._show)
 
-    def _show(self, drawn: tuple[tuple[object, Terrain] | None, Picture]) -> None:
-        self._terrain, self._picture = drawn
+    def _show(self, picture: Picture) -> None:
+        self._picture = picture
         self.canvas.refresh()

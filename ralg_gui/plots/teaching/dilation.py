@@ -4,7 +4,7 @@ import numpy as np
 
 from ralg_gui.model.stage import Track
 from ralg_gui.model.teaching.dilation import Dilation
-from ralg_gui.model.terrain import Ground, build_terrain
+from ralg_gui.model.terrain import Ground, build_terrain, frame_of
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.plots.surface import close_up, ellipse_mark, path_marks
 from ralg_gui.plots.teaching.arrows import arrow, of_length
@@ -39,7 +39,7 @@ def _ordinary(track: Track, step: Dilation, ground: Ground, size: tuple[int, int
     )
     places = np.vstack([step.ellipse(plane), plane.project(np.vstack([step.previous, step.trials]))])
     # The view keeps the proportions of the main one, so that the ellipse's shape can be followed.
-    shape = build_terrain(ground, step.point[None], None, (2, 2), driver).frame.half_size
+    shape = frame_of(ground, step.point[None]).half_size
     reach = (np.ptp(places, axis=0) / shape).max() * shape
     view = around(places, np.maximum(reach, _FINEST * np.abs(places).max(axis=0)))
     return _space("The ordinary space", track, step, _on(ground, plane, ground.labels), view, size, driver)
@@ -80,7 +80,7 @@ def _space(
     equal_scales: bool = False,
 ) -> Picture:
     plane, pixel = ground.plane, 2 * view.half_size / size
-    terrain = build_terrain(ground, step.point[None], view, size, driver)
+    terrain = build_terrain(ground, view, size, driver)
     here, trials = plane.project(step.point), plane.project(step.trials)
     # A gradient is normal to the contours only on the screen, so it is carried there first.
     uphill: Floats = plane.axes @ step.subgradient * pixel**2

@@ -11,7 +11,7 @@ from solvers.driver import Driver
 def inside_pictures(stage: Stage, cut: Cut, size: tuple[int, int], driver: Driver) -> list[Picture]:
     """Two large ones and two small; or one, if there is nothing to show. Slow: call it in the background."""
     track, scene = stage.current, stage.scene
-    if track is None or scene is None or not scene.has_surface:
+    if track is None or scene is None or not stage.has_surface:
         return [Picture("Inside the method", note="Press Run or Step.")]
     if "basis" not in track.trace and "h" not in track.trace:
         return [

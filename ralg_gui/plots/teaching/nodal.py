@@ -7,7 +7,7 @@ import numpy as np
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.stage import Stage, Track
-from ralg_gui.model.terrain import Ground, build_terrain
+from ralg_gui.model.terrain import Ground, build_terrain, frame_of
 from ralg_gui.model.wording import number
 from ralg_gui.plots.data_fit import data_fit_picture, data_places
 from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule, Text
@@ -54,11 +54,11 @@ def _node_map(
         ground = Ground(ground.scene, edge, Section.of(ground.scene.problem, edge), np.zeros(2), labels)
         view, note = _EDGE_BOX, "the plane of these two lines: exact, not a projection"
     else:
-        framed = build_terrain(ground, neighbours, None, (2, 2), driver).frame
+        framed = frame_of(ground, neighbours)
         places = ground.plane.project(neighbours)
         mirrored = 2 * ground.plane.project(track.point) - places  # puts this node in the middle
         view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), ground.note
-    terrain, plane = build_terrain(ground, neighbours, view, size, driver), ground.plane
+    terrain, plane = build_terrain(ground, view, size, driver), ground.plane
     marks: list[Mark] = (
         [row_lines(terrain, track.basis, Ink.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
     )

@@ -26,6 +26,10 @@ def test_default_model_is_the_last_number_on_the_other_numbers():
     assert default_spec(dataset(PANEL).table, weights="w") == Spec(Y, (Term.of("x"),), weights="w")
 
 
+def test_empty_column_is_not_in_the_default_model():
+    assert default_spec(dataset("x,y,remarks\n1,2,\n2,5,\n").table) == Spec(Y, (Term.of("x"),))
+
+
 def test_column_of_ones_is_the_intercept():
     table = dataset("one,x,y\n1,2,3\n1,3,5\n").table
     assert default_spec(table).terms == (Term.of("x"),)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from solvers.functions import ConvexFunction
 
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.functions import ConvexFunction
 from solvers.geometry.framing import frame, valley_size
 from solvers.geometry.plane import Box, Plane, predictor_means
 from solvers.geometry.section import Section
