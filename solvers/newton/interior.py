@@ -21,6 +21,7 @@ from solvers.newton.stack import Stack
 from solvers.newton.system import System, damping_for
 
 _TO_BOUNDARY = 0.995
+_CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9
 _ACCURACY = 1e-12
 
 
@@ -63,15 +64,22 @@ class Interior:
         self.iterations = 0
         self.now = self._measure(start, np.zeros(rows))
 
-    def advance(self) -> None:
-        """One iteration: a step that aims at x·s = 0 tells how low the real step can aim."""
+    def advance(self, cautious: bool) -> None:
+        """One iteration: a step that aims at x·s = 0 tells how low the real step can aim.
+
+        Such bold steps can cycle. A `cautious` one is plain Newton, and keeps well inside the bounds.
+        """
         parts = self._parts
         damping = damping_for(self._stack, self.now.a, self.now.u, self._complementarity)
         system = System(self._stack, self.now.give, self._driver, damping)
-        _, _, longest = self._direction(system, 0.0, 0.0)
-        reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
-        da, du, longest = self._direction(system, reached**3 * self._complementarity / parts.x.size, 1.0)
-        length = min(_TO_BOUNDARY * longest, 1.0)
+        mean = self._complementarity / parts.x.size
+        if cautious:
+            da, du, longest = self._direction(system, _CAUTIOUS_AIM * mean, 0.0)
+        else:
+            _, _, longest = self._direction(system, 0.0, 0.0)
+            reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
+            da, du, longest = self._direction(system, reached**3 * mean, 1.0)
+        length = min((_CAUTIOUS_REACH if cautious else _TO_BOUNDARY) * longest, 1.0)
         self._driver.check()
         _move(parts, length)
         a = self.now.a + length * da

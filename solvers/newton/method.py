@@ -21,6 +21,7 @@ from solvers.problem import Problem
 from solvers.stopping import Stop
 from solvers.trace import StepKind
 
+_DOUBT = 2  # iterations without progress, after which the steps turn cautious
 _PATIENCE = 8  # iterations without progress, after which only rounding error is left
 
 
@@ -83,7 +84,7 @@ class Newton(Method):
                     return lowest._replace(u=closest.u), Stop.BREAKDOWN
                 if interior.iterations == self.maxitn:
                     return lowest, Stop.ITERATION_LIMIT
-                interior.advance()
+                interior.advance(cautious=idle >= _DOUBT)
                 now = interior.now
                 if math.isfinite(now.objective):
                     _record(driver, StepKind.ITERATION, stack, interior)

@@ -133,3 +133,10 @@ def test_a_run_stopped_at_once_gives_its_start(method):
 def test_sizes_that_would_overflow_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         solvers.fit(**{"X": [1, 2, 4], "y": [1, 3, 4]} | arguments, p=2)
+
+
+def test_bold_steps_do_not_cycle():
+    """The minimum is the shortest a with x·a = −13."""
+    x = [1, 2, 1, 1, 0, 2, 2, 2, 0, 2, 2, 2]
+    fit = solvers.fit([x], [-13], "newton", tau=0.05, lam=5, q=2, weights=[3], intercept=False)
+    assert fit.optimal and fit.objective == pytest.approx(5 * 13**2 / np.dot(x, x))
