@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 import solvers
@@ -21,11 +20,10 @@ from ralg_gui.model.spec import default_spec
 from ralg_gui.tables.table import Table
 from solvers.methods import METHODS
 from solvers.samples import Recipe
-from tests.benchmarks.harness import best_time, duration, print_table
+from tests.benchmarks.harness import SIZES, best_time, duration, print_table, write_sample
 from tests.standalone import SCRATCH, start_app
 from tests.user import LEFT
 
-SIZES = [(100, 2), (10_000, 20), (10_000, 200), (1_000_000, 2), (1_000_000, 20)]
 MEMORY_MARKS = (100, 200, 300, 400, 500)
 PAGES = ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Predict", "Solve"]
 
@@ -51,11 +49,8 @@ def timed(job):
 
 def job_rows(user):
     def go_through(n, m):
-        sample = Recipe(rows=n, predictors=m - 1, noise="student", seed=n + m).draw()
         path = Path(SCRATCH.name) / "sample.csv"
-        pd.DataFrame(np.column_stack([sample.X, sample.y])).add_prefix("c").to_csv(
-            path, index=False, float_format="%.6g"
-        )
+        write_sample(n, m, path)
         jobs = {"Open": lambda: user.open(path), "Run, with statistics": lambda: user.command("Run")}
         jobs |= {f"{page} page": lambda page=page: user.page(page) for page in PAGES}
         jobs["Exclude a row"] = lambda: (user.session.exclude({3}), user.settle())

@@ -5,6 +5,13 @@ import shutil
 import subprocess
 import time
 
+import numpy as np
+import pandas as pd
+
+from solvers.samples import Recipe
+
+SIZES = [(100, 2), (10_000, 20), (10_000, 200), (1_000_000, 2), (1_000_000, 20)]
+
 
 def best_time(work, seconds=0.5):
     """The least time of several calls, and the result. A first call that is quick counts as a warm-up."""
@@ -14,6 +21,14 @@ def best_time(work, seconds=0.5):
         result = work()
         times.append(time.perf_counter() - began)
     return min(times), result
+
+
+def write_sample(n, m, path):
+    """A CSV file for a model with m coefficients, with heavy tails and outliers."""
+    sample = Recipe(rows=n, predictors=m - 1, noise="student", seed=n + m).draw()
+    frame = pd.DataFrame(np.column_stack([sample.X, sample.y])).add_prefix("c")
+    frame.to_csv(path, index=False, float_format="%.6g")
+    return sample
 
 
 def duration(seconds):
