@@ -108,7 +108,9 @@ class TickedAxis(pg.AxisItem):
             return [(1.0, [])]
         gap = (30 if self.orientation != "bottom" else 70) * self._look.scale
         for _ in range(4):
-            spacing, values = self._spaced(low, high, max(pixels / gap, 3.5 if pixels > 2 * gap else 1.5))
+            spacing, values = self._spaced(
+                low, high, min(max(pixels / gap, 3.5 if pixels > 2 * gap else 1.5), 8)
+            )
             longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
             if self.orientation != "bottom" or len(values) * (longest + 2) * 7 * self._look.scale < pixels:
                 break

@@ -52,6 +52,8 @@ class Canvas(pg.GraphicsView):
         self._redraw.timeout.connect(self.draw)
         self._lay_out()
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        # With less, an axis that moves leaves traces of its labels.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumSize(180, 130)
         self.setAcceptDrops(False)
         CURRENT.changed.connect(self.refresh)
