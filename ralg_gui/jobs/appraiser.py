@@ -1,13 +1,13 @@
 """Works out the statistics of the run on show, in the background, once its coefficients are on screen."""
 
 from PySide6.QtCore import QObject
-from solvers.statistics.inference import InferenceOptions, is_quick
 
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.run import Run, with_comparison, with_inference, with_ranges
 from solvers.driver import Driver
+from solvers.statistics.inference import InferenceOptions, is_quick
 
 
 class Appraiser(QObject):

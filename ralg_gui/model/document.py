@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from ralg_gui.model.design import Regression
 from solvers.auto import Auto
 from solvers.functions import ConvexFunction
-from solvers.statistics.inference import InferenceOptions
-
-from ralg_gui.model.design import Regression
 from solvers.method import Method
+from solvers.statistics.inference import InferenceOptions
 
 Subject = Regression | ConvexFunction
 
