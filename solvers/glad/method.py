@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from solvers.trace import StepKind
 MOST_ROWS = 2_000_000
 MOST_COEFFICIENTS = 100
 MOST_CELLS = 10_000_000
+_QUICK_CELLS = 1_000_000  # preparing more would keep Stop waiting
 MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
@@ -106,7 +108,8 @@ class GladSearch(Method):
         meter = Meter(self.budget * 1e6 if _is_thorough(self) else math.inf, driver)
         run: _Run | None = None
         try:
-            run = _Run(problem, meter)
+            prepare = partial(_Run, problem, meter)
+            run = driver.aside(prepare) if problem.X.size > _QUICK_CELLS else prepare()
             exhaustive = self._explore(run, lad.basis, x0)
         except (BudgetSpent, Cancelled) as reason:
             stop = Stop.USER if isinstance(reason, Cancelled) else Stop.WORK_BUDGET
