@@ -24,7 +24,7 @@ from tests.benchmarks.harness import SIZES, best_time, duration, print_table, wr
 from tests.standalone import SCRATCH, start_app
 from tests.user import LEFT
 
-MEMORY_MARKS = (100, 200, 300, 400, 500)
+MEMORY_MARKS = (100, 500, 1_000, 1_500)
 PAGES = ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Predict", "Solve"]
 
 
@@ -121,8 +121,8 @@ def memory_row(user):
     """Resident memory as the runs go by. It reads /proc, so it needs Linux."""
     user.session.open(Document(generate(Recipe(rows=2_000, predictors=4)), solvers.RAlgorithm()))
     sizes = []
-    for count in range(1, 501):
-        user.session.edit_spec("Change τ", criterion=solvers.Criterion(tau=0.25 + count / 1000))
+    for count in range(1, MEMORY_MARKS[-1] + 1):
+        user.session.edit_spec("Change τ", criterion=solvers.Criterion(tau=0.25 + count / 4000))
         user.command("Run")
         if count in MEMORY_MARKS:
             pages = int(Path("/proc/self/statm").read_text().split()[1])
