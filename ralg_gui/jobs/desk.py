@@ -8,7 +8,6 @@ from ralg_gui.jobs.runner import Runner
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.model.document import same_problem
 from ralg_gui.model.run import Run
 
 
@@ -24,7 +23,7 @@ class Desk:
 
     def is_fresh(self, run: Run) -> bool:
         """Whether a run was fitted to the data and the model as they are now."""
-        return same_problem(run.document.subject, self.session.document.subject)
+        return self.session.poses(run.document.subject)
 
     def go_back_to(self, run: Run) -> None:
         """Show a run, with the data and settings that it had."""

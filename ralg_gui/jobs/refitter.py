@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer
 from ralg_gui.jobs.runner import Runner
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
-from ralg_gui.model.document import Document, same_problem
+from ralg_gui.model.document import Document
 
 QUICK_SECONDS = 0.5
 _REST_MILLISECONDS = 150
@@ -24,8 +24,11 @@ class Refitter(QObject):
     def _follow(self) -> None:
         """Called before each edit of a drag."""
         run, live = self._runs.current, self._runner.live
-        is_fresh = run is not None and same_problem(run.document.subject, self._session.document.subject)
-        is_quick = run is not None and is_fresh and run.result.seconds < QUICK_SECONDS
+        is_quick = (
+            run is not None
+            and self._session.poses(run.document.subject)
+            and run.result.seconds < QUICK_SECONDS
+        )
         if is_quick or self._rest.isActive() or (live is not None and live.document is self._own):
             self._rest.start()
 

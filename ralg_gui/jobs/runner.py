@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.document import Document, same_problem
+from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
 from solvers.driver import Driver
 from solvers.method import Method
@@ -127,9 +127,7 @@ class Runner(QObject):
             self.progressed.emit()
 
     def _follow_document(self) -> None:
-        if self.live is not None and not same_problem(
-            self.live.document.subject, self._session.document.subject
-        ):
+        if self.live is not None and not self._session.poses(self.live.document.subject):
             self.stop()
         if self.refusal is not None:
             self.refusal = None

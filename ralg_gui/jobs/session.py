@@ -44,9 +44,11 @@ class Session(QObject):
     def design(self) -> Design | None:
         """The scene's design, if it is up to date with the document."""
         scene = self.scene
-        return (
-            scene.design if scene is not None and same_problem(scene.subject, self.document.subject) else None
-        )
+        return scene.design if scene is not None and self.poses(scene.subject) else None
+
+    def poses(self, subject: Subject | None) -> bool:
+        """Whether the document, as it is now, poses the same problem as this subject."""
+        return same_problem(subject, self.document.subject)
 
     def open(self, document: Document) -> None:
         self.history.clear()

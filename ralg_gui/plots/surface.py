@@ -134,13 +134,10 @@ def _curve_marks(stage: Stage, terrain: Terrain) -> list[Mark]:
 
 def star(x: ArrayLike, y: ArrayLike, stage: Stage) -> Points:
     """On the stage's best point."""
-    label = (
-        "minimum"
-        if stage.design is None
-        else "optimum"
-        if stage.best and stage.best.optimal
-        else "best found"
-    )
+    if stage.design is None:
+        label = "minimum"
+    else:
+        label = "optimum" if stage.best and stage.best.optimal else "best found"
     return Points(x, y, 17, "star", label=label, framed=False)
 
 
