@@ -24,8 +24,8 @@ class Caption(pg.GraphicsWidget):
         self.setMinimumWidth(0)
 
     def describe(self, picture: Picture, look: Look) -> None:
-        labelled = {mark.label: mark for mark in picture.marks if mark.label}
-        entries = [_entry(label, mark, look) for label, mark in labelled.items()]
+        labelled = {(mark.label, mark.colour): mark for mark in picture.marks if mark.label}
+        entries = [_entry(label, mark, look) for (label, _), mark in labelled.items()]
         if picture.note:
             note = _unbroken(picture.note) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
             entries.append(_coloured(note, look.colour(Ink.MUTED)))

@@ -48,7 +48,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self.table = self.new_table(
             lambda found: outlier_grid(found, self.ranking.value, self.session.selected_row)
         )
-        top = splitter("diagnostics-top", Qt.Orientation.Horizontal, (self.residuals, 3), (self.table, 2))
+        top = splitter("diagnostics-top", Qt.Orientation.Horizontal, (self.residuals, 1), (self.table, 1))
         small = ((each, 1) for each in (self.histogram, self.qq, self.leverage))
         bottom = splitter("diagnostics-bottom", Qt.Orientation.Horizontal, *small)
         label = PlainLabel("Residuals against", wrap=False)
