@@ -17,7 +17,7 @@ from solvers.driver import Cancelled, Driver
 from solvers.methods import METHODS
 from tests.projects import full_project, members_of, mutate, npy, plain, traced, write_members
 
-SAMPLE = Path(__file__).parents[3] / "data" / "version-1.ralg"
+SAMPLE = Path(__file__).parents[3] / "data" / "released" / "harvest.ralg"
 
 
 @pytest.fixture(scope="module")
