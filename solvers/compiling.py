@@ -7,13 +7,15 @@ import kernels and constants by name (`from solvers.x import y`), at the top of 
 
 import functools
 import hashlib
+import pickle
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
-from numba.core import caching, codegen, compiler
+from numba.core import caching, codegen, compiler, serialize
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
@@ -21,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Lets sums vectorise, without assuming that NaN and infinity never occur.
 _REORDERING = {"reassoc", "contract", "nsz"}
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @functools.cache
@@ -36,25 +39,41 @@ def _fingerprint(module_name: str) -> str:
     return digest.hexdigest()[:16]
 
 
-class _Locator(caching.UserWideCacheLocator):
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        super().__init__(function, file)
+class _Cache(caching.NullCache):
+    """A file for each signature of a kernel. It only saves time, so none of its faults is an error.
+
+    numba's own fails for good on a truncated file, on a full disk and with no writable folder.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
         root = Path(numba.config.CACHE_DIR or user_cache_path("ralg-gui") / "kernels")
-        self._cache_path = str(root / f"{function.__module__}-{_fingerprint(function.__module__)}")
-
-
-class _CacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator, caching.InTreeCacheLocator)
-
-
-class _Cache(caching.FunctionCache):
-    _impl_class = _CacheImpl
+        self._folder = root / f"{function.__module__}-{_fingerprint(function.__module__)}"
+        self._name = function.__name__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """As numba's, but without setting up the compiler, which is slow and imports SciPy."""
+        """None has the kernel compiled. Unlike numba's, this does not set up the compiler, which is slow."""
+        try:
+            stored = self._path(signature, context.codegen()).read_bytes()
+        except OSError:
+            return None
+        checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if checksum != hashlib.sha256(code).digest():
+            return None
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+        return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """A write that is cut short, or is mixed with another process's, fails the checksum."""
+        if compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
+            return
+        code = serialize.dumps(compiled._reduce())
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._path(signature, compiled.codegen).write_bytes(hashlib.sha256(code).digest() + code)
+
+    def _path(self, signature: Any, generator: Any) -> Path:
+        key = signature, generator.magic_tuple(), numba.__version__, sys.implementation.cache_tag
+        return self._folder / f"{self._name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel"
 
 
 class _InnerLibrary(codegen.JITCodeLibrary):

@@ -10,17 +10,44 @@ CALLER = HEAD + "from callee import value\n@kernel\ndef twice():\n    return 2 *
 PROBE = "from caller import twice; print(twice(), len(twice.stats.cache_hits))"
 
 
-@pytest.mark.parametrize("decorator", ["kernel", "kernel(inner=True)"])
-def test_the_cache_serves_until_a_called_kernel_changes(tmp_path, decorator):
+@pytest.fixture
+def run(tmp_path):
+    """Calls a kernel in a new process, and gives its value and whether it came from the cache."""
     paths = os.pathsep.join([str(tmp_path), str(Path(__file__).parents[2])])
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": paths}
-
-    def run(value):
-        (tmp_path / "callee.py").write_text(f"{HEAD}@{decorator}\ndef value():\n    return {value}\n")
-        return subprocess.check_output([sys.executable, "-c", PROBE], env=environment, text=True).split()
-
     (tmp_path / "caller.py").write_text(CALLER)
-    assert [run(1), run(1), run(50)] == [["2", "0"], ["2", "1"], ["100", "0"]]
+
+    def run(value=1, decorator="kernel", prelude=""):
+        (tmp_path / "callee.py").write_text(f"{HEAD}@{decorator}\ndef value():\n    return {value}\n")
+        command = [sys.executable, "-B", "-c", prelude + PROBE]
+        return subprocess.check_output(command, env=environment, text=True).split()
+
+    return run
+
+
+@pytest.mark.parametrize("decorator", ["kernel", "kernel(inner=True)"])
+def test_the_cache_serves_until_a_called_kernel_changes(run, decorator):
+    assert [run(value, decorator) for value in (1, 1, 50)] == [["2", "0"], ["2", "1"], ["100", "0"]]
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(run, tmp_path):
+    run()
+    for damage in (lambda code: code[: len(code) // 2], lambda code: code[:900] + bytes(900) + code[1800:]):
+        for path in (tmp_path / "cache").glob("*/*"):
+            path.write_bytes(damage(path.read_bytes()))
+        assert run() == ["2", "0"]
+    assert run() == ["2", "1"]
+
+
+def test_kernels_run_with_no_folder_to_write_in(run, tmp_path):
+    (tmp_path / "cache").write_text("a file is in the way")
+    assert run() == ["2", "0"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="fills the disk through a resource limit")
+def test_kernels_run_on_a_full_disk_and_after_it(run):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)); "
+    assert [run(prelude=full), run()] == [["2", "0"], ["2", "0"]]
 
 
 def test_a_cached_fit_does_not_set_up_the_compiler():
