@@ -11,23 +11,22 @@ from ralg_gui.model.timing import NO_ROW, earlier_rows
 from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Floats, Ints
+from solvers.errors import Refusal
 
+INTERCEPT = "Intercept"
 MAX_COEFFICIENTS = 10_000
 MAX_CELLS = 1_000_000_000
 _BLOCK_CELLS = 50_000  # rows are copied in blocks that stay in the cache
+
+Parts = tuple[tuple[Factor, str | None], ...]
 
 
 @dataclass(frozen=True)
 class Regressor:
     """One column of X: a product of numbers and, where a level is given, of indicators."""
 
-    parts: tuple[tuple[Factor, str | None], ...]
-
-    @property
-    def name(self) -> str:
-        return " × ".join(
-            factor.name if level is None else f"{factor.name}: {level}" for factor, level in self.parts
-        )
+    parts: Parts
+    name: str  # no other coefficient of the model has it
 
 
 def cells(table: Table, factor: Factor) -> Floats:
@@ -47,13 +46,13 @@ def values_of(table: Table, factor: Factor, rows: Ints) -> Floats:
     if factor.transform is Transform.NONE:
         return values
     if table[factor.column].kind is not Kind.NUMBER:
-        raise ValueError(f"{factor.name} needs a column of numbers, and “{factor.column}” is not one.")
+        raise Refusal(f"{factor.name} needs a column of numbers, and “{factor.column}” is not one.")
     if factor.transform is Transform.SQUARE:
         return values**2
     bad = np.flatnonzero(values <= 0)
     if bad.size:
         row = earlier_rows(table, factor.lag)[rows[bad[0]]] if factor.lag else rows[bad[0]]
-        raise ValueError(
+        raise Refusal(
             f"{factor.name} is undefined in row {table.row_numbers[row]}, where “{factor.column}” is "
             f"{number(values[bad[0]])}. Exclude such rows, or do without the logarithm."
         )
@@ -70,9 +69,7 @@ def levels_in(table: Table, spec: Spec, rows: Ints) -> dict[Factor, tuple[str, .
             levels = [column.levels[code] for code in present.tolist()]
             base = dict(spec.bases).get(factor.column, levels[0])
             if base not in levels:
-                raise ValueError(
-                    f"The base level “{base}” of “{factor.column}” is not among {listed(levels)}."
-                )
+                raise Refusal(f"The base level “{base}” of “{factor.column}” is not among {listed(levels)}.")
             found[factor] = (base, *(level for level in levels if level != base))
     return found
 
@@ -82,7 +79,7 @@ def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regr
     covered: set[frozenset[Factor]] = {frozenset(term.factors) for term in spec.terms}
     if spec.intercept:
         covered.add(frozenset())
-    coded: list[Regressor] = []
+    coded: list[Parts] = []
     for term in spec.terms:
         choices: list[Sequence[str | None]] = []
         for factor in term.factors:
@@ -91,16 +88,30 @@ def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regr
             if factor in levels:
                 covered.add(rest)
         _check_count(term, len(coded) + int(np.prod([len(each) for each in choices], dtype=float)))
-        coded += [
-            Regressor(tuple(zip(term.factors, each, strict=True))) for each in itertools.product(*choices)
-        ]
-    return tuple(coded)
+        coded += [tuple(zip(term.factors, each, strict=True)) for each in itertools.product(*choices)]
+    return _named(coded)
+
+
+def _named(coded: Sequence[Parts]) -> tuple[Regressor, ...]:
+    """A column of the file may be called Intercept or log(x). It then gives way, as "Intercept (column)"."""
+    names, taken = {}, {INTERCEPT}
+    for parts in sorted(
+        dict.fromkeys(coded), key=lambda parts: parts == ((Factor(parts[0][0].column), None),)
+    ):
+        name = " × ".join(
+            factor.name if level is None else f"{factor.name}: {level}" for factor, level in parts
+        )
+        while name in taken:
+            name += " (column)"
+        names[parts] = name
+        taken.add(name)
+    return tuple(Regressor(parts, names[parts]) for parts in coded)
 
 
 def matrix(table: Table, coded: Sequence[Regressor], rows: Ints) -> Floats:
     """X for these rows. A missing number gives NaN; a missing or unknown level gives zeros."""
     if len(rows) * len(coded) > MAX_CELLS:
-        raise ValueError(
+        raise Refusal(
             f"{len(rows):,} rows × {len(coded):,} coefficients is past the limit of {MAX_CELLS:,} cells."
         )
     factors = {factor for regressor in coded for factor, _ in regressor.parts}
@@ -127,6 +138,6 @@ def matrix(table: Table, coded: Sequence[Regressor], rows: Ints) -> Floats:
 
 def _check_count(term: Term, count: int) -> None:
     if count > MAX_COEFFICIENTS:
-        raise ValueError(
+        raise Refusal(
             f"With {term.name} the model has {count:,} coefficients; the limit is {MAX_COEFFICIENTS:,}."
         )

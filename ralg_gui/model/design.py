@@ -13,9 +13,8 @@ from ralg_gui.model.timing import time_order, uneven_dates_note
 from ralg_gui.model.wording import number
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Floats, Ints
+from solvers.errors import Refusal
 from solvers.problem import Problem
-
-INTERCEPT = "Intercept"
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Design:
     @property
     def names(self) -> list[str]:
         """One for each coefficient."""
-        return [INTERCEPT] * self.spec.intercept + [regressor.name for regressor in self.regressors]
+        return [coding.INTERCEPT] * self.spec.intercept + [regressor.name for regressor in self.regressors]
 
     @property
     def main_slope(self) -> int:
@@ -58,7 +57,7 @@ class Design:
 
 
 def build_design(regression: Regression, earlier: Design | None = None) -> Design:
-    """Raises ValueError if there is nothing to fit. Shares `earlier`'s arrays where it can."""
+    """Raises Refusal if there is nothing to fit. Shares `earlier`'s arrays where it can."""
     dataset, spec = regression.dataset, regression.spec
     if (
         earlier
@@ -75,7 +74,7 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
     order = time_order(table) if spec.has_lags else np.arange(len(table))
     rows = order[screening.usable[order]]
     if len(rows) == 0:
-        raise ValueError(f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
+        raise Refusal(f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
     levels = coding.levels_in(table, spec, rows)
     regressors = coding.regressors(spec, levels)
     problem = Problem.of(
@@ -93,12 +92,12 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
 def _check_kinds(table: Table, spec: Spec) -> None:
     for role, name in (("response", spec.response.column), ("weights", spec.weights)):
         if name is not None and (kind := column_named(table, name).kind) is not Kind.NUMBER:
-            raise ValueError(f"The {role} must be numbers, but “{name}” is a {kind} column.")
+            raise Refusal(f"The {role} must be numbers, but “{name}” is a {kind} column.")
     for factor in spec.predictors:
         if column_named(table, factor.column).kind is Kind.LABEL:
-            raise ValueError(f"“{factor.column}” holds labels. Make it a category to use it as a predictor.")
+            raise Refusal(f"“{factor.column}” holds labels. Make it a category to use it as a predictor.")
         if factor.column == spec.response.column and not factor.lag:
-            raise ValueError(f"“{factor.column}” is the response, so it cannot be a predictor too.")
+            raise Refusal(f"“{factor.column}” is the response, so it cannot be a predictor too.")
 
 
 def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
@@ -107,7 +106,7 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
     weights = table[spec.weights].values[rows]
     if (weights < 0).any():
         first = int(np.argmax(weights < 0))
-        raise ValueError(
+        raise Refusal(
             f"The weight “{spec.weights}” is {number(weights[first])} "
             f"in row {table.row_numbers[rows[first]]}. Weights cannot be negative."
         )

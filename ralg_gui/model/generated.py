@@ -1,7 +1,8 @@
 """A generated sample as data with its model set."""
 
+from ralg_gui.model.coding import INTERCEPT
 from ralg_gui.model.dataset import Dataset
-from ralg_gui.model.design import INTERCEPT, Regression
+from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Spec, Term
 from ralg_gui.model.wording import counted
 from ralg_gui.tables.table import Table

@@ -5,18 +5,19 @@ import pytest
 
 from ralg_gui.model.analysis import terms
 from ralg_gui.model.analysis.answers import NewFile, answers_finding, answers_grid, file_request
-from ralg_gui.model.analysis.comparison import comparison_request
+from ralg_gui.model.analysis.comparison import comparison_request, estimate
 from ralg_gui.model.analysis.diagnosis import histogram
 from ralg_gui.model.analysis.fan import fan_along
 from ralg_gui.model.analysis.prediction import model_request
 from ralg_gui.model.analysis.quantiles import parse_taus, quantiles_request
-from ralg_gui.model.design import build_design
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
 from ralg_gui.model.run import perform
-from ralg_gui.model.spec import Factor, Spec
+from ralg_gui.model.spec import Factor, Spec, Term, Transform
 from ralg_gui.tables.editing import with_cell, with_kind
-from ralg_gui.tables.table import Kind
+from ralg_gui.tables.table import Kind, Table
 from solvers.driver import Driver
 from solvers.statistics.inference import DEFAULTS
 from solvers.statistics.prediction import PredictionOptions
@@ -153,3 +154,15 @@ def test_a_lag_comes_from_its_own_column_or_from_the_row_before(tmp_path, text, 
     a, table, _ = predicted(edited("nile"), tmp_path, text)
     expected = a["Intercept"] + a["volume[t−1]"] * np.array(lags)
     assert table["Predicted volume"] == pytest.approx(expected, nan_ok=True)
+
+
+def test_columns_named_like_other_coefficients_keep_their_own_rows():
+    x = np.arange(1.0, 9)
+    columns = {"Intercept": x % 3, "log(x)": x % 2, "x": x, "y": 5 + 2 * (x % 3) + 7 * (x % 2) - np.log(x)}
+    spec = Spec(Factor("y"), (Term.of("Intercept"), Term.of("log(x)"), Term.of("x", Transform.LOG)))
+    run = perform(Document(Regression(Dataset("", Table.of_numbers(columns)), spec)), Driver())
+    comparison = comparison_request([run]).work(Driver())
+    estimates = {term: estimate(comparison.entrants[0], term, "point") for term in comparison.terms}
+    assert estimates == pytest.approx(
+        {"Intercept": 5, "Intercept (column)": 2, "log(x) (column)": 7, "log(x)": -1}
+    )
