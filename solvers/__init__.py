@@ -1,7 +1,9 @@
 """Robust regression and non-smooth minimisation: arrays in, proved results out."""
 
 from solvers.auto import Auto
+from solvers.baselines import GradientProjection, SimplexDual, SimplexPrimal
 from solvers.criterion import Criterion
+from solvers.errors import Refusal
 from solvers.fitting import fit, solve
 from solvers.glad import GladSearch
 from solvers.minimizing import minimize
@@ -17,6 +19,7 @@ __all__ = [
     "Criterion",
     "Fit",
     "GladSearch",
+    "GradientProjection",
     "LeastSquares",
     "Minimum",
     "Newton",
@@ -25,6 +28,9 @@ __all__ = [
     "NodalGradient",
     "Problem",
     "RAlgorithm",
+    "Refusal",
+    "SimplexDual",
+    "SimplexPrimal",
     "Subgradient",
     "coefficient_ranges",
     "fit",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from solvers.errors import Refusal
 from solvers.parameters import Settings, parameter
 
 RHO_CHOICES = {"arctan": "arctan t", "sqrt": "√t", "log": "log(1 + t)", "exp": "1 − exp(−t)"}
@@ -54,7 +55,7 @@ class Criterion(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.rho is not None and (self.p, self.tau, self.lam) != (1, 0.5, 0):
-            raise ValueError("Generalised LAD (rho) takes no power p, quantile tau or penalty lam.")
+            raise Refusal("Generalised LAD (rho) takes no power p, quantile tau or penalty lam.")
 
     @property
     def is_convex(self) -> bool:

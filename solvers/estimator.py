@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from solvers.arrays import Floats
 from solvers.fitting import fit
+from solvers.inputs import check_same_rows, floats
 from solvers.method import Method
 
 
@@ -38,7 +39,8 @@ class RobustRegressor(RegressorMixin, BaseEstimator):
         self.fit_intercept, self.standardize, self.method = fit_intercept, standardize, method
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "RobustRegressor":
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        check_same_rows(X=X, y=y, sample_weight=sample_weight)
+        X, y = validate_data(self, _unmasked("X", X), _unmasked("y", y), dtype=np.float64, y_numeric=True)
         settings = self.get_params(deep=False)
         result = fit(X, y, weights=sample_weight, intercept=settings.pop("fit_intercept"), **settings)
         if result.criterion.is_convex and not result.optimal:
@@ -50,4 +52,10 @@ class RobustRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_ + self.intercept_
+        checked = validate_data(self, _unmasked("X", X), dtype=np.float64, reset=False)
+        return floats("X", checked) @ self.coef_ + self.intercept_
+
+
+def _unmasked(name: str, values: ArrayLike) -> ArrayLike:
+    """scikit-learn would drop a mask, and use the values under it."""
+    return floats(name, values) if np.ma.isMaskedArray(values) else values

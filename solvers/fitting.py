@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.glad.scale import with_robust_scale
 from solvers.method import Method
 from solvers.methods import method_named
@@ -37,7 +38,7 @@ def fit(
 
     `Criterion` says what p, tau, lam, q, rho, rho_scale and standardize mean. `method` is a name, or
     a method with its parameters. `x0` is a starting point, with the intercept first. `trace` keeps
-    the steps in `Fit.trace`. Bad input raises a ValueError.
+    the steps in `Fit.trace`. Bad input raises `Refusal`, a ValueError.
     """
     criterion = Criterion(p, tau, lam, q, standardize, rho, rho_scale)
     problem = Problem.of(X, y, criterion, weights=weights, intercept=intercept)
@@ -52,7 +53,7 @@ def solve(
     began = time.perf_counter()
     method, driver = _resolved(method, problem), driver or Driver()
     if refusal := method.refusal(problem.criterion):
-        raise ValueError(refusal)
+        raise Refusal(refusal)
     method.check_size(problem.n, problem.m)
     if problem.criterion.is_piecewise_linear:  # whatever the method, the proof needs a node
         check_node_size(problem.n, problem.m)

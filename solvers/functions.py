@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
+from solvers.errors import Refusal
 from solvers.parameters import Settings, parameter
 
 
@@ -93,9 +94,7 @@ class ConvexFunction(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if _is_ravine(self) and self.steepness ** (self.dimension - 1) > 1e50:
-            raise ValueError(
-                "This ravine is too narrow to compute with. Lower the steepness or the dimension."
-            )
+            raise Refusal("This ravine is too narrow to compute with. Lower the steepness or the dimension.")
 
     @cached_property
     def _definition(self) -> Definition:
@@ -140,7 +139,7 @@ class ConvexFunction(Settings):
     def _checked(self, points: object) -> Floats:
         rows = np.asarray(points, dtype=float)
         if rows.shape[1:] != (self.size,):
-            raise ValueError(
+            raise Refusal(
                 f"{self.title} takes points of {self.size} variables, not of shape {rows.shape[1:]}."
             )
         return rows

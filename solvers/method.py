@@ -54,7 +54,7 @@ class Method(Settings, ABC):
         """Why this method cannot minimise the criterion, with the way out; None if it can."""
 
     def check_size(self, n: int, m: int) -> None:
-        """Raise ValueError, before anything is allocated, if the problem is past this method's limits."""
+        """Raise Refusal, before anything is allocated, if the problem is past this method's limits."""
 
     def resolved(self, problem: Problem) -> "Method":
         """The method that will really run; only `auto` answers with another."""

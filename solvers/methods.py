@@ -4,6 +4,7 @@ import functools
 
 from solvers import baselines, glad, newton, nodal, ralg
 from solvers.auto import Auto
+from solvers.errors import Refusal
 from solvers.method import Method
 
 METHODS: dict[str, type[Method]] = {Auto.name: Auto} | {
@@ -15,5 +16,5 @@ METHODS: dict[str, type[Method]] = {Auto.name: Auto} | {
 def method_named(name: str) -> Method:
     """The method with its default parameters."""
     if name not in METHODS:
-        raise ValueError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+        raise Refusal(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
     return METHODS[name]()

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.errors import Refusal
+from solvers.inputs import floats
 from solvers.method import Method
 from solvers.methods import method_named
 from solvers.ralg import RAlgorithm, SubgradientMethod
@@ -33,7 +35,7 @@ def minimize(
     """
     method = method_named(method) if isinstance(method, str) else method
     if not isinstance(method, SubgradientMethod):
-        raise ValueError(
+        raise Refusal(
             "Only the methods 'r-algorithm' and 'subgradient' can minimise a function without data."
         )
     start = _checked_start(x0)
@@ -58,14 +60,11 @@ def minimize(
 
 
 def _checked_start(x0: ArrayLike) -> Floats:
-    try:
-        start = np.array(x0, dtype=float, ndmin=1)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"x0 must hold numbers only: {error}") from error
+    start = floats("x0", x0, finite=False).copy()
     if start.ndim != 1 or start.size == 0:
-        raise ValueError(f"x0 must be a vector with one value for each variable; its shape is {start.shape}.")
+        raise Refusal(f"x0 must be a vector with one value for each variable; its shape is {start.shape}.")
     if not np.isfinite(start).all():
-        raise ValueError(f"x0 is {_brief(start)}; every value must be finite.")
+        raise Refusal(f"x0 is {_brief(start)}; every value must be finite.")
     return start
 
 
@@ -75,11 +74,11 @@ def _evaluate(fun: Function, x: Floats) -> tuple[float, Floats]:
         value, subgradient = answer
         f, g = float(np.asarray(value).item()), np.array(subgradient, dtype=float, ndmin=1)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"fun must return a number and a subgradient, as a pair: {error}") from error
+        raise Refusal(f"fun must return a number and a subgradient, as a pair: {error}") from error
     if g.shape != x.shape:
-        raise ValueError(f"fun must return a subgradient of shape {x.shape}, like x, not {g.shape}.")
+        raise Refusal(f"fun must return a subgradient of shape {x.shape}, like x, not {g.shape}.")
     if not (math.isfinite(f) and np.isfinite(g).all()):
-        raise ValueError(
+        raise Refusal(
             f"At x = {_brief(x)}, fun returned f = {f:g} and the subgradient {_brief(g)}. "
             "Both must be finite everywhere; use a penalty in place of a bound."
         )

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
+from solvers.errors import Refusal
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -48,7 +50,7 @@ class Parameter:
         if value is None and self.none_means is not None:
             return None
         if not self._accepts(value):
-            raise ValueError(f"{name} must be {self.allowed}, not {value!r}.")
+            raise Refusal(f"{name} must be {self.allowed}, not {value!r}.")
         return self.kind(value)
 
     def _accepts(self, value: Any) -> bool:

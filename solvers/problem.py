@@ -3,7 +3,6 @@
 A *point* is a vector of all m coefficients in the user's units, the intercept first if there is one.
 """
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +11,8 @@ from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
+from solvers.errors import Refusal
+from solvers.inputs import check_same_rows, floats
 from solvers.loss import RHO_CODES, Loss, total_loss
 
 BLOCK_CELLS = 2**16
@@ -37,19 +38,20 @@ class Problem:
         weights: ArrayLike | None = None,
         intercept: bool = True,
     ) -> "Problem":
-        response, columns = _finite("y", y), _finite("X", X)
+        check_same_rows(X=X, y=y, weights=weights)
+        response, columns = floats("y", y), floats("X", X)
         if columns.ndim == 1:
             columns = columns[:, None]
         if response.ndim != 1 or columns.ndim != 2:
-            raise ValueError(
+            raise Refusal(
                 f"X must be a matrix and y a vector; their shapes are {columns.shape} and {response.shape}."
             )
         if len(columns) != len(response):
-            raise ValueError(f"X has {len(columns)} rows but y has {len(response)}.")
+            raise Refusal(f"X has {len(columns)} rows but y has {len(response)}.")
         if len(response) == 0:
-            raise ValueError("There are no rows to fit.")
+            raise Refusal("There are no rows to fit.")
         if columns.shape[1] == 0 and not intercept:
-            raise ValueError("There is nothing to fit: no predictors and no intercept.")
+            raise Refusal("There is nothing to fit: no predictors and no intercept.")
         return cls(
             columns, response, _weights(weights, len(response)), bool(intercept), criterion or Criterion()
         )
@@ -88,12 +90,10 @@ class Problem:
 
     def checked_point(self, name: str, values: ArrayLike) -> Floats:
         """A copy of a point that the user gave."""
-        point = _finite(name, values).copy()
+        point = floats(name, values).copy()
         if point.shape != (self.m,):
             order = ", the intercept first" if self.intercept else ""
-            raise ValueError(
-                f"{name} must hold the {self.m} coefficients{order}; its shape is {point.shape}."
-            )
+            raise Refusal(f"{name} must hold the {self.m} coefficients{order}; its shape is {point.shape}.")
         return point
 
     def design(self, rows: ArrayLike | slice = slice(None)) -> Floats:
@@ -130,30 +130,14 @@ def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:
     return [slice(start, min(start + step, len(X))) for start in range(0, len(X), step)]
 
 
-def _finite(name: str, values: ArrayLike) -> Floats:
-    try:
-        array = np.ascontiguousarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold numbers only: {error}") from error
-    # The sum of squares is the quick test, but it can overflow.
-    if not (math.isfinite(np.vdot(array, array)) or np.isfinite(array).all()):
-        where = np.argwhere(~np.isfinite(array))[0]
-        raise ValueError(
-            f"{name}[{', '.join(map(str, where))}] is {array[tuple(where)]}; every value must be finite."
-        )
-    return array if array.flags.writeable else array.copy()  # or every kernel would compile a second time
-
-
 def _weights(weights: ArrayLike | None, n: int) -> Floats:
     if weights is None:
         return np.ones(n)
-    checked = _finite("weights", weights)
+    checked = floats("weights", weights)
     if checked.shape != (n,):
-        raise ValueError(
-            f"weights must have one value for each of the {n} rows; its shape is {checked.shape}."
-        )
+        raise Refusal(f"weights must have one value for each of the {n} rows; its shape is {checked.shape}.")
     if checked.min() < 0:
-        raise ValueError(f"weights[{checked.argmin()}] is {checked.min():g}; weights cannot be negative.")
+        raise Refusal(f"weights[{checked.argmin()}] is {checked.min():g}; weights cannot be negative.")
     if checked.max() == 0:
-        raise ValueError("Every weight is zero, so there are no rows to fit.")
+        raise Refusal("Every weight is zero, so there are no rows to fit.")
     return checked

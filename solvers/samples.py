@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats
 from solvers.compiling import kernel
+from solvers.errors import Refusal
 from solvers.parameters import Settings, parameter
 
 MAX_ROWS = 5_000_000
@@ -115,7 +116,7 @@ class Recipe(Settings):
 
     def _regression(self, random: "np.random.Generator") -> Sample:
         if self.rows * self.predictors > MAX_CELLS:
-            raise ValueError(
+            raise Refusal(
                 f"{self.rows:,} rows of {self.predictors:,} predictors are more than the {MAX_CELLS:,} "
                 "values that can be generated. Ask for fewer rows or predictors."
             )

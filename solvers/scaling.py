@@ -14,6 +14,7 @@ from solvers.arrays import EPSILON, Bools, Floats, Ints
 from solvers.columns import centre_rows, dot, subtract
 from solvers.compiling import kernel
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.problem import Problem, row_blocks
 
 # A column is redundant if earlier ones give it to 12 digits of their spread, or 14 of their size.
@@ -184,9 +185,7 @@ def _factor_with_rare_rows(problem: Problem, rows: Ints, centre: Floats, driver:
         if factors.rank == problem.m:
             return factors
         if not np.isfinite(factors.noise).all():
-            raise ValueError(
-                "The predictors differ in size by more than numbers can hold. Change their units."
-            )
+            raise Refusal("The predictors differ in size by more than numbers can hold. Change their units.")
         if len(rows) == problem.n:
             return factors
         grown = np.union1d(rows, _witnesses(problem, centre, factors, driver))

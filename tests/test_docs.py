@@ -5,8 +5,10 @@ import shlex
 
 import pytest
 
+import solvers
 from ralg_gui.command.main import main
 from ralg_gui.resources import DOCS
+from solvers.methods import METHODS
 
 PAGES = [*sorted(DOCS.rglob("*.md")), DOCS.parent / "README.md"]
 
@@ -40,3 +42,9 @@ def test_every_page_can_be_reached():
     text = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("index.md", "methods.md"))
     pages = {page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md")} - {"index.md"}
     assert {page for page in pages if f"({page})" not in text} == set()
+
+
+def test_solvers_exports_every_method_that_the_manual_lists():
+    text = (DOCS / "python.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\w+)`", re.search(r"The methods' classes are (.*?)\.", text, re.S)[1])
+    assert {getattr(solvers, name) for name in listed} == set(METHODS.values())

@@ -8,6 +8,7 @@ from ralg_gui.model.examples import examples
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
+from solvers.errors import Refusal
 from solvers.methods import METHODS
 from solvers.parameters import Settings
 from solvers.statistics.inference import InferenceOptions
@@ -18,7 +19,7 @@ INFERENCE_OPTIONS = ("level", "replicates", "seed")
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(message)
+        raise Refusal(message)
 
 
 def flag(name: str) -> str:

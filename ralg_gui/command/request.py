@@ -11,6 +11,7 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.spec import Spec, Term, column_named, default_spec
 from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Table
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.methods import method_named
 from solvers.parameters import Parameter
@@ -25,7 +26,7 @@ def requested(source: Dataset | Document, arguments: Namespace) -> Document:
     elif source.regression is not None:
         document, dataset, spec = source, source.regression.dataset, source.regression.spec
     else:
-        raise ValueError("This project minimises a function, so it has no data to fit.")
+        raise Refusal("This project minimises a function, so it has no data to fit.")
     inference = given(arguments, INFERENCE_OPTIONS) | ({"method": arguments.se} if arguments.se else {})
     return replace(
         document,
@@ -63,7 +64,7 @@ def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
     terms = []
     for name, count in pairs:
         if not count.isdecimal() or not 0 < int(count) < len(table):
-            raise ValueError(
+            raise Refusal(
                 f"The lags of “{name}” must be a whole number from 1 to {len(table) - 1:,}, not “{count}”."
             )
         terms += [Term.of(_column(table, name), lag=lag) for lag in range(1, int(count) + 1)]
@@ -80,12 +81,12 @@ def _method(own: Method, arguments: Namespace) -> Method:
     method = own if arguments.method is None else method_named(arguments.method)
     if arguments.published:
         if arguments.method not in (None, RAlgorithm.name):
-            raise ValueError("--published is for the r-algorithm only.")
+            raise Refusal("--published is for the r-algorithm only.")
         method = RAlgorithm.published()
     declared = method.parameters()
     for name, _ in arguments.set:
         if name not in declared:
-            raise ValueError(
+            raise Refusal(
                 f"{method.name} has no parameter “{name}”. It has {listed(list(declared), 20) or 'none'}."
             )
     return replace(method, **{name: _value(text, declared[name]) for name, text in arguments.set})

@@ -13,6 +13,7 @@ from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 
 def load(arguments: Namespace) -> Dataset | Document:
@@ -22,14 +23,12 @@ def load(arguments: Namespace) -> Dataset | Document:
     path, options = Path(arguments.file), _import_options(arguments)
     if is_project(path):
         if options != ImportOptions():
-            raise ValueError(
-                "A project holds its data as they were read, so it takes no options for reading."
-            )
+            raise Refusal("A project holds its data as they were read, so it takes no options for reading.")
         return read_project(path).document
     try:
         return read_dataset(path, options, Driver())
     except AmbiguousFile as error:
-        raise ValueError(
+        raise Refusal(
             f"{error} Add {flag(error.option)} with one of: {', '.join(map(str, error.choices))}."
         ) from error
 
@@ -37,7 +36,7 @@ def load(arguments: Namespace) -> Dataset | Document:
 def _import_options(arguments: Namespace) -> ImportOptions:
     for column, kind in arguments.type:
         if kind not in list(Kind):
-            raise ValueError(f"The type of “{column}” must be one of {', '.join(Kind)}, not “{kind}”.")
+            raise Refusal(f"The type of “{column}” must be one of {', '.join(Kind)}, not “{kind}”.")
     return ImportOptions(
         kinds=arguments.type, **given(arguments, ["sheet", "missing", *ImportOptions.parameters()])
     )

@@ -9,6 +9,7 @@ from PIL import Image
 
 from ralg_gui.model.atomic import atomic_path
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 MOST_FRAMES = 60
 _LAST_FRAME_MILLISECONDS = 2_500
@@ -49,7 +50,7 @@ def save_frames(frames: Sequence[Frame], folder: Path, driver: Driver) -> None:
     try:
         folder.mkdir()
     except OSError as error:
-        raise ValueError(
+        raise Refusal(
             f"The folder “{folder.name}” could not be made: {error.strerror}. Choose another name or place."
         ) from error
     try:

@@ -23,6 +23,7 @@ from ralg_gui.tables.reading import read_table
 from solvers.arrays import Floats
 from solvers.auto import Auto
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 MAX_LISTED_NUMBERS = 20_000
 
@@ -100,7 +101,7 @@ def _gives(path: Path, options: ImportOptions, design: Design, driver: Driver) -
         if len(table) != len(dataset.table):
             return False
         again = build_design(Regression(replace(dataset, table=table), design.spec))
-    except ValueError:
+    except Refusal:
         return False
     return again.names == design.names and all(
         map(np.array_equal, _arrays(again).values(), _arrays(design).values())
@@ -139,7 +140,7 @@ def _carrying(design: Design, beside: Path | None) -> str:
         lines.append(f"data = np.load(Path(__file__).with_name({_save_arrays(arrays, beside).name!r}))")
         lines += [f"{name} = data[{name!r}]" for name in arrays]
     else:
-        raise ValueError(
+        raise Refusal(
             f"No file holds these data as they are now, and {count:,} numbers are too many to list in a "
             "script. Choose “Python script…” instead: it saves the data beside the script."
         )

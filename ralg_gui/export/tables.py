@@ -12,6 +12,7 @@ from ralg_gui.export.workbook import write_workbook
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 MAX_COPIED_CELLS = 250_000
 
@@ -36,7 +37,7 @@ def save_table(grid: Grid, path: Path, driver: Driver, *, as_shown: bool = False
 def copied_table(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Copied:
     """Word processors paste the HTML, and plain editors the text."""
     if (cells := len(grid) * len(grid.header)) > MAX_COPIED_CELLS:
-        raise ValueError(
+        raise Refusal(
             f"This table has {cells:,} cells, and at most {MAX_COPIED_CELLS:,} can be copied. "
             "Select fewer, or save the table as a file."
         )

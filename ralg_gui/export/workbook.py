@@ -17,6 +17,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range
 from ralg_gui.export.cells import Spelling
 from ralg_gui.model.grid import Grid, cell_text
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384
@@ -31,7 +32,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_
 def write_workbook(grid: Grid, path: Path, driver: Driver) -> None:
     for count, most, what in ((len(grid), MAX_ROWS, "rows"), (len(grid.header), MAX_COLUMNS, "columns")):
         if count > most:
-            raise ValueError(
+            raise Refusal(
                 f"This table has {count:,} {what}, and an xlsx sheet holds {most:,}. Save it as CSV instead."
             )
     large = len(grid) * len(grid.header) > _LARGE_CELLS
@@ -84,7 +85,7 @@ def _filled_sheet(empty: str, grid: Grid, driver: Driver) -> Iterator[str]:
 def _text(text: str) -> str:
     """Typed as a string, so that it is never a formula."""
     if len(text) > MAX_CELL_LENGTH:
-        raise ValueError(
+        raise Refusal(
             f"A cell has {len(text):,} characters, and xlsx holds {MAX_CELL_LENGTH:,}. Save as CSV instead."
         )
     written = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, quote=False))

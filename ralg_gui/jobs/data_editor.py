@@ -10,6 +10,7 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.replacing import spec_for
 from ralg_gui.tables.editing import with_cell, with_kind
 from ralg_gui.tables.table import Kind, Table
+from solvers.errors import Refusal
 
 
 class DataEditor(QObject):
@@ -24,7 +25,7 @@ class DataEditor(QObject):
     def set_cell(self, row: int, column: str, text: str) -> None:
         try:
             table = with_cell(self._regression.dataset.table, row, column, text)
-        except ValueError as error:
+        except Refusal as error:
             self.refused.emit(str(error))
         else:
             self._session.edit_dataset("Edit a cell", table=table)

@@ -11,6 +11,7 @@ from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.trace import Recorder
 
@@ -110,7 +111,7 @@ class Runner(QObject):
         elif self._then is not None and not run.was_stopped:
             self._then()
 
-    def _refuse(self, error: ValueError) -> None:
+    def _refuse(self, error: Refusal) -> None:
         self.refusal = str(error)
 
     def _note_end(self, busy: bool) -> None:

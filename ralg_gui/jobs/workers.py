@@ -7,10 +7,12 @@ from weakref import WeakSet
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 
 Value = TypeVar("Value")
 
 FRAME_MILLISECONDS = 33
+STACK_BYTES = 16 * 2**20  # macOS would give 512 KB, which one frame of the compiler or of BLAS can fill
 
 
 class Job(QThread):
@@ -19,10 +21,11 @@ class Job(QThread):
         label: str | None,
         work: Callable[[Driver], Any],
         done: Callable[[Any], object],
-        refused: Callable[[ValueError], object],
+        refused: Callable[[Refusal], object],
         driver: Driver,
     ) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.label, self.work, self.done, self.refused, self.driver = label, work, done, refused, driver
         self.wanted = True
         self._value: Any = None
@@ -33,7 +36,7 @@ class Job(QThread):
             if self.wanted:
                 self._value = self.work(self.driver)
         except MemoryError:
-            self._error = ValueError("There is not enough memory for this. Use fewer rows or terms.")
+            self._error = Refusal("There is not enough memory for this. Use fewer rows or terms.")
         except Exception as error:
             self._error = error
 
@@ -48,7 +51,7 @@ class Job(QThread):
             return
         if error is None:
             self.done(self._value)
-        elif isinstance(error, ValueError):
+        elif isinstance(error, Refusal):
             self.refused(error)
         else:
             raise error
@@ -105,14 +108,14 @@ class Workers(QObject):
 WORKERS = Workers()
 
 
-def _announce(error: ValueError) -> None:
+def _announce(error: Refusal) -> None:
     WORKERS.refused.emit(str(error))
 
 
 class Lane(QObject):
     """One kind of work, one job at a time; the newest request wins.
 
-    `done` gets the work's value and `refused` its ValueError, both in the window's thread.
+    `done` gets the work's value and `refused` its Refusal, both in the window's thread.
     With a `label`, the status bar shows the job's progress, and Stop stops it.
     """
 
@@ -142,7 +145,7 @@ class Lane(QObject):
         self,
         work: Callable[[Driver], Value],
         done: Callable[[Value], object],
-        refused: Callable[[ValueError], object] = _announce,
+        refused: Callable[[Refusal], object] = _announce,
         driver: Driver | None = None,
     ) -> None:
         """Abandon the job in hand, and do this one."""
@@ -153,7 +156,7 @@ class Lane(QObject):
         self,
         work: Callable[[Driver], Value],
         done: Callable[[Value], object],
-        refused: Callable[[ValueError], object] = _announce,
+        refused: Callable[[Refusal], object] = _announce,
         driver: Driver | None = None,
     ) -> None:
         """Let the job in hand deliver first, so that a stream of requests, as from a drag, shows results."""

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from solvers.errors import Refusal
+
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield an empty file beside `path`, with the same suffix, which replaces it once written.
 
-    If the block fails, `path` stays as it was. Trouble with the disk becomes a ValueError.
+    If the block fails, `path` stays as it was. Trouble with the disk becomes a Refusal.
     """
     target = Path(os.path.realpath(path))  # Write through a link, so that it stays a link.
     temporary = target.parent / f".saving-{secrets.token_hex(6)}{path.suffix}"
@@ -27,7 +29,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         temporary.replace(target)
     except OSError as error:
-        raise ValueError(
+        raise Refusal(
             f"“{path.name}” could not be saved in {path.parent}: {error.strerror or error}. "
             "Nothing there was changed. Choose another place, or put that right and save again."
         ) from error

@@ -11,6 +11,7 @@ from ralg_gui.model.grid import cell_text
 from ralg_gui.model.scene import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.ralg import RAlgorithm
 from solvers.result import Fit, Result
@@ -78,10 +79,10 @@ def _changes(method: Method, base: Method) -> list[str]:
 
 
 def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:
-    """Run the document's method. Raises ValueError if it cannot be run."""
+    """Run the document's method. Raises Refusal if it cannot be run."""
     subject, method = document.subject, document.method
     if subject is None:
-        raise ValueError("There is nothing to run yet. Open a file or an example.")
+        raise Refusal("There is nothing to run yet. Open a file or an example.")
     start = None if document.start is None else np.array(document.start)
     if not isinstance(subject, Regression):
         start = subject.start if start is None else start

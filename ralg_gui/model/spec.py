@@ -9,6 +9,7 @@ import numpy as np
 from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.criterion import Criterion
+from solvers.errors import Refusal
 
 
 class Transform(StrEnum):
@@ -69,7 +70,7 @@ class Spec:
 
 def column_named(table: Table, name: str) -> Column:
     if name not in table:
-        raise ValueError(f"There is no column “{name}”. The columns are {listed(table.names, most=20)}.")
+        raise Refusal(f"There is no column “{name}”. The columns are {listed(table.names, most=20)}.")
     return table[name]
 
 
@@ -86,7 +87,7 @@ def default_spec(
     if response is None:
         candidates = [name for name in numeric if name not in (predictors or ())]
         if not candidates:
-            raise ValueError("No column of numbers is left to be the response.")
+            raise Refusal("No column of numbers is left to be the response.")
         response = candidates[-1]
     if predictors is None:
         # A column of ones is the intercept, spelled out.

@@ -11,6 +11,7 @@ from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.wording import counted, listed, number
 from solvers.arrays import Floats, Ints
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.statistics.windows import WindowFits, Windows, fit_windows
 
@@ -59,7 +60,7 @@ def windows_request(design: Design, windows: Windows, method: Method) -> Request
     problem = design.problem
     try:
         count = len(windows.starts(problem.n, problem.m))
-    except ValueError as error:
+    except Refusal as error:
         return Finding("bad", "Check the windows.", str(error))
     passes = 1 + count * (windows.size + 1_000) // problem.n
     return Request(

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from ralg_gui.panels.controls import Choice, column, form_layout
 from ralg_gui.panels.number_field import NumberField
 from ralg_gui.panels.text import Notice, tooltip
+from solvers.errors import Refusal
 from solvers.parameters import Parameter, Settings
 
 Value = TypeVar("Value", bound=Settings)
@@ -82,7 +83,7 @@ class SettingsForm(QWidget, Generic[Value]):
                 name: _read(field) for name, field in self.fields.items() if self._rows.isRowVisible(field)
             }
             value = replace(self.value, **typed)
-        except ValueError as error:
+        except Refusal as error:
             self.notice.say(str(error))
             return
         self.notice.say(None)

@@ -22,6 +22,7 @@ from ralg_gui.panels.text import Notice, PlainLabel, tooltip
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.table import Kind
+from solvers.errors import Refusal
 
 _FIND_OUT = "Find out"
 _MISSING_HELP = (
@@ -38,7 +39,7 @@ class ImportDialog(Dialog):
         source: Source,
         options: ImportOptions,
         precedent: ImportOptions | None = None,
-        fault: ValueError | None = None,
+        fault: Refusal | None = None,
         warning: str | None = None,
     ) -> None:
         name = "pasted data" if isinstance(source, Pasted) else source.name
@@ -128,11 +129,11 @@ class ImportDialog(Dialog):
         self._status.setText(f"The preview shows the first {PREVIEW_ROWS} rows." if is_cut_short else "")
         self._show_fault(self._standing_fault() or seen.fault)
 
-    def _standing_fault(self) -> ValueError | None:
+    def _standing_fault(self) -> Refusal | None:
         """Its cause may lie past the preview's rows, so it stands until an option changes."""
         return self._fault if self.options == self._faulty_options else None
 
-    def _show_fault(self, fault: ValueError | None) -> None:
+    def _show_fault(self, fault: Refusal | None) -> None:
         self.notice.say(None if fault is None else str(fault))
         asked = fault.option if isinstance(fault, AmbiguousFile) else None
         for name, field in {"sheet": self.sheet, **self.form.fields}.items():

@@ -9,6 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from ralg_gui.panels.controls import configured, row
+from solvers.errors import Refusal
 from solvers.parameters import Parameter
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
@@ -17,20 +18,20 @@ _SLIDER_DECADES = (-2, 3)  # for a number with no upper limit
 
 
 def parse_number(text: str, declared: Parameter) -> float | int | None:
-    """Raises ValueError with the allowed range. Either decimal mark will do."""
+    """Raises Refusal with the allowed range. Either decimal mark will do."""
     text = "".join(text.split()).replace("−", "-")
     if not text and declared.none_means is not None:
         return None
     if _GROUPED.fullmatch(text):
         if declared.kind is not int:
-            raise ValueError(
+            raise Refusal(
                 f"{declared.label}: write {text.replace(',', '')} or {text.replace(',', '.')}, not {text}."
             )
         text = text.replace(",", "")
     try:
         value = float(text.replace(",", "."))
     except ValueError:
-        raise ValueError(f"{declared.label} must be {declared.allowed}.") from None
+        raise Refusal(f"{declared.label} must be {declared.allowed}.") from None
     return declared.checked(declared.label, int(value) if value.is_integer() and abs(value) < 1e15 else value)
 
 

@@ -10,6 +10,7 @@ from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_l
 from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.icons import set_icon
 from ralg_gui.panels.text import Notice, PlainLabel, tooltip
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.methods import METHODS
 from solvers.ralg import METHODS as FUNCTION_METHODS
@@ -96,6 +97,6 @@ class SolverPanel(QGroupBox):
         if not fault and design is not None:
             try:
                 document.method.check_size(design.problem.n, design.problem.m)
-            except ValueError as error:
+            except Refusal as error:
                 fault = str(error)
         self.notice.say(fault)

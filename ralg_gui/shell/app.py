@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -16,11 +17,12 @@ def main() -> int:
     )
     parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
     file = parser.parse_args().file
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # until there is a window, Ctrl+C ends it quietly
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # see `upkeep`
 
     # Imported here so that --help answers at once.
-    from PySide6.QtCore import QSettings
+    from PySide6.QtCore import QSettings, QTimer
     from PySide6.QtWidgets import QApplication
 
     from ralg_gui.jobs.workers import WORKERS
@@ -29,6 +31,9 @@ def main() -> int:
     application = QApplication(["ralg-gui"])
     settings = QSettings("ralg-gui", "ralg-gui")
     bench = launch(application, settings)
+    signal.signal(
+        signal.SIGINT, lambda *_: QTimer.singleShot(0, bench.close)
+    )  # which asks about unsaved work
     if file is not None:
         bench.fileRequested.emit(file)
     code = application.exec()

@@ -34,6 +34,7 @@ from ralg_gui.shell.workbench import Workbench
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
+from solvers.errors import Refusal
 
 _EDITS_ARE_LOST = "Importing reads the file again, without your edits of its cells. Undo brings them back."
 
@@ -43,7 +44,7 @@ class _Reading:
     """A table to read, and what to do with it."""
 
     source: Source
-    use: Callable[[Source, Dataset], object]  # may raise ValueError
+    use: Callable[[Source, Dataset], object]  # may raise Refusal
     options: ImportOptions = AUTOMATIC
     precedent: ImportOptions | None = None
     warning: str | None = None
@@ -143,7 +144,7 @@ class Opening(QObject):
         def done(dataset: Dataset) -> None:
             try:
                 reading.use(reading.source, dataset)
-            except ValueError as error:
+            except Refusal as error:
                 self._refuse(reading, error)
             else:
                 if isinstance(reading.source, Path):
@@ -155,7 +156,7 @@ class Opening(QObject):
             partial(self._refuse, reading),
         )
 
-    def _refuse(self, reading: _Reading, error: ValueError) -> None:
+    def _refuse(self, reading: _Reading, error: Refusal) -> None:
         if isinstance(error, AmbiguousFile):
             self._show_options(reading, error)
             return
@@ -166,7 +167,7 @@ class Opening(QObject):
             options.clicked.connect(lambda: self._show_options(reading, error))
         box.open()
 
-    def _show_options(self, reading: _Reading, fault: ValueError | None = None) -> None:
+    def _show_options(self, reading: _Reading, fault: Refusal | None = None) -> None:
         dialog = ImportDialog(
             self._bench, reading.source, reading.options, reading.precedent, fault, reading.warning
         )

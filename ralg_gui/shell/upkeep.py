@@ -34,10 +34,7 @@ def launch(application: QApplication, settings: QSettings) -> Workbench:
 def report_exceptions(bench: Workbench) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
-        if isinstance(error, KeyboardInterrupt):
-            bench.close()
-        else:
-            show_exception(bench, error)
+        show_exception(bench, error)
 
     sys.excepthook = report
 

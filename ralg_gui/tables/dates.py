@@ -127,7 +127,9 @@ def _days(fields: _Fields, year_field: str, month_field: str, day_field: str) ->
     else:
         month = fields.number(month_field, _month_named(fields.shape("name")) or 0)
     months = (12 * (year - 1970) + month - 1).astype("M8[M]")
-    first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + 1))
+    first, following = (
+        each.astype("M8[D]").astype(np.int64) for each in (months, months + np.timedelta64(1, "M"))
+    )
     exists = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
     return np.where(exists, first + day - 1, np.nan)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from solvers.errors import Refusal
 
-class TableError(ValueError):
+
+class TableError(Refusal):
     """One line that names the cause."""
 
 

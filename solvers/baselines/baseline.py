@@ -9,6 +9,7 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.method import Method, Outcome
 from solvers.nodal.programme import Programme
 from solvers.problem import Problem
@@ -93,7 +94,7 @@ class Baseline(Method):
                 if m <= most
                 else f"fewer than {m:,} coefficients"
             )
-            raise ValueError(f"{self.title} takes {limit}. Choose nodal descent, which finds the same fit.")
+            raise Refusal(f"{self.title} takes {limit}. Choose nodal descent, which finds the same fit.")
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         try:

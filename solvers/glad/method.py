@@ -10,6 +10,7 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.glad.area import area_size, nearest_rows
 from solvers.glad.coordinates import search_scaling
 from solvers.glad.line import Node, Rows
@@ -82,7 +83,7 @@ class GladSearch(Method):
 
     def check_size(self, n: int, m: int) -> None:
         if n > MOST_ROWS or m > MOST_COEFFICIENTS or n * m > MOST_CELLS:
-            raise ValueError(
+            raise Refusal(
                 f"Generalised LAD takes up to {MOST_ROWS:,} rows, {MOST_COEFFICIENTS} coefficients and "
                 f"{MOST_CELLS:,} values, and this problem has {n:,} rows of {m:,}. "
                 "Fit it in windows, or use LAD."
@@ -93,7 +94,7 @@ class GladSearch(Method):
         nodes = math.comb(count, m)
         if nodes * n > MOST_AREA_WORK:
             written = f"{nodes:,}" if nodes < 10**15 else f"{Decimal(nodes):.1e}"
-            raise ValueError(
+            raise Refusal(
                 f"The {CONFIDENCES[self.search]} area of this problem has {count} rows and {written} nodes, "
                 f"too many to try on {n:,} rows. Choose the thorough search, which keeps to a work budget."
             )
@@ -123,7 +124,7 @@ class GladSearch(Method):
         search = run.search
         lad = search.start_at(run.weighted.searchsorted(lad_basis))
         if lad is None:
-            raise ValueError("The predictors are too nearly collinear for a search of nodes. Remove some.")
+            raise Refusal("The predictors are too nearly collinear for a search of nodes. Remove some.")
         if lad.value[0] == 0:
             return True
         if not _is_thorough(self):

@@ -8,6 +8,7 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.loss import power
 from solvers.method import Outcome
 from solvers.newton.coordinates import Coordinates
@@ -31,7 +32,7 @@ class Stack:
 
     @classmethod
     def of(cls, problem: Problem, driver: Driver, *, by_rows: bool = False) -> "Stack":
-        """Raises `Cancelled` if the driver is stopped, and ValueError for numbers of extreme size."""
+        """Raises `Cancelled` if the driver is stopped, and Refusal for numbers of extreme size."""
         criterion, coordinates = problem.criterion, Coordinates.of(problem, driver)
         rows = slice(None) if problem.weights.all() else np.flatnonzero(problem.weights)
         weights = problem.weights[rows]
@@ -58,13 +59,13 @@ class Stack:
         size = self.reach or 1.0
         for name, value in ("response's values", size), ("weights", weight):
             if not 1 / _LARGEST <= value <= _LARGEST:
-                raise ValueError(
+                raise Refusal(
                     f"The {name} are near {value:.0e}, too extreme to raise to powers. Rescale them."
                 )
         even = weight * size ** (self.powers[0] - self.powers[-1])  # a penalty that matches the data's term
         penalties = self.sides[0, len(self.t) :]
         if ((penalties < even / _MOST_UNEVEN) | (penalties > even * _MOST_UNEVEN)).any():
-            raise ValueError(
+            raise Refusal(
                 f"The penalty and the data differ in size by more than {_MOST_UNEVEN:.0e} times. "
                 "Change lam, or standardize the predictors."
             )

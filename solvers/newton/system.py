@@ -7,6 +7,7 @@ import numpy as np
 from solvers.arrays import EPSILON, Floats
 from solvers.columns import solve_factored
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.newton.stack import Stack
 
 LARGEST_ORDER = 10_000
@@ -86,7 +87,7 @@ def _refinements(factor: Floats) -> int:
 
 def check_order(title: str, n: int, m: int) -> None:
     if min(n, m) > LARGEST_ORDER:
-        raise ValueError(
+        raise Refusal(
             f"{title} takes up to {LARGEST_ORDER:,} coefficients, or any number with up to {LARGEST_ORDER:,} "
             f"rows; this problem has {m:,} and {n:,}. Use fewer predictors."
         )

@@ -9,6 +9,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.method import Method, Node, Outcome
 from solvers.nodal import plans
 from solvers.nodal.route import Pieces, Route, follow_plan
@@ -29,7 +30,7 @@ STARTS = {
 
 def check_node_size(n: int, m: int) -> None:
     if n > MOST_ROWS or m > MOST_COEFFICIENTS:
-        raise ValueError(
+        raise Refusal(
             f"A LAD or quantile fit takes up to {MOST_ROWS:,} rows and {MOST_COEFFICIENTS:,} coefficients, "
             f"and this one has {n:,} and {m:,}. Use fewer rows or predictors."
         )

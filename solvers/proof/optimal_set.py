@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.arrays import EPSILON, Floats, Ints, Signs
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.method import Node
 from solvers.nodal import optimal_node
 from solvers.nodal.descent import descend, restart
@@ -51,16 +52,14 @@ def _is_barred(problem: Problem, node: Node, dual: Dual, tied: Ints, driver: Dri
 def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None) -> Floats:
     """The least and greatest value of each coefficient over all optimal fits: m × 2, the intercept first."""
     if not (problem.criterion.is_piecewise_linear and fit.optimal):
-        raise ValueError(
-            "Coefficient ranges need a LAD or quantile fit (p = 1, q = 1) that is proved optimal."
-        )
+        raise Refusal("Coefficient ranges need a LAD or quantile fit (p = 1, q = 1) that is proved optimal.")
     if fit.unique:
         return np.column_stack([fit.point, fit.point])
     driver = driver or Driver()
     node = optimal_node(problem, fit.point, driver)
     dual = dual_of(problem, node, driver)
     if dual is None:
-        raise ValueError("The predictors are too nearly dependent to give ranges. Remove some of them.")
+        raise Refusal("The predictors are too nearly dependent to give ranges. Remove some of them.")
     ranges = np.column_stack([node.point, node.point])
     if not np.count_nonzero(dual.level):
         return ranges

@@ -11,6 +11,7 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.method import Method, Outcome
 from solvers.parameters import parameter
 from solvers.problem import Problem
@@ -66,7 +67,7 @@ class SubgradientMethod(Method):
 
     def check_size(self, n: int, m: int) -> None:
         if m > MOST_COEFFICIENTS:
-            raise ValueError(
+            raise Refusal(
                 f"{self.title} keeps an m × m matrix, and takes up to {MOST_COEFFICIENTS:,} coefficients, "
                 f"not {m:,}. Use fewer, or for a regression choose the automatic method."
             )

@@ -6,6 +6,7 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.newton.least_squares import least_squares
 from solvers.newton.stack import Stack
 from solvers.newton.system import triangular_factor
@@ -48,7 +49,7 @@ def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Outset:
     total = float(weights.sum())
     residual = (stack.objective(start) / total) ** (1 / criterion.p)
     if not residual < _FARTHEST:
-        raise ValueError("The start x0 is too far from the data to compute with. Move it, or leave it out.")
+        raise Refusal("The start x0 is too far from the data to compute with. Move it, or leave it out.")
     unit = max(residual, 1e-7 * float(np.abs(stack.t).mean())) or 1.0  # an exact fit leaves only rounding
     f_unit = total * unit**criterion.p
     penalties = np.concatenate([np.zeros(stack.free), stack.sides[0, n:] * (unit**criterion.q / f_unit)])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Ints
+from solvers.errors import Refusal
 from solvers.problem import Problem
 from solvers.statistics.refits import with_rows
 
@@ -20,7 +21,7 @@ def split(problem: Problem, folds: int, seed: int, ordered: bool) -> Iterator[Fo
     """Random parts, each predicted from the others; or `folds` + 1 runs, each from those before it."""
     parts = folds + ordered
     if problem.n < parts:
-        raise ValueError(f"{folds} folds need {parts} rows, but there are {problem.n}. Use fewer folds.")
+        raise Refusal(f"{folds} folds need {parts} rows, but there are {problem.n}. Use fewer folds.")
     positions = np.arange(problem.n) if ordered else np.random.default_rng(seed).permutation(problem.n)
     part_of = positions * parts // problem.n
     for part in range(int(ordered), parts):

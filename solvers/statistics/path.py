@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.errors import Refusal
+from solvers.inputs import floats
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem, row_blocks
 from solvers.statistics.refits import null_point, penalty_points, with_criterion, without_idle_rows
@@ -51,9 +53,9 @@ def fit_path(
     driver = driver or Driver()
     problem = without_idle_rows(with_criterion(problem, lam=0.0))
     if not problem.criterion.is_convex:
-        raise ValueError("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
+        raise Refusal("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
     if problem.X.shape[1] == 0:
-        raise ValueError("There are no predictors to penalise. Add some to the model.")
+        raise Refusal("There are no predictors to penalise. Add some to the model.")
     scales = with_criterion(problem, standardize=True).penalty_scales
     grid = _grid(problem, scales, options.count, driver) if lams is None else _checked(lams)
     points = np.empty((len(grid), problem.m))
@@ -64,9 +66,9 @@ def fit_path(
 
 
 def _checked(lams: ArrayLike) -> Floats:
-    grid = np.unique(np.asarray(lams, float))[::-1].copy()
+    grid = np.unique(floats("lams", lams, finite=False))[::-1].copy()
     if len(grid) == 0 or not (np.isfinite(grid[0]) and grid[-1] > 0):
-        raise ValueError("Give at least one λ, and make each a number above 0.")
+        raise Refusal("Give at least one λ, and make each a number above 0.")
     return grid
 
 
@@ -80,7 +82,7 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     residuals = clean_residuals(problem, null_point(problem, driver))
     pulls = _pulls(problem, _loss_slopes(problem, residuals), driver)
     if not pulls.any():
-        raise ValueError("Every slope is zero even without a penalty, so there is no λ to choose.")
+        raise Refusal("Every slope is zero even without a penalty, so there is no λ to choose.")
     s, spreads = problem.penalty_scales[first:], spreads[first:]
     full_slopes = np.median(np.abs(residuals[residuals != 0])) / spreads
     resistance = q * s * (s * full_slopes) ** (q - 1)
@@ -88,7 +90,7 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
     weakest = share * np.max(pulls / spreads) * np.min((spreads / resistance)[pulls > 0])
     if not 0 < weakest < strongest < math.inf:
-        raise ValueError("The columns' units are too extreme for any λ. Standardise the penalty.")
+        raise Refusal("The columns' units are too extreme for any λ. Standardise the penalty.")
     return np.geomspace(strongest * 1.001, weakest, count)  # at the very edge, zero is not the only minimum
 
 

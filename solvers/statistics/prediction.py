@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from solvers.arrays import Bools, Floats
 from solvers.driver import Driver
+from solvers.errors import Refusal
+from solvers.inputs import floats
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
@@ -83,11 +85,11 @@ class Predictor:
         return Prediction(values, low, high, self.description, *self.hull.flags(new, driver or Driver()))
 
     def _checked(self, X: ArrayLike) -> Floats:
-        new, columns = np.asarray(X, float), len(self.fit.coef)
+        new, columns = floats("X", X, finite=False), len(self.fit.coef)
         if new.ndim == 1:
             new = new[:, None] if columns == 1 else new[None]
         if new.ndim != 2 or new.shape[1] != columns:
-            raise ValueError(
+            raise Refusal(
                 f"The new rows must have the model's {columns} columns; their shape is {new.shape}."
             )
         return new

@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Bools, Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.fitting import solve
+from solvers.inputs import floats
 from solvers.problem import Problem
 from solvers.proof import certify
 from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
@@ -91,9 +93,9 @@ def fit_quantiles(
 
 
 def _checked(taus: ArrayLike) -> Floats:
-    distinct = np.unique(np.asarray(taus, float))
+    distinct = np.unique(floats("taus", taus, finite=False))
     if not 1 <= len(distinct) <= MAX_QUANTILES:
-        raise ValueError(f"Give from 1 to {MAX_QUANTILES} quantiles, not {len(distinct):,}.")
+        raise Refusal(f"Give from 1 to {MAX_QUANTILES} quantiles, not {len(distinct):,}.")
     return np.array([Criterion(tau=tau).tau for tau in distinct.tolist()])
 
 

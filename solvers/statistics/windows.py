@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.fitting import solve
 from solvers.method import Method
 from solvers.methods import method_named
@@ -39,9 +40,9 @@ class Windows(Settings):
     )
 
     def starts(self, n: int, m: int) -> Ints:
-        """The first row of each window, for n rows and m coefficients; ValueError if they do not fit."""
+        """The first row of each window, for n rows and m coefficients; Refusal if they do not fit."""
         if not m <= self.size <= n:
-            raise ValueError(
+            raise Refusal(
                 f"A window must have at least as many rows as the model has coefficients ({m:,}), and at "
                 f"most the {n:,} rows of the data. Change its size from {self.size:,}."
             )
@@ -49,12 +50,12 @@ class Windows(Settings):
         room = (n - self.size) // step + 1
         count = self.count or room
         if count > room:
-            raise ValueError(
+            raise Refusal(
                 f"The {n:,} rows hold only {room:,} such windows, not {count:,}. "
                 "Lower their number, size or step."
             )
         if count * m > MOST_COEFFICIENTS:
-            raise ValueError(
+            raise Refusal(
                 f"{count:,} windows of {m:,} coefficients are over {MOST_COEFFICIENTS:,} values. "
                 "Lengthen the step, or ask for fewer windows."
             )
@@ -120,7 +121,7 @@ class _Run:
         self.step = windows.step or windows.size
         self.method = method.resolved(with_rows(problem, np.arange(self.size)))
         if refusal := self.method.refusal(problem.criterion):
-            raise ValueError(refusal)
+            raise Refusal(refusal)
         self.method.check_size(self.size, problem.m)
         count = len(self.starts)
         self.points, self.objectives = np.empty((count, problem.m)), np.empty(count)

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import QuantileRegressor
@@ -43,3 +44,11 @@ def test_an_unproved_fit_warns():
 def test_solvers_can_be_imported_without_scikit_learn():
     code = "import sys; sys.modules['sklearn'] = None; import solvers.statistics.quantiles"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_masks_and_other_orders_are_refused():
+    frame = pd.DataFrame({"x": [1.0, 2, 4, 7], "y": [3.0, 1, 2, 9]})
+    with pytest.raises(ValueError, match="different indexes"):
+        RobustRegressor().fit(frame[["x"]], frame["y"].sort_values())
+    with pytest.raises(ValueError, match="masked"):
+        RobustRegressor().fit(frame[["x"]], np.ma.masked_equal(frame["y"], 9))

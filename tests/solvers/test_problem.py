@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
 import solvers
 
 X, Y = [[1.0], [2.0], [4.0]], [1.0, 3.0, 2.0]
+DAYS = ["2024-01-01", "NaT", "2024-01-05"]
 
 
 @pytest.mark.parametrize(
@@ -13,6 +16,19 @@ X, Y = [[1.0], [2.0], [4.0]], [1.0, 3.0, 2.0]
         ({"y": [1, 2, np.inf]}, r"y\[2\] is inf"),
         ({"y": ["a", "b", "c"]}, "y must hold numbers only"),
         ({"y": [1j, 2, 3]}, "y must hold numbers only"),
+        ({"y": np.array([1j, 2, 3])}, "y must hold numbers only"),
+        ({"y": np.ma.masked_equal([1, -999, 2], -999)}, r"y\[1\] is nan, NaT or masked"),
+        ({"X": np.ma.masked_equal(X, 4)}, r"X\[2, 0\] is nan, NaT or masked"),
+        ({"X": list(np.ma.masked_equal(X, 4))}, r"X\[2, 0\] is nan, NaT or masked"),
+        ({"weights": np.ma.masked_equal(Y, 1)}, r"weights\[0\] is nan, NaT or masked"),
+        ({"X": np.array(DAYS, "M8[D]")}, r"X\[1\] is nan, NaT"),
+        ({"X": pd.DataFrame({"day": pd.to_datetime(DAYS)})}, r"X\[1, 0\] is nan, NaT"),
+        ({"X": pd.Series(pd.to_datetime(DAYS, utc=True))}, r"X\[1\] is nan, NaT"),
+        ({"y": pd.to_timedelta([1, 2, None], "s")}, r"y\[2\] is nan, NaT"),
+        ({"y": pd.Series([1, None, 2], dtype="Int64")}, r"y\[1\] is nan"),
+        ({"X": pd.DataFrame(X), "y": pd.Series(Y).sort_values()}, "X and y have different indexes"),
+        ({"y": pd.Series(Y), "weights": pd.Series(Y)[::-1]}, "y and weights have different indexes"),
+        ({"X": sparse.coo_array((10**6, 10**6))}, "sparse matrix"),
         ({"y": [1, 2]}, "X has 3 rows but y has 2"),
         ({"y": [Y]}, "y a vector"),
         ({"X": np.empty((0, 1)), "y": []}, "no rows"),
@@ -30,8 +46,13 @@ X, Y = [[1.0], [2.0], [4.0]], [1.0, 3.0, 2.0]
     ],
 )
 def test_bad_input_names_its_cause(changes, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(solvers.Refusal, match=message):
         solvers.fit(**{"X": X, "y": Y} | changes)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.coo_array, np.ma.asarray, pd.DataFrame])
+def test_other_containers_give_the_same_fit(kind):
+    assert solvers.fit(kind(X), pd.Series(Y)).point == pytest.approx([2 / 3, 1 / 3])
 
 
 def test_the_objective_is_the_formula():

@@ -16,6 +16,7 @@ from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 _SWEEP_POINTS = 80
 
@@ -67,8 +68,8 @@ def typed_table(inputs: Sequence[Input], typed: Mapping[str, str]) -> Table:
         blank = Table((Column(each.name, each.kind, np.array([np.nan])),), one_row)
         try:
             columns += with_cell(blank, 0, each.name, typed.get(each.name, each.usual)).columns
-        except ValueError as error:
-            raise ValueError(f"{each.name}: {error}") from error
+        except Refusal as error:
+            raise Refusal(f"{each.name}: {error}") from error
     return Table(tuple(columns), one_row)
 
 
@@ -108,5 +109,5 @@ def file_table(inputs: Sequence[Input], table: Table) -> Table:
         else:
             lacking.append(f"“{each.name}”")
     if lacking:
-        raise ValueError(f"The file lacks {listed(lacking)}. Its columns are {listed(table.names, 10)}.")
+        raise Refusal(f"The file lacks {listed(lacking)}. Its columns are {listed(table.names, 10)}.")
     return Table(tuple(columns), table.row_numbers)

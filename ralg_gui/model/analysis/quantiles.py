@@ -16,6 +16,7 @@ from ralg_gui.model.grid import Grid, Probability, cell_text
 from ralg_gui.model.wording import counted, listed, number
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
 
@@ -55,7 +56,7 @@ def parse_taus(text: str) -> tuple[float, ...]:
             _fraction(word) for word in re.split(r"[ ;,]", re.sub(r"(?<![\d.])0,(?=\d)", "0.", text)) if word
         ]
     if not 1 <= len(taus) <= MAX_QUANTILES:
-        raise ValueError(
+        raise Refusal(
             f"Give from 1 to {MAX_QUANTILES} quantiles, such as {USUAL_TAUS[0]} or {USUAL_TAUS[2]}."
         )
     return tuple(sorted(set(taus)))
@@ -63,7 +64,7 @@ def parse_taus(text: str) -> tuple[float, ...]:
 
 def _fraction(word: str) -> float:
     if not re.fullmatch(_FRACTION, word) or not 0 < (value := float(word.replace(",", "."))) < 1:
-        raise ValueError(f"“{word}” is not a number strictly between 0 and 1, such as 0.25.")
+        raise Refusal(f"“{word}” is not a number strictly between 0 and 1, such as 0.25.")
     return value
 
 

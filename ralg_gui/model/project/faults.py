@@ -2,18 +2,20 @@
 
 from typing import TypeVar
 
+from solvers.errors import Refusal
+
 Value = TypeVar("Value")
 
 
-class Damaged(ValueError):
+class Damaged(Refusal):
     pass
 
 
-class TooNew(ValueError):
+class TooNew(Refusal):
     pass
 
 
-class TooLarge(ValueError):
+class TooLarge(Refusal):
     pass
 
 

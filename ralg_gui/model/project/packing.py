@@ -17,6 +17,7 @@ from ralg_gui.model.run import Run
 from ralg_gui.tables.table import Column, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference
@@ -35,7 +36,7 @@ def pack(project: Project, path: Path, driver: Driver) -> None:
         with atomic_path(path) as temporary:
             archive.write(temporary, manifest.encode(), driver)
     except TooLarge as excess:
-        raise ValueError(f"The project is too large to save: {excess}. Remove some runs.") from excess
+        raise Refusal(f"The project is too large to save: {excess}. Remove some runs.") from excess
 
 
 class _Shared(Generic[Value, Stored]):

@@ -15,6 +15,7 @@ from ralg_gui.model.project.faults import TooLarge, TooNew, require
 from ralg_gui.model.project.stored_data import read_datasets, read_document
 from ralg_gui.model.project.stored_runs import read_runs
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 # What zipfile and numpy's header parser raise on bytes that they did not write.
 _BROKEN_BYTES = (
@@ -39,19 +40,19 @@ def unpack(path: Path, driver: Driver) -> Project:
             raise OSError("It is not a file")
         file = path.open("rb")
     except OSError as error:
-        raise ValueError(f"Cannot read {path.name}: {error.strerror or error}.") from error
+        raise Refusal(f"Cannot read {path.name}: {error.strerror or error}.") from error
     try:
         with file, zipfile.ZipFile(file) as archive:
             return _project(ArchiveReader(archive, path.stat().st_size, driver), driver)
     except TooNew as news:
-        raise ValueError(
+        raise Refusal(
             f"“{path.name}” seems to come from a newer version of ralg-gui: {news}. "
             "Update ralg-gui to open it."
         ) from news
     except TooLarge as excess:
-        raise ValueError(f"“{path.name}” is past the limits of a project: {excess}.") from excess
+        raise Refusal(f"“{path.name}” is past the limits of a project: {excess}.") from excess
     except (ValueError, *_BROKEN_BYTES) as error:
-        raise ValueError(
+        raise Refusal(
             f"“{path.name}” is damaged, or is no ralg-gui project ({_cause(error)}). "
             "Open a backup, or copy the file again from where it came."
         ) from error

@@ -21,6 +21,7 @@ from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
 from ralg_gui.plots.picture import Picture
+from solvers.errors import Refusal
 
 
 class QuantilesPage(StudyPage[Quantiles]):
@@ -65,7 +66,7 @@ class QuantilesPage(StudyPage[Quantiles]):
     def ask(self) -> Asked[Quantiles]:
         try:
             taus = parse_taus(self._typed)
-        except ValueError as error:
+        except Refusal as error:
             return Finding("bad", "Check the quantiles.", str(error))
         options = self.session.document.inference
         return of_design(self.desk, lambda design: quantiles_request(design, taus, options))

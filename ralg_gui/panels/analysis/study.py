@@ -12,6 +12,7 @@ from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.analysis.request import Finding, Request, Value
 from ralg_gui.model.design import Design
 from ralg_gui.model.run import Run
+from solvers.errors import Refusal
 
 # A finding in place of a request says why there is nothing to compute.
 Asked = Request[Value] | Finding
@@ -89,7 +90,7 @@ class Study(QObject, Generic[Value]):
         self.value, self._answered, self._complete = value, key, complete
         self.changed.emit()
 
-    def _refuse(self, error: ValueError) -> None:
+    def _refuse(self, error: Refusal) -> None:
         self._refusal = str(error)
         self._keep(None, None)
 

@@ -1,7 +1,9 @@
 import json
+import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from ralg_gui.command.main import main
@@ -131,3 +133,43 @@ def test_command_loads_no_qt():
     )
     finished = subprocess.run([sys.executable, "-c", script], cwd=DATA.parent.parent, capture_output=True)
     assert finished.returncode == 0 and b"Optimal" in finished.stdout
+
+
+def started(*arguments, prelude="", **options):
+    script = f"import sys; from ralg_gui.command.main import main; {prelude}sys.exit(main())"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(
+        [sys.executable, "-c", script, *arguments], cwd=DATA.parents[1], **pipes | options
+    )
+
+
+def test_a_bug_is_not_blamed_on_the_input(capsys, monkeypatch):
+    monkeypatch.setattr("solvers.solve", lambda *_, **__: np.ones(2) @ np.ones(3))
+    assert main(["fit", "wages"]) == 1
+    error = capsys.readouterr().err
+    assert "matmul" in error and "This is a bug in ralg" in error
+
+
+@pytest.mark.parametrize("argument", ["wages", "--help"])
+def test_a_closed_pipe_is_quiet(argument):
+    with started("fit", argument) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no signals to send")
+@pytest.mark.parametrize("seconds", [0.1, 1.5])
+def test_ctrl_c_is_quiet_while_loading_and_while_fitting(seconds):
+    press = f"import os, threading; threading.Timer({seconds}, os.kill, (os.getpid(), 2)).start(); "
+    endless = ["--method", "subgradient", "--set", "maxitn=1000000000", "--set", "epsx=0"]
+    with started("fit", "engel", *endless, prelude=press) as process:
+        assert (process.communicate(timeout=120), process.returncode) == ((b"", b""), 130)
+
+
+def test_redirected_output_keeps_signs_and_names_in_any_code_page(tmp_path):
+    (tmp_path / "data.csv").write_text("стаж,дохід\n1,9\n2,7\n3,5\n4,1\n", encoding="utf-8")
+    ansi = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    with started("fit", tmp_path / "data.csv", env=ansi) as process:
+        assert "дохід = 11 − 2 · стаж" in process.communicate()[0].decode()
+    with started("fit", tmp_path / "data.csv", "--y", "вік", env=ansi) as process:
+        assert "“вік”" in process.communicate()[1].decode()

@@ -1,6 +1,8 @@
 import re
+import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -45,16 +47,34 @@ def test_layout_and_theme_are_remembered(new_user):
 
 
 @pytest.mark.qt_no_exception_capture
-def test_unexpected_exception_becomes_a_dialog_and_the_work_stays(user, monkeypatch):
+@pytest.mark.parametrize(
+    ("bug", "name"), [(lambda _: 1 / 0, "ZeroDivisionError"), (lambda _: np.ones(2) @ np.ones(3), "matmul")]
+)
+def test_unexpected_exception_becomes_a_dialog_and_the_work_stays(user, monkeypatch, bug, name):
     user.command("Wages")
     user.command("Run")
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_exceptions(user.bench)
-    Lane(user.bench).start(lambda _: 1 / 0, print)
+    Lane(user.bench).start(bug, print)
     user.wait_until(user.message)
+    assert "inside ralg-gui" in user.message().text()
     user.click(next(each for each in user.message().buttons() if each.text() == "Copy details"))
-    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert name in QApplication.clipboard().text()
     assert user.banner.startswith("Optimal")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the default stack through a resource limit")
+def test_a_worker_has_a_large_stack_where_threads_get_a_small_one():
+    script = """
+import os, numpy as np, solvers
+from PySide6.QtCore import QCoreApplication
+from ralg_gui.jobs.workers import Lane
+app, data = QCoreApplication([]), np.random.default_rng(0).normal(size=(1000, 151))
+Lane(app).start(lambda _: solvers.fit(data[:, 1:], data[:, 0]), lambda fit: os._exit(7 * fit.optimal))
+app.exec()
+"""
+    command = ["sh", "-c", 'ulimit -s 512 && exec "$0" -c "$1"', sys.executable, script]
+    assert subprocess.run(command, cwd=DATA.parents[1], timeout=300).returncode == 7
 
 
 def test_no_menu_underlines_a_letter_twice(user):
