@@ -64,14 +64,16 @@ def solve(
         driver.recorder.flush()
     driver.report("Proving the result")
     certificate = certify(problem, outcome, driver)
+    is_searched = outcome.exhaustive and not (problem.criterion.is_convex or certificate.nearly_dependent)
+    optimal = certificate.optimal or is_searched
     return Fit(
         point=outcome.point,
         objective=certificate.objective,
         lower_bound=certificate.lower_bound,
-        optimal=certificate.optimal,
+        optimal=optimal,
         unique=certificate.unique,
         method=method,
-        stop=Stop.USER if driver.stopped and not certificate.optimal else outcome.stop,
+        stop=Stop.USER if driver.stopped and not optimal else outcome.stop,
         iterations=outcome.iterations,
         evaluations=outcome.evaluations,
         seconds=time.perf_counter() - began,
@@ -79,6 +81,7 @@ def solve(
         criterion=problem.criterion,
         has_intercept=problem.intercept,
         dropped=outcome.dropped,
+        nearly_dependent=certificate.nearly_dependent,
         basis=() if outcome.basis is None else tuple(outcome.basis.tolist()),
     )
 

@@ -35,7 +35,7 @@ def check_same_rows(**arrays: Any) -> None:
         first, rows = indexes[0]
         if len(index) == len(rows) and not index.equals(rows):
             raise Refusal(
-                f"{first} and {name} have different indexes, so their rows may not belong together. Pair them "
+                f"{first} and {name} have different indexes, so their rows may not match. Pair them "
                 f"by label with {name}.loc[{first}.index], or by position with {name}.to_numpy()."
             )
 

@@ -36,7 +36,7 @@ class Outcome:
     basis: Ints | None = None  # the data rows that meet at the point, if it is a node
     dual: Floats | None = None  # a multiplier for each data row
     dropped: tuple[int, ...] = ()  # redundant columns of X, held at zero
-    exhaustive: bool = False  # a non-convex search that left no node unvisited
+    exhaustive: bool = False  # a search's own word that it left no node unvisited, which is no proof
     node: Node | None = None  # the optimal node, which saves the proof a descent of its own
     objective: float | None = None  # of the point; saves a stopped run a pass over the data
 

@@ -16,13 +16,18 @@ class Result:
     point: Floats
     objective: float
     lower_bound: float | None = None  # a proved bound on the minimum
-    optimal: bool = False  # proved, to 1e-9 relative or to rounding error
+    optimal: bool = False  # `proved`, or the best of all nodes after a complete search
     method: Method  # the one that ran: never `auto`
     stop: Stop
     iterations: int
     evaluations: int
     seconds: float
     trace: Trace | None = field(default=None, repr=False)
+
+    @property
+    def proved(self) -> bool:
+        """Whether the certificate has shown it optimal, to 1e-9 relative or to rounding error."""
+        return self.optimal
 
     @property
     def gap(self) -> float | None:
@@ -45,9 +50,15 @@ class Fit(Result):
 
     criterion: Criterion  # with the scale of generalised LAD filled in
     has_intercept: bool
-    dropped: tuple[int, ...] = ()  # redundant columns of X; their coefficients are 0
+    dropped: tuple[int, ...] = ()  # columns of X that the others give; their coefficients are 0
+    nearly_dependent: tuple[int, ...] = ()  # those of them that may still matter, so that nothing is proved
     basis: tuple[int, ...] = ()  # the rows that the fit passes through, if it is a node
     unique: bool | None = None  # whether no other point is as good; None where that is not known
+
+    @property
+    def proved(self) -> bool:
+        """A concave loss has no bound but 0, so only its exact fits are proved."""
+        return self.optimal and (self.criterion.is_convex or self.lower_bound == 0)
 
     @property
     def coef(self) -> Floats:

@@ -20,6 +20,7 @@ from solvers.problem import Problem, row_blocks
 # A column is redundant if earlier ones give it to 12 digits of their spread, or 14 of their size.
 SPREAD_TOLERANCE = 1e-12
 SIZE_TOLERANCE = 1e-14
+LEAST_SAMPLE = 512  # rows
 WORK_BETWEEN_CHECKS = 20_000_000
 
 SCATTER = np.random.default_rng(0).random(4093)
@@ -125,8 +126,13 @@ def centres_and_spreads(problem: Problem, driver: Driver | None = None) -> tuple
     return centre, level, np.where(total > 0, total / problem.weights.sum(), 1.0)
 
 
+def response_level(problem: Problem) -> float:
+    """The typical response that `Scaling` measures from."""
+    return _middle(problem, _sample(problem))[1]
+
+
 def _sample(problem: Problem) -> Ints:
-    count = 512 + 4 * problem.m
+    count = LEAST_SAMPLE + 4 * problem.m
     rows = scattered_rows(problem.n, count)
     if np.count_nonzero(problem.weights[rows]) == len(rows):
         return rows

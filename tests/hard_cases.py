@@ -19,6 +19,11 @@ def _cubic(rng, X, signal, noise):
     return {"X": np.column_stack([year, year**2, year**3]), "y": noise + ((year - 1990) / 20) ** 3}
 
 
+def _quintic(rng, X, signal, noise):
+    year = rng.integers(1950, 2025, len(X)).astype(float)
+    return {"X": year[:, None] ** np.arange(1, 6), "y": noise + ((year - 1990) / 20) ** 5}
+
+
 def _wide(rng, X, signal, noise, units=0):
     wide = rng.standard_normal((12, 40))
     return {
@@ -41,7 +46,9 @@ CASES = {
     "tiny response": lambda rng, X, signal, noise: {"y": (signal + noise) * 1e-12},
     "timestamps": lambda rng, X, signal, noise: {"X": np.round(1.7e9 + 3600 * X)},
     "offset response": lambda rng, X, signal, noise: {"y": 1.7e9 + signal + noise},
+    "milliseconds": lambda rng, X, signal, noise: {"X": 1.7e12 + 100 * X, "y": 1.7e12 + signal + noise},
     "cubic in the year": _cubic,
+    "quintic in the year": _quintic,
     "Longley": _longley,
     "outliers": lambda rng, X, signal, noise: {"y": signal + noise * np.where(X[:, 0] > 1, 1e9, 1)},
     "ties": lambda rng, X, signal, noise: {"X": np.round(X), "y": np.round((signal + noise) / 2)},

@@ -49,6 +49,7 @@ def as_json(run: Run) -> str:
         "iterations": fit.iterations,
         "evaluations": fit.evaluations,
         "dropped": [design.regressors[column].name for column in fit.dropped],
+        "nearly_dependent": [design.regressors[column].name for column in fit.nearly_dependent],
         "rows_used": design.problem.n,
         "rows_left_out": len(left_out),
         "left_out": [

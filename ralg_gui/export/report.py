@@ -15,7 +15,7 @@ from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name, objective_symbol
 from ralg_gui.model.grid import Cell, Grid, cell_text
 from ralg_gui.model.run import Run
-from ralg_gui.model.verdict import basis_sentence, remarks, stop_sentence, verdict
+from ralg_gui.model.verdict import basis_sentence, proof_answer, remarks, stop_sentence, verdict
 from ralg_gui.model.wording import counted, number
 from ralg_gui.resources import ASSETS
 from ralg_gui.tables.table import Kind
@@ -81,7 +81,7 @@ def _proof(run: Run) -> Facts:
         (f"Objective {objective_symbol(run.document.subject)}", number(result.objective, 15)),
         ("Proved lower bound", "none" if result.lower_bound is None else number(result.lower_bound, 15)),
         ("Gap", "unknown" if result.gap is None else number(result.gap, 3)),
-        ("Proved optimal", "yes" if result.optimal else "no"),
+        ("Proved optimal", proof_answer(result.proved, result.optimal)),
     ]
 
 
@@ -89,7 +89,7 @@ def _proof_sentence(run: Run) -> str:
     result = run.result
     if result.lower_bound is None:
         return (
-            "No point can have a lower objective than this one."
+            "The minimum is at a node, and the search visited or ruled out every one. No bound confirms it."
             if result.optimal
             else "There is no lower bound, so another point may have a lower objective."
         )

@@ -72,7 +72,7 @@ def _fit(run: Run, design: Design, source: Source, driver: Driver, beside: Path 
         call("fit = solvers.fit", arguments),
         "for name, value in zip(names, fit.point):\n"
         '    print(f"{name}: {value}")\n'
-        'print("objective:", fit.objective, "proved optimal:", fit.optimal)',
+        'print("objective:", fit.objective, "optimal:", fit.optimal)',
     ]
 
 

@@ -1,24 +1,28 @@
 """A run's result in sentences. The window, the command and every export use these."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ralg_gui.model.design import Design
 from ralg_gui.model.formula import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.wording import counted, listed, number
 from solvers.functions import ConvexFunction
-from solvers.geometry.node import rows_met
+from solvers.residuals import clean_residuals
 from solvers.stopping import Stop
 
 _MOST_TERMS_SPELLED_OUT = 6
 _LONGEST_NAMES = 60
 _CONVERGED = (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
+_SOLVED = (Stop.NO_DESCENT, Stop.SOLVED)
+_CENTRING = "Subtract a typical value from a column before taking its powers or products."
 _QUICK_CELLS = 200_000
 
 
 class Verdict(NamedTuple):
-    proved: bool
+    optimal: bool
     headline: str
     detail: str
 
@@ -33,6 +37,10 @@ def verdict(run: Run) -> Verdict:
     sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run)]
     if run.fit is None and result.stop in _CONVERGED:
         sentences.append("Lower epsx and epsg to come closer.")
+    elif run.design is not None and run.fit is not None and run.fit.nearly_dependent:
+        sentences.append(near_dependence(run.design, run.fit.nearly_dependent))
+    elif not result.optimal and result.stop in _SOLVED:
+        sentences.append(f"Rounding error is too large to prove it. {_CENTRING}")
     elif not result.optimal:
         sentences.append(result.stop.advice)
     return Verdict(result.optimal, headline(run), " ".join(filter(None, sentences)))
@@ -48,7 +56,11 @@ def tone(run: Run) -> str:
 def headline(run: Run) -> str:
     result, fit = run.result, run.fit
     if fit is not None and not fit.criterion.is_convex:
-        return "Global minimum." if fit.optimal else "Best found, not proved to be the global minimum."
+        if not fit.optimal:
+            return "Best found, not proved to be the global minimum."
+        return "Global minimum: the fit is exact." if fit.proved else "Global minimum: every node searched."
+    if fit is not None and fit.nearly_dependent:
+        return "Not proved optimal: some columns are nearly dependent."
     if result.optimal:
         return "Optimal, but not unique." if fit is not None and fit.unique is False else "Optimal."
     if result.gap is not None:
@@ -56,6 +68,24 @@ def headline(run: Run) -> str:
     if isinstance(function := run.document.subject, ConvexFunction):
         return f"Stopped {number(max(result.objective - function.minimum, 0), 2)} above the known minimum."
     return "Not proved optimal."
+
+
+def proof_answer(proved: bool, optimal: bool) -> str:
+    """For a table that asks "Proved optimal"."""
+    if proved:
+        return "yes"
+    return "every node searched" if optimal else "no"
+
+
+def near_dependence(design: Design, columns: Sequence[int]) -> str:
+    return (
+        f"Dropped, since the other columns give it almost exactly: {_column_names(design, columns)}. "
+        f"A fit that uses the small difference may be better. {_CENTRING}"
+    )
+
+
+def _column_names(design: Design, columns: Sequence[int]) -> str:
+    return listed([f"“{design.regressors[column].name}”" for column in columns])
 
 
 def stop_sentence(run: Run) -> str:
@@ -88,8 +118,8 @@ def remarks(run: Run) -> list[str]:
         assert isinstance(function, ConvexFunction)
         return [f"The known minimum is {number(function.minimum, 12)}."]
     notes = list(design.notes)
-    if fit.dropped:
-        names = listed([f"“{design.regressors[column].name}”" for column in fit.dropped])
+    if redundant := [column for column in fit.dropped if column not in fit.nearly_dependent]:
+        names = _column_names(design, redundant)
         notes.append(f"Dropped as redundant, since the other columns already give it: {names}.")
     if fit.unique is False:
         notes.append(_ambiguity(run))
@@ -122,5 +152,5 @@ def basis_sentence(run: Run) -> str | None:
     if len(rows) > 1 and design.dataset.label is None:
         rows = [f"rows {rows[0].removeprefix('row ')}", *(name.removeprefix("row ") for name in rows[1:])]
     is_small = problem.X.size <= _QUICK_CELLS
-    ties = rows_met(problem.design(), problem.y, fit.point).sum() - len(rows) if is_small else 0
+    ties = np.sum(clean_residuals(problem, fit.point) == 0) - len(rows) if is_small else 0
     return f"The fit passes through {listed(rows)}{f', and {ties:,} more' * int(ties > 0)}."

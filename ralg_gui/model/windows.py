@@ -9,6 +9,7 @@ from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid
+from ralg_gui.model.verdict import proof_answer
 from ralg_gui.model.wording import counted, listed, number
 from solvers.arrays import Floats, Ints
 from solvers.errors import Refusal
@@ -39,7 +40,7 @@ class WindowStudy:
             f"Mean coefficients: {listed(means, most=4)}. Mean objective {number(fits.mean_objective)}; "
             f"{number(1000 * fits.seconds_per_window, 3)} ms a window."
         )
-        if unproved := int((~fits.proved).sum()):
+        if unproved := int((~fits.optimal).sum()):
             detail += f" {unproved:,} are the best found, not proved optimal."
         if undetermined := int((~fits.determined).sum()):
             detail += f" {undetermined:,} do not determine every coefficient, and are left out of the means."
@@ -75,7 +76,8 @@ def windows_grid(study: WindowStudy) -> Grid:
     design, fits = study.design, study.fits
     header = ["First row", "Last row", *design.names, "Objective", "Proved optimal"]
     ends = study.row_numbers(), study.row_numbers(fits.size - 1)
-    proved = np.array(["no", "yes"], object)[fits.proved.astype(int)]
+    answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
+    proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
     model = f"{model_name(design.spec.criterion)} of “{design.spec.response.name}” in each window."
     _, *summary = study.finding
     return Grid(

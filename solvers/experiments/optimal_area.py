@@ -61,29 +61,29 @@ class OptimalArea(Trials):
     samples: int = sample_count(100)
     rho: str = parameter("arctan", "Function ρ", "The loss, with the talk's scale of 1.", choices=RHO_CHOICES)
     prove: bool = parameter(
-        False, "Prove each minimum", "Search every node where the work budget allows it, which is far slower."
+        False, "Search every node", "Where the work budget allows it. This is far slower."
     )
 
     def stages(self, driver: Driver) -> Iterator[Findings]:
         sizes = grid(self.most_rows, self.most_coefficients)
         needs: Needs = {}
-        proved = 0
+        searched = 0
         for n, m in sizes:
             counts = []
             for trial in range(self.samples):
                 driver.report(f"n = {n}, m = {m}", (len(needs) + trial / self.samples) / len(sizes))
                 count, exhaustive = self._rows_needed(n, m, trial, driver)
                 counts.append(count)
-                proved += exhaustive
+                searched += exhaustive
             needs[n, m] = counts
             yield Findings(
                 (*(_sizes(needs, confidence) for confidence in SHARE_LAWS), _laws(needs)),
                 tuple(_chart(needs, confidence) for confidence in SHARE_LAWS),
-                _notes(proved, self.samples * len(needs)),
+                _notes(searched, self.samples * len(needs)),
             )
 
     def _rows_needed(self, n: int, m: int, trial: int, driver: Driver) -> tuple[int, bool]:
-        """The least area that holds the rows of one sample's best node, and whether that node is proved."""
+        """The least area that holds one sample's best node, and whether the search was complete."""
         plain = self.problem(n, m, trial)
         concave = self.problem(n, m, trial, Criterion(rho=self.rho, rho_scale=1.0))
         lad, _ = timed(Nodal(), plain, driver)
@@ -139,10 +139,10 @@ def _chart(needs: Needs, confidence: int) -> Chart:
     return Chart(f"The {confidence} % area (dashed: published)", "Rows n", "% of rows", tuple(series))
 
 
-def _notes(proved: int, total: int) -> tuple[str, ...]:
+def _notes(searched: int, total: int) -> tuple[str, ...]:
     return (
         "The talk does not say how it orders the rows or draws its samples. Here the area is the rows "
         "nearest the LAD fit, and its size depends strongly on ρ and on the outliers.",
         "The talk's laws give its tables of percentages; its tables of counts differ a little from both.",
-        f"Of the {total:,} minima, {proved:,} are proved global; any others are the best found.",
+        f"Of the {total:,} minima, {searched:,} come from a complete search; any others are the best found.",
     )

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats, Ints
+from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
 from solvers.geometry.surface import regression_surface
 from solvers.problem import Problem
+from solvers.residuals import clean_residuals
 
-_ROUNDING = 1e-13
 _NEGLIGIBLE = 1e-10
 _PROFILE_POINTS = 601
 
@@ -24,11 +24,6 @@ class Crossroads:
     directions: Floats  # m × m, one in each row
     slopes: Floats  # m × 2: of the objective, along and against each direction
     ties: int  # rows besides the basis that also pass through the node
-
-
-def rows_met(rows: Floats, targets: Floats, point: Floats) -> Bools:
-    """Whose residuals are zero, to rounding error."""
-    return np.abs(targets - rows @ point) <= _ROUNDING * (np.abs(targets) + np.abs(rows) @ np.abs(point))
 
 
 def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | None:
@@ -46,7 +41,7 @@ def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | Non
     above, below = np.r_[2 * tau * problem.weights, penalty], np.r_[2 * (1 - tau) * problem.weights, penalty]
 
     residuals = targets - rows @ point
-    on_node = rows_met(rows, targets, point)
+    on_node = np.r_[clean_residuals(problem, point), scales * point] == 0
     on_node[basis] = True
     lifts = rows @ directions.T
     smooth = np.where(residuals > 0, -above, below)[~on_node] @ lifts[~on_node]

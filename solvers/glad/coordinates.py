@@ -13,7 +13,7 @@ SAMPLE = 2000
 
 
 def search_scaling(problem: Problem, driver: Driver) -> tuple[Scaling, bool]:
-    """The scaling, and whether a search of every node in it is a proof.
+    """The scaling, and whether a search in it can tell every node.
 
     Whitening by a wild value, which is what a robust fit is chosen for, would squeeze the other rows
     together. Then each column is only divided by its typical size.

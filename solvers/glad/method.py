@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import EPSILON, Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
 from solvers.errors import Refusal
@@ -28,6 +28,7 @@ MOST_COEFFICIENTS = 100
 MOST_CELLS = 10_000_000
 _QUICK_CELLS = 1_000_000  # preparing more would keep Stop waiting
 MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
+_SAME_VALUE = 1e-3
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
 CONFIDENCES = {"area-95": 95, "area-99": 99}
@@ -41,7 +42,7 @@ def _is_thorough(method: "GladSearch") -> bool:
 class GladSearch(Method):
     name = "glad"
     title = "Node search (GLAD)"
-    summary = "Searches the nodes for the least value of a concave loss, and proves it where that is cheap."
+    summary = "Searches the nodes for the least value of a concave loss, all of them where that is cheap."
 
     search: str = parameter(
         "thorough",
@@ -60,8 +61,8 @@ class GladSearch(Method):
     )
     prove: bool = parameter(
         True,
-        "Prove if affordable",
-        "Search every node when the budget allows it, which proves the minimum global.",
+        "Every node if affordable",
+        "Search every node when the budget allows it, which finds the global minimum.",
         applies=_is_thorough,
     )
     starts: int = parameter(
@@ -159,6 +160,8 @@ class _Run:
             self._note(self.best)  # the trace ends where the fit is
         point, basis = self._in_users_terms(self.best)
         dropped, exhaustive = self.scaling.dropped, exhaustive and self._resolves_nodes
+        # At a scale as small as rounding error, no point in double precision has the node's value.
+        exhaustive = exhaustive and self.problem.objective(point) <= self.best.value[0] * (1 + _SAME_VALUE)
         return Outcome(
             point, stop, self.moves, self._evaluations, basis, dropped=dropped, exhaustive=exhaustive
         )
@@ -168,7 +171,16 @@ class _Run:
         return self.meter.work // self.search.n
 
     def _in_users_terms(self, node: Node) -> tuple[Floats, Ints]:
-        return self.scaling.to_point(node.point), np.sort(self.weighted[node.basis])
+        """A coefficient that is only rounding error becomes 0, as when most responses are."""
+        problem, point, basis = (
+            self.problem,
+            self.scaling.to_point(node.point),
+            np.sort(self.weighted[node.basis]),
+        )
+        terms = np.abs(problem.design(basis) * point).max(axis=0)
+        cleaned = np.where(terms <= 16 * EPSILON * terms.max(), 0.0, point)
+        is_no_worse = (cleaned != point).any() and problem.objective(cleaned) <= problem.objective(point)
+        return cleaned if is_no_worse else point, basis
 
     def _note(self, node: Node) -> None:
         self.moves, self._latest = self.moves + 1, node

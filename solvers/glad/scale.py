@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats
+from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.method import Outcome
 from solvers.nodal import Nodal
-from solvers.problem import Problem, row_blocks
+from solvers.problem import Problem
+from solvers.residuals import clean_residuals
 
 NORMAL_MAD = 1.4826  # makes the median size of normal errors their standard deviation
-ROUNDING = 64 * EPSILON  # of a residual, relative to its terms
 
 
 def lad_fit(problem: Problem, driver: Driver) -> Outcome:
@@ -28,11 +28,8 @@ def with_robust_scale(problem: Problem, driver: Driver) -> Problem:
     """
     if problem.criterion.is_convex or problem.criterion.rho_scale is not None:
         return problem
-    point = lad_fit(problem, driver).point
-    sizes, counted = np.abs(problem.residuals(point)), problem.weights > 0
-    for block in row_blocks(problem.X):
-        terms = np.abs(problem.y[block]) + np.abs(problem.design(block)) @ np.abs(point)
-        counted[block] &= sizes[block] > ROUNDING * terms
+    sizes = np.abs(clean_residuals(problem, lad_fit(problem, driver).point))
+    counted = (sizes > 0) & (problem.weights > 0)
     scale = NORMAL_MAD * _median(sizes[counted], problem.weights[counted]) if counted.any() else 1.0
     return replace(problem, criterion=replace(problem.criterion, rho_scale=scale))
 

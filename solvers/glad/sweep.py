@@ -1,7 +1,7 @@
 """A resumable search of every nodal line that a pool of rows makes.
 
 One sweep serves three ends. The pool is a node's rows for a move of descent, an area for the
-published search, and all the rows for a proof.
+published search, and all the rows for a complete search.
 """
 
 from typing import NamedTuple

@@ -10,17 +10,19 @@ from solvers.glad.search import Search, is_better
 
 SCOUTED_ROWS = 1000  # random starts settle on a subsample of about this many rows
 AREA_SHARE = 1 / 20  # of the budget, at most, for one area
-SURE_SHARE = 1 / 4  # a proof estimated at more of the budget might not finish, so descent goes first
+SURE_SHARE = (
+    1 / 4
+)  # a complete search estimated at more of the budget might not finish, so descent goes first
 
 
 def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int, *, prove: bool) -> bool:
     """`starts` begins with the LAD node. Returns whether every node was visited or ruled out."""
     settled = [search.reweight(node) for node in starts]
-    proof = _work_of_proof(search.n, search.m) if prove else math.inf
-    if proof > SURE_SHARE * search.meter.left:
+    work = _work_of_all(search.n, search.m) if prove else math.inf
+    if work > SURE_SHARE * search.meter.left:
         settled += _from_random_nodes(search, starts[0], tries, np.random.default_rng(seed))
         settled = [_descend_from_each(search, starts[0], sorted(settled, key=_value))]
-    if proof > search.meter.left:
+    if work > search.meter.left:
         return False
     _sweep_all(search, min(settled, key=_value))
     return True
@@ -40,7 +42,7 @@ def _value(node: Node) -> float:
     return node.value[0]
 
 
-def _work_of_proof(n: int, m: int) -> int:
+def _work_of_all(n: int, m: int) -> int:
     """An estimate: on each line the bound leaves a few nodes, each of which costs n."""
     return math.comb(n - 1, m - 1) * (n * min(n // m + 2, 2 * n.bit_length()) + m**3 // 16)
 

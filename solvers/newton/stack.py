@@ -29,6 +29,7 @@ class Stack:
     powers: Floats
     rows: Ints | slice  # the problem's rows that have weight; Z holds only these
     coordinates: Coordinates
+    problem: Problem
 
     @classmethod
     def of(cls, problem: Problem, driver: Driver, *, by_rows: bool = False) -> "Stack":
@@ -50,7 +51,7 @@ class Stack:
                     criterion.lam * (problem.penalty_scales / coordinates.scales)[free:] ** criterion.q
                 )
             powers[n:] = criterion.q
-        stack = cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates)
+        stack = cls(Z, problem.y[rows] - coordinates.level, free, sides, powers, rows, coordinates, problem)
         stack._check_magnitudes(float(weights.max()))
         return stack
 

@@ -55,6 +55,13 @@ class System:
             step, change = step + more_step, change + more_change
         return step, change
 
+    def deviations(self) -> Floats | None:
+        """The root of the diagonal of (Sᵀ·diag(1 / give)·S)⁻¹; None with too few rows to give it."""
+        n, m = self._stack.Z.shape
+        if m > n or not self._factor.diagonal().all():
+            return None
+        return np.linalg.norm(np.linalg.inv(self._factor.T), axis=1)
+
     def _solve_once(self, misfit: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         self._driver.check()
         stack, give = self._stack, self._give

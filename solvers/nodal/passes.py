@@ -16,11 +16,11 @@ def tile_space(m: int) -> Floats:
     return np.empty((m + 3, max(TILE, m) + 8))
 
 
-@kernel(reorder=True, allocates=False, inner=True)
+@kernel(allocates=False, inner=True)
 def tile_residuals(
     X: Floats, y: Floats, centre: Floats, level: float, coefficients: Floats, tile: Floats, out: Floats
 ) -> None:
-    """Load a few rows into `tile`, centred, and write their residuals."""
+    """Load a few rows into `tile`, centred, and write their residuals. `reorder` would undo the centring."""
     centre_rows(X, centre, tile)
     combine(tile, coefficients, out)
     for i in range(y.size):

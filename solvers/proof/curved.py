@@ -1,8 +1,12 @@
 """A lower bound on the minimum of a convex criterion that is not piecewise linear.
 
-Write f(a) = Σ φᵢ(rᵢ) over the stacked rows. Every u with Sᵀu = 0 gives  f* ≥ r·u − Σ φᵢ*(uᵢ),  where r are
-the residuals of any point. For φ = v|r|^p the conjugate φ* is (p − 1)·v·(|u| / pv)^(p/(p−1)), and for
-p = 1 it is the box |u| ≤ v. So guess u, project it onto Sᵀu = 0, and scale it to the best bound.
+Write f(a) = Σ φᵢ(rᵢ) over the stacked rows. For any u, any point a with residuals r, and the minimum a*,
+
+    f* ≥ r·u − Σ φᵢ*(uᵢ) − (a* − a)·Sᵀu.
+
+For φ = v|r|^p the conjugate φ* is (p − 1)·v·(|u| / pv)^(p/(p−1)), and for p = 1 it is the box |u| ≤ v. So
+guess u, project it onto Sᵀu = 0, allow for what is left of the last term, and scale u to the best bound.
+r and Sᵀu come from the data by compensated sums; the stack's rounded rows only serve to project.
 """
 
 import math
@@ -14,34 +18,39 @@ from solvers.arrays import EPSILON, Bools, Floats
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.loss import power
-from solvers.method import Outcome
-from solvers.newton.stack import Stack, StackedOutcome
+from solvers.newton.stack import Stack
 from solvers.newton.system import System, damping_for
-from solvers.problem import Problem
+from solvers.proof.compensated import exact_residuals, two_sum
+from solvers.proof.imbalance import Imbalance
 
 _CLOSED = 1e-11  # a relative gap that needs no further attempt
+_ROUNDING = 64 * EPSILON  # of a pairwise or compensated sum, with that of its terms and of the costs v
 _ROUNDS = 4
 _MOST_REFINEMENTS = 12
 
 
-def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> float:
-    """A number that the minimum cannot be below, whatever the outcome's point and multipliers are."""
-    driver = driver or Driver()
-    stack = outcome.stack if isinstance(outcome, StackedOutcome) else Stack.of(problem, driver)
+def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | None, driver: Driver) -> float:
+    """A number that the minimum over the kept columns cannot be below, whatever the point and the hint are.
+
+    `residuals` are the point's exact ones, and `hint` has a multiplier for each row of the data.
+    """
     driver.check()
-    a = stack.coordinates.from_point(outcome.point)
-    residuals = np.concatenate([problem.residuals(outcome.point)[stack.rows], a[stack.free :]])
-    driver.check()
+    coordinates = stack.coordinates
+    a = coordinates.from_point(point)
+    if any(point[coordinates.intercept + column] for column in coordinates.dropped):
+        residuals = exact_residuals(stack.problem, coordinates.to_point(a), driver)
+    residuals = np.concatenate([residuals[stack.rows], a[stack.free :]])
     terms = stack.terms(residuals)
     objective = float(terms.sum())
     if not 0 < objective < math.inf:
         return 0.0
     u = _slopes(residuals, terms, stack.powers)
-    if outcome.dual is not None and np.isfinite(outcome.dual).all():
-        u = _hinted(stack, outcome.dual[stack.rows], u, residuals, terms)
+    if hint is not None and np.isfinite(hint).all():
+        u = _hinted(stack, hint[stack.rows], u, residuals, terms)
     _clip_to_boxes(u, stack.sides, stack.powers)
+    imbalance = Imbalance(stack, objective, driver)
     for nearness in 1e-6, 1e-2:  # the milder metric is for when rounding defeats the sharp one
-        projection = _Projection(stack, a, terms, nearness, driver)
+        projection = _Projection(stack, imbalance, a, terms, nearness, driver)
         if bound := _bound(stack, projection, residuals, u.copy(), objective):
             return bound
     return 0.0
@@ -50,32 +59,32 @@ def lower_bound(problem: Problem, outcome: Outcome, driver: Driver | None = None
 class _Projection:
     """Onto Sᵀu = 0. Most guesses are there already, so the metric is only built when it is needed."""
 
-    def __init__(self, stack: Stack, a: Floats, terms: Floats, nearness: float, driver: Driver) -> None:
-        self._stack, self._a, self._terms, self._nearness, self._driver = stack, a, terms, nearness, driver
-        driver.check()
-        lengths = np.sqrt(np.einsum("ij,ij->j", stack.Z, stack.Z))
-        self._rounding = EPSILON * (2 + math.sqrt(len(stack.t)) / 8) * lengths  # of Zᵀu, when ‖u‖ = 1
+    def __init__(
+        self, stack: Stack, imbalance: Imbalance, a: Floats, terms: Floats, nearness: float, driver: Driver
+    ) -> None:
+        self._stack, self._imbalance, self._driver = stack, imbalance, driver
+        self._a, self._terms, self._nearness = a, terms, nearness
 
     @cached_property
     def give(self) -> Floats:
         return _give(self._terms, self._stack.sides, self._stack.powers, self._terms.mean(), self._nearness)
 
     def apply(self, u: Floats) -> float:
-        """Move u. Returns how much its rounding can add to r·u: infinite if it did not get there."""
-        stack, n = self._stack, len(self._stack.t)
-        system, moved = None, np.zeros(len(self._a))
-        for left in range(_MOST_REFINEMENTS, -1, -1):
-            self._driver.check()
-            imbalance, rounding = stack.transposed_product(u), self._rounding * math.sqrt(u[:n] @ u[:n])
-            beyond = ~(np.abs(imbalance) <= rounding)
-            if not (left and beyond.any()):
+        """Move u. Returns how much the rest of Sᵀu can take from the bound."""
+        stack, system = self._stack, None
+        imbalance, cost = self._imbalance.of(u, closely=False)
+        for _ in range(_MOST_REFINEMENTS):
+            if cost <= self._imbalance.negligible:
                 break
             system = system or System(stack, self.give, self._driver, damping_for(stack, self._a, u))
-            step, change = system.solve(np.zeros(len(u)), -imbalance)
-            u += change
-            moved += step
-        u[n:] += (beyond * imbalance)[stack.free :]  # a penalty row can always take up the rest
-        return math.inf if beyond[: stack.free].any() else float(rounding @ np.abs(moved))
+            moved = u + system.solve(np.zeros(len(u)), -imbalance)[1]
+            imbalance, lowered = self._imbalance.of(moved, closely=True)
+            if lowered < cost:
+                u[:] = moved
+            cost, before = min(cost, lowered), cost
+            if not cost < 0.9 * before:
+                break
+        return cost
 
 
 def _bound(stack: Stack, projection: _Projection, residuals: Floats, u: Floats, objective: float) -> float:
@@ -84,7 +93,9 @@ def _bound(stack: Stack, projection: _Projection, residuals: Floats, u: Floats, 
     for _ in range(_ROUNDS):
         if not (uncertainty := projection.apply(u)) < math.inf:
             break
-        bound = max(bound, _best_scaled(float(residuals @ u) - uncertainty, u, stack.sides, stack.powers))
+        products = residuals * u
+        gain = float(products.sum() - _ROUNDING * np.abs(products).sum()) - uncertainty
+        bound = max(bound, _best_scaled(gain, u, stack.sides, stack.powers))
         if bound >= objective * (1 - _CLOSED):
             break
         if not (clipped := _clip_to_boxes(u, stack.sides, stack.powers)).any():
@@ -145,16 +156,19 @@ def _give(terms: Floats, sides: Floats, powers: Floats, mean: float, nearness: f
 def _best_scaled(gain: float, u: Floats, sides: Floats, powers: Floats) -> float:
     """The greatest θ·gain − Σ φ*(θu) over θ ≥ 0. Each row has the first row's power or the last's."""
     steepest = 0.0  # the largest |u| / v among the boxes
-    first = last = 0.0  # Σ φ*(u) for each power
+    first = last = first_lost = last_lost = 0.0  # Σ φ*(u) for each power, and what rounding took from it
     for i in range(u.size):
         p, v = powers[i], sides[int(u[i] < 0.0), i]
         ratio = abs(u[i]) / (p * v)
         if p == 1.0:
             steepest = max(steepest, ratio)
         elif p == powers[0]:
-            first += (p - 1.0) * v * power(ratio, p / (p - 1.0))
+            first, lost = two_sum(first, (p - 1.0) * v * power(ratio, p / (p - 1.0)))
+            first_lost += lost
         else:
-            last += (p - 1.0) * v * power(ratio, p / (p - 1.0))
+            last, lost = two_sum(last, (p - 1.0) * v * power(ratio, p / (p - 1.0)))
+            last_lost += lost
+    first, last = first + first_lost, last + last_lost
     low, high = 0.0, min(1.0 / steepest, 2.0)
     for _ in range(60):
         middle = 0.5 * (low + high)

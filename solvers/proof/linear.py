@@ -1,219 +1,319 @@
 """The dual solution of a node, computed from the data.
 
-Off the basis, a row's multiplier uᵢ is its cost on its side. On the basis, u solves Zᵀu = 0. Shrunk by
-θ ≤ 1 into the box −below ≤ u ≤ above, it proves f ≥ θ·Σ uᵢrᵢ everywhere, where r are the residuals of
-any one point. A wrong basis or side only weakens the bound.
+Off the basis, a row's multiplier uᵢ is its cost on its side. On the basis, u solves Xᵀu = 0. Shrunk by
+θ ≤ 1 into the box −below ≤ u ≤ above, it proves f ≥ θ·Σ uᵢyᵢ everywhere. The sums are compensated and
+the solution's error is bounded, so a wrong basis, side or inverse only weakens the bound.
 """
 
 import math
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Signs
-from solvers.columns import centre_rows, dot
+from solvers.arrays import EPSILON, Floats, Ints, Signs
+from solvers.columns import combine, dot
 from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.method import Node
-from solvers.nodal.passes import TILE, tile_residuals, tile_space
 from solvers.problem import Problem, row_blocks
+from solvers.proof.compensated import (
+    PASS_CELLS,
+    TILE,
+    Sums,
+    Tile,
+    add_row,
+    add_tile,
+    centred_sum,
+    load_tile,
+    row_residual,
+    tile_residuals,
+)
+from solvers.proof.tolerances import (
+    FITTED_ROUNDING,
+    MOST_GAP,
+    MOST_ROUNDING,
+    OFFSET_ROUNDING,
+    RELATIVE_GAP,
+    TERM_ROUNDING,
+)
 
-PASS_CELLS = 2**22
-# Rows of `sums`: Zᵀu, the digits that its sum loses, and Σ |uᵢzᵢ|.
-PULL, LOST, MASS = range(3)
-# Entries of `totals`.
-OBJECTIVE, MISMATCH, RESPONSE_MASS = range(3)
+_LARGE_BASIS = 500  # rows from which its inverse would keep Stop waiting
+_MOST_ROUNDS = 6
+# Entries of `Workspace.totals`, each a sum over the rows.
+OBJECTIVE, MISMATCH, ZEROS, SPREAD, WEIGHT = range(5)
 
 
 class Dual(NamedTuple):
-    objective: float
-    mismatch: float  # f − Σ uᵢrᵢ, summed row by row so that outliers cannot hide it
+    objective: float  # of the point
     bound: float
-    rounding: float  # of the fitted values, as the user's coefficients give them
-    excess: float  # how far u leaves its box beyond its own rounding error, as a share of the box
-    doubt: float  # the same, with that error added instead
-    level: Floats  # for each row of the basis, the sign that its residual can take at no cost, or 0
+    mismatch: float  # f − Σ uᵢyᵢ, summed row by row so that outliers cannot hide it
+    rounding: float  # the part of that which coefficients in double precision may be unable to avoid
+    infeasibility: float  # how far u may leave its box, as a share of the box; infinite if u is not known
 
 
-class Centred(NamedTuple):
-    """A point seen from a row of the node, so that offsets in the data cancel exactly."""
+class Basis(NamedTuple):
+    """Rows of the data that determine as many coefficients. The other coefficients are held at 0."""
 
-    centre: Floats
-    level: float
-    point: Floats
+    rows: Ints
+    coefficients: Ints  # those that the rows determine, and after them the held ones
+    costs: Floats  # of each held coefficient's penalty; infinite for a dropped column
+    inverse: Floats  # nearly that of the rows' centred entries: rows × coefficients
+
+
+class Workspace(NamedTuple):
+    tile: Tile
+    sums: Sums
+    totals: Floats
+    entries: Floats  # the basis rows' centred entries: m × rows
+    vectors: Floats
+    level: Floats  # for each row and held coefficient, the sign that its residual can take at no cost, or 0
 
     @classmethod
-    def of(cls, problem: Problem, node: Node, other: Floats | None = None) -> "Centred":
-        """The node itself, whose intercept is then 0, or another point."""
-        point = (node.point if other is None else other).copy()
-        if not problem.intercept:
-            return cls(np.zeros(problem.m), 0.0, point)
-        centre, level = problem.X[node.basis[0]], float(problem.y[node.basis[0]])
-        point[0] = 0.0 if other is None else point[0] + centre @ point[1:] - level
-        return cls(centre, level, point)
+    def for_size(cls, m: int, rows: int) -> "Workspace":
+        space = np.empty((7, m))
+        return cls(Tile.for_size(m), Sums.for_size(m), np.empty(5), np.empty((m, rows)), space, space[6])
 
 
-def dual_of(problem: Problem, node: Node, driver: Driver, at: Floats | None = None) -> Dual | None:
-    """The node's dual solution, measured at the node or `at` a point. None if the basis is singular."""
+def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tuple[Dual, Floats] | None:
+    """The node's dual solution measured at a point, with `Workspace.level`. None if it is no node."""
     n, m, criterion = problem.n, problem.m, problem.criterion
-    if len(node.basis) + len(node.dropped) != m or (problem.intercept and node.basis[0] >= n):
+    numbers, rows = node.basis.tolist(), node.data_basis(n)
+    held = [j - n for j in numbers[len(rows) :]] + [problem.intercept + j for j in node.dropped]
+    free = sorted(set(range(m)).difference(held))
+    is_ordered = all(low < high for low, high in pairwise([-1, *numbers, n + m if criterion.lam > 0 else n]))
+    is_square = len(rows) == len(free) == m - len(held) and not (problem.intercept and 0 in held)
+    if not (is_ordered and is_square and node.sides.shape == (n + m,)):
         return None
-    centred = Centred.of(problem, node, at)
-    sums, totals, space = np.zeros((3, m)), np.zeros(3), tile_space(m)
+    work, coefficients = Workspace.for_size(m, len(rows)), np.array(free + held, np.int64)
+    begin(problem.X, problem.y, rows, coefficients, work, True)
     for block in row_blocks(problem.X, PASS_CELLS):
         if block.start:
             driver.check()
-        data = problem.X[block], problem.y[block], problem.weights[block], node.sides[block]
-        _sum_rows(*data, criterion.tau, *centred, space, sums, totals)
-
-    rows = node.data_basis(n)
-    response, weights = problem.y[rows], problem.weights[rows]
+        data = problem.X[block], problem.y[block], problem.weights[block], criterion.tau
+        add_rows(*data, node.sides[block], point, work)
+    costs = np.full(len(held), np.inf)
     if criterion.lam > 0:
-        costs = criterion.lam * problem.penalty_scales
-        penalty, pulls = costs @ np.abs(centred.point), costs * node.sides[n:]
-        sums[LOST] += pulls
-        totals[OBJECTIVE] += penalty
-        totals[MISMATCH] += penalty + pulls @ centred.point
-        weights = np.append(weights, costs[node.basis[len(rows) :] - n])
-    basis, level = basis_matrix(problem, node, centred.centre), np.zeros(len(weights))
+        penalties = criterion.lam * problem.penalty_scales
+        costs = penalties[held]
+        _add_penalty(penalties, np.sign(node.sides[n:]), held, point, work)
+    solve = partial(_solve, problem, node.sides, point, work, rows, coefficients, costs)
+    dual = solve() if len(rows) < _LARGE_BASIS else driver.aside(solve)
+    return None if dual is None else (dual, work.level)
+
+
+def _add_penalty(costs: Floats, sides: Signs, held: list[int], point: Floats, work: Workspace) -> None:
+    """Coefficient j's row has the residual −aⱼ and the single entry 1."""
+    sides[held] = 0
+    penalty, multipliers = costs * np.abs(point), costs * sides
+    work.totals[OBJECTIVE] += math.fsum(penalty.tolist())
+    work.totals[MISMATCH] += np.sum(penalty + multipliers * point)
+    add_row(1.0, multipliers, 0.0, work.sums)
+
+
+def _solve(
+    problem: Problem, sides: Signs, point: Floats, work: Workspace, rows: Ints, order: Ints, costs: Floats
+) -> Dual | None:
     try:
-        inverse = basis_inverse(problem, node, basis)
+        inverse = np.ascontiguousarray(np.linalg.inv(work.entries[: len(rows)].T).T)
     except np.linalg.LinAlgError:
         return None
-    paid, excess, doubt, size, offset = _balance(
-        basis, inverse, response, weights, criterion.tau, *centred, sums, space, level
-    )
-    objective, mismatch, response_mass = totals.tolist()
-    bound = (objective - mismatch + paid - 2 * EPSILON * (response_mass + size)) / (1 + doubt)
-    if not math.isfinite(bound):
-        return None
-    rounding = 2 * EPSILON * (2 * size + offset)
-    return Dual(objective, mismatch - paid, max(bound, 0.0), rounding, excess, doubt, level)
-
-
-def basis_matrix(problem: Problem, node: Node, centre: Floats) -> Floats:
-    """m × m, by columns: the centred data rows of the basis, its penalty rows, then the dropped columns'."""
-    n, m = problem.n, problem.m
-    rows, matrix = node.data_basis(n), np.zeros((m, m))
-    centre_rows(problem.X.take(rows, axis=0), centre, matrix)
-    if len(rows) < m:
-        held = [*(node.basis[len(rows) :] - n), *(problem.intercept + column for column in node.dropped)]
-        matrix[held, np.arange(len(rows), m)] = 1.0
-    return matrix
-
-
-def basis_inverse(problem: Problem, node: Node, matrix: Floats) -> Floats:
-    """The inverse of `basis_matrix`'s transpose. Only the coefficients that are not held take any work."""
-    rows = len(node.data_basis(problem.n))
-    if rows == problem.m:
-        return np.linalg.inv(matrix.T).astype(np.float64, copy=False)
-    held, slots = np.nonzero(matrix[:, rows:])
-    free, inverse = np.delete(np.arange(problem.m), held), np.zeros_like(matrix)
-    inverse[free, :rows] = np.linalg.inv(matrix[free, :rows].T)
-    inverse[np.ix_(free, rows + slots)] = -inverse[free, :rows] @ matrix[held, :rows].T
-    inverse[held, rows + slots] = 1.0
-    return inverse
+    data = problem.X, problem.y, problem.weights, problem.criterion.tau
+    dual = balance(*data, sides, point, Basis(rows, order, costs, inverse), work)
+    return dual if dual.infeasibility < math.inf else None
 
 
 @kernel(allocates=False)
-def _balance(
-    basis: Floats,
-    inverse: Floats,
-    response: Floats,
-    weights: Floats,
-    tau: float,
-    centre: Floats,
-    offset: float,
-    point: Floats,
-    sums: Floats,
-    space: Floats,
-    level: Floats,
-) -> tuple[float, float, float, float, float]:
-    """Solve for the basis rows' multipliers, bound their errors, and compare them with their boxes.
+def closes(dual: Dual, gap: float) -> bool:
+    """Whether the dual solution proves that its point is within `gap` of the minimum, but for rounding."""
+    return dual.infeasibility <= RELATIVE_GAP and dual.mismatch <= dual.rounding + gap
 
-    Returns their Σ uₖrₖ, the excess, the doubt, and the size of the fitted values and of their offsets.
+
+@kernel(allocates=False)
+def begin(X: Floats, y: Floats, rows: Ints, coefficients: Ints, work: Workspace, recentre: bool) -> None:
+    """Clear the sums, and write the basis's entries. Without `recentre`, X keeps the centre that is there.
+
+    A column's centre is its smallest value in the basis, which takes off an offset and is no outlier.
     """
-    m, first = point.size, point.size - centre.size
-    multipliers, unbalanced = space[0, :m], space[1, :m]
-    for k in range(m):
-        multipliers[k] = 0.0
-    for _ in range(3):  # the later rounds refine the first
-        for j in range(m):
-            unbalanced[j] = sums[PULL, j] + sums[LOST, j] + dot(multipliers, basis[j])
-        for j in range(m):
-            for k in range(m):
-                multipliers[k] -= inverse[j, k] * unbalanced[j]
-    size, offsets = 0.0, abs(offset)
-    for j in range(m):
-        terms = sums[MASS, j]
-        for k in range(m):
-            terms += abs(basis[j, k] * multipliers[k])
-        unbalanced[j] = abs(sums[PULL, j] + sums[LOST, j] + dot(multipliers, basis[j])) + EPSILON * terms
-        size += sums[MASS, j] * abs(point[j])
-        offsets += abs(centre[j - 1] * point[j]) if first and j else 0.0
-    paid = excess = doubt = 0.0
-    for k in range(weights.size):
-        is_data = k < response.size
-        error, residual = 0.0, response[k] - offset if is_data else 0.0
-        for j in range(m):
-            error += abs(inverse[j, k]) * unbalanced[j]
-            residual -= basis[j, k] * point[j]
-        paid += multipliers[k] * residual
-        above = 2.0 * (tau if is_data else 0.5) * weights[k]
-        for sign, cost in (1.0, above), (-1.0, 2.0 * weights[k] - above):
-            room = cost - sign * multipliers[k]
-            excess = excess if excess > (-room - error) / cost else (-room - error) / cost
-            doubt = doubt if doubt > (error - room) / cost else (error - room) / cost
-            if room <= 4.0 * error + 1e-13 * cost:
-                level[k] = sign
-    return paid, excess, doubt, size, first * sums[MASS, 0] * offsets
+    sums, m = work.sums, coefficients.size
+    first = m - X.shape[1]
+    for j in range(work.totals.size):
+        work.totals[j] = 0.0
+    for j in range(m + 1):
+        sums.high[j] = sums.low[j] = sums.mass[j] = 0.0
+        if first and j > 0 and (recentre or j == m):
+            sums.centre[j] = math.inf
+            for row in rows:
+                value = X[row, j - 1] if j < m else y[row]
+                sums.centre[j] = value if abs(value) < abs(sums.centre[j]) else sums.centre[j]
+    for place, j in enumerate(coefficients):
+        for k in range(rows.size):
+            work.entries[place, k] = X[rows[k], j - first] - sums.centre[j] if j >= first else 1.0
+
+
+@kernel(allocates=False)
+def add_rows(
+    X: Floats, y: Floats, weights: Floats, tau: float, sides: Signs, point: Floats, work: Workspace
+) -> None:
+    """Add these rows to the sums and the totals, each with the multiplier of its side."""
+    for start in range(0, y.size, TILE):
+        rows, count = slice(start, start + TILE), min(TILE, y.size - start)
+        load_tile(X[rows], y[rows], work.tile)
+        tile_residuals(work.tile, count, point)
+        _set_multipliers(work.tile, weights[rows], tau, sides[rows])
+        _total_tile(work.tile, weights[rows], work.sums.centre[-1], work.totals)
+        add_tile(work.tile, count, work.sums)
 
 
 @kernel(allocates=False, inner=True)
-def _add_exactly(sums: Floats, j: int, term: float) -> None:
-    total = sums[PULL, j] + term
-    taken = total - sums[PULL, j]
-    sums[LOST, j] += (sums[PULL, j] - (total - taken)) + (term - taken)
-    sums[PULL, j] = total
+def _set_multipliers(tile: Tile, weights: Floats, tau: float, sides: Signs) -> None:
+    """Write the loss's own slopes to `tile.high`. A multiplier on the right side equals its slope exactly."""
+    multipliers, slopes, residuals, below = tile.multipliers, tile.high, tile.residuals, tau - 1.0
+    for i in range(weights.size):
+        multipliers[i] = 2.0 * weights[i] * (tau if sides[i] > 0 else below) * (sides[i] != 0)
+        slopes[i] = 2.0 * weights[i] * (tau if residuals[i] > 0.0 else below)
 
 
-@kernel(reorder=True, allocates=False)
-def _sum_rows(
+@kernel(reorder=True, allocates=False, inner=True)
+def _total_tile(tile: Tile, weights: Floats, level: float, totals: Floats) -> None:
+    multipliers, slopes, sizes, y = tile.multipliers, tile.high, tile.sizes, tile.columns[-1]
+    objective = mismatch = zeros = spread = weight = 0.0
+    for i in range(weights.size):
+        residual = tile.residuals[i]
+        objective += slopes[i] * residual
+        mismatch += (slopes[i] - multipliers[i]) * residual
+        zeros += 2.0 * weights[i] * abs(residual) * (abs(residual) <= TERM_ROUNDING * sizes[i])
+        spread += weights[i] * abs(y[i] - residual - level)
+        weight += weights[i]
+    totals[OBJECTIVE] += objective
+    totals[MISMATCH] += mismatch
+    totals[ZEROS] += zeros
+    totals[SPREAD] += spread
+    totals[WEIGHT] += weight
+
+
+@kernel(allocates=False)
+def balance(
     X: Floats,
     y: Floats,
     weights: Floats,
-    sides: Signs,
     tau: float,
-    centre: Floats,
-    level: float,
+    sides: Signs,
     point: Floats,
-    space: Floats,
-    sums: Floats,
-    totals: Floats,
-) -> None:
-    """Add these rows to `sums` and `totals`."""
-    m = point.size
-    tile, multipliers = space[:m], space[m]
-    for start in range(0, y.size, TILE):
-        rows = slice(start, start + TILE)
-        response, signs, costs = y[rows], sides[rows], weights[rows]
-        residuals = space[m + 1, : response.size]
-        tile_residuals(X[rows], response, centre, level, point, tile, residuals)
-        objective = mismatch = response_mass = 0.0
-        for i in range(response.size):
-            above, below = 2.0 * tau * costs[i], 2.0 * (tau - 1.0) * costs[i]
-            multipliers[i] = above if signs[i] > 0 else below if signs[i] < 0 else 0.0
-            slope = above if residuals[i] > 0.0 else below
-            objective += slope * residuals[i]
-            mismatch += (slope - multipliers[i]) * residuals[i]
-            response_mass += abs(slope * (response[i] - level))
-        totals[OBJECTIVE] += objective
-        totals[MISMATCH] += mismatch
-        totals[RESPONSE_MASS] += response_mass
-        for j in range(m):
-            pull = mass = 0.0
-            for i in range(response.size):
-                pull += multipliers[i] * tile[j, i]
-                mass += (abs(multipliers[i]) + costs[i]) * abs(tile[j, i])
-            _add_exactly(sums, j, pull)
-            sums[MASS, j] += 0.5 * mass
+    basis: Basis,
+    work: Workspace,
+) -> Dual:
+    """Complete the sums with the basis's multipliers, and compare those with their boxes.
+
+    Call `begin` and `add_rows` first.
+    """
+    count, sums, totals = basis.rows.size, work.sums, work.totals
+    unknown_dual = Dual(totals[OBJECTIVE], 0.0, math.inf, 0.0, math.inf)
+    multipliers, errors, nearness = work.vectors[0], work.vectors[1], work.vectors[2]
+    if not _solve_multipliers(X, y, weights, basis, work):
+        return unknown_dual
+    _sensitivities(basis, work, nearness)
+    paid = infeasibility = slip = 0.0
+    for k in range(point.size):
+        if k < count:
+            row = basis.rows[k]
+            if sides[row] != 0:  # it has a multiplier already
+                return unknown_dual
+            above, below = 2.0 * tau * weights[row], 2.0 * (1.0 - tau) * weights[row]
+            paid += multipliers[k] * row_residual(X[row], y[row], point)
+            slip += errors[k] * abs(y[row] - sums.centre[-1])
+        else:
+            above = below = basis.costs[k - count]
+            paid -= multipliers[k] * point[basis.coefficients[k]]
+        work.level[k] = 0.0
+        for sign, cost in (1.0, above), (-1.0, below):
+            share = (sign * multipliers[k] + errors[k]) / cost - 1.0
+            infeasibility = max(infeasibility, share if share == share else math.inf)
+            if sign * multipliers[k] + errors[k] + nearness[k] >= (1.0 - 1e-13) * cost:
+                work.level[k] = sign
+    gain, unknown = centred_sum(sums, point.size)
+    bound = (gain - unknown - slip) / (1.0 + infeasibility) * (1.0 - 16.0 * EPSILON)
+    spread, offset = totals[SPREAD], abs(sums.centre[-1]) * totals[WEIGHT]
+    limit = MOST_GAP * totals[OBJECTIVE] + MOST_ROUNDING * spread + OFFSET_ROUNDING * offset
+    rounding = min(FITTED_ROUNDING * spread + totals[ZEROS], limit)
+    if not math.isfinite(bound + totals[OBJECTIVE]):
+        return unknown_dual
+    return Dual(totals[OBJECTIVE], max(bound, 0.0), abs(totals[MISMATCH] - paid), rounding, infeasibility)
+
+
+@kernel(allocates=False, inner=True)
+def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: Basis, work: Workspace) -> bool:
+    """Write the multipliers and bounds on their errors to the first two `vectors`. False if there are none.
+
+    With A the entries and R the inverse, each round adds −R·g for the imbalance g = Aᵀu. The error e that
+    is left satisfies e = −R·g + (I − RA)·e, which bounds it where I − RA is small.
+    """
+    count, m, sums, entries = basis.rows.size, basis.coefficients.size, work.sums, work.entries
+    multipliers, errors, imbalance, limits, defects = (
+        work.vectors[0], work.vectors[1], work.vectors[2, :count], work.vectors[3, :count], work.vectors[4],
+    )  # fmt: skip
+    defect = _defects(basis.inverse, entries, defects, work.vectors[5, :count], limits)
+    if not defect < 0.5:
+        return False
+    for k in range(m):
+        multipliers[k] = 0.0
+    for turn in range(_MOST_ROUNDS + 1):
+        for j in range(count):
+            imbalance[j], limits[j] = centred_sum(sums, basis.coefficients[j])
+            limits[j] += abs(imbalance[j])
+        worst, settled = 0.0, True
+        for k in range(count):
+            errors[k] = 2.0 * _absolute_dot(basis.inverse[k], limits)
+            worst, settled = max(worst, errors[k]), settled and errors[k] <= 1e-17 * weights[basis.rows[k]]
+        if settled or turn == _MOST_ROUNDS:
+            break
+        for k in range(count):
+            row, change = basis.rows[k], -dot(imbalance, basis.inverse[k])
+            multipliers[k] += change
+            add_row(change, X[row], y[row], sums)
+    for k in range(count):
+        errors[k] += 2.0 * defects[k] * worst
+    for k in range(count, m):  # a held coefficient's row takes up what is left in its column
+        left, unknown = centred_sum(sums, basis.coefficients[k])
+        multipliers[k], errors[k] = -left, unknown + 2.0 * _absolute_dot(entries[k], errors[:count])
+    return True
+
+
+@kernel(allocates=False, inner=True)
+def _defects(inverse: Floats, entries: Floats, defects: Floats, row: Floats, sizes: Floats) -> float:
+    """Write the row sums of |I − RA|, with their rounding error, and return the largest."""
+    count, largest = row.size, 0.0
+    for j in range(count):
+        sizes[j] = 0.0
+        for k in range(count):
+            sizes[j] += abs(entries[j, k])
+    for k in range(count):
+        combine(entries, inverse[k], row)
+        row[k] -= 1.0
+        defects[k] = (count + 2) * EPSILON * _absolute_dot(inverse[k], sizes)
+        for other in range(count):
+            defects[k] += abs(row[other])
+        largest = max(largest, defects[k] if defects[k] == defects[k] else math.inf)
+    return largest
+
+
+@kernel(allocates=False, inner=True)
+def _sensitivities(basis: Basis, work: Workspace, moves: Floats) -> None:
+    """How far the data's own rounding can move each multiplier. That near an edge, it counts as on it."""
+    count, masses = basis.rows.size, work.vectors[3]
+    for place, j in enumerate(basis.coefficients):
+        masses[place] = 4.0 * EPSILON * work.sums.mass[j]
+    for k in range(count):
+        moves[k] = _absolute_dot(basis.inverse[k], masses)
+    for k in range(count, moves.size):
+        moves[k] = masses[k] + _absolute_dot(work.entries[k], moves)
+
+
+@kernel(reorder=True, allocates=False, inner=True)
+def _absolute_dot(values: Floats, sizes: Floats) -> float:
+    """Σ |valuesᵢ|·sizesᵢ over the length of `values`."""
+    total = 0.0
+    for i in range(values.size):
+        total += abs(values[i]) * sizes[i]
+    return total

@@ -7,6 +7,7 @@ bound. So it is node + Σ tₖdₖ over the level lines dₖ, with t ≥ 0 and o
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats, Ints, Signs
+from solvers.columns import centre_rows
 from solvers.driver import Cancelled, Driver
 from solvers.errors import Refusal
 from solvers.method import Node
@@ -15,28 +16,30 @@ from solvers.nodal.descent import descend, restart
 from solvers.nodal.passes import free_strays, tile_space
 from solvers.nodal.walk import MOVING, OPTIMAL, Walk
 from solvers.problem import Problem, row_blocks
-from solvers.proof.linear import PASS_CELLS, Centred, Dual, basis_inverse, basis_matrix, dual_of
+from solvers.proof.compensated import PASS_CELLS
+from solvers.proof.linear import dual_of
+from solvers.residuals import rounding_error
 from solvers.result import Fit
 
 NEGLIGIBLE = 1e-9
 FIRST_ROWS = 1000
 
 
-def is_unique(problem: Problem, node: Node, dual: Dual, driver: Driver) -> bool:
+def is_unique(problem: Problem, node: Node, level: Floats, driver: Driver) -> bool:
     """Whether no mix of the level lines is a way out of the node. Only tied rows can bar one."""
-    if not np.count_nonzero(dual.level):
+    if not np.count_nonzero(level):
         return True
     # Where ties abound, those among the first rows are usually enough.
     counts = (FIRST_ROWS, problem.n) if problem.n > 4 * FIRST_ROWS else (problem.n,)
     return any(
-        _is_barred(problem, node, dual, _tied_rows(problem, node, count, driver), driver) for count in counts
+        _is_barred(problem, node, level, _tied_rows(problem, node, count, driver), driver) for count in counts
     )
 
 
-def _is_barred(problem: Problem, node: Node, dual: Dual, tied: Ints, driver: Driver) -> bool:
+def _is_barred(problem: Problem, node: Node, level: Floats, tied: Ints, driver: Driver) -> bool:
     if len(tied) == 0 and problem.criterion.lam == 0:
         return False
-    rates, distances = _limits(problem, node, _level_lines(problem, node, dual), tied, driver)
+    rates, distances = _limits(problem, node, _level_lines(problem, node, level), tied, driver)
     rates = rates[:, distances == 0]
     if (rates >= 0).all():  # then no line can make up for another
         return bool(rates.any(axis=1).all())
@@ -57,13 +60,14 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
         return np.column_stack([fit.point, fit.point])
     driver = driver or Driver()
     node = optimal_node(problem, fit.point, driver)
-    dual = dual_of(problem, node, driver)
-    if dual is None:
+    found = dual_of(problem, node, node.point, driver)
+    if found is None:
         raise Refusal("The predictors are too nearly dependent to give ranges. Remove some of them.")
+    _, level = found
     ranges = np.column_stack([node.point, node.point])
-    if not np.count_nonzero(dual.level):
+    if not np.count_nonzero(level):
         return ranges
-    lines = _level_lines(problem, node, dual)
+    lines = _level_lines(problem, node, level)
     rows = np.flatnonzero((node.sides[: problem.n] != 0) & (problem.weights > 0))
     walk = _walk_within(*_limits(problem, node, lines, rows, driver))
     for j, change in enumerate(lines):
@@ -73,17 +77,46 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
     return ranges
 
 
+def _centred(problem: Problem, node: Node) -> tuple[Floats, float, Floats]:
+    """One of the node's rows and its response, and the node as seen from there, where offsets cancel."""
+    if not problem.intercept:
+        return np.zeros(problem.m), 0.0, node.point
+    return problem.X[node.basis[0]], float(problem.y[node.basis[0]]), np.append(0.0, node.point[1:])
+
+
+def _basis_matrix(problem: Problem, node: Node, centre: Floats) -> Floats:
+    """m × m, by columns: the centred data rows of the basis, its penalty rows, then the dropped columns'."""
+    n, m = problem.n, problem.m
+    rows, matrix = node.data_basis(n), np.zeros((m, m))
+    centre_rows(problem.X.take(rows, axis=0), centre, matrix)
+    if len(rows) < m:
+        held = [*(node.basis[len(rows) :] - n), *(problem.intercept + column for column in node.dropped)]
+        matrix[held, np.arange(len(rows), m)] = 1.0
+    return matrix
+
+
+def _basis_inverse(problem: Problem, node: Node, matrix: Floats) -> Floats:
+    """The inverse of `_basis_matrix`'s transpose. Only the coefficients that are not held take any work."""
+    rows = len(node.data_basis(problem.n))
+    if rows == problem.m:
+        return np.linalg.inv(matrix.T).astype(np.float64, copy=False)
+    held, slots = np.nonzero(matrix[:, rows:])
+    free, inverse = np.delete(np.arange(problem.m), held), np.zeros_like(matrix)
+    inverse[free, :rows] = np.linalg.inv(matrix[free, :rows].T)
+    inverse[np.ix_(free, rows + slots)] = -inverse[free, :rows] @ matrix[held, :rows].T
+    inverse[held, rows + slots] = 1.0
+    return inverse
+
+
 def _tie_size(problem: Problem, node: Node) -> float:
     """Residuals below this are rounding error."""
-    rows, first = node.data_basis(problem.n), int(problem.intercept)
-    sizes = np.abs(problem.X.take(rows, axis=0)).dot(np.abs(node.point[first:]))
-    return 64 * EPSILON * (max(sizes.tolist(), default=0.0) + first * abs(node.point[0])) + 1e-300
+    return 2 * rounding_error(problem, node.point) + 1e-300
 
 
 def _tied_rows(problem: Problem, node: Node, count: int, driver: Driver) -> Ints:
     """Of the first rows, those outside the basis that pass through the node: they stray from a tie's edge."""
     sides, space, unused = node.sides[:count].copy(), tile_space(problem.m), np.zeros(problem.m)
-    centred, floor, found = Centred.of(problem, node), -_tie_size(problem, node), 0
+    centred, floor, found = _centred(problem, node), -_tie_size(problem, node), 0
     for block in row_blocks(problem.X[:count], PASS_CELLS):
         driver.check()
         data = problem.X[block], problem.y[block], problem.weights[block], problem.criterion.tau
@@ -91,13 +124,13 @@ def _tied_rows(problem: Problem, node: Node, count: int, driver: Driver) -> Ints
     return np.flatnonzero(sides != node.sides[:count]) if found else np.empty(0, np.int64)
 
 
-def _level_lines(problem: Problem, node: Node, dual: Dual) -> Floats:
+def _level_lines(problem: Problem, node: Node, level: Floats) -> Floats:
     """m × lines: the change of the point as one basis row's residual grows and the others stay 0."""
-    centre, slots = Centred.of(problem, node).centre, np.flatnonzero(dual.level)
-    basis, rows = basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
+    centre, slots = _centred(problem, node)[0], np.flatnonzero(level)
+    basis, rows = _basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
     sizes = np.abs(basis[:, :rows]).max(axis=1, initial=0.0)[:, None]
     sizes[sizes == 0] = 1.0
-    lines = basis_inverse(problem, node, basis)[:, slots] * -dual.level[slots] * sizes
+    lines = _basis_inverse(problem, node, basis)[:, slots] * -level[slots] * sizes
     lines /= np.abs(lines).max(axis=0)
     lines[np.abs(lines) < 1e-13] = 0.0
     lines /= sizes

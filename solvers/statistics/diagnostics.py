@@ -7,8 +7,8 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.problem import Problem
+from solvers.residuals import clean_residuals
 from solvers.result import Fit
-from solvers.statistics.residuals import clean_residuals
 from solvers.statistics.whitening import Whitening
 
 LISTED_ROWS = 20

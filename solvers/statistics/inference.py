@@ -11,10 +11,10 @@ from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
+from solvers.residuals import clean_residuals
 from solvers.result import Fit
 from solvers.statistics.bootstrap import bootstrap_points, refit_seconds
 from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
-from solvers.statistics.residuals import clean_residuals
 from solvers.statistics.sandwich import (
     QuantilesCross,
     Untrusted,

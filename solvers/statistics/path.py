@@ -13,8 +13,8 @@ from solvers.errors import Refusal
 from solvers.inputs import floats
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem, row_blocks
+from solvers.residuals import clean_residuals
 from solvers.statistics.refits import null_point, penalty_points, with_criterion, without_idle_rows
-from solvers.statistics.residuals import clean_residuals
 
 SHRUNK = 0.01  # for q > 1 no λ gives zeros, so the grid starts where slopes are this share of a full one
 

@@ -14,6 +14,7 @@ from solvers.fitting import solve
 from solvers.inputs import floats
 from solvers.problem import Problem
 from solvers.proof import certify
+from solvers.residuals import rise
 from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
 from solvers.statistics.inference import (
     DEFAULTS,
@@ -24,7 +25,6 @@ from solvers.statistics.inference import (
     infer,
 )
 from solvers.statistics.refits import sweep, with_criterion, without_idle_rows
-from solvers.statistics.residuals import rise
 
 MAX_QUANTILES = 999
 
@@ -47,6 +47,7 @@ class QuantileFits:
     objectives: Floats
     optimal: Bools
     dropped: tuple[int, ...]
+    nearly_dependent: tuple[int, ...]
     crossings: tuple[Crossing, ...]
     inferences: tuple[Inference, ...] = ()
     goodness: Floats | None = None  # pseudo-R¹ at each quantile; NaN where it is undefined
@@ -112,7 +113,7 @@ def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
             points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
         driver.check()
     crossings = _crossings(problem, taus, points, driver)
-    return QuantileFits(taus, points, objectives, optimal, outcome.dropped, crossings)
+    return QuantileFits(taus, points, objectives, optimal, outcome.dropped, proof.nearly_dependent, crossings)
 
 
 def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -> tuple[Crossing, ...]:

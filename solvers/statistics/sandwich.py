@@ -8,8 +8,8 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.problem import Problem
+from solvers.residuals import rise
 from solvers.statistics.refits import minimise, quantile_points
-from solvers.statistics.residuals import rise
 from solvers.statistics.whitening import Whitening
 
 NORMAL = NormalDist()

@@ -15,6 +15,7 @@ from solvers.methods import method_named
 from solvers.nodal import Nodal
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
+from solvers.proof.redundancy import nearly_dependent
 from solvers.scaling import Scaling
 from solvers.statistics.refits import with_rows
 from solvers.statistics.windows_kernel import Slider
@@ -75,7 +76,8 @@ class WindowFits:
     starts: Ints
     points: Floats  # one per row, the intercept first
     objectives: Floats
-    proved: Bools
+    proved: Bools  # by the certificate
+    optimal: Bools  # proved, or the best of all nodes after a complete search
     seconds: float
     warm_up: tuple[int, float] = (0, 0.0)  # the first batch's windows and seconds; it also loads the kernels
 
@@ -125,14 +127,15 @@ class _Run:
         self.method.check_size(self.size, problem.m)
         count = len(self.starts)
         self.points, self.objectives = np.empty((count, problem.m)), np.empty(count)
-        self.proved = np.ones(count, np.bool_)
+        self.proved, self.optimal = np.ones((2, count), np.bool_)
         self.done, self.seconds, self.warm_up = 0, 0.0, (0, 0.0)
 
     def fits(self) -> WindowFits:
         """Views of entries that are never written again."""
         done = self.done
-        entries = self.starts[:done], self.points[:done], self.objectives[:done], self.proved[:done]
-        return WindowFits(self.size, len(self.starts), *entries, self.seconds, self.warm_up)
+        entries = self.starts[:done], self.points[:done], self.objectives[:done]
+        verdicts = self.proved[:done], self.optimal[:done]
+        return WindowFits(self.size, len(self.starts), *entries, *verdicts, self.seconds, self.warm_up)
 
     def fit_all(self) -> None:
         problem, driver, total = self.problem, self.driver, len(self.starts)
@@ -156,24 +159,21 @@ class _Run:
 
     def _can_slide(self, scaling: Scaling) -> bool:
         small = self.size * self.problem.m**2 <= SLIDE_WORK and min(self.step, self.size) <= SLIDE_ROWS
-        return (
-            isinstance(self.method, Nodal) and self.problem.criterion.lam == 0 and small and scaling.rank > 0
-        )
+        suits = isinstance(self.method, Nodal) and self.problem.criterion.lam == 0 and scaling.rank > 0
+        return small and suits and not nearly_dependent(self.problem, scaling, self.driver)
 
     def _fit_alone(self, window: int, redundant: tuple[int, ...]) -> None:
         """Fit with the window's own scaling and proof. `redundant` columns are so in all the data."""
         part = with_rows(self.problem, self.starts[window] + np.arange(self.size))
         if not part.weights.any():
-            self.points[window], self.objectives[window], self.proved[window] = np.nan, 0.0, False
+            self.points[window], self.objectives[window] = np.nan, 0.0
+            self.proved[window] = self.optimal[window] = False
             return
         overlaps = window > 0 and self.step < self.size
         start = np.nan_to_num(self.points[window - 1]) if overlaps else None
         fit = solve(part, self.method, start, self.driver.inner())
         self.driver.check()
-        self.points[window], self.objectives[window], self.proved[window] = (
-            fit.point,
-            fit.objective,
-            fit.optimal,
-        )
+        self.points[window], self.objectives[window] = fit.point, fit.objective
+        self.proved[window], self.optimal[window] = fit.proved, fit.optimal
         for column in set(fit.dropped).difference(redundant):
             self.points[window, column + part.intercept] = np.nan

@@ -1,16 +1,15 @@
 """LAD and quantile fits on successive windows, each from the last one's node, in compiled code."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Ints
+from solvers.arrays import Floats, Ints, Signs
 from solvers.compiling import kernel
-from solvers.nodal.descent import release, slope_noise, solve
-from solvers.nodal.walk import OPTIMAL, Walk
+from solvers.nodal.descent import release, solve
+from solvers.nodal.walk import Walk
 from solvers.problem import Problem
-from solvers.proof.certificate import RELATIVE_GAP
+from solvers.proof.windows import prove_windows
 from solvers.scaling import Scaling
 
 
@@ -24,6 +23,15 @@ class Stretch(NamedTuple):
     tau: float
 
 
+class Nodes(NamedTuple):
+    """Where each window's descent ended. Rows are counted from the window's start."""
+
+    coordinates: Floats
+    bases: Ints
+    sides: Signs
+    lines: Floats  # a row for each row of the basis
+
+
 class Slider:
     """A walk holds the window as a ring, with row i in place i mod size, so only new rows are written."""
 
@@ -33,25 +41,38 @@ class Slider:
 
     def fit(self, starts: Ints) -> tuple[Floats, Floats]:
         """The point and objective of each next window. An objective that is not proved least is NaN."""
-        problem, scaling = self._problem, self._scaling
+        problem, scaling, count, rank = self._problem, self._scaling, len(starts), self._scaling.rank
         rows = slice(max(int(starts[0]), self._end), int(starts[-1]) + self._size)
         data = scaling.design(problem, rows), scaling.response(problem, rows), problem.weights[rows]
-        coordinates, objectives = np.empty((len(starts), scaling.rank)), np.empty(len(starts))
-        _slide(self._walk, Stretch(rows.start, *data, problem.criterion.tau), starts, coordinates, objectives)
+        nodes = Nodes(
+            np.empty((count, rank)),
+            np.empty((count, rank), np.int64),
+            np.empty((count, self._size), np.int8),
+            np.empty((count, rank, rank)),
+        )
+        _slide(self._walk, Stretch(rows.start, *data, problem.criterion.tau), starts, nodes)
         self._end = rows.stop
-        return scaling.to_point(coordinates), objectives
+        points = scaling.to_point(nodes.coordinates)
+        return points, prove_windows(problem, scaling, starts, points, nodes.bases, nodes.sides, nodes.lines)
 
 
 @kernel(allocates=False)
-def _slide(walk: Walk, stretch: Stretch, starts: Ints, coordinates: Floats, objectives: Floats) -> None:
+def _slide(walk: Walk, stretch: Stretch, starts: Ints, nodes: Nodes) -> None:
     size, end = walk.response.size, stretch.first
-    for window in range(starts.size):
-        for row in range(max(end, starts[window]), starts[window] + size):
+    for window, start in enumerate(starts):
+        for row in range(max(end, start), start + size):
             _write_row(walk, row % size, stretch, row - stretch.first)
-        end = starts[window] + size
-        objectives[window] = _proved_objective(walk) if solve(walk) == OPTIMAL else math.nan
-        for j in range(walk.point.size):
-            coordinates[window, j] = walk.point[j]
+        end = start + size
+        solve(walk)
+        sides, turn = nodes.sides[window], start % size
+        _write_signs(walk.residuals[turn:], sides)
+        _write_signs(walk.residuals[:turn], sides[size - turn :])
+        for slot, place in enumerate(walk.basis):
+            nodes.coordinates[window, slot] = walk.point[slot]
+            nodes.bases[window, slot] = row = (max(place, 0) - turn) % size  # an empty slot fails the proof
+            sides[row] = place < 0
+            for j in range(walk.basis.size):
+                nodes.lines[window, slot, j] = walk.lines[j, slot]
 
 
 @kernel(inline=True, allocates=False, inner=True)
@@ -64,27 +85,7 @@ def _write_row(walk: Walk, place: int, stretch: Stretch, i: int) -> None:
     walk.below[place] = 2.0 * (1.0 - stretch.tau) * stretch.weights[i]
 
 
-@kernel(reorder=True, allocates=False, inner=True)
-def _proved_objective(walk: Walk) -> float:
-    """f at a full node from which no line descends, whatever the rounding; otherwise NaN.
-
-    The coordinates suit the whole data. In a window that they suit badly, rounding is large and says so.
-    """
-    fitted_size = 0.0
-    for slot in range(walk.basis.size):
-        row = walk.basis[slot]
-        if row < 0:
-            return math.nan
-        if walk.slopes[slot] - slope_noise(walk, slot) < -RELATIVE_GAP * min(
-            walk.above[row], walk.below[row]
-        ):
-            return math.nan
-        fitted_size += walk.typical[slot] * abs(walk.point[slot])
-    objective = total_cost = 0.0
-    for i in range(walk.residuals.size):
-        size = abs(walk.residuals[i])
-        cost = walk.above[i] if walk.residuals[i] > 0.0 else walk.below[i]
-        objective += cost * (size if size < math.inf else 0.0)
-        total_cost += cost
-    rounding = 16 * EPSILON * total_cost * fitted_size
-    return objective if rounding < RELATIVE_GAP * objective else math.nan
+@kernel(inline=True, allocates=False, inner=True)
+def _write_signs(residuals: Floats, sides: Signs) -> None:
+    for i in range(residuals.size):
+        sides[i] = 2 * (residuals[i] > 0.0) - 1

@@ -12,7 +12,7 @@ from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Cell, Grid
 from ralg_gui.model.run import Run, method_title
-from ralg_gui.model.verdict import headline
+from ralg_gui.model.verdict import headline, proof_answer
 from ralg_gui.model.wording import counted, listed
 from solvers.driver import Driver
 
@@ -77,7 +77,7 @@ _MEASURES: dict[str, Callable[[Entrant], Cell]] = {
     "Model": lambda each: model_name(each.design.spec.criterion),
     "Method": lambda each: method_title(each.run.result.method),
     "Iterations": lambda each: each.run.result.iterations,
-    "Proved optimal": lambda each: "yes" if each.run.result.optimal else "no",
+    "Proved optimal": lambda each: proof_answer(each.run.result.proved, each.run.result.optimal),
     "Objective": lambda each: each.run.result.objective,
     "Pseudo-R¹ or R²": lambda each: each.run.goodness,
     "Mean absolute residual": lambda each: each.mean_absolute,
@@ -119,9 +119,9 @@ def comparison_finding(comparison: Comparison) -> Finding:
         return Finding("doubt", "Compare with care.", " ".join(comparison.cautions))
     if count == 1:
         return Finding("quiet", "One run so far.", "Change the model and run again to add a column.")
-    return Finding(
-        "quiet", f"{counted(count, 'run')} on the same rows and response.", "All are proved optimal."
-    )
+    is_proved = all(each.run.result.proved for each in comparison.entrants)
+    detail = "All are proved optimal." if is_proved else "Each is at its minimum."
+    return Finding("quiet", f"{counted(count, 'run')} on the same rows and response.", detail)
 
 
 def error_notes(comparison: Comparison) -> list[str]:

@@ -13,6 +13,7 @@ from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid, Probability, cell_text
+from ralg_gui.model.verdict import near_dependence
 from ralg_gui.model.wording import counted, listed, number
 from solvers.criterion import Criterion
 from solvers.driver import Driver
@@ -176,8 +177,10 @@ def _doubts(found: Quantiles) -> list[str]:
     if criterion.lam > 0:
         name = model_name(replace(Criterion(), lam=criterion.lam, q=criterion.q))
         doubts.append(f"Each quantile has the penalty of {name}.")
-    if fits.dropped:
-        doubts.append(f"Dropped as redundant: {listed([design.regressors[j].name for j in fits.dropped])}.")
+    if redundant := [design.regressors[j].name for j in fits.dropped if j not in fits.nearly_dependent]:
+        doubts.append(f"Dropped as redundant: {listed(redundant)}.")
+    if fits.nearly_dependent:
+        doubts.append(near_dependence(design, fits.nearly_dependent))
     return [*doubts, *_error_doubts(fits), *_crossing_notes(found)]
 
 

@@ -133,6 +133,7 @@ class FitRecord(ResultRecord):
     criterion: Criterion
     has_intercept: bool
     dropped: tuple[Count, ...]
+    nearly_dependent: tuple[Count, ...] = ()
     basis: tuple[Count, ...]
     unique: bool | None
 

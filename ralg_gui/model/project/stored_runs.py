@@ -77,6 +77,7 @@ def _fit(record: schema.FitRecord, problem: Problem, archive: ArchiveReader) -> 
     require(
         record.has_intercept == problem.intercept
         and all(column < problem.X.shape[1] for column in record.dropped)
+        and set(record.nearly_dependent) <= set(record.dropped)
         and all(row < rows for row in record.basis),
         "a fit does not match its model",
     )

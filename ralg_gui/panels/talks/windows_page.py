@@ -42,7 +42,7 @@ class WindowsPage(StudyPage[WindowStudy]):
         return value.finding
 
     def doubt(self, value: WindowStudy) -> str:
-        return "" if value.fits.proved.all() else "not all proved optimal"
+        return "" if value.fits.optimal.all() else "not all proved optimal"
 
     def present(self, value: WindowStudy) -> None:
         names = value.design.names

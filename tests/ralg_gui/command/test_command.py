@@ -173,3 +173,22 @@ def test_redirected_output_keeps_signs_and_names_in_any_code_page(tmp_path):
         assert "дохід = 11 − 2 · стаж" in process.communicate()[0].decode()
     with started("fit", tmp_path / "data.csv", "--y", "вік", env=ansi) as process:
         assert "“вік”" in process.communicate()[1].decode()
+
+
+def test_mostly_zero_claims_get_their_scale_and_the_search_is_named(fit):
+    result = fit(INPUTS / "mostly-zero-claims.csv", "--rho", "arctan")
+    assert result["coef"] == pytest.approx([0, 0, 95], abs=1e-9)
+    assert (result["optimal"], result["lower_bound"]) == (True, None)
+    assert (
+        result["notes"][0].startswith("Global minimum: every node searched.")
+        and "87.47" in result["notes"][1]
+    )
+
+
+def test_a_nearly_dependent_column_is_named_and_nothing_is_proved(fit, tmp_path):
+    year = np.arange(1980.0, 2021)
+    table = np.c_[year[:, None] ** np.arange(1, 7), np.sin(year / 7)]
+    np.savetxt(tmp_path / "years.csv", table, delimiter=",", header="t1,t2,t3,t4,t5,t6,y", comments="")
+    result = fit(tmp_path / "years.csv")
+    assert (result["optimal"], result["nearly_dependent"]) == (False, ["t6"])
+    assert result["notes"][0].startswith("Not proved optimal") and "“t6”" in result["notes"][0]

@@ -174,3 +174,21 @@ def test_columns_of_zeros_leave_one_point():
     result = fit(np.zeros((40, 1)), np.arange(40.0), rho="arctan", rho_scale=1, intercept=False)
     assert (result.point.tolist(), result.dropped, result.optimal) == ([0.0], (0,), True)
     assert result.objective == pytest.approx(np.arctan(np.arange(40)).sum())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_mostly_zero_responses_get_a_real_scale_and_the_global_minimum(seed):
+    rng = np.random.default_rng(seed)
+    X = np.c_[rng.integers(18, 70, 30), rng.random(30) < 0.45].astype(float)
+    y = np.round(rng.lognormal(4.5, 1, 30)) * X[:, 1]
+    found, lad = fit(X, y, rho="arctan"), fit(X, y)
+    sizes = np.abs(y - lad.intercept - X @ lad.coef)
+    assert found.criterion.rho_scale == pytest.approx(1.4826 * np.median(sizes[sizes > 1e-6]))
+    assert (found.optimal, found.proved, found.lower_bound) == (True, False, None)
+    assert_least(Problem.of(X, y, found.criterion), found)
+
+
+def test_a_scale_of_rounding_size_gives_no_global_minimum():
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal(30)
+    assert not fit(x, x + rng.standard_normal(30), rho="arctan", rho_scale=1e-20).optimal

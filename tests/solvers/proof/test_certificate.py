@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import solvers
+from solvers.driver import Driver
 from solvers.method import Node, Outcome
+from solvers.nodal import optimal_node
 from solvers.proof import certify
 from solvers.stopping import Stop
 from tests.designs import design, lattice
@@ -50,6 +52,47 @@ def test_no_hint_can_raise_the_bound_above_the_minimum(seed, true_sides):
     assert not certificate.optimal or certificate.objective <= least * (1 + 1e-9)
 
 
+@pytest.mark.parametrize("p", [1, 2])
+def test_a_needed_column_that_is_marked_as_dropped_is_not_believed(p):
+    X, y, _ = design("heavy tails", 60, 3)
+    whole, part = (solvers.Problem.of(each, y, solvers.Criterion(p=p)) for each in (X, X * [1, 0]))
+    outcome = solvers.Auto().resolved(part).solve(part, None, Driver())
+    assert outcome.dropped == (1,)
+    certificate, best = certify(whole, outcome), solvers.solve(whole)
+    assert not certificate.optimal
+    assert certificate.lower_bound == pytest.approx(best.objective, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        lambda node: node._replace(point=node.point + np.eye(3)[0]),
+        lambda node: node._replace(sides=np.ones_like(node.sides)),
+        lambda node: node._replace(sides=np.where(node.sides == 0, 1, node.sides).astype(np.int8)),
+        lambda node: node._replace(basis=node.basis[[0, 0, 1]]),
+        lambda node: node._replace(basis=np.r_[node.basis[:2], 62]),
+        lambda node: node._replace(basis=np.r_[-1, node.basis[1:]]),
+        lambda node: node._replace(basis=node.basis[:2], dropped=(7,)),
+    ],
+)
+def test_no_part_of_a_node_is_believed(forged):
+    X, y, _ = design("heavy tails", 60, 3)
+    problem, least = solvers.Problem.of(X, y), highs_minimum(X, y)
+    node = forged(optimal_node(problem, np.zeros(3), Driver()))
+    certificate = certify(problem, ended_at(node.point, node=node))
+    assert certificate.objective == pytest.approx(problem.objective(node.point))
+    assert certificate.lower_bound <= least * (1 + 1e-13)
+    assert not certificate.optimal or certificate.objective <= least * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("p", [1, 2])
+def test_an_offset_does_not_excuse_a_wrong_fit(p):
+    X, y, _ = design("heavy tails", 200, 3)
+    problem = solvers.Problem.of(X, y + 1.7e12, solvers.Criterion(p=p))
+    best = solvers.solve(problem)
+    assert best.optimal and not certify(problem, ended_at(best.point + 0.03)).optimal
+
+
 @pytest.mark.parametrize("size", [1e9, 1e15])
 def test_huge_outliers_do_not_excuse_a_wrong_fit(size):
     X, y, _ = design("heavy tails", 100, 3)
@@ -75,11 +118,11 @@ def test_a_point_between_two_optimal_nodes_is_optimal(seed):
     assert (certificate.optimal, certificate.unique) == (True, False)
 
 
-def test_a_concave_loss_is_optimal_only_after_a_full_search_or_at_zero():
+def test_a_concave_loss_is_proved_only_at_zero():
     line = np.arange(6.0)
     bent = solvers.Problem.of(line, line**2, solvers.Criterion(rho="arctan", rho_scale=1))
     assert certify(bent, ended_at([0, 1]))[1:3] == (None, False)
-    assert certify(bent, ended_at([0, 1], exhaustive=True)).optimal
+    assert certify(bent, ended_at([0, 1], exhaustive=True))[1:3] == (None, False)
     assert certify(solvers.Problem.of(line, line, bent.criterion), ended_at([0, 1])).optimal
 
 

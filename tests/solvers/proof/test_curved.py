@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 import solvers
 from solvers import Criterion, Problem
-from solvers.method import Outcome
+from solvers.driver import Driver
+from solvers.newton.stack import Stack
+from solvers.proof.compensated import exact_residuals
 from solvers.proof.curved import lower_bound
-from solvers.stopping import Stop
 from tests.hard_cases import hard_case
 
 NAMES = ["plain", "mixed units", "ties", "outliers", "redundant columns", "uneven weights", "Longley", "wide"]
@@ -15,7 +16,9 @@ POWERS = [(1, 1.1, 1), (1, 2, 0.01), (1.01, 1, 0), (1.5, 1, 3), (2, 1, 30), (2, 
 
 
 def bound_at(problem, point, dual=None):
-    return lower_bound(problem, Outcome(np.asarray(point, float), Stop.USER, 0, 0, dual=dual))
+    point, driver = np.asarray(point, float), Driver()
+    residuals = exact_residuals(problem, point, driver)
+    return lower_bound(Stack.of(problem, driver), point, residuals, dual, driver)
 
 
 @pytest.mark.parametrize("name", NAMES)

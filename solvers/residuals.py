@@ -4,16 +4,20 @@ import numpy as np
 
 from solvers.arrays import EPSILON, Floats
 from solvers.problem import Problem
+from solvers.scaling import response_level
 
 ROUNDING = 32 * EPSILON
 SAMPLE_ROWS = 256
 
 
 def rounding_error(problem: Problem, point: Floats) -> float:
-    """How far rounding alone can move a fitted value: a small multiple of ε·Σ|xⱼaⱼ|, for a typical row."""
+    """How far rounding alone can move a fitted value: a small multiple of ε·Σ|xⱼaⱼ|, for a typical row.
+
+    Methods fit y less its `response_level`, whose rounding stays even where every coefficient is 0.
+    """
     rows = slice(None, None, 1 + problem.n // SAMPLE_ROWS)
     sizes = (np.abs(problem.design(rows)) @ np.abs(point))[problem.weights[rows] > 0]
-    return float(ROUNDING * sizes.sum() / max(len(sizes), 1))
+    return float(ROUNDING * max(sizes.sum() / max(len(sizes), 1), abs(response_level(problem))))
 
 
 def clean_residuals(problem: Problem, point: Floats) -> Floats:

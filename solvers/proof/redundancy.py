@@ -1,0 +1,57 @@
+"""Whether a dropped column is redundant, or only nearly so.
+
+A total of two other columns differs from their sum by the data's own rounding, and adds nothing to a
+fit. The sixth power of the year differs from a mix of the lower ones by hardly more, yet the difference
+is real, and a fit without it is not the minimum.
+"""
+
+import numpy as np
+
+from solvers.arrays import Bools, Floats
+from solvers.driver import Driver
+from solvers.problem import Problem, row_blocks
+from solvers.scaling import Scaling
+
+DATA_ROUNDING = 6e-15  # spreadsheets and R write 15 digits
+RELATION_ERROR = 1e-6  # of the coefficients by which other columns give a redundant one
+
+
+def nearly_dependent(problem: Problem, scaling: Scaling, driver: Driver) -> tuple[int, ...]:
+    """Those of the scaling's dropped columns that may still matter."""
+    if not scaling.dropped:
+        return ()
+    dropped = np.array(scaling.dropped) + problem.intercept
+    kept = np.delete(np.arange(problem.m), dropped)
+    relations = np.zeros((len(dropped), problem.m))  # each row is a mix of the centred columns that vanishes
+    relations[np.arange(len(dropped)), dropped] = 1.0
+    relations[:, kept] = -np.linalg.solve(scaling.inverse[:, kept], scaling.inverse[:, dropped]).T
+    spreads = np.hypot.reduce(scaling.inverse, axis=0, initial=0.0)
+    holds, misfits = _check_rows(problem, scaling, relations, spreads, driver)
+
+    # Among columns that are themselves nearly dependent, some mix gives almost any smooth column to
+    # rounding. Such a mix is known by its coefficients, which the data hardly determine.
+    coefficients, misfits = np.abs(relations[:, kept]), misfits[:, None]
+    matters = coefficients * spreads[kept] > np.maximum(1e-2 * spreads[dropped, None], 1e3 * misfits)
+    errors = misfits * np.hypot.reduce(scaling.transform[kept], axis=1, initial=0.0)
+    is_vague = (matters & (errors > RELATION_ERROR * coefficients)).any(axis=1)
+    return tuple(np.array(scaling.dropped)[~holds | is_vague].tolist())
+
+
+def _check_rows(
+    problem: Problem, scaling: Scaling, relations: Floats, spreads: Floats, driver: Driver
+) -> tuple[Bools, Floats]:
+    """Whether each relation holds to rounding in every row that has weight, and its mean misfit."""
+    sizes, first = np.abs(relations), int(problem.intercept)
+    typical = (sizes @ spreads + sizes[:, first:] @ np.abs(scaling.centre))[:, None]
+    holds, total = np.ones(len(relations), np.bool_), np.zeros(len(relations))
+    for block in row_blocks(problem.X):
+        driver.check()
+        misfits = np.abs(relations @ scaling.centred(problem.X[block])) * (problem.weights[block] > 0)
+        total += misfits.sum(axis=1)
+        # A row may have large terms, or lie far out, where the error of the relation itself grows.
+        rows = block.start + np.flatnonzero((misfits > DATA_ROUNDING * typical).any(axis=0))
+        if len(rows):
+            distances = np.abs(scaling.design(problem, rows)).max(axis=1, initial=1.0)
+            terms = np.maximum(sizes[:, first:] @ np.abs(problem.X[rows]).T, typical * distances)
+            holds &= (misfits[:, rows - block.start] <= DATA_ROUNDING * terms).all(axis=1)
+    return holds, total / np.count_nonzero(problem.weights)

@@ -1,0 +1,55 @@
+"""The certificate of `linear`, for many windows of one problem in a single call."""
+
+import math
+
+import numpy as np
+
+from solvers.arrays import Floats, Ints, Signs
+from solvers.compiling import kernel
+from solvers.problem import Problem
+from solvers.proof.linear import Basis, Workspace, add_rows, balance, begin, closes
+from solvers.scaling import Scaling
+
+
+def prove_windows(
+    problem: Problem, scaling: Scaling, starts: Ints, points: Floats, bases: Ints, sides: Signs, lines: Floats
+) -> Floats:
+    """Each window's objective at its point, or NaN if that is not proved least over the kept columns.
+
+    There is no penalty. `bases`, `sides` and `lines` (the inverse of each basis in the scaling's
+    coordinates) are hints, with rows counted from the window's start.
+    """
+    dropped = np.array(scaling.dropped, np.int64) + problem.intercept
+    kept = np.delete(np.arange(problem.m), dropped)
+    inverses = (lines.reshape(-1, scaling.rank) @ scaling.transform[kept].T).reshape(lines.shape)
+    work, objectives = Workspace.for_size(problem.m, len(kept)), np.empty(len(starts))
+    work.sums.centre[int(problem.intercept) : -1] = scaling.centre  # which the inverses are for
+    data = problem.X, problem.y, problem.weights, problem.criterion.tau
+    columns = np.append(kept, dropped), np.full(len(dropped), np.inf)
+    _prove(*data, starts, points, bases, sides, inverses, *columns, work, objectives)
+    return objectives
+
+
+@kernel(allocates=False)
+def _prove(
+    X: Floats,
+    y: Floats,
+    weights: Floats,
+    tau: float,
+    starts: Ints,
+    points: Floats,
+    bases: Ints,
+    sides: Signs,
+    inverses: Floats,
+    coefficients: Ints,
+    costs: Floats,
+    work: Workspace,
+    objectives: Floats,
+) -> None:
+    for window, start in enumerate(starts):
+        rows = slice(start, start + sides.shape[1])
+        data = X[rows], y[rows], weights[rows], tau, sides[window], points[window]
+        begin(X[rows], y[rows], bases[window], coefficients, work, False)
+        add_rows(*data, work)
+        dual = balance(*data, Basis(bases[window], coefficients, costs, inverses[window]), work)
+        objectives[window] = dual.objective if closes(dual, 0.0) else math.nan
