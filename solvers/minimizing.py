@@ -14,7 +14,7 @@ from solvers.errors import Refusal
 from solvers.inputs import floats
 from solvers.method import Method
 from solvers.methods import method_named
-from solvers.ralg import RAlgorithm, SubgradientMethod
+from solvers.ralg import RAlgorithm, SubgradientMethod, function
 from solvers.result import Minimum
 from solvers.trace import Recorder
 
@@ -31,7 +31,8 @@ def minimize(
 ) -> Minimum:
     """Minimise a convex function from x0. `fun(x)` returns f and a subgradient at x.
 
-    There are no data to scale by or to prove with, so the method's scaling and finish do not apply.
+    There are no data to prove with, so the method's finish does not apply. Where f overflows, or is
+    not defined, the method backs off.
     """
     method = method_named(method) if isinstance(method, str) else method
     if not isinstance(method, SubgradientMethod):
@@ -44,7 +45,9 @@ def minimize(
     if trace and driver.recorder is None:
         driver.recorder = Recorder(method.protocol_interval)
     began = time.perf_counter()
-    outcome, objective = method.minimize(partial(_evaluate, fun), start, driver)
+    outcome, objective = function.minimize(
+        partial(_evaluate, fun), start, method.rules, driver, scaling=method.scaling
+    )
     if driver.recorder is not None:
         driver.recorder.flush()
     return Minimum(
@@ -64,12 +67,17 @@ def _checked_start(x0: ArrayLike) -> Floats:
     if start.ndim != 1 or start.size == 0:
         raise Refusal(f"x0 must be a vector with one value for each variable; its shape is {start.shape}.")
     if not np.isfinite(start).all():
-        raise Refusal(f"x0 is {_brief(start)}; every value must be finite.")
+        raise Refusal(f"x0 is {function.brief(start)}; every value must be finite.")
     return start
 
 
 def _evaluate(fun: Function, x: Floats) -> tuple[float, Floats]:
-    answer = fun(x.copy())
+    """f is infinite if it or its subgradient is not finite."""
+    try:
+        with np.errstate(all="ignore"):
+            answer = fun(x.copy())
+    except OverflowError:
+        return math.inf, x
     try:
         value, subgradient = answer
         f, g = float(np.asarray(value).item()), np.array(subgradient, dtype=float, ndmin=1)
@@ -77,13 +85,4 @@ def _evaluate(fun: Function, x: Floats) -> tuple[float, Floats]:
         raise Refusal(f"fun must return a number and a subgradient, as a pair: {error}") from error
     if g.shape != x.shape:
         raise Refusal(f"fun must return a subgradient of shape {x.shape}, like x, not {g.shape}.")
-    if not (math.isfinite(f) and np.isfinite(g).all()):
-        raise Refusal(
-            f"At x = {_brief(x)}, fun returned f = {f:g} and the subgradient {_brief(g)}. "
-            "Both must be finite everywhere; use a penalty in place of a bound."
-        )
-    return f, g
-
-
-def _brief(vector: Floats) -> str:
-    return np.array2string(vector, threshold=6, precision=6, separator=", ", max_line_width=200)
+    return f if math.isfinite(f) and np.isfinite(g).all() else math.inf, g

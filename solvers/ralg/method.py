@@ -1,7 +1,6 @@
 """The r-algorithm and plain subgradient descent, as methods with their parameters."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -17,10 +16,9 @@ from solvers.parameters import parameter
 from solvers.problem import Problem
 from solvers.ralg import regression
 from solvers.ralg.finish import finish
-from solvers.ralg.rows import Rows, ToUser, write
 from solvers.ralg.running import run
 from solvers.ralg.setting_out import as_given, scaled
-from solvers.ralg.steps import ADAPTIVE, DIMINISHING, EXACT, RUNNING, Rules, State, go_on, take
+from solvers.ralg.steps import ADAPTIVE, DIMINISHING, EXACT, Rules, State
 from solvers.stopping import Stop
 
 MOST_COEFFICIENTS = 10_000  # B then takes 800 MB
@@ -45,8 +43,9 @@ class SubgradientMethod(Method):
     )
     scaling: bool = parameter(
         True,
-        "Scale the data",
-        "Work on centred, uncorrelated columns, so that h0, epsg and epsx do not depend on the data's units.",
+        "Scale the problem",
+        "Work on centred, uncorrelated columns, and judge the tolerances by the problem's own sizes, "
+        "so that its units do not matter.",
     )
 
     @property
@@ -80,27 +79,6 @@ class SubgradientMethod(Method):
         state = State.at(outset.start, outset.B)
         advance = partial(regression.advance, outset.objective, state, self.rules)
         return replace(run(state, advance, outset.user, driver), dropped=outset.dropped)
-
-    def minimize(
-        self, function: Callable[[Floats], tuple[float, Floats]], x0: Floats, driver: Driver
-    ) -> tuple[Outcome, float]:
-        """The record point of a function that returns f and g, and the record."""
-        state, rules = State.at(x0, np.ones(len(x0))), self.rules
-        now = state.status[0]
-
-        def advance(rows: Rows, evaluations: int) -> int:
-            written = 0
-            for _ in range(evaluations):
-                if take(state, rules, *function(state.x)):
-                    written = write(state, rows, written) if len(rows.point) else 0
-                    if now["exit"] == RUNNING:
-                        go_on(state)
-                if now["exit"] != RUNNING or 0 < written == len(rows.point):
-                    break
-            return written
-
-        outcome = run(state, advance, ToUser(), driver)
-        return outcome, float(now["record"]) if outcome.evaluations else function(x0)[0]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -100,6 +100,20 @@ def go_on(state: State) -> None:
     _step(state, now["h"])
 
 
+@kernel(allocates=False)
+def back_off(state: State) -> bool:
+    """f overflowed at `state.x`: take a quarter of that step instead. False if it no longer moves x."""
+    now, moved = state.status[0], False
+    now["evaluations"] += 1
+    now["h"] = 0.25 * (now["distance"] - now["near"])
+    now["distance"], now["steps"] = now["near"], now["steps"] - 1
+    copy(state.point, state.x)
+    _step(state, now["h"])
+    for j in range(state.x.size):
+        moved |= state.x[j] != state.point[j]
+    return moved
+
+
 @kernel(allocates=False, inner=True)
 def _search(state: State, rules: Rules, f: float, g: Floats) -> bool:
     """Step along −d until d·g ≤ 0, lengthening h after every third step. True when the search is over."""

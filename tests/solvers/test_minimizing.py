@@ -1,4 +1,5 @@
 import json
+import math
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from solvers import RAlgorithm, Subgradient, minimize
 from solvers.driver import Driver
 from solvers.functions import TITLES, ConvexFunction
 from solvers.stopping import Stop
+from tests.convex_functions import CONVEX, in_units
 from tests.oracles import DATA
 
 OCTAVE = json.loads((DATA / "reference" / "test-functions.json").read_text())
@@ -39,6 +41,46 @@ def test_reaches_the_known_minimum(name, step_rule):
     assert found.objective == pytest.approx(function.minimum, abs=1e-8 if "ravine" in name else 1e-11)
     assert found.objective == function(found.x)[0]
     assert not found.optimal
+
+
+@pytest.mark.parametrize(("unit", "f_unit"), [(1, 1), (1e-8, 1), (1e12, 1e-20), (1, 1e200)])
+@pytest.mark.parametrize("name", CONVEX)
+def test_the_defaults_stop_at_convergence_in_any_units(name, unit, f_unit):
+    function, start, minimum = CONVEX[name]
+    found = minimize(in_units(function, unit, f_unit), start * unit)
+    assert abs(found.objective / f_unit - minimum) <= 1e-9 * (function(start)[0] - minimum)
+    assert found.stop.exit_code in (2, 3)
+    assert found.iterations < (700 if "Hilbert" in name else 3000)
+
+
+def test_variables_in_different_units_all_converge():
+    units = np.array([1e-8, 1, 1e6])
+    found = minimize(in_units(lambda x: absolute(x - 1), units), np.zeros(3))
+    np.testing.assert_allclose(found.x, units, rtol=1e-9)
+
+
+def test_a_huge_starting_gap_does_not_end_the_run_early():
+    function = ConvexFunction("ravine", dimension=30, steepness=10)
+    assert minimize(function, function.start).objective < 0.01
+
+
+def test_a_start_at_the_minimum_stays_there():
+    found = minimize(lambda x: (np.abs(x).sum(), np.where(x < 0, -1.0, 1.0)), np.zeros(5))
+    assert (found.objective, found.stop) == (0, Stop.SMALL_STEP)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("fun", "x0"),
+    [
+        (lambda x: (np.sum(np.exp(x) - x), np.exp(x) - 1), [-1e6, 5]),
+        (lambda x: (math.exp(x[0]) - x[0], [math.exp(x[0]) - 1]), [-1e5]),
+        (lambda x: (np.sum(x - np.log(x)), 1 - 1 / x), [50, 0.01, 3]),
+    ],
+)
+def test_it_backs_off_from_where_f_is_not_finite(fun, x0):
+    found = minimize(fun, x0, trace=True)
+    assert found.objective == pytest.approx(len(x0), abs=1e-6) and np.isfinite(found.trace.f).all()
 
 
 def test_the_exact_search_ends_where_the_gradient_is_square_to_the_line():
@@ -100,6 +142,7 @@ def test_a_function_may_change_its_argument():
     [
         (lambda x: (np.nan, x), [1], "r-algorithm", "must be finite"),
         (lambda x: (1, [np.inf]), [1], "subgradient", "must be finite"),
+        (lambda x: (x[0] if x[0] >= 1 else np.inf, [1]), [3], "r-algorithm", "use a penalty"),
         (lambda x: (1, [1, 2]), [1], "r-algorithm", "of shape"),
         (lambda x: 1.0, [1], "r-algorithm", "as a pair"),
         (lambda x: (x, x), [1, 2], "r-algorithm", "a number"),

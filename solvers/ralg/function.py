@@ -1,0 +1,166 @@
+"""The recurrence on any function: one that may overflow, and whose units are not known.
+
+The published stops compare ‖g‖ and the move with fixed numbers. With `scaling`, each is relative to what
+the run has seen, and the step is corrected quickly where h0 is far off. The iterates stay the published
+ones for as long as neither of those matters.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Floats
+from solvers.driver import Driver
+from solvers.errors import Refusal
+from solvers.method import Outcome
+from solvers.ralg.rows import Rows, ToUser, write
+from solvers.ralg.running import run
+from solvers.ralg.steps import (
+    DIMINISHING,
+    RUNNING,
+    SMALL_GRADIENT,
+    SMALL_STEP,
+    Rules,
+    State,
+    back_off,
+    go_on,
+    take,
+)
+
+Function = Callable[[Floats], tuple[float, Floats]]  # f is infinite where it overflows or is undefined
+
+_PROBE_FACTOR = 32.0
+_MOST_PROBES = 100
+_PATIENT_STEPS = 30  # in one direction, after which each step is twice the last
+_MOST_BACK_OFFS = 1000  # in one iteration; each quarters the step
+_LARGEST = 1e100  # of the first subgradient, and its inverse the smallest, so that squares stay in range
+
+
+def minimize(
+    function: Function, x0: Floats, rules: Rules, driver: Driver, *, scaling: bool
+) -> tuple[Outcome, float]:
+    """The record point, and the record. The function must be finite at x0."""
+    descent = _Descent(function, x0, rules, scaling)
+    outcome = run(descent.state, descent.advance, ToUser(f_unit=descent.unit), driver)
+    return outcome, min(descent.start, float(descent.state.status[0]["record"]) * descent.unit)
+
+
+class _Descent:
+    def __init__(self, function: Function, x0: Floats, rules: Rules, scaling: bool) -> None:
+        self.state = State.at(x0, np.ones(len(x0)))
+        self._function, self._now = function, self.state.status[0]
+        self._first: tuple[float, Floats] | None = function(x0)
+        self.start, g = self._first
+        if not math.isfinite(self.start):
+            raise Refusal("f and its subgradient must be finite at the start x0.")
+        size = float(np.abs(g).max())
+        # Of f. A power of two changes no digit.
+        self.unit = 2.0 ** round(math.log2(size / np.clip(size, 1 / _LARGEST, _LARGEST))) if size else 1.0
+        self._back_offs = 0
+        self._stops = (
+            _RelativeStops(rules, x0, self.start / self.unit, g / self.unit, self.unit) if scaling else None
+        )
+        self._rules = (
+            rules._replace(epsg=0.0, epsx=0.0) if scaling else rules._replace(epsg=rules.epsg / self.unit)
+        )
+        if scaling and size and rules.step_rule != DIMINISHING:
+            self._rules = self._rules._replace(h0=self._first_step(x0, g))
+
+    def advance(self, rows: Rows, evaluations: int) -> int:
+        state, now, written = self.state, self._now, 0
+        for _ in range(evaluations):
+            (f, g), self._first = self._first or self._function(state.x), None
+            f, g = f / self.unit, g / self.unit
+            if not (math.isfinite(f) and math.isfinite(np.vdot(g, g))):
+                self._back_off()
+                continue
+            if self._stops is not None:
+                now["exit"] = self._stops.at_evaluation(state, f, g)
+                if now["steps"] > _PATIENT_STEPS and now["halvings"] == 0:
+                    now["h"] *= 2.0
+            if take(state, self._rules, f, g):
+                self._back_offs = 0
+                if self._stops is not None and now["exit"] == RUNNING and now["iterations"] > 0:
+                    now["exit"] = self._stops.at_iteration(state)
+                written = write(state, rows, written) if len(rows.point) else 0
+                if now["exit"] == RUNNING:
+                    go_on(state)
+            if now["exit"] != RUNNING or 0 < written == len(rows.point):
+                break
+        return written
+
+    def _back_off(self) -> None:
+        self._back_offs += 1
+        if self._back_offs > _MOST_BACK_OFFS or not back_off(self.state):
+            raise Refusal(
+                f"f falls right up to where it stops being finite, at x = {brief(self.state.point)}. "
+                "It must be finite around its minimum; use a penalty in place of a bound."
+            )
+
+    def _first_step(self, x0: Floats, g: Floats) -> float:
+        """The first of h0, h0 / 32, h0 / 32², … that is at most 32 times the way to the line's minimum."""
+        length, h = float(np.hypot.reduce(g, initial=0.0)), self._rules.h0
+        direction, noise = g / length, 1000 * _rounding(self.start, g, x0)
+        for _ in range(_MOST_PROBES):
+            f, slope = self._function(x0 - h / _PROBE_FACTOR * direction)
+            self._now["evaluations"] += 1
+            if math.isfinite(f) and slope @ direction > 0:
+                if f < self.start - noise or h == self._rules.h0:
+                    return h
+                break
+            h /= _PROBE_FACTOR
+        # The start is on a kink, so only its own sizes can suggest the units.
+        sizes = float(np.abs(x0).max()), abs(self.start) / length
+        return min(self._rules.h0, *(size or math.inf for size in sizes))
+
+
+class _RelativeStops:
+    """Exit codes 2 and 3, in any units of f and of each variable."""
+
+    def __init__(self, rules: Rules, x: Floats, f: float, g: Floats, unit: float) -> None:
+        self._epsx, self._start = rules.epsx, f
+        self._least_gradient = rules.epsg * min(float(np.linalg.norm(g)), 1 / unit)
+        self._paths = np.zeros(len(g))  # how far each variable has moved in all
+        self._latest = x, f, g  # of all evaluations
+        self._first_g = g  # of the iteration
+        self._first_change = 0.0
+        self._was_flat = False  # whether any iteration has changed f by less than epsx² of its fall
+
+    def at_evaluation(self, state: State, f: float, g: Floats) -> int:
+        """Stop once rounding steers x, since it would carry x away along any flat direction.
+
+        Rounding shows where f leaves the bounds that convexity sets by the slopes at a step's two ends.
+        """
+        (x, f_before, g_before), self._latest = self._latest, (state.x.copy(), f, g)
+        if math.sqrt(g @ g) < self._least_gradient:
+            return SMALL_GRADIENT
+        if state.status[0]["halvings"] or self._epsx == 0:  # bisection's steps are tiny anywhere
+            return RUNNING
+        step = state.x - x
+        least, most, rise = step @ g_before, step @ g, f - f_before
+        change = max(abs(least), abs(most))
+        noise = max(least - rise, rise - most) - 16 * EPSILON * abs(f)
+        is_drowned = 0 < change < noise and change < 4 * _rounding(f, g, state.x)
+        return SMALL_STEP if is_drowned or (self._was_flat and noise > 1e-3 * change) else RUNNING
+
+    def at_iteration(self, state: State) -> int:
+        """Stop once f has changed by less than epsx² of its fall, and each variable by epsx of its path."""
+        now, g = state.status[0], state.subgradient
+        step = now["reach"] * state.direction
+        change = max(abs(step @ self._first_g), abs(step @ g))  # which bounds that of a convex f
+        self._first_g, self._first_change = g.copy(), self._first_change or change
+        self._paths += np.abs(step)
+        fall = self._start - now["record"] or EPSILON * self._first_change  # x0 may be the minimum
+        is_flat = change < self._epsx**2 * fall
+        self._was_flat |= is_flat
+        return SMALL_STEP if is_flat and (np.abs(step) <= self._epsx * self._paths).all() else RUNNING
+
+
+def _rounding(f: float, g: Floats, x: Floats) -> float:
+    """Of f at x."""
+    return EPSILON * (abs(f) + float(np.abs(g) @ np.abs(x)))
+
+
+def brief(vector: Floats) -> str:
+    return np.array2string(vector, threshold=6, precision=6, separator=", ", max_line_width=200)
