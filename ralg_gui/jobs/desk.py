@@ -1,5 +1,8 @@
 """The state of one window, handed to every panel."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from PySide6.QtCore import QObject
 
 from ralg_gui.jobs.appraiser import Appraiser
@@ -9,6 +12,7 @@ from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.timeline import Timeline
 from ralg_gui.model.run import Run
+from ralg_gui.model.wording import counted
 
 
 class Desk:
@@ -30,6 +34,25 @@ class Desk:
         then = run.document
         self.session.edit("Go back to a run", subject=then.subject, method=then.method, start=then.start)
         self.runs.choose(run.number)
+
+    def remove_runs(self, runs: Sequence[Run]) -> None:
+        """As a step that can be undone."""
+        numbers, removed = {run.number for run in runs}, list[Run]()
+
+        def remove() -> None:
+            removed[:] = self.runs.remove(numbers)
+
+        self.session.perform(
+            f"Remove {counted(len(runs), 'run')}", remove, lambda: self.runs.put_back(removed)
+        )
+
+    def name_run(self, run: Run, name: str | None) -> None:
+        """As a step that can be undone."""
+        rename, before = partial(self.runs.update, run.number), run.name
+        if name != before:
+            self.session.perform("Name a run", partial(rename, name=name), partial(rename, name=before))
+        else:
+            self.runs.changed.emit()  # so that an emptied field shows the run's title again
 
     @property
     def fresh_run(self) -> Run | None:

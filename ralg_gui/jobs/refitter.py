@@ -16,6 +16,7 @@ class Refitter(QObject):
         super().__init__(session)
         self._session, self._runs, self._runner = session, runs, runner
         self._own: Document | None = None  # of its latest run, which the next one replaces
+        self._number = 0  # of that run; a repeat by the user gets another
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._refit)
         session.dragging.connect(self._follow)
@@ -33,8 +34,8 @@ class Refitter(QObject):
             self._rest.start()
 
     def _refit(self) -> None:
-        for run in self._runs:
-            if run.name is None and self._own is not None and run.document.subject is self._own.subject:
-                self._runs.remove(run.number)
-        self._own = self._session.document
+        run = self._runs.get(self._number)
+        if run and self._own and run.document.runs_like(self._own) and not self._runs.is_work(run):
+            self._runs.remove({run.number})
+        self._own, self._number = self._session.document, self._runs.next_number
         self._runner.run()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
+from ralg_gui.jobs.warmup import compile_seconds
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
@@ -15,6 +16,7 @@ from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.trace import Recorder
 
+SLOW_SECONDS = 5.0  # a run that took longer is work that must not be lost
 _SMOOTH_FRAMES = 10
 _LATER_STRIDE = 5
 
@@ -38,6 +40,7 @@ class Runner(QObject):
         self._waiting: list[Document] = []  # the rest of a race
         self._then: Callable[[], object] | None = None  # for the end of that race
         self._frames = 0
+        self._compiled = 0.0  # `compile_seconds` when the live run began
         self._drawn: object = None
         self._lane = Lane(self, "Running")
         self._lane.ticked.connect(self._note_progress)
@@ -59,8 +62,7 @@ class Runner(QObject):
 
     def race(self, methods: Sequence[Method], then: Callable[[], object] | None = None) -> None:
         """Run these one after another, with the other runs' paths hidden."""
-        for run in self._runs:
-            self._runs.update(run.number, shown=False)
+        self._runs.untick_all()
         if methods:
             self._begin([replace(self._session.document, method=method) for method in methods], then)
 
@@ -93,7 +95,7 @@ class Runner(QObject):
         self, documents: list[Document], then: Callable[[], object] | None = None, stepping: bool = False
     ) -> None:
         (document, *self._waiting), design = documents, self._session.design
-        self._then, self._frames = then, 0
+        self._then, self._frames, self._compiled = then, 0, compile_seconds()
         recorder = Recorder(document.method.protocol_interval)
         driver = Driver(recorder)
         if stepping:
@@ -105,7 +107,8 @@ class Runner(QObject):
     def _keep(self, run: Run) -> None:
         racing = self._waiting and not run.was_stopped
         self.live = self.live if racing else None
-        self._runs.add(run)
+        trace, compiling = run.result.trace, compile_seconds() - self._compiled
+        self._runs.add(run, slow=bool(trace and trace.seconds[-1] - compiling > SLOW_SECONDS))
         if racing:
             self._begin(self._waiting, self._then)
         elif self._then is not None and not run.was_stopped:

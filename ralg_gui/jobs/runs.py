@@ -1,28 +1,30 @@
 """The finished runs of a session."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 
-MOST_UNNAMED = 8
+MOST_TICKED = 8  # of the unnamed runs; older ones stay, unticked
 
 
 class Runs(QObject):
-    """Named runs are kept. Of the others the newest few are, and a repeated run replaces its twin."""
+    """A run leaves only when it is removed, or when a repeat of it gives all that it gave."""
 
     changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.next_number = 1
         self._runs: dict[int, Run] = {}
         self._current: int | None = None
-        self._numbers = itertools.count(1)
+        self._valued: set[int] = set()  # the numbers of runs that were slow, or have been saved
 
     def __iter__(self) -> Iterator[Run]:
         """Oldest first."""
@@ -36,18 +38,36 @@ class Runs(QObject):
     def get(self, number: int) -> Run | None:
         return self._runs.get(number)
 
-    def colour_for(self, document: Document) -> int:
-        """The colour that a run of this document will have."""
-        taken = {run.colour for run in self._survivors(document)}
-        return next(colour for colour in itertools.count() if colour not in taken)
+    def is_work(self, run: Run) -> bool:
+        """Whether the user would miss it: it has a name, took a while, or has been saved."""
+        return run.name is not None or run.number in self._valued or run.slow_inference is not None
 
-    def add(self, run: Run) -> None:
-        numbered = replace(run, number=next(self._numbers), colour=self.colour_for(run.document))
-        self._show([*self._survivors(run.document), numbered], numbered.number)
+    def note_saved(self) -> None:
+        self._valued |= self._runs.keys()
+
+    def colour_for(self, document: Document) -> int:
+        """The colour of a run of this document: that of the run which it repeats, or a new one."""
+        return _free_colour(self, self._twins(document))
+
+    def add(self, run: Run, *, slow: bool = False) -> None:
+        replaced = [twin for twin in self._twins(run.document) if _supersedes(run, twin)]
+        for twin in replaced:
+            slow |= twin.number in self._valued
+            if not twin.was_stopped:  # the same result, so its statistics still hold
+                document = replace(run.document, inference=twin.document.inference)
+                run = replace(twin, document=document, design=run.design, result=run.result, shown=True)
+        run = replace(run, number=self._new_number(), colour=_free_colour(self, replaced))
+        self._valued |= {run.number} if slow else set()
+        rest = [each for each in self if each not in replaced]
+        older = [each for each in rest if each.shown and each.name is None][: 1 - MOST_TICKED]
+        self._show(
+            [*(replace(each, shown=False) if each in older else each for each in rest), run], run.number
+        )
 
     def reset(self, runs: Sequence[Run] = (), current: int = -1) -> None:
-        """Hold these runs alone, with the one at position `current` on show."""
-        numbered = [replace(run, number=next(self._numbers)) for run in runs]
+        """Hold these saved runs alone, with the one at position `current` on show."""
+        numbered = [replace(run, number=self._new_number()) for run in runs]
+        self._valued = {run.number for run in numbered}
         self._show(numbered, numbered[current].number if numbered else None)
 
     def update(self, number: int, **changes: Any) -> None:
@@ -56,19 +76,48 @@ class Runs(QObject):
             self._runs[number] = replace(self._runs[number], **changes)
             self.changed.emit()
 
-    def remove(self, number: int) -> None:
-        rest = [run for run in self if run.number != number]
+    def untick_all(self) -> None:
+        self._show([replace(run, shown=False) if run.shown else run for run in self], self._current)
+
+    def remove(self, numbers: Collection[int]) -> list[Run]:
+        """Returns those runs, for `put_back`."""
+        removed, rest = ([run for run in self if (run.number in numbers) is goes] for goes in (True, False))
         newest = rest[-1].number if rest else None
-        self._show(rest, newest if self._current == number else self._current)
+        self._show(rest, newest if self._current in numbers else self._current)
+        return removed
+
+    def put_back(self, runs: Sequence[Run]) -> None:
+        """In their old places, with the last of them on show."""
+        held = list(self)
+        for run in runs:
+            is_taken = any(other.colour == run.colour for other in held)
+            held.append(replace(run, colour=_free_colour(held)) if is_taken else run)
+        self._show(sorted(held, key=lambda run: run.number), runs[-1].number if runs else self._current)
 
     def choose(self, number: int) -> None:
         if number != self._current:
             self._show(list(self), number)
 
-    def _survivors(self, document: Document) -> list[Run]:
-        unnamed = [run for run in self if run.name is None and not run.document.runs_like(document)]
-        return [run for run in self if run.name is not None or run in unnamed[1 - MOST_UNNAMED :]]
+    def _twins(self, document: Document) -> list[Run]:
+        return [run for run in self if run.name is None and run.document.runs_like(document)]
+
+    def _new_number(self) -> int:
+        self.next_number += 1
+        return self.next_number - 1
 
     def _show(self, runs: Sequence[Run], current: int | None) -> None:
         self._runs, self._current = {run.number: run for run in runs}, current
         self.changed.emit()
+
+
+def _supersedes(run: Run, twin: Run) -> bool:
+    if twin.was_stopped:
+        return not run.was_stopped or run.result.iterations >= twin.result.iterations
+    return not run.was_stopped and np.array_equal(run.result.point, twin.result.point)
+
+
+def _free_colour(runs: Iterable[Run], leaving: Sequence[Run] = ()) -> int:
+    if leaving:
+        return leaving[0].colour
+    taken = {run.colour for run in runs}
+    return next(colour for colour in itertools.count() if colour not in taken)

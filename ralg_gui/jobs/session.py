@@ -1,5 +1,6 @@
 """The open document, with undo, and the scene that follows it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +33,7 @@ class Session(QObject):
         self.scene: Scene | None = None  # on large data it trails the document for a moment
         self.fault: str | None = None  # why the document has no scene
         self.selected_row: int | None = None  # a row of the table, marked in every view
+        self.choices: dict[str, str | bool] = {}  # of what each page plots or lists: saved, but no edits
         self.history = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self._surveying = Lane(self)
         self._surveying.ticked.connect(self._show_partial_scene)
@@ -54,7 +56,7 @@ class Session(QObject):
         self.history.clear()
         self.scene = self.fault = self.selected_row = None
         self._surveying.cancel()
-        self.document = document
+        self.document, self.choices = document, {}
         self.opened.emit()
         self.sceneChanged.emit()
         self._survey()
@@ -78,6 +80,13 @@ class Session(QObject):
         dataset, spec = self._parts()
         edited = dataset.edited or "table" in changes
         self.edit(description, gesture, subject=Regression(replace(dataset, edited=edited, **changes), spec))
+
+    def edit_analyses(self, description: str, **changes: Any) -> None:
+        self.edit(description, analyses=replace(self.document.analyses, **changes))
+
+    def perform(self, description: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+        """Change what lies outside the document, such as the runs, as a step of the same history."""
+        self.history.push(_Action(description, do, undo))
 
     def exclude(self, rows: set[int], gesture: object = None) -> None:
         self.edit_dataset("Exclude rows", gesture, excluded=self._parts()[0].excluded | rows)
@@ -154,3 +163,15 @@ class _Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._session._become(self._before)
+
+
+class _Action(QUndoCommand):
+    def __init__(self, description: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+        super().__init__(description)
+        self._do, self._undo = do, undo
+
+    def redo(self) -> None:
+        self._do()
+
+    def undo(self) -> None:
+        self._undo()

@@ -1,5 +1,7 @@
 """Compiles the usual kernels in the background, and tells when any kernel is being compiled."""
 
+import time
+
 import numpy as np
 from numba.core import event
 
@@ -18,12 +20,15 @@ class _Compiling(event.Listener):
     """numba sends this event only when it really compiles, never for a cached kernel."""
 
     depth = 0
+    began = seconds = 0.0
 
     def on_start(self, _: object) -> None:
+        self.began = self.began if self.depth else time.perf_counter()
         self.depth += 1
 
     def on_end(self, _: object) -> None:
         self.depth -= 1
+        self.seconds += 0.0 if self.depth else time.perf_counter() - self.began
 
 
 _COMPILING = _Compiling()
@@ -32,6 +37,11 @@ event.register("numba:compile", _COMPILING)
 
 def is_compiling() -> bool:
     return _COMPILING.depth > 0
+
+
+def compile_seconds() -> float:
+    """The time spent compiling so far."""
+    return _COMPILING.seconds + (time.perf_counter() - _COMPILING.began if is_compiling() else 0.0)
 
 
 def warm_up(driver: Driver) -> None:

@@ -31,6 +31,11 @@ class Dataset:
         label = next((column.name for column in table.columns if column.kind is Kind.LABEL), None)
         return cls(name, table, path, options, notes=notes, label=label)
 
+    @property
+    def is_pasted(self) -> bool:
+        """Whether it was read from text that no file holds."""
+        return self.source is None and self.options is not None
+
     def has_rows_of(self, other: "Dataset") -> bool:
         return (self.table, self.excluded) == (other.table, other.excluded)  # tuples try identity first
 

@@ -1,7 +1,9 @@
-"""Everything that decides a result. An edit makes a new document, so undo only keeps the old one."""
+"""All that the user has set. An edit makes a new document, so undo only keeps the old one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
+from ralg_gui.model.analysis.options import Analyses, SlowResult
 from ralg_gui.model.design import Regression
 from solvers.auto import Auto
 from solvers.functions import ConvexFunction
@@ -18,6 +20,8 @@ class Document:
     start: tuple[float, ...] | None = None  # None leaves the starting point to the method
     inference: InferenceOptions = field(default_factory=InferenceOptions)
     notes: str = ""  # a teacher's, which make a saved project a lesson
+    analyses: Analyses = field(default_factory=Analyses)
+    results: Mapping[str, SlowResult] = field(default_factory=dict)  # by `Request.kept_as`
 
     @property
     def regression(self) -> Regression | None:
@@ -26,6 +30,10 @@ class Document:
     @property
     def title(self) -> str:
         return "Function" if self.regression is None else self.regression.dataset.name
+
+    def without_analyses(self) -> "Document":
+        """As a run keeps it."""
+        return replace(self, analyses=Analyses(), results={})
 
     def runs_like(self, other: "Document") -> bool:
         """Whether Run would give the same result for both."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ralg_gui.model import coding
+from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.analysis.request import Finding
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.design import Design
@@ -17,19 +18,10 @@ from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
-from solvers.parameters import Settings, parameter
 
 PATHS = 500
 BAND_NOTE = "The band resamples the residuals, and leaves out the uncertainty of the coefficients."
 _MOST_CELLS = 2_000_000  # with very long lags, fewer paths are drawn
-
-
-@dataclass(frozen=True)
-class Horizon(Settings):
-    steps: int = parameter(10, "Steps ahead", "How far to forecast.", low=1, high=500)
-    level: float = parameter(
-        0.9, "Band", "The share of simulated futures that the band holds.", low=0.5, high=0.99
-    )
 
 
 @dataclass(frozen=True, eq=False)

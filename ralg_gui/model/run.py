@@ -1,6 +1,7 @@
 """One run of a method on a document, and what is worked out from it afterwards."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.ralg import RAlgorithm
 from solvers.result import Fit, Result
-from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer
+from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer, is_quick
 from solvers.stopping import Stop
 
 
@@ -49,6 +50,13 @@ class Run:
     def was_stopped(self) -> bool:
         return self.result.stop is Stop.USER
 
+    @cached_property
+    def slow_inference(self) -> Inference | None:
+        """Its standard errors, if they are of a kind that is only computed when asked for."""
+        if self.design is None or self.inference is None:
+            return None
+        return None if is_quick(self.design.problem, self.document.inference) else self.inference
+
 
 def published_form(method: Method) -> Method | None:
     """The method with its authors' settings, if it has such."""
@@ -80,7 +88,7 @@ def _changes(method: Method, base: Method) -> list[str]:
 
 def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:
     """Run the document's method. Raises Refusal if it cannot be run."""
-    subject, method = document.subject, document.method
+    subject, method, document = document.subject, document.method, document.without_analyses()
     if subject is None:
         raise Refusal("There is nothing to run yet. Open a file or an example.")
     start = None if document.start is None else np.array(document.start)

@@ -1,7 +1,7 @@
 """Windows over long data, in the user's terms."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,7 +20,13 @@ from solvers.statistics.windows import WindowFits, Windows, fit_windows
 @dataclass(frozen=True, eq=False)
 class WindowStudy:
     design: Design
+    windows: Windows
+    method: Method
     fits: WindowFits
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.fits) == self.fits.planned
 
     def row_numbers(self, offset: int = 0) -> Ints:
         """The number in the file of the row this far into each window."""
@@ -44,9 +50,7 @@ class WindowStudy:
             detail += f" {unproved:,} are the best found, not proved optimal."
         if undetermined := int((~fits.determined).sum()):
             detail += f" {undetermined:,} do not determine every coefficient, and are left out of the means."
-        done = counted(len(fits), "window") + (
-            "" if len(fits) == fits.planned else f" out of {fits.planned:,}"
-        )
+        done = counted(len(fits), "window") + ("" if self.is_complete else f" out of {fits.planned:,}")
         return Finding(
             "doubt" if unproved or undetermined else "good", f"{done} of {counted(fits.size, 'row')}.", detail
         )
@@ -64,12 +68,18 @@ def windows_request(design: Design, windows: Windows, method: Method) -> Request
     except Refusal as error:
         return Finding("bad", "Check the windows.", str(error))
     passes = 1 + count * (windows.size + 1_000) // problem.n
+    made = partial(WindowStudy, design, windows, method)
     return Request(
-        (design_key(design), windows, method),
-        lambda driver: WindowStudy(design, fit_windows(problem, windows, method, driver)),
+        windows_key(design, windows, method),
+        lambda driver: made(fit_windows(problem, windows, method, driver)),
         quick=problem.criterion.is_piecewise_linear and are_quick(passes, problem),
-        so_far=lambda fits: WindowStudy(design, fits),
+        so_far=made,
+        kept_as="windows",
     )
+
+
+def windows_key(design: Design, windows: Windows, method: Method) -> object:
+    return design_key(design), windows, method
 
 
 def windows_grid(study: WindowStudy) -> Grid:

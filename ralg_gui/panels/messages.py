@@ -1,9 +1,12 @@
 """Message boxes. They never block, so background work and tests go on behind them."""
 
 import traceback
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+Button = QMessageBox.StandardButton
 
 
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
@@ -11,6 +14,18 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def ask(
+    parent: QWidget, question: str, answers: Mapping[Button, Callable[[], object]], usual: Button
+) -> None:
+    """A button for each answer, and Cancel."""
+    box = message_box(parent, QMessageBox.Icon.Question, "ralg-gui", question)
+    for button in (*answers, Button.Cancel):
+        box.addButton(button)
+    box.setDefaultButton(usual)
+    box.finished.connect(lambda answer: answers.get(Button(answer or Button.Cancel), lambda: None)())
+    box.open()
 
 
 def show_refusal(parent: QWidget, text: str) -> None:

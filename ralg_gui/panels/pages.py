@@ -22,6 +22,8 @@ class _Page:
 class Pages(QTabWidget):
     opened = Signal()
     resetting = Signal()
+    tabsChanged = Signal()
+    closeRequested = Signal(str)  # by a tab's button, with its title
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,6 +35,11 @@ class Pages(QTabWidget):
     def current_title(self) -> str:
         return self.tabText(self.currentIndex())
 
+    @property
+    def extra_tabs(self) -> tuple[str, ...]:
+        """The titles of the tabs that are not pinned."""
+        return tuple(title for title, page in self._pages.items() if page.wanted and not page.pinned)
+
     def add(
         self, title: str, build: Callable[[], QWidget], *, pinned: bool = False, needs_data: bool = True
     ) -> None:
@@ -42,7 +49,7 @@ class Pages(QTabWidget):
         self._pages[title] = _Page(build, holder, pinned, needs_data, wanted=pinned)
         index = self.addTab(holder, title)
         if not pinned:
-            close = icon_button("close", f"Close {title}", lambda: self._close(title))
+            close = icon_button("close", f"Close {title}", lambda: self.closeRequested.emit(title))
             close.setFixedSize(16, 16)
             self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self._show_tabs()
@@ -53,8 +60,7 @@ class Pages(QTabWidget):
     def open(self, title: str) -> QWidget:
         """Bring a page to the front, and return it."""
         page = self._pages[title]
-        page.wanted = True
-        self._show_tabs()
+        self.show_tab(title)
         self.setCurrentWidget(page.holder)
         self.opened.emit()
         return self._built(page)
@@ -68,9 +74,11 @@ class Pages(QTabWidget):
         self.setCurrentIndex(0)
         self._show_tabs()
 
-    def _close(self, title: str) -> None:
-        self._pages[title].wanted = False
+    def show_tab(self, title: str, wanted: bool = True) -> None:
+        """Give a page its tab without building it, or take the tab away."""
+        self._pages[title].wanted = wanted or self._pages[title].pinned
         self._show_tabs()
+        self.tabsChanged.emit()
 
     def _show_tabs(self) -> None:
         for index, (title, page) in enumerate(self._pages.items()):

@@ -1,4 +1,4 @@
-"""The runs so far: choose one, show or hide its path, name it to keep it."""
+"""The runs so far: choose one, show or hide its path, name it or remove it."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from ralg_gui.model.wording import counted, listed
 from ralg_gui.panels.controls import column, configured
 from ralg_gui.panels.icons import swatch
 from ralg_gui.panels.text import tooltip
-from ralg_gui.plots.look import CURRENT
+from ralg_gui.plots.look import CURRENT, Look
 from ralg_gui.plots.picture import Ink
 
 _NUMBER = Qt.ItemDataRole.UserRole
@@ -24,6 +24,7 @@ class RunsPanel(QGroupBox):
     def __init__(self, desk: Desk) -> None:
         super().__init__("Runs")
         self._desk = desk
+        self._described: dict[int, tuple[Run, bool, Look]] = {}  # what each row of the list shows
         self.list = configured(QListWidget(), accessibleName="Runs")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -32,7 +33,8 @@ class RunsPanel(QGroupBox):
         self.setLayout(column(self.list, margin=8))
         self._action("Name and keep this run", self._rename, "F2")
         self._action("Go back to this run's data and settings", desk.go_back_to, "")
-        self._action("Remove this run", self._remove, "Del")
+        self._action("Remove this run", lambda run: desk.remove_runs([run]), "Del")
+        self._action("Remove the other unnamed runs", self._remove_others, "")
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
@@ -48,15 +50,18 @@ class RunsPanel(QGroupBox):
 
     def _show(self) -> None:
         runs, current = list(self._desk.runs)[::-1], self._desk.runs.current
+        described = {index: (run, self._desk.is_fresh(run), CURRENT.look) for index, run in enumerate(runs)}
         self.list.blockSignals(True)
         while self.list.count() > len(runs):
-            self.list.takeItem(0)
+            self.list.takeItem(len(runs))
         self.list.addItems([""] * (len(runs) - self.list.count()))
         for index, run in enumerate(runs):
-            self._describe(self.list.item(index), run)
+            if described[index] != self._described.get(index):  # a long list must not slow a drag
+                self._describe(self.list.item(index), run)
             if run is current:
                 self.list.setCurrentRow(index)
         self.list.blockSignals(False)
+        self._described = described
         for action in self.list.actions():
             action.setEnabled(current is not None)
 
@@ -82,14 +87,16 @@ class RunsPanel(QGroupBox):
             self._desk.runs.choose(item.data(_NUMBER))
 
     def _edit(self, item: QListWidgetItem) -> None:
+        self._described.pop(self.list.row(item), None)
         run, shown = self._desk.runs.get(item.data(_NUMBER)), item.checkState() == Qt.CheckState.Checked
         if run is not None and shown != run.shown:
             self._desk.runs.update(run.number, shown=shown)
         elif run is not None:
-            self._desk.runs.update(run.number, name=item.text().strip() or None)
+            self._desk.name_run(run, item.text().strip() or None)
 
     def _rename(self, _: Run) -> None:
         self.list.editItem(self.list.currentItem())
 
-    def _remove(self, run: Run) -> None:
-        self._desk.runs.remove(run.number)
+    def _remove_others(self, kept: Run) -> None:
+        if others := [run for run in self._desk.runs if run.name is None and run is not kept]:
+            self._desk.remove_runs(others)

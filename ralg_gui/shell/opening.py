@@ -29,7 +29,7 @@ from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.panels.messages import message_box
 from ralg_gui.panels.text import menu_text
 from ralg_gui.shell.recent import recent_files, recent_folder, remember
-from ralg_gui.shell.saving import show_project
+from ralg_gui.shell.saving import file_stamp, show_project
 from ralg_gui.shell.workbench import Workbench
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions, Pasted
@@ -90,9 +90,17 @@ class Opening(QObject):
             self._read(_Reading(path, self._open_data))
             return
 
+        stamp = file_stamp(path)
+
+        def show(project: Project) -> None:
+            if file_stamp(path) == stamp:
+                show_project(self._bench, project, path)
+            else:  # it has been written since it was read, most likely by the answer Save
+                self.open_file(path)
+
         def done(project: Project) -> None:
             remember(self._bench.settings, path)
-            self._bench.before_leaving(lambda: show_project(self._bench, project, path))
+            self._bench.before_leaving(partial(show, project))
 
         self._loading.start(partial(read_project, path), done)
 

@@ -1,34 +1,22 @@
 """Projects: saving, and never losing unsaved work."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from ralg_gui.jobs.recovery import Autosave, Copy
+from ralg_gui.jobs.work import Work
 from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.document import Document
 from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
-from ralg_gui.panels.messages import message_box
+from ralg_gui.panels.messages import Button, ask
 from ralg_gui.shell.recent import recent_folder, remember
 from ralg_gui.shell.recovering import Recovering
 from ralg_gui.shell.snapshots import project_of, restore
 from ralg_gui.shell.workbench import Action, Workbench
-from solvers.result import Result
-
-_Button = QMessageBox.StandardButton
-
-
-class _Work(NamedTuple):
-    """What is worth a question. Other runs and the view are saved too, but are quick to get back."""
-
-    document: Document
-    named_runs: list[tuple[str, Result]]
 
 
 class Saving(QObject):
@@ -37,7 +25,8 @@ class Saving(QObject):
         self._bench, self._desk = bench, bench.desk
         self.path: Path | None = None  # the project's file
         self._stamp: object = None  # of that file, when it was last read or written here
-        self._saved: _Work | None = self._work()  # None for recovered work, which no file holds
+        self._saved: Work | None = self._work()  # None for pasted or recovered work: no file holds it
+        self._is_exercise = False
         self._suggested: Path | None = None
         self._waiting: Action | None = None  # for a save to end
         self._is_written = False  # whether the latest save got to its end
@@ -55,15 +44,31 @@ class Saving(QObject):
         self._desk.session.opened.connect(self.take_as_saved)
         self._desk.session.documentChanged.connect(self._follow_work)
         self._desk.runs.changed.connect(self._follow_work)
+        bench.pages.tabsChanged.connect(self._follow_work)
         self._follow_work()
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self._work() != self._saved
+        work, saved = self._work(), self._saved
+        if saved is None:
+            return True
+        if self.path is not None:
+            return work != saved
+        return (
+            work.own_part != saved.own_part if self._is_exercise else work.lasting_part != saved.lasting_part
+        )
+
+    def take_as_exercise(self, is_exercise: bool) -> None:
+        """Playing with a bundled lesson's data is not work to ask about, until it is saved."""
+        self._is_exercise = is_exercise
+        self._follow_work()
 
     def take_as_saved(self, path: Path | None = None) -> None:
         """The work on screen is what was opened, from the project at `path` if there is one."""
-        self.path, self._stamp, self._suggested, self._saved = path, _stamp(path), None, self._work()
+        self.path, self._stamp, self._suggested, self._saved = path, file_stamp(path), None, self._work()
+        self._is_exercise, regression = False, self._desk.session.regression
+        if path is None and regression is not None and regression.dataset.is_pasted:
+            self._saved = None
         self._follow_work()
 
     def take_as_recovered(self, project: Project, copy: Copy) -> None:
@@ -75,7 +80,7 @@ class Saving(QObject):
     def save(self, then: Action | None = None) -> None:
         if self.path is None:
             self.save_as(then)
-        elif not self._writing.busy and _stamp(self.path) not in (None, self._stamp):
+        elif not self._writing.busy and file_stamp(self.path) not in (None, self._stamp):
             question = f"“{self.path.name}” was changed elsewhere since you opened it. Replace it?"
             self._confirm(question, partial(self._write, self.path, then))
         else:
@@ -96,10 +101,11 @@ class Saving(QObject):
 
     def _write(self, path: Path, then: Action | None) -> None:
         _accept_typing()
+        self._desk.runs.note_saved()
         project, work = project_of(self._bench), self._work()
 
         def done(_: None) -> None:
-            self.path, self._stamp, self._saved = path, _stamp(path), work
+            self.path, self._stamp, self._saved = path, file_stamp(path), work
             remember(self._bench.settings, path)
             self._bench.tell(f"Saved {path}")
             self._follow_work()
@@ -126,24 +132,18 @@ class Saving(QObject):
             leave()
         else:
             question = f"Save your work on “{self._title()}”?"
-            self._ask(
-                question, {_Button.Save: partial(self.save, leave), _Button.Discard: leave}, _Button.Save
+            ask(
+                self._bench,
+                question,
+                {Button.Save: partial(self.save, leave), Button.Discard: leave},
+                Button.Save,
             )
 
     def _confirm(self, question: str, go_on: Action) -> None:
-        self._ask(question, {_Button.Yes: go_on}, _Button.Cancel)
+        ask(self._bench, question, {Button.Yes: go_on}, Button.Cancel)
 
-    def _ask(self, question: str, answers: dict[_Button, Callable[[], object]], usual: _Button) -> None:
-        box = message_box(self._bench, QMessageBox.Icon.Question, "ralg-gui", question)
-        for button in (*answers, _Button.Cancel):
-            box.addButton(button)
-        box.setDefaultButton(usual)
-        box.finished.connect(lambda answer: answers.get(_Button(answer or _Button.Cancel), lambda: None)())
-        box.open()
-
-    def _work(self) -> _Work:
-        named = [(run.name, run.result) for run in self._desk.runs if run.name is not None]
-        return _Work(self._desk.session.document, named)
+    def _work(self) -> Work:
+        return Work.of(self._desk, self._bench.pages.extra_tabs)
 
     def _follow_work(self) -> None:
         unsaved = self.has_unsaved_work
@@ -161,25 +161,30 @@ class Saving(QObject):
         return self.path or self._suggested or recent_folder(self._bench.settings) / f"{stem}{SUFFIX}"
 
 
-def _stamp(path: Path | None) -> object:
+def file_stamp(path: Path | None) -> object:
+    """It changes whenever the file is written. None if there is no file."""
     try:
-        return path and (path.stat().st_mtime_ns, path.stat().st_size)
+        return path and (path.stat().st_mtime_ns, path.stat().st_size, path.stat().st_ino)
     except OSError:
         return None
 
 
 def _accept_typing() -> None:
     """A field takes its text when it loses the focus, which a shortcut does not make it do."""
-    if isinstance(focused := QApplication.focusWidget(), QLineEdit):
+    if isinstance(focused := QApplication.focusWidget(), QLineEdit | QComboBox):
         focused.clearFocus()
 
 
-def show_project(bench: Workbench, project: Project, path: Path | None = None) -> None:
-    """Replace the window's work, unasked. Without a `path`, as for a lesson, Save asks for one."""
+def show_project(bench: Workbench, project: Project, path: Path) -> None:
+    """Replace the window's work, unasked."""
     restore(bench, project)
+    saving_of(bench).take_as_saved(path)
+
+
+def saving_of(bench: Workbench) -> Saving:
     saving = bench.findChild(Saving)
     assert saving is not None
-    saving.take_as_saved(path)
+    return saving
 
 
 def install(bench: Workbench) -> None:

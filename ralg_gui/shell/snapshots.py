@@ -19,6 +19,8 @@ def project_of(bench: Workbench) -> Project:
         solve.convergence.view.clock,
         solve.convergence.view.distance,
         timeline.position if is_scrubbed else None,
+        bench.pages.extra_tabs,
+        dict(desk.session.choices),
     )
     return Project(desk.session.document, runs, -1 if current is None else runs.index(current), view)
 
@@ -30,6 +32,9 @@ def restore(bench: Workbench, project: Project) -> None:
     solve.surface.canvas.set_cut(view.cut)
     solve.convergence.clock.show_value(view.clock if view.clock in CLOCKS else View.clock)
     solve.convergence.distance.setChecked(view.distance)
+    desk.session.choices.update(view.choices)
+    for title in filter(bench.pages.offers, view.tabs):
+        bench.pages.show_tab(title)
     if bench.pages.offers(view.page):
         bench.pages.open(view.page)
     if view.position is not None:

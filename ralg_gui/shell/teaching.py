@@ -13,7 +13,8 @@ from ralg_gui.panels.teaching.inside_page import InsidePage
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.panels.teaching.side_page import SidePage
-from ralg_gui.shell.workbench import Action, Workbench
+from ralg_gui.shell.saving import saving_of
+from ralg_gui.shell.workbench import Workbench
 
 
 class Lessons(QObject):
@@ -44,7 +45,8 @@ class Lessons(QObject):
         )
         add("Lessons/own", "Write notes for a lesson…", self._write_notes, when=bench.has_subject)
 
-        self._ask_to_save, bench.before_leaving = bench.before_leaving, self._before_leaving
+        bar.stepRequested.connect(self._request)
+        bar.lessonChanged.connect(lambda: saving_of(bench).take_as_exercise(False))
         bar.entered.connect(self._enter)
         bar.lessonChanged.connect(self._make_room)
         self._desk.session.opened.connect(self._follow_opening)
@@ -56,13 +58,19 @@ class Lessons(QObject):
 
         self._loading.start(lambda _: scripted_lesson(script), begin)
 
-    def _before_leaving(self, leave: Action) -> None:
-        """Playing with a bundled lesson's own data is not work to ask about."""
-        given, now = None if self._step is None else self._step.document, self._desk.session.document
-        if given is not None and given.title == now.title and not now.notes:
-            leave()
+    def _request(self, position: int) -> None:
+        """A step that brings its own document replaces the work, as opening a file does."""
+        lesson = self.bar.lesson
+        assert lesson is not None
+
+        def go() -> None:
+            if self.bar.lesson is lesson:
+                self.bar.go(position)
+
+        if lesson.steps[position].document is None:
+            go()
         else:
-            self._ask_to_save(leave)
+            self._bench.before_leaving(go)
 
     def _make_room(self) -> None:
         for switch in self._hidden:
@@ -77,6 +85,7 @@ class Lessons(QObject):
         self._step, self._awaiting_run = step, False
         if step.document is not None:
             desk.session.open(step.document)
+            saving_of(bench).take_as_exercise(True)
             bench.pages.open(step.page)
             bench.commands["Edit points"].setChecked(step.editing)
             desk.runner.race(step.methods)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence
 from ralg_gui.shell import (
     analysing,
     appearance,
+    crowding,
     editing,
     exporting,
     helping,
@@ -27,6 +28,7 @@ FEATURES = (
     editing,
     analysing,
     solving,
+    crowding,
     talks,
     playing,
     teaching,

@@ -1,6 +1,7 @@
 """The main window's frame. Each feature installs its commands and pages into it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -65,6 +66,7 @@ class Workbench(QMainWindow):
             signal.connect(self.commands.update)
         session.opened.connect(self._follow_opening)
         desk.runner.changed.connect(lambda: self.show_document() if desk.runner.live else None)
+        self.pages.closeRequested.connect(self._close_tab)
         self.pages.opened.connect(self.show_document)
         self.pages.currentChanged.connect(self._place_coefficients)
         WORKERS.refused.connect(self.refuse)
@@ -114,6 +116,10 @@ class Workbench(QMainWindow):
     def want_coefficients(self, wanted: bool) -> None:
         self._wants_coefficients = wanted
         self._place_coefficients()
+
+    def _close_tab(self, title: str) -> None:
+        close, reopen = partial(self.pages.show_tab, title, False), partial(self.pages.open, title)
+        self.desk.session.perform(f"Close {title}", close, reopen)
 
     def _place_coefficients(self) -> None:
         """Other pages than Solve need the room."""

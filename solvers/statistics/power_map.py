@@ -27,6 +27,11 @@ class MapOptions(ValidationOptions):
         choices={"absolute": "Absolute error", "squared": "Squared error"},
     )
 
+    @property
+    def powers(self) -> Floats:
+        """The values of p, and of q."""
+        return np.linspace(1, 2, self.steps)
+
 
 DEFAULTS = MapOptions()
 
@@ -54,7 +59,7 @@ class PowerMap:
 
 def map_powers(problem: Problem, options: MapOptions = DEFAULTS, driver: Driver | None = None) -> PowerMap:
     """Cross-validate each pair of p and q. `driver.partial` holds the map so far."""
-    driver, powers = driver or Driver(), np.linspace(1, 2, options.steps)
+    driver, powers = driver or Driver(), options.powers
     problem = with_criterion(problem, rho=None, rho_scale=None)
     cells = np.full((3, options.steps, options.steps), np.nan)
     for done, (i, j) in enumerate(itertools.product(range(options.steps), repeat=2)):

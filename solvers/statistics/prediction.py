@@ -73,9 +73,18 @@ class Predictor:
     ) -> "Predictor":
         driver = driver or Driver()
         problem = without_idle_rows(replace(problem, criterion=fit.criterion))
-        edges, description = _band(problem, fit.point, options.level, driver)
+        return cls.with_band(
+            problem, fit, *_band(problem, fit.point, options.level, driver), options.level, driver
+        )
+
+    @classmethod
+    def with_band(
+        cls, problem: Problem, fit: Fit, edges: Floats | None, description: str, level: float, driver: Driver
+    ) -> "Predictor":
+        """For a band that has been fitted already."""
+        problem = without_idle_rows(replace(problem, criterion=fit.criterion))
         columns = np.flatnonzero(fit.coef) if fit.criterion.lam > 0 else np.arange(len(fit.coef))
-        return cls(fit, edges, description, options.level, Hull.of(problem, columns, driver))
+        return cls(fit, edges, description, level, Hull.of(problem, columns, driver))
 
     def predict(self, X: ArrayLike, driver: Driver | None = None) -> Prediction:
         """X has the columns of the problem's X."""

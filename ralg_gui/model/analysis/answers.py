@@ -2,35 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ralg_gui.model.analysis.inputs import Input, file_table, reading_options, swept, typed_table
+from ralg_gui.model.analysis.inputs import Input, file_table, swept, typed_table
 from ralg_gui.model.analysis.prediction import Model, Predicted, predict_rows
 from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.data_grid import LazyCells, column_cells
-from ralg_gui.model.design import Regression
+from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.grid import Grid
-from ralg_gui.model.replacing import read_by_precedent
 from ralg_gui.model.verdict import headline
 from ralg_gui.model.wording import counted, number
-from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import AUTOMATIC
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
-
-
-@dataclass(frozen=True, eq=False)
-class NewFile:
-    """Choosing a file again makes another of these, and so reads it again."""
-
-    path: Path
-    options: ImportOptions = AUTOMATIC
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +26,7 @@ class Answers:
     model: Model
     predicted: Predicted
     own_units: Floats  # the predictions and the band's two edges, with a logarithm undone
-    file: NewFile | None = None  # None for typed values
+    file: Dataset | None = None  # None for typed values
     label: Column | None = None  # the file's names for its rows
     observed: Floats | None = None  # the file's own response
     notes: Sequence[str] = ()
@@ -58,20 +46,19 @@ def typed_request(model: Model, typed: Mapping[str, str], along: str | None) -> 
     return Request((model, typed, preferred), work)
 
 
-def file_request(model: Model, file: NewFile) -> Request[Answers]:
-    regression = Regression(model.design.dataset, model.design.spec)
-
+def file_request(model: Model, file: Dataset) -> Request[Answers]:
     def work(driver: Driver) -> Answers:
-        options, precedent = reading_options(regression, file.options), regression.dataset.options
-        table, _, notes, _ = read_by_precedent(file.path, options, precedent, driver)
-        response, inputs = regression.spec.response.column, file_table(model.inputs, table)
+        table, response = file.table, model.design.spec.response.column
+        inputs = file_table(model.inputs, table)
         return _answers(
             model,
             predict_rows(model, inputs, driver),
             file=file,
             label=next((column for column in table.columns if column.kind is Kind.LABEL), None),
-            observed=table[response].values if response in table else None,
-            notes=notes,
+            observed=table[response].values
+            if response in table and table[response].kind is Kind.NUMBER
+            else None,
+            notes=file.notes,
             **_sweep(model, inputs, model.inputs if len(model.inputs) == 1 else [], driver),
         )
 
@@ -131,7 +118,7 @@ def answers_finding(answers: Answers) -> Finding:
         details.append(f"The fit: {headline(model.run).lower()}")
     if answers.file is not None:
         total = len(predicted.table)
-        done = f"Predicted {total - lacking:,} of the {counted(total, 'row')} of {answers.file.path.name}"
+        done = f"Predicted {total - lacking:,} of the {counted(total, 'row')} of {answers.file.name}"
         done += f", {far:,} by extrapolation." if far else "."
         return Finding(tone, done, " ".join([*_coverage(answers), *details]))
     if lacking:

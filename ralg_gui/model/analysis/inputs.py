@@ -5,11 +5,14 @@ Either way they become a table with one column per input, named as the input is.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from ralg_gui.model.coding import cells, values_of
-from ralg_gui.model.design import Design, Regression
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Design
+from ralg_gui.model.replacing import read_dataset
 from ralg_gui.model.spec import Factor
 from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell
@@ -88,12 +91,16 @@ def swept(table: Table, along: Input) -> Table:
     return Table(tuple(columns), np.arange(1, _SWEEP_POINTS + 1))
 
 
-def reading_options(regression: Regression, given: ImportOptions) -> ImportOptions:
-    """Read the model's columns as their kinds in the data, so that the level 007 is not the number 7."""
-    dataset, spec = regression.dataset, regression.spec
-    kinds = {factor.column: dataset.table[factor.column].kind for factor in (spec.response, *spec.predictors)}
-    missing = given.missing or dataset.chosen.missing
+def reading_options(data: Dataset, given: ImportOptions) -> ImportOptions:
+    """Read a file's columns as their kinds in the data, so that the level 007 is not the number 7."""
+    kinds = {column.name: column.kind for column in data.table.columns}
+    missing = given.missing or data.chosen.missing
     return replace(given, kinds=tuple({**dict(given.kinds), **kinds}.items()), missing=missing)
+
+
+def read_new_rows(path: Path, given: ImportOptions, data: Dataset, driver: Driver) -> Dataset:
+    """A file to predict for, read as the data were."""
+    return replace(read_dataset(path, reading_options(data, given), driver, data.options), chosen=given)
 
 
 def file_table(inputs: Sequence[Input], table: Table) -> Table:
@@ -103,6 +110,11 @@ def file_table(inputs: Sequence[Input], table: Table) -> Table:
     for each in inputs:
         if (own := named.get(each.name.replace("−", "-"))) is not None and own.kind is each.kind:
             columns.append(replace(own, name=each.name))
+        elif each.factor.column in table and (kind := table[each.factor.column].kind) is not each.kind:
+            raise Refusal(
+                f"“{each.factor.column}” was read as a {kind} column, and is now a {each.kind} in the data. "
+                "Choose the file again."
+            )
         elif each.factor.lag and each.factor.column in table:
             values = cells(table, each.factor)
             columns.append(Column(each.name, each.kind, values, table[each.factor.column].levels))

@@ -58,7 +58,9 @@ def curve_request(design: Design, q: float, standardize: bool, options: Validati
 
     fits = (options.folds + 1) * (1 + options.count // _WARM_FITS)
     quick = are_quick(fits, problem, curved=(problem.criterion.p, q) != (1, 1))
-    return Request((design_key(design, **vars(problem.criterion)), options), work, quick)
+    return Request(
+        (design_key(design, **vars(problem.criterion)), options), work, quick, kept_as="penalty_path"
+    )
 
 
 def powers_request(design: Design, standardize: bool, options: MapOptions) -> Request[Powers]:
@@ -74,6 +76,7 @@ def powers_request(design: Design, standardize: bool, options: MapOptions) -> Re
         lambda driver: made(map_powers(problem, options, driver)),
         are_quick(fits, problem, curved=True),
         so_far=made,
+        kept_as="power_map",
     )
 
 

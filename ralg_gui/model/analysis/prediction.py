@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ralg_gui.model.analysis.inputs import Input, inputs_of, source_of
 from ralg_gui.model.analysis.request import Request, are_quick, run_key
 from ralg_gui.model.coding import Regressor, matrix
-from ralg_gui.model.design import Design
+from ralg_gui.model.design import Design, Regression
+from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Factor, Transform
 from ralg_gui.model.wording import number
@@ -27,6 +28,11 @@ class Model:
     design: Design
     predictor: Predictor
     inputs: tuple[Input, ...]
+
+    @classmethod
+    def of(cls, design: Design, predictor: Predictor, driver: Driver) -> "Model":
+        run = Run(Document(Regression(design.dataset, design.spec)), design, predictor.fit)
+        return cls(run, design, predictor, inputs_of(design, driver))
 
     @property
     def is_logged(self) -> bool:
@@ -54,13 +60,15 @@ def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
     assert design is not None and fit is not None
 
     def work(driver: Driver) -> Model:
-        return Model(
-            run, design, Predictor.of(design.problem, fit, options, driver), inputs_of(design, driver)
+        return Model.of(
+            design, Predictor.of(design.problem, replace(fit, trace=None), options, driver), driver
         )
 
     criterion = fit.criterion
     curved = not criterion.is_convex or (criterion.lam > 0 and not criterion.is_piecewise_linear)
-    return Request((run_key(run), options), work, are_quick(BAND_FOLDS, design.problem, curved))
+    return Request(
+        (run_key(run), options), work, are_quick(BAND_FOLDS, design.problem, curved), kept_as="band"
+    )
 
 
 def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:

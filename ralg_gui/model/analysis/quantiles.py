@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ralg_gui.model.analysis.options import USUAL_TAUS
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
 from ralg_gui.model.formula import model_name
@@ -21,7 +22,6 @@ from solvers.errors import Refusal
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
 
-USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
 _LAD = {"p": 1.0, "tau": 0.5, "rho": None, "rho_scale": None}
 _FRACTION = r"(0?[.,]\d+)"
 _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
@@ -32,6 +32,7 @@ _FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
 @dataclass(frozen=True, eq=False)
 class Quantiles:
     design: Design
+    options: InferenceOptions
     fits: QuantileFits
 
     @property
@@ -75,12 +76,12 @@ def quantiles_request(
     criterion = design.spec.criterion
 
     def work(driver: Driver) -> Quantiles:
-        return Quantiles(design, fit_quantiles(design.problem, taus, options, driver))
+        return Quantiles(design, options, fit_quantiles(design.problem, taus, options, driver))
 
     resampled = options.method == "boot" and criterion.lam == 0
     fits = len(taus) * (1 + _FITS_FOR_ERRORS + resampled * options.replicates)
     quick = are_quick(fits, design.problem, curved=criterion.lam > 0 and criterion.q > 1)
-    return Request((design_key(design, **_LAD), taus, options), work, quick)
+    return Request((design_key(design, **_LAD), taus, options), work, quick, kept_as="quantiles")
 
 
 def quantile_grid(found: Quantiles, intervals: bool) -> Grid:

@@ -23,6 +23,7 @@ class Request(Generic[Value]):
     work: Callable[[Driver], Value]
     quick: bool = True
     so_far: Callable[[Any], Value] | None = None  # makes a value to show from `driver.partial`
+    kept_as: str | None = None  # the name under which the document keeps its value, if that is not quick
 
 
 class Finding(NamedTuple):

@@ -1,5 +1,6 @@
 """What a project holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ralg_gui.model.document import Document
@@ -16,6 +17,8 @@ class View:
     clock: str = "iteration"  # what runs across the convergence plot
     distance: bool = True  # whether that plot shows the log distance to the optimum
     position: int | None = None  # the timeline's step; None is the end
+    tabs: tuple[str, ...] = ()  # the pages that were opened from a menu
+    choices: Mapping[str, str | bool] = field(default_factory=dict)  # of what each page plots or lists
 
 
 @dataclass(frozen=True, eq=False)

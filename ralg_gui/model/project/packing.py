@@ -6,14 +6,19 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from ralg_gui.model.analysis.penalty import Curve, Powers
+from ralg_gui.model.analysis.prediction import Model
+from ralg_gui.model.analysis.quantiles import Quantiles
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveWriter
 from ralg_gui.model.project.contents import Project
 from ralg_gui.model.project.faults import TooLarge
 from ralg_gui.model.run import Run
+from ralg_gui.model.windows import WindowStudy
 from ralg_gui.tables.table import Column, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -21,6 +26,7 @@ from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference
+from solvers.statistics.prediction import PredictionOptions
 from solvers.trace import ProtocolLine, Trace
 
 Value = TypeVar("Value")
@@ -62,8 +68,15 @@ class _Packer:
         self._datasets = _Shared(self._dataset)
 
     def manifest(self, project: Project) -> schema.Manifest:
+        analyses, results = project.document.analyses, project.document.results
         return schema.Manifest(
             document=self._document(project.document),
+            analyses=schema.AnalysesRecord.of(
+                analyses, new_rows=None if analyses.new_rows is None else self._datasets(analyses.new_rows)
+            ),
+            results=schema.Results(
+                **{name: getattr(self, f"_{name}")(results[name].value) for name in sorted(results)}
+            ),
             view=project.view,
             runs=[self._run(run) for run in project.runs],
             current=project.current,
@@ -96,11 +109,13 @@ class _Packer:
         excluded = self._archive.array(rows) if len(rows) else None
         return schema.DatasetRecord.of(dataset, table=self._tables(dataset.table), excluded=excluded)
 
+    def _regression(self, model: Regression | Design) -> schema.RegressionRecord:
+        return schema.RegressionRecord.of(model, dataset=self._datasets(model.dataset))
+
     def _document(self, document: Document) -> schema.DocumentRecord:
         subject: dict[str, Any] = {"regression": None, "function": document.subject}
         if (regression := document.regression) is not None:
-            record = schema.RegressionRecord.of(regression, dataset=self._datasets(regression.dataset))
-            subject = {"regression": record, "function": None}
+            subject = {"regression": self._regression(regression), "function": None}
         return schema.DocumentRecord.of(document, method=_method(document.method), **subject)
 
     def _run(self, run: Run) -> schema.RunRecord:
@@ -133,9 +148,64 @@ class _Packer:
         )
 
     def _inference(self, inference: Inference) -> schema.InferenceRecord:
-        names = ("se", "low", "high", "p_values", "root")
-        arrays = {name: self._optional(getattr(inference, name)) for name in names}
-        return schema.InferenceRecord.of(inference, **arrays)
+        return schema.InferenceRecord.of(
+            inference, **self._arrays(inference, "se", "low", "high", "p_values", "root")
+        )
+
+    # A method for each field of `schema.Results`.
+
+    def _quantiles(self, found: Quantiles) -> schema.QuantilesRecord:
+        fits, squares = found.fits, found.fits.least_squares_inference
+        return schema.QuantilesRecord.of(
+            fits,
+            regression=self._regression(found.design),
+            options=found.options,
+            inferences=list(map(self._inference, fits.inferences)),
+            least_squares_inference=squares and self._inference(squares),
+            slope_test=schema.SlopeTestRecord.of(
+                fits.slope_test, **self._arrays(fits.slope_test, "p_values")
+            ),
+            **self._arrays(fits, "taus", "points", "objectives", "optimal", "goodness", "least_squares"),
+        )
+
+    def _penalty_path(self, curve: Curve) -> schema.PenaltyPathRecord:
+        validation = curve.validation
+        return schema.PenaltyPathRecord.of(
+            validation,
+            regression=self._regression(curve.design),
+            options=curve.options,
+            criterion=validation.path.criterion,
+            **self._arrays(validation.path, "lams", "points", "scales"),
+            **self._arrays(validation, "errors", "se"),
+        )
+
+    def _power_map(self, powers: Powers) -> schema.PowerMapRecord:
+        arrays = self._arrays(powers.map, "errors", "se", "lams")
+        return schema.PowerMapRecord.of(
+            powers.map, regression=self._regression(powers.design), options=powers.options, **arrays
+        )
+
+    def _windows(self, study: WindowStudy) -> schema.WindowsRecord:
+        return schema.WindowsRecord.of(
+            study.fits,
+            regression=self._regression(study.design),
+            windows=study.windows,
+            method=_method(study.method),
+            **self._arrays(study.fits, "points", "objectives", "proved", "optimal"),
+        )
+
+    def _band(self, model: Model) -> schema.BandRecord:
+        predictor = model.predictor
+        return schema.BandRecord.of(
+            predictor,
+            regression=self._regression(model.design),
+            options=PredictionOptions(predictor.level),
+            fit=self._fit(predictor.fit),
+            edges=self._optional(predictor.edges),
+        )
+
+    def _arrays(self, owner: object, *names: str) -> dict[str, Any]:
+        return {name: self._optional(getattr(owner, name)) for name in names}
 
     def _optional(self, values: Floats | None) -> str | None:
         return None if values is None else self._archive.array(values)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ralg_gui.model.analysis.options import Analyses
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
@@ -36,11 +37,18 @@ def read_document(record: schema.DocumentRecord, datasets: Sequence[Dataset]) ->
     subject: Subject
     if record.regression is not None:
         require(record.function is None, "a document has both data and a function")
-        subject = _regression(record.regression, datasets)
+        subject = read_regression(record.regression, datasets)
     else:
         subject = present(record.function, "a document has neither data nor a function")
         require(record.start is None or len(record.start) == subject.size, "a start has the wrong length")
     return Document(subject, read_method(record.method), record.start, record.inference, record.notes)
+
+
+def read_analyses(record: schema.AnalysesRecord | None, datasets: Sequence[Dataset]) -> Analyses:
+    if record is None:
+        return Analyses()
+    rows = None if record.new_rows is None else _at(datasets, record.new_rows, "dataset")
+    return Analyses(**record.fields(new_rows=rows))
 
 
 def read_method(record: schema.MethodRecord) -> Method:
@@ -100,7 +108,7 @@ def _dataset(record: schema.DatasetRecord, tables: Sequence[Table], archive: Arc
     return Dataset(**record.fields(table=table, excluded=frozenset(int(row) for row in excluded)))
 
 
-def _regression(record: schema.RegressionRecord, datasets: Sequence[Dataset]) -> Regression:
+def read_regression(record: schema.RegressionRecord, datasets: Sequence[Dataset]) -> Regression:
     dataset = _at(datasets, record.dataset, "dataset")
     require(
         set(columns_used(record.spec)) <= set(dataset.table.names), "a model uses a column that its data lack"

@@ -24,9 +24,12 @@ MAX_DESIGN_CELLS = 4_000_000_000
 
 
 def read_runs(
-    records: Sequence[schema.RunRecord], datasets: Sequence[Dataset], archive: ArchiveReader, driver: Driver
+    records: Sequence[schema.RunRecord],
+    datasets: Sequence[Dataset],
+    designs: "Designs",
+    archive: ArchiveReader,
+    driver: Driver,
 ) -> tuple[Run, ...]:
-    designs = _Designs()
     runs: list[Run] = []
     for record in records:
         driver.check()
@@ -43,7 +46,7 @@ def read_runs(
     return tuple(runs)
 
 
-class _Designs:
+class Designs:
     """Builds designs that share their arrays wherever their runs did."""
 
     def __init__(self) -> None:
@@ -64,15 +67,15 @@ class _Designs:
 
 def _findings(record: schema.RunRecord, problem: Problem, archive: ArchiveReader) -> dict[str, Any]:
     return {
-        "result": _fit(present(record.fit, "a run has no result"), problem, archive),
-        "least_squares": record.least_squares and _fit(record.least_squares, problem, archive),
+        "result": read_fit(present(record.fit, "a run has no result"), problem, archive),
+        "least_squares": record.least_squares and read_fit(record.least_squares, problem, archive),
         "goodness": record.goodness,
-        "inference": record.inference and _inference(record.inference, problem.m, archive),
+        "inference": record.inference and read_inference(record.inference, problem.m, archive),
         "ranges": None if record.ranges is None else archive.array(record.ranges, np.float64, problem.m, 2),
     }
 
 
-def _fit(record: schema.FitRecord, problem: Problem, archive: ArchiveReader) -> Fit:
+def read_fit(record: schema.FitRecord, problem: Problem, archive: ArchiveReader) -> Fit:
     rows = problem.n + problem.m  # the penalty has a row for each coefficient
     require(
         record.has_intercept == problem.intercept
@@ -97,7 +100,7 @@ def _result(record: schema.ResultRecord, size: int, rows: int, archive: ArchiveR
     )
 
 
-def _inference(record: schema.InferenceRecord, m: int, archive: ArchiveReader) -> Inference:
+def read_inference(record: schema.InferenceRecord, m: int, archive: ArchiveReader) -> Inference:
     shapes = dict.fromkeys(("se", "low", "high", "p_values"), (m,)) | {"root": (m, None)}
     members = {name: member for name in shapes if (member := getattr(record, name)) is not None}
     require(len(members) in (0, len(shapes)), "a run has only a part of its statistics")

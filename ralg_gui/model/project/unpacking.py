@@ -4,6 +4,7 @@ import struct
 import tokenize
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -12,8 +13,9 @@ from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import Project
 from ralg_gui.model.project.faults import TooLarge, TooNew, require
-from ralg_gui.model.project.stored_data import read_datasets, read_document
-from ralg_gui.model.project.stored_runs import read_runs
+from ralg_gui.model.project.stored_data import read_analyses, read_datasets, read_document
+from ralg_gui.model.project.stored_results import read_results
+from ralg_gui.model.project.stored_runs import Designs, read_runs
 from solvers.driver import Driver
 from solvers.errors import Refusal
 
@@ -63,8 +65,13 @@ def _project(archive: ArchiveReader, driver: Driver) -> Project:
     count = max(len(manifest.runs), 1)
     require(-count <= manifest.current < count, "the run on show is not among the runs")
     datasets = read_datasets(manifest, archive)
-    document = read_document(manifest.document, datasets)
-    runs = read_runs(manifest.runs, datasets, archive, driver)
+    designs = Designs()
+    runs = read_runs(manifest.runs, datasets, designs, archive, driver)
+    document = replace(
+        read_document(manifest.document, datasets),
+        analyses=read_analyses(manifest.analyses, datasets),
+        results=read_results(manifest.results or schema.Results(), datasets, designs, archive, driver),
+    )
     return Project(document, runs, manifest.current, manifest.view)
 
 

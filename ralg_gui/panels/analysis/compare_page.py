@@ -25,12 +25,13 @@ from ralg_gui.plots.picture import Picture
 class ComparePage(StudyPage[Comparison]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Comparing runs")
-        self._term: str | None = None
         self.run = configured(Choice("The run to name."), minimumContentsLength=18)
         self.name = configured(
             QLineEdit(placeholderText="A name for it"), accessibleName="Name", maximumWidth=220
         )
-        self.keep = configured(QPushButton("Keep"), toolTip="A named run stays, whatever is run after it.")
+        self.keep = configured(
+            QPushButton("Keep"), toolTip="A named run stays ticked, and counts as unsaved work."
+        )
         self.errors = configured(QCheckBox("Standard errors"), checked=True)
         self.table = self.new_table(lambda found: comparison_grid(found, self.errors.isChecked()))
         self.notes = Notice("muted")
@@ -43,6 +44,7 @@ class ComparePage(StudyPage[Comparison]):
             splitter("compare", Qt.Orientation.Horizontal, (tabled, 3), (self.plot, 2)),
         )
 
+        self.remember("compare/errors", self.errors)
         self.run.chosen.connect(desk.runs.choose)
         self.keep.clicked.connect(self._keep)
         self.name.returnPressed.connect(self._keep)
@@ -76,13 +78,15 @@ class ComparePage(StudyPage[Comparison]):
 
     def _keep(self) -> None:
         self.name.setModified(False)
-        self.desk.runs.update(self.run.value, name=self.name.text().strip() or self.run.currentText())
+        if (run := self.desk.runs.get(self.run.value)) is not None:
+            self.desk.name_run(run, self.name.text().strip() or self.run.currentText())
 
     def _plot_row(self, current: QModelIndex) -> None:
         if self.study.value is not None and current.isValid():
-            self._term = term_in_row(self.study.value, self.errors.isChecked(), current.row()) or self._term
+            if term := term_in_row(self.study.value, self.errors.isChecked(), current.row()):
+                self.session.choices["compare/term"] = term
             self.plot.reset_view()
 
     def _picture(self, comparison: Comparison) -> Picture:
-        terms = comparison.terms
-        return term_picture(comparison, self._term if self._term in terms else terms[:2][-1])
+        terms, term = comparison.terms, str(self.session.choices.get("compare/term", ""))
+        return term_picture(comparison, term if term in terms else terms[:2][-1])

@@ -57,6 +57,8 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
             splitter("diagnostics", Qt.Orientation.Vertical, (top, 1), (bottom, 1)),
         )
 
+        self.remember("diagnostics/against", self.against)
+        self.remember("diagnostics/ranking", self.ranking)
         self.against.chosen.connect(self._plot_against)
         self.ranking.chosen.connect(self._relist)
         self.table.selectionModel().selectionChanged.connect(self._select_listed)
@@ -75,9 +77,10 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         return "" if value.run.result.optimal else "not proved optimal"
 
     def present(self, value: Diagnosis) -> None:
-        before, factors = self.against.value, value.design.spec.predictors
+        factors = value.design.spec.predictors
         self.against.offer([(FITTED, FITTED), (ORDER, ORDER), *((each, each.name) for each in factors)])
-        self.against.show_value(before if before == ORDER or before in factors else FITTED)
+        self.against.show_value(FITTED)
+        self.recall()
         self._scatters = {
             self.qq: pictures.against_normal(value),
             self.leverage: pictures.against_leverage(value),

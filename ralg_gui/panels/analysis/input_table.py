@@ -1,6 +1,6 @@
 """A field for each input of a model, however many there are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -14,11 +14,10 @@ VALUE_COLUMN = 1
 
 
 class InputTable(QTableWidget):
-    edited = Signal()
+    edited = Signal(str, str)  # an input's name and its new text
 
     def __init__(self) -> None:
         super().__init__(0, 3)
-        self.typed: dict[str, str] = {}  # by input; it outlives changes of the model
         self._names: list[str] = []
         self._shown: object = None
         self.setAccessibleName("Values to predict for")
@@ -35,27 +34,28 @@ class InputTable(QTableWidget):
             QTableWidget.EditTrigger.AllEditTriggers ^ QTableWidget.EditTrigger.SelectedClicked
         )
         self.itemClicked.connect(self._open_field)
-        self.itemChanged.connect(lambda item: self._take(self._names[item.row()], item.text()))
+        self.itemChanged.connect(lambda item: self.edited.emit(self._names[item.row()], item.text()))
 
     @property
     def current_name(self) -> str | None:
         return self._names[self.currentRow()] if self.currentRow() >= 0 else None
 
-    def show_inputs(self, inputs: Sequence[Input]) -> None:
-        described = [vars(each) for each in inputs]
-        if described == self._shown:
-            return  # a refit must not close the field that is being typed in
-        self._shown, self._names = described, [each.name for each in inputs]
+    def show_inputs(self, inputs: Sequence[Input], typed: Mapping[str, str]) -> None:
         self.blockSignals(True)
-        self.setRowCount(0)
-        self.setRowCount(len(inputs))
+        # A refit must not close the field that is being typed in.
+        if (described := [vars(each) for each in inputs]) != self._shown:
+            self._shown, self._names = described, [each.name for each in inputs]
+            self.setRowCount(0)
+            self.setRowCount(len(inputs))
+            for index, each in enumerate(inputs):
+                self._show_input(index, each)
         for index, each in enumerate(inputs):
-            self._show_input(index, each)
+            text, choice = typed.get(each.name, each.usual), self.cellWidget(index, VALUE_COLUMN)
+            if isinstance(choice, Choice):
+                choice.show_value(text)
+            elif (item := self.item(index, VALUE_COLUMN)) is not None:
+                item.setText(text)
         self.blockSignals(False)
-
-    def forget(self) -> None:
-        self.typed = {}
-        self.show_inputs([])
 
     def _show_input(self, index: int, each: Input) -> None:
         for column, text in ((0, each.name), (2, each.range_words)):
@@ -63,19 +63,13 @@ class InputTable(QTableWidget):
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setToolTip(tooltip(text))
             self.setItem(index, column, item)
-        text = self.typed.get(each.name, each.usual)
         if each.levels:
             choice = Choice(each.name, ((level, level) for level in each.levels))
-            choice.show_value(text)
-            choice.chosen.connect(partial(self._take, each.name))
+            choice.chosen.connect(partial(self.edited.emit, each.name))
             self.setCellWidget(index, VALUE_COLUMN, choice)
         else:
-            self.setItem(index, VALUE_COLUMN, QTableWidgetItem(text))
+            self.setItem(index, VALUE_COLUMN, QTableWidgetItem())
 
     def _open_field(self, item: QTableWidgetItem) -> None:
         if item.column() == VALUE_COLUMN and self.state() != QTableWidget.State.EditingState:
             self.editItem(item)
-
-    def _take(self, name: str, text: str) -> None:
-        self.typed[name] = text
-        self.edited.emit()

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QTabWidget
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis import penalty
+from ralg_gui.model.analysis.options import PenaltyKind
 from ralg_gui.model.analysis.penalty import Curve, Powers
 from ralg_gui.model.analysis.request import Finding, Value
 from ralg_gui.model.formula import model_name
@@ -21,7 +23,6 @@ from ralg_gui.panels.dialog import OptionsDialog
 from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
 from solvers.criterion import Criterion
-from solvers.statistics.power_map import MapOptions
 from solvers.statistics.validation import ValidationOptions
 
 _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
@@ -30,31 +31,41 @@ _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
 class PenaltyPage(QTabWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__(documentMode=True)
+        self._session = desk.session
         self.curve, self.powers = CurveView(desk), PowersView(desk)
         self.addTab(self.curve, "Strength λ")
         self.addTab(self.powers, "Powers p and q")
+        self.currentChanged.connect(lambda index: self._session.choices.update({"penalty/powers": index > 0}))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.setCurrentIndex(bool(self._session.choices.get("penalty/powers")))
 
 
 class _ValidationView(StudyPage[Value]):
-    """What both views share. Their controls follow the model, and change it only when a choice is adopted."""
+    """What both views share. Their controls change the model only when a choice is adopted."""
 
-    def __init__(self, desk: Desk, options: ValidationOptions) -> None:
+    def __init__(self, desk: Desk, field: str) -> None:
+        """`field` names the view's options in `Analyses`."""
         super().__init__(desk, "Cross-validating", "Cross-validate")
-        self._options: Any = options
-        self._followed: object = None
+        self._field = field
         self.standardize = configured(
             QCheckBox("Standardise"), toolTip=Criterion.parameters()["standardize"].help
         )
         self.options = QPushButton("Options…")
-        self.standardize.clicked.connect(self.study.follow)
+        self.standardize.clicked.connect(lambda on: self.choose_kind(standardize=on))
         self.options.clicked.connect(self._ask_options)
         self.session.documentChanged.connect(self.redraw)
-        self.session.opened.connect(self._forget_kind)
+        self.study.changed.connect(lambda: self.standardize.setChecked(self.kind.standardize))
 
     @property
     def in_use(self) -> Criterion:
         regression = self.session.regression
         return Criterion() if regression is None else regression.spec.criterion
+
+    @property
+    def kind(self) -> PenaltyKind:
+        return self.session.document.analyses.penalty_for(self.in_use)
 
     @property
     def has_lags(self) -> bool:
@@ -65,20 +76,17 @@ class _ValidationView(StudyPage[Value]):
         """Random folds would let a lagged model see the future."""
         return replace(self._options, ordered=True) if self.has_lags else self._options
 
-    def follow_model(self) -> bool:
-        """Take up the model's kind of penalty if it has a new one, and say whether it has."""
-        kind = self.in_use.q, self.in_use.standardize
-        is_new = self._followed is None or (self.in_use.lam > 0 and kind != self._followed)
-        if is_new:
-            self._followed = kind
-            self.standardize.setChecked(self.in_use.standardize)
-        return is_new
+    def choose_kind(self, **changes: Any) -> None:
+        if (kind := replace(self.kind, **changes)) != self.kind:
+            analyses = self.session.document.analyses.with_penalty(kind, self.in_use)
+            self.session.edit("Change the penalty to validate", analyses=analyses)
 
     def adopt(self, criterion: Criterion) -> None:
         self.session.edit_spec(f"Use {model_name(criterion)}", criterion=criterion)
 
-    def _forget_kind(self) -> None:
-        self._followed = None
+    @property
+    def _options(self) -> Any:
+        return getattr(self.session.document.analyses, self._field)
 
     def _ask_options(self) -> None:
         dialog = OptionsDialog(self, "Cross-validation", self.settings, self._take_options)
@@ -87,13 +95,13 @@ class _ValidationView(StudyPage[Value]):
         dialog.open()
 
     def _take_options(self, options: ValidationOptions) -> None:
-        self._options = replace(options, ordered=self._options.ordered) if self.has_lags else options
-        self.study.follow()
+        options = replace(options, ordered=self._options.ordered) if self.has_lags else options
+        self.session.edit_analyses("Change the cross-validation", **{self._field: options})
 
 
 class CurveView(_ValidationView[Curve]):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, ValidationOptions())
+        super().__init__(desk, "penalty_path")
         self.shape = Choice("The power q of the penalty.").fit_to_options()
         self.use_best = configured(QPushButton("Use the minimum"), toolTip="Use the λ of least error.")
         self.use_simple = configured(
@@ -110,7 +118,7 @@ class CurveView(_ValidationView[Curve]):
             splitter("penalty", Qt.Orientation.Horizontal, (self.path, 4), (self.errors, 4), (self.table, 3)),
         )
 
-        self.shape.chosen.connect(self.study.follow)
+        self.shape.chosen.connect(lambda q: self.choose_kind(q=q))
         self.study.changed.connect(self._show_controls)
         self.use_best.clicked.connect(lambda: self._use(lambda curve: curve.validation.best_index))
         self.use_simple.clicked.connect(lambda: self._use(lambda curve: curve.validation.one_se_index))
@@ -119,17 +127,18 @@ class CurveView(_ValidationView[Curve]):
         self.path.clicked.connect(self._click_path)
 
     def ask(self) -> Asked[Curve]:
-        if self.follow_model():
-            q = self.in_use.q
-            self.shape.offer(sorted({q: f"q = {number(q)}", **_SHAPES}.items()))
-            self.shape.show_value(q)
-        shape = self.shape.value, self.standardize.isChecked()
-        return of_design(self.desk, lambda design: penalty.curve_request(design, *shape, self.settings))
+        kind = self.kind
+        return of_design(
+            self.desk, lambda design: penalty.curve_request(design, kind.q, kind.standardize, self.settings)
+        )
 
     def finding(self, value: Curve) -> Finding:
         return penalty.curve_finding(value)
 
     def _show_controls(self) -> None:
+        powers = {q: f"q = {number(q)}" for q in (self.in_use.q, self.kind.q)}
+        self.shape.offer(sorted((powers | _SHAPES).items()))
+        self.shape.show_value(self.kind.q)
         self.formula.setText("" if self.study.fresh is None else penalty.curve_formula(self.study.fresh))
         for button in (self.use_best, self.use_simple):
             button.setEnabled(self.study.fresh is not None)
@@ -153,7 +162,7 @@ class CurveView(_ValidationView[Curve]):
 
 class PowersView(_ValidationView[Powers]):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, MapOptions())
+        super().__init__(desk, "power_map")
         self.use_best = configured(QPushButton("Use the minimum"), toolTip="Put its p, q and λ in the model.")
         self.map = self.new_canvas(lambda powers: map_picture(powers, self.in_use))
         self.table = self.new_table(penalty.powers_grid)
@@ -168,8 +177,7 @@ class PowersView(_ValidationView[Powers]):
         self.map.clicked.connect(self._click_cell)
 
     def ask(self) -> Asked[Powers]:
-        self.follow_model()
-        standardize = self.standardize.isChecked()
+        standardize = self.kind.standardize
         return of_design(self.desk, lambda design: penalty.powers_request(design, standardize, self.settings))
 
     def finding(self, value: Powers) -> Finding:

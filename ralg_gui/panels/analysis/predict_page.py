@@ -1,5 +1,6 @@
 """Predictions for typed values, or for the rows of another file."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,24 +8,28 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton
 
 from ralg_gui.jobs.desk import Desk
+from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.analysis.answers import (
     Answers,
-    NewFile,
     answers_finding,
     answers_grid,
     file_request,
     typed_request,
 )
-from ralg_gui.model.analysis.inputs import reading_options
+from ralg_gui.model.analysis.inputs import read_new_rows, reading_options
 from ralg_gui.model.analysis.prediction import Model, model_request
 from ralg_gui.model.analysis.request import Finding
+from ralg_gui.model.dataset import Dataset
 from ralg_gui.panels.analysis.input_table import InputTable
 from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_run
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.panels.import_dialog import ImportDialog
+from ralg_gui.panels.messages import show_refusal
 from ralg_gui.plots.analysis.prediction import prediction_picture
-from ralg_gui.tables.reading import SUFFIXES
+from ralg_gui.tables.options import ImportOptions
+from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
+from solvers.errors import Refusal
 from solvers.statistics.prediction import PredictionOptions
 
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
@@ -39,11 +44,8 @@ class PredictPage(StudyPage[Answers]):
         self.browse = QPushButton("Predict a file…")
         self.reading = configured(QPushButton("Import options…"), toolTip="Choose how the file is read.")
         self.flagged = configured(QCheckBox("Flagged rows only"), toolTip="List the rows that need a look.")
-        self.level = Choice(
-            PredictionOptions.parameters()["level"].help,
-            ((each, f"{100 * each:g} % band") for each in _LEVELS),
-        ).fit_to_options()
-        self.level.show_value(PredictionOptions().level)
+        self.level = Choice(PredictionOptions.parameters()["level"].help).fit_to_options()
+        self._loading = Lane(self, "Reading")
         self.inputs = InputTable()
         self._model: Study[Model] = Study(self, desk, self._ask_model, "Fitting the band")
         self.table = self.new_table(
@@ -56,17 +58,22 @@ class PredictPage(StudyPage[Answers]):
             row(self.source, self.browse, self.reading, STRETCH, self.flagged, self.level), results, whole
         )
 
+        edit = self.session.edit_analyses
         self._model.changed.connect(self._follow_model)
         self._model.progressed.connect(self.show_progress)
-        self.level.chosen.connect(self._model.follow)
-        self.source.chosen.connect(self._show_source)
+        self.level.chosen.connect(lambda level: edit("Change the band", band=PredictionOptions(level)))
+        self.source.chosen.connect(
+            lambda is_file: edit("Change what is predicted", predicts_new_rows=is_file)
+        )
         self.browse.clicked.connect(self._ask_file)
         self.reading.clicked.connect(self._ask_reading)
+        self.remember("predict/flagged", self.flagged)
         self.flagged.toggled.connect(self.retabulate)
-        self.inputs.edited.connect(self.study.follow)
-        self.inputs.currentCellChanged.connect(self.study.follow)
+        self.inputs.edited.connect(self._take_input)
+        self.inputs.currentCellChanged.connect(self._plot_input)
         self.session.opened.connect(self._forget)
-        self._forget()
+        self.session.documentChanged.connect(self._show_options)
+        self._show_options()
 
     @property
     def working(self) -> Study[Any]:
@@ -76,9 +83,10 @@ class PredictPage(StudyPage[Answers]):
         model = self._model.fresh
         if model is None:
             return WAITING
-        if self.source.value is not None:
-            return file_request(model, self.source.value)
-        return typed_request(model, self.inputs.typed, self.inputs.current_name)
+        if self._file is not None:
+            return file_request(model, self._file)
+        along = str(self.session.choices.get("predict/along", ""))
+        return typed_request(model, dict(self.session.document.analyses.typed), along)
 
     def finding(self, value: Answers) -> Finding:
         return answers_finding(value)
@@ -86,45 +94,81 @@ class PredictPage(StudyPage[Answers]):
     def doubt(self, value: Answers) -> str:
         return "" if value.model.run.result.optimal else "not proved optimal"
 
-    def predict_file(self, file: NewFile | None) -> None:
-        files = [] if file is None else [(file, file.path.name)]
-        self.source.offer([(None, "Typed values"), *files])
-        self.source.show_value(file)
-        self.source.setVisible(file is not None)
-        self._show_source()
+    @property
+    def _file(self) -> Dataset | None:
+        """The rows to predict for; None for the typed values."""
+        analyses = self.session.document.analyses
+        return analyses.new_rows if analyses.predicts_new_rows else None
+
+    @property
+    def _data(self) -> Dataset:
+        assert self.session.regression is not None, "only a regression predicts"
+        return self.session.regression.dataset
 
     def _ask_model(self) -> Asked[Model]:
-        return of_run(self.desk, lambda run: model_request(run, PredictionOptions(self.level.value)))
+        return of_run(self.desk, lambda run: model_request(run, self.session.document.analyses.band))
 
     def _follow_model(self) -> None:
-        if self._model.fresh is not None:
-            self.inputs.show_inputs(self._model.fresh.inputs)
+        self._show_inputs()
         self.study.follow()
         self.follow_study()
 
-    def _show_source(self) -> None:
-        self.inputs.setVisible(self.source.value is None)
+    def _show_inputs(self) -> None:
+        if (model := self._model.value) is not None:
+            self.inputs.show_inputs(model.inputs, dict(self.session.document.analyses.typed))
+
+    def _show_options(self) -> None:
+        analyses, is_file = self.session.document.analyses, self._file is not None
+        levels = sorted({*_LEVELS, analyses.band.level})
+        self.level.offer((each, f"{100 * each:g} % band") for each in levels)
+        self.level.show_value(analyses.band.level)
+        files = [] if analyses.new_rows is None else [(True, analyses.new_rows.name)]
+        self.source.offer([(False, "Typed values"), *files])
+        self.source.show_value(is_file)
+        self.source.setVisible(bool(files))
+        self.inputs.setVisible(not is_file)
         for control in (self.reading, self.flagged):
-            control.setVisible(self.source.value is not None)
-        self.study.follow()
+            control.setVisible(is_file)
+        self._show_inputs()
+
+    def _take_input(self, name: str, text: str) -> None:
+        typed = dict(self.session.document.analyses.typed) | {name: text}
+        self.session.edit_analyses("Type an input", typed=tuple(typed.items()))
+
+    def _plot_input(self) -> None:
+        if self.inputs.current_name is not None:
+            self.session.choices["predict/along"] = self.inputs.current_name
+            self.study.follow()
 
     def _ask_file(self) -> None:
-        assert self.session.regression is not None
-        folder = str(Path(self.session.regression.dataset.source or "").parent)
+        folder = str(Path(self._data.source or "").parent)
         patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         name, _ = QFileDialog.getOpenFileName(self, "Predict", folder, f"Tables ({patterns});;All files (*)")
         if name:
-            self.predict_file(NewFile(Path(name)))
+            self._read(Path(name), AUTOMATIC)
 
     def _ask_reading(self) -> None:
-        regression, file = self.session.regression, self.source.value
-        assert regression is not None
-        dialog = ImportDialog(
-            self, file.path, reading_options(regression, file.options), regression.dataset.options
+        if (file := self._file) is not None:
+            self._show_reading(Path(file.source or file.name), file.chosen)
+
+    def _read(self, path: Path, options: ImportOptions) -> None:
+        def refused(fault: Refusal) -> None:
+            if isinstance(fault.__cause__, OSError):
+                show_refusal(self, str(fault))
+            else:
+                self._show_reading(path, options, fault)
+
+        self._loading.start(
+            partial(read_new_rows, path, options, self._data),
+            lambda rows: self.session.edit_analyses("Predict a file", new_rows=rows, predicts_new_rows=True),
+            refused,
         )
-        dialog.accepted.connect(lambda: self.predict_file(NewFile(file.path, dialog.options)))
+
+    def _show_reading(self, path: Path, options: ImportOptions, fault: Refusal | None = None) -> None:
+        dialog = ImportDialog(self, path, reading_options(self._data, options), self._data.options, fault)
+        dialog.accepted.connect(lambda: self._read(path, dialog.options))
         dialog.open()
 
     def _forget(self) -> None:
-        self.inputs.forget()
-        self.predict_file(None)
+        self._loading.cancel()
+        self.inputs.show_inputs([], {})

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.fan import Fan, fan_along
+from ralg_gui.model.analysis.options import USUAL_TAUS
 from ralg_gui.model.analysis.quantiles import (
-    USUAL_TAUS,
     Quantiles,
     parse_taus,
     quantile_finding,
@@ -27,7 +27,6 @@ from solvers.errors import Refusal
 class QuantilesPage(StudyPage[Quantiles]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Fitting quantiles")
-        self._typed = USUAL_TAUS[0]
         self.taus = configured(
             QComboBox(), editable=True, accessibleName="Quantiles", minimumContentsLength=18
         )
@@ -55,6 +54,9 @@ class QuantilesPage(StudyPage[Quantiles]):
         assert line is not None
         line.editingFinished.connect(self._take_taus)
         self.taus.activated.connect(self._take_taus)
+        self.remember("quantiles/term", self.term)
+        self.remember("quantiles/intervals", self.intervals)
+        self.session.documentChanged.connect(self._show_taus)
         self.term.chosen.connect(self._plot_term)
         self.table.selectionModel().currentRowChanged.connect(self._plot_row)
         self.intervals.toggled.connect(self.retabulate)
@@ -62,10 +64,12 @@ class QuantilesPage(StudyPage[Quantiles]):
         self._fan.changed.connect(self.fan.refresh)
         self.fan.clicked.connect(self._select)
         self.session.selectionChanged.connect(self.fan.refresh)
+        self._shown_taus: str | None = None
+        self._show_taus()
 
     def ask(self) -> Asked[Quantiles]:
         try:
-            taus = parse_taus(self._typed)
+            taus = parse_taus(self.session.document.analyses.taus)
         except Refusal as error:
             return Finding("bad", "Check the quantiles.", str(error))
         options = self.session.document.inference
@@ -78,14 +82,20 @@ class QuantilesPage(StudyPage[Quantiles]):
         return "" if value.fits.optimal.all() else "not proved optimal"
 
     def present(self, value: Quantiles) -> None:
-        names, before = value.design.names, self.term.value
+        names = value.design.names
         self.term.offer((name, name) for name in names)
-        self.term.show_value(before if before in names else names[value.design.main_slope])
+        self.term.show_value(names[value.design.main_slope])
+        self.recall()
         self._fan.follow()
 
     def _take_taus(self) -> None:
-        self._typed = self.taus.currentText()
-        self.study.follow()
+        self.session.edit_analyses("Change the quantiles", taus=self.taus.currentText())
+
+    def _show_taus(self) -> None:
+        """Only when they change, or other edits would wipe what is being typed."""
+        if (taus := self.session.document.analyses.taus) != self._shown_taus:
+            self._shown_taus = taus
+            self.taus.setEditText(taus)
 
     def _plot_term(self) -> None:
         self._fan.follow()
@@ -94,7 +104,7 @@ class QuantilesPage(StudyPage[Quantiles]):
     def _plot_row(self, current: QModelIndex) -> None:
         if current.isValid() and current.row() < len(self.table.grid) - 1:  # the last row is no term
             self.term.show_value(self.table.grid.columns[0][current.row()])
-            self._plot_term()
+            self.term.chosen.emit(self.term.value)
 
     def _ask_fan(self) -> Asked[Fan]:
         found = self.study.value

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Generic
+from functools import partial
+from typing import Generic, cast
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.analysis.options import SlowResult
 from ralg_gui.model.analysis.request import Finding, Request, Value
 from ralg_gui.model.design import Design
 from ralg_gui.model.run import Run
+from solvers.driver import Cancelled, Driver
 from solvers.errors import Refusal
 
 # A finding in place of a request says why there is nothing to compute.
@@ -20,7 +23,10 @@ WAITING = Finding("quiet", "Preparing…")
 
 
 class Study(QObject, Generic[Value]):
-    """Calls `ask` after every change while the page is on show. `label` is its `Lane`'s."""
+    """Calls `ask` after every change while the page is on show. `label` is its `Lane`'s.
+
+    A value that had to be asked for goes into the document, so that it is saved and can be undone.
+    """
 
     changed = Signal()
     progressed = Signal()
@@ -31,7 +37,8 @@ class Study(QObject, Generic[Value]):
         super().__init__(page)
         self.value: Value | None = None  # the latest, which may be out of date
         self.asked: Asked[Value] = WAITING
-        self._page, self._ask = page, ask
+        self._page, self._session, self._ask = page, desk.session, ask
+        self._stored: SlowResult | None = None  # the document's result that `value` is, if it is one
         self._answered: object = None  # the key of `value`
         self._complete = False
         self._tried: object = None
@@ -70,24 +77,53 @@ class Study(QObject, Generic[Value]):
         # While the design is rebuilt, the question may yet turn out to be the same.
         if asked is not WAITING and not self._is_asked(self._tried):
             self._tried = None
+            if self.lane.busy and not self._complete and self._stored is None:
+                self._keep(None, None)  # the first parts of an answer that is no longer wanted
             self.lane.cancel()
             if isinstance(asked, Request) and asked.quick and self.fresh is None and self._page.isVisible():
                 self.compute()
+        if (
+            isinstance(asked, Request)
+            and asked.kept_as
+            and not (asked.quick or self.lane.busy or self.refusal)
+        ):
+            self._show_stored(self._session.document.results.get(asked.kept_as))
         self.changed.emit()
 
     def compute(self) -> None:
         request = self.asked
         if isinstance(request, Request):
             self._tried, self._refusal = request.key, None
-            self.lane.start(request.work, lambda value: self._keep(value, request.key), self._refuse)
+            self.lane.start(partial(_work, request), partial(self._take, request), self._refuse)
+
+    def stop(self) -> None:
+        """End the work. What it has done so far is kept, if it comes in parts."""
+        driver = self.lane.driver
+        if isinstance(self.asked, Request) and self.asked.so_far and driver and driver.partial is not None:
+            self.lane.stop()
+        else:
+            self.lane.cancel()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self.follow()
         return False
 
+    def _take(self, request: Request[Value], value: Value) -> None:
+        self._keep(value, request.key)
+        if request.kept_as and not request.quick:
+            self._stored = SlowResult(request.key, value)
+            results = {**self._session.document.results, request.kept_as: self._stored}
+            self._session.edit(f"Compute the {request.kept_as.replace('_', ' ')}", results=results)
+
+    def _show_stored(self, stored: SlowResult | None) -> None:
+        if stored is not self._stored:
+            self._keep(None if stored is None else cast(Value, stored.value), stored and stored.key)
+            self._stored = stored
+
     def _keep(self, value: Value | None, key: object, complete: bool = True) -> None:
-        self.value, self._answered, self._complete = value, key, complete
+        self.value, self._answered, self._stored = value, key, None
+        self._complete = complete and getattr(value, "is_complete", True)
         self.changed.emit()
 
     def _refuse(self, error: Refusal) -> None:
@@ -97,16 +133,28 @@ class Study(QObject, Generic[Value]):
     def _tick(self) -> None:
         request, driver = self.asked, self.lane.driver
         if isinstance(request, Request) and request.so_far is not None and driver is not None:
-            partial = driver.partial
-            if partial is not None and partial is not self._partial:
-                self._partial = partial
-                self._keep(request.so_far(partial), request.key, complete=False)
+            part = driver.partial
+            if part is not None and part is not self._partial:
+                self._partial = part
+                self._keep(request.so_far(part), request.key, complete=False)
         self.progressed.emit()
 
     def _forget(self) -> None:
         self.lane.cancel()
         self.asked, self._tried, self._partial = WAITING, None, None
         self._keep(None, None)
+
+
+def _work(request: Request[Value], driver: Driver) -> Value:
+    """Stopped work gives the part that it has done, if there is one."""
+    try:
+        value = request.work(driver)
+        driver.check()
+    except Cancelled:
+        if request.so_far is None or driver.partial is None:
+            raise
+        return request.so_far(driver.partial)
+    return value
 
 
 def of_design(desk: Desk, ask: Callable[[Design], Asked[Value]]) -> Asked[Value]:

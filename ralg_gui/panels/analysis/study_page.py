@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import Any, Generic
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QLayout, QProgressBar, QPushButton, QWidget
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.request import Finding, Request, Value
 from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
 from ralg_gui.panels.analysis.study import WAITING, Asked, Study
-from ralg_gui.panels.controls import column, configured
+from ralg_gui.panels.controls import Choice, column, configured
 from ralg_gui.panels.grid_view import GridView
 from ralg_gui.panels.result_panel import Banner
 from ralg_gui.plots.canvas import Canvas
@@ -38,6 +39,7 @@ class StudyPage(QWidget, Generic[Value]):
         self._label = label
         self._canvases: list[Canvas] = []
         self._tables: list[tuple[GridView, Callable[[Value], Grid]]] = []
+        self._remembered: dict[str, tuple[Choice | QCheckBox, str | bool]] = {}  # each with its first state
         self._presented: Value | None = None
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
 
@@ -89,11 +91,29 @@ class StudyPage(QWidget, Generic[Value]):
         self._tables.append((table, tabulate))
         return table
 
+    def remember(self, name: str, control: Choice | QCheckBox) -> None:
+        """Save this control of what is shown with the project. It changes no result, so it is no edit."""
+        self._remembered[name] = control, _control_state(control)
+        changed = control.chosen if isinstance(control, Choice) else control.clicked
+        changed.connect(lambda: self.session.choices.update({name: _control_state(control)}))
+
+    def recall(self) -> None:
+        """Set those controls as the user left them. A choice that is no longer offered stays as it is."""
+        for name, (control, usual) in self._remembered.items():
+            state = self.session.choices.get(name, usual)
+            if isinstance(control, QCheckBox):
+                control.setChecked(bool(state))
+            elif (index := control.findText(str(state))) >= 0:
+                control.setCurrentIndex(index)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recall()
+
     def compute(self) -> None:
         self.working.compute()
 
     def halt(self) -> None:
-        self.working.lane.cancel()
+        self.working.stop()
 
     def select(self, design: Design, index: int | None) -> None:
         """Select a row of the problem in every view."""
@@ -158,3 +178,7 @@ class StudyPage(QWidget, Generic[Value]):
             return Finding("doubt", "Stopped.", "This is the part that was done.")
         waiting = Finding("quiet", "Not computed yet.", f"Press {self.start.text()}; it may take a while.")
         return waiting if study.value is None else _STALE
+
+
+def _control_state(control: Choice | QCheckBox) -> str | bool:
+    return control.currentText() if isinstance(control, Choice) else control.isChecked()

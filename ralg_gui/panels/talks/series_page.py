@@ -6,8 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 
 from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.analysis.request import Finding, Request, run_key
-from ralg_gui.model.forecast import Forecast, Horizon, forecast, forecast_finding, forecast_grid
+from ralg_gui.model.forecast import Forecast, forecast, forecast_finding, forecast_grid
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Term
 from ralg_gui.panels.analysis.study import Asked, of_run
@@ -40,10 +41,13 @@ class SeriesPage(StudyPage[Series]):
         shown = splitter("", Qt.Orientation.Horizontal, (self.canvas, 7), (self.table, 4))
         self.lay_out(row(lags, self.form, STRETCH), shown)
         self.lags.chosen.connect(self._set_lags)
-        self.form.changed.connect(self.study.follow)
+        self.form.changed.connect(
+            lambda horizon, _: self.session.edit_analyses("Change the forecast", horizon=horizon)
+        )
 
     def ask(self) -> Asked[Series]:
-        horizon = self.form.value
+        horizon = self.session.document.analyses.horizon
+        self.form.show_value(horizon)
         if (regression := self.session.regression) is not None:
             spec = regression.spec
             used = [lag for lag, term in enumerate(_own_lags(spec), 1) if term in spec.terms]

@@ -18,8 +18,6 @@ from solvers.statistics.windows import Windows
 class WindowsPage(StudyPage[WindowStudy]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Fitting windows", "Fit the windows")
-        self._sized = False  # whether the form suits the data in hand
-        self._names: list[str] = []
         self.form = SettingsForm(Windows())
         self.terms = [Choice("The coefficient to plot.") for _ in range(2)]
         self.plots = [self._plot_of(term) for term in self.terms]
@@ -32,8 +30,11 @@ class WindowsPage(StudyPage[WindowStudy]):
             row(self.form, plotted, STRETCH),
             splitter("", Qt.Orientation.Vertical, (plots, 2), (self.table, 1)),
         )
-        self.form.changed.connect(self.study.follow)
-        self.session.opened.connect(self._forget_size)
+        self.remember("windows/left", self.terms[0])
+        self.remember("windows/right", self.terms[1])
+        self.form.changed.connect(
+            lambda windows, _: self.session.edit_analyses("Change the windows", windows=windows)
+        )
 
     def ask(self) -> Asked[WindowStudy]:
         return of_design(self.desk, self._ask)
@@ -47,22 +48,18 @@ class WindowsPage(StudyPage[WindowStudy]):
     def present(self, value: WindowStudy) -> None:
         names = value.design.names
         for usual, term in zip((0, value.design.main_slope), self.terms, strict=True):
-            before = term.value if names == self._names else names[usual]
             term.offer((name, name) for name in names)
-            term.show_value(before)
-        self._names = names
+            term.show_value(names[usual])
+        self.recall()
         self.plots[1].setVisible(len(names) > 1)
 
     def _ask(self, design: Design) -> Asked[WindowStudy]:
-        if not self._sized:
-            self._sized = True
-            self.form.show_value(usual_windows(design.problem.n))
-        return windows_request(design, self.form.value, self.session.document.method)
+        document = self.session.document
+        windows = document.analyses.windows or usual_windows(design.problem.n)
+        self.form.show_value(windows)
+        return windows_request(design, windows, document.method)
 
     def _plot_of(self, term: Choice) -> Canvas:
         canvas = self.new_canvas(lambda study: windows_picture(study, term.currentIndex()))
         term.chosen.connect(canvas.reset_view)
         return canvas
-
-    def _forget_size(self) -> None:
-        self._sized = False

@@ -10,6 +10,7 @@ from ralg_gui.panels.text import PlainLabel
 
 class LessonBar(QFrame):
     entered = Signal(Step)
+    stepRequested = Signal(int)  # by Back or Next, with its position
     lessonChanged = Signal()
 
     def __init__(self) -> None:
@@ -24,22 +25,22 @@ class LessonBar(QFrame):
         layout = row(words, column(row(self.back, self.next, self.leave), STRETCH), margin=8)
         layout.setStretchFactor(words, 1)
         self.setLayout(layout)
-        self.back.clicked.connect(lambda: self._go(self.position - 1))
-        self.next.clicked.connect(lambda: self._go(self.position + 1))
+        self.back.clicked.connect(lambda: self.stepRequested.emit(self.position - 1))
+        self.next.clicked.connect(lambda: self.stepRequested.emit(self.position + 1))
         self.hide()
 
     def begin(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.show()
         self.lessonChanged.emit()
-        self._go(0)
+        self.go(0)
 
     def end(self) -> None:
         self.lesson = None
         self.hide()
         self.lessonChanged.emit()
 
-    def _go(self, position: int) -> None:
+    def go(self, position: int) -> None:
         assert self.lesson is not None
         steps, self.position = self.lesson.steps, position
         self.title.setText(f"{self.lesson.title} · {position + 1} of {len(steps)}")

@@ -1,4 +1,4 @@
-"""Seeded random sequences of what a user can do. RALG_GUI_ACTIONS sets their length for a long run."""
+"""Seeded random sequences of what a user can do. RALG_GUI_ACTIONS and RALG_GUI_SEEDS make them longer."""
 
 import os
 import random
@@ -6,22 +6,35 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+)
 
+from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.design import build_design
 from ralg_gui.model.examples import examples
 from ralg_gui.model.teaching.lessons import bundled_scripts
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.controls import Choice
+from ralg_gui.panels.number_field import NumberField
 from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.table import Kind
+from tests.ledger import Ledger, assert_reopens_the_same
 from tests.oracles import DATA
 
 ACTIONS = int(os.environ.get("RALG_GUI_ACTIONS", 300))
-SEEDS = (1, 2)
+SEEDS = range(1, 1 + int(os.environ.get("RALG_GUI_SEEDS", 2)))
 FILES = [*sorted((DATA / "inputs").iterdir()), DATA / "reference" / "longley.csv", DATA / "README.md"]
-PAGES = ["Solve"] * 4 + ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Windows"]
-PAGES += ["Quantiles", "Penalty", "Predict"]
+ANALYSES = ["Diagnostics", "Compare", "Series", "Windows", "Quantiles", "Penalty", "Predict"]
+PAGES = ["Solve"] * 4 + ["Data", "Log", "Inside", "Side view", *ANALYSES]
 COMMANDS = ["Run"] * 6 + ["Step", "Step", "Pause", "Stop", "Stop", "Undo", "Undo", "Redo", "Replay", "Save"]
-COMMANDS += ["One step back", "Sweep alpha", "Edit points", "Next step", "Remove this run"]
+COMMANDS += ["One step back", "Sweep alpha", "Edit points", "Next step"]
 COMMANDS += ["Go back to this run's data and settings"]
 
 
@@ -30,26 +43,40 @@ class Monkey:
 
     def __init__(self, new_user, seed, project):
         self.new_user, self.random, self.project = new_user, random.Random(seed), project
-        self.user = new_user()
         self.checked = 0
+        self.open_window()
+
+    def open_window(self):
+        self.user = self.new_user()
+        self.ledger = Ledger(self.user, self.project)
 
     def act(self):
         weighted = {self.command: 30, self.choose: 14, self.turn_page: 7, self.scrub: 4, self.touch_plot: 5}
         weighted |= {self.edit: 7, self.tick: 4, self.slide: 3, self.load: 4, self.reopen: 1, self.close: 0.3}
-        dialog = next((each for each in self.user.bench.findChildren(QDialog) if each.isVisible()), None)
-        if dialog is not None:
-            self.answer(dialog)
+        weighted |= {self.analyse: 12, self.name_run: 2, self.remove_run: 2, self.paste: 1, self.compare: 2}
+        self.may_remove = False
+        if not self.user.bench.isVisible():
+            self.open_window()
+        elif self.dialog is not None:
+            self.answer(self.dialog)
         elif not self.user.bench.has_subject():
             self.load()
         else:
             self.random.choices(list(weighted), list(weighted.values()))[0]()
         self.user.qtbot.wait(self.random.choice([0, 0, 1, 5, 25]))
+        self.ledger.review(self.may_remove)
+
+    @property
+    def dialog(self):
+        return next((each for each in self.user.bench.findChildren(QDialog) if each.isVisible()), None)
 
     def answer(self, dialog):
         if isinstance(dialog, QMessageBox):
             # A refusal is a sentence of ours, never a library's complaint.
             assert dialog.text().rstrip().endswith((".", "?")), dialog.text()
-            self.random.choice(dialog.buttons()).click()
+            button = self.random.choice(dialog.buttons())
+            self.ledger.discarded = dialog.standardButton(button) == QMessageBox.StandardButton.Discard
+            button.click()
         else:
             dialog.reject()
 
@@ -65,19 +92,74 @@ class Monkey:
         self.user.bench.fileRequested.emit(self.project)
 
     def close(self):
-        self.user.bench.before_leaving = lambda leave: leave()
-        assert self.user.bench.close()
-        self.user = self.new_user()
+        self.user.bench.close()
+
+    def paste(self):
+        QApplication.clipboard().setText("x\ty\n" + "".join(f"{x}\t{x * x % 7}\n" for x in range(12)))
+        self.user.command("Paste data", settle=False)
+
+    def name_run(self):
+        if self.user.run is not None:
+            self.user.desk.name_run(self.user.run, f"run {self.random.randrange(100)}")
+
+    def remove_run(self):
+        if (run := self.user.run) is not None:
+            self.may_remove = True
+            self.user.bench.commands["Remove this run"].trigger()
+            self.user.bench.commands["Undo"].trigger()
+            assert self.user.run.result is run.result
+            self.user.bench.commands["Redo"].trigger()
+
+    def analyse(self):
+        """Use any control of the analysis page in front."""
+        pages = [each for each in self.user.bench.findChildren(StudyPage) if each.isVisible()]
+        if not pages:
+            self.turn_page(ANALYSES)
+            return
+        kinds = (Choice, QCheckBox, NumberField, QLineEdit, QPushButton)
+        controls = [each for kind in kinds for each in pages[0].findChildren(kind) if each.isVisible()]
+        control = self.random.choice(controls)
+        if isinstance(control, Choice):
+            self.pick(control)
+        elif isinstance(control, NumberField):
+            self.user.type(control, self.random.choice(["3", "8", "0.6"]), enter=False)
+            control.finish_typing()
+            for field in pages[0].findChildren(NumberField):  # a value that was refused is no work
+                form = field.parent()
+                if form.fault:
+                    form.show_value(form.value, ())
+                    form.show_value(form.value)
+        elif control is getattr(pages[0], "taus", control).findChild(QLineEdit):
+            self.user.type(control, self.random.choice(["0.3 0.6", "0.5", "2"]), enter=False)
+            control.editingFinished.emit()
+        elif control is pages[0].start or control is pages[0].stop or isinstance(control, QCheckBox):
+            control.click()
+
+    def compare(self):
+        """Saving and reopening must give the same state. Returns whether it could be tried."""
+        user = self.user
+        user.desk.timeline.seek(user.desk.timeline.position)
+        WORKERS.stop_labelled()
+        user.settle()
+        user.qtbot.wait(200)  # for the repeat that follows a drag
+        user.settle()
+        is_at_rest = self.dialog is None and user.bench.isVisible() and user.desk.runner.live is None
+        if is_at_rest:
+            assert_reopens_the_same(user, self.new_user, self.project.with_name("copy.ralg"))
+        return is_at_rest
 
     def command(self):
         name = self.random.choice(COMMANDS)
+        self.may_remove = name == "Redo" and "Remove" in self.user.session.history.redoText()
         if self.user.bench.commands[name].isEnabled():
             self.user.command(name, settle=False)
 
     def choose(self):
         bar, surface = self.user.sidebar, self.user.bench.solve.surface
         choices = [bar.solver.method] * 3 + [bar.model.kind, bar.model.penalty, bar.data.response, surface.up]
-        choice = self.random.choice([*choices, bar.function.form.fields["name"]])
+        self.pick(self.random.choice([*choices, bar.function.form.fields["name"]]))
+
+    def pick(self, choice):
         if choice.isVisible() and choice.count():
             choice.setCurrentIndex(self.random.randrange(choice.count()))
             choice.activated.emit(choice.currentIndex())
@@ -93,6 +175,7 @@ class Monkey:
     def slide(self):
         field = self.user.sidebar.model.form.fields[self.random.choice(["p", "q", "tau", "lam"])]
         if field.isVisible():
+            self.ledger.dragged = True
             field.slider.setValue(self.random.randrange(101))
 
     def edit(self):
@@ -108,8 +191,8 @@ class Monkey:
         else:
             session.edit_dataset("Edit a cell", table=with_cell(table, row, column.name, text))
 
-    def turn_page(self):
-        if self.user.bench.pages.offers(title := self.random.choice(PAGES)):
+    def turn_page(self, titles=PAGES):
+        if self.user.bench.pages.offers(title := self.random.choice(titles)):
             self.user.bench.pages.open(title)
 
     def scrub(self):
@@ -141,11 +224,15 @@ class Monkey:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_use_never_breaks_the_window_or_shows_a_stale_result(new_user, seed, tmp_path, monkeypatch):
+def test_random_use_breaks_nothing_loses_nothing_and_shows_nothing_stale(
+    new_user, seed, tmp_path, monkeypatch
+):
     project = tmp_path / "work.ralg"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(project), ""))
     monkey = Monkey(new_user, seed + ACTIONS, project)
     for _ in range(ACTIONS):
         monkey.act()
         monkey.check()
+    while not (monkey.user.bench.has_subject() and monkey.compare()):
+        monkey.act()
     assert monkey.checked > 0

@@ -37,6 +37,7 @@ def test_pasting_from_the_welcome_screen_and_by_keyboard(user):
     QApplication.clipboard().setText("a\tb\n1\t2\n3\t5\n")
     user.qtbot.keyClick(user.bench, Qt.Key.Key_V, CONTROL)
     user.settle()
+    answer(user, "Discard")
     assert values(user, "b") == [2, 5]
     user.command("Import options")
     assert dialog_of(user).table.table.names == ["a", "b"]

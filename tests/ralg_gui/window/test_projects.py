@@ -59,12 +59,12 @@ def test_a_run_alone_is_no_work_but_a_named_run_is(user):
     user.command("Wages")
     user.command("Run")
     assert not user.bench.isWindowModified()
-    user.desk.runs.update(user.run.number, name="mine")
+    user.desk.name_run(user.run, "mine")
     assert user.bench.isWindowModified()
     user.bench.close()
     answer(user, "Cancel")
     assert user.bench.isVisible()
-    user.desk.runs.update(user.run.number, name=None)
+    user.command("Undo")
     assert user.bench.close()
 
 

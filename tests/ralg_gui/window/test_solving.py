@@ -192,7 +192,7 @@ def test_named_run_is_kept_and_can_be_gone_back_to(user):
         user.type(user.sidebar.model.form.fields["tau"], f"0.{percent}")
         user.command("Run")
     runs = user.sidebar.runs.list
-    assert runs.count() == 9 and runs.item(8).text() == "<b>first</b>"
+    assert runs.count() == 11 and runs.item(10).text() == "<b>first</b>"
     user.qtbot.keyClick(runs, Qt.Key.Key_End)
     user.command("Go back to this run's data and settings")
     assert user.banner.startswith("Optimal. wage = −0.78764 + 1.96629")

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from ralg_gui.model.analysis import terms
-from ralg_gui.model.analysis.answers import NewFile, answers_finding, answers_grid, file_request
+from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
 from ralg_gui.model.analysis.comparison import comparison_request, estimate
 from ralg_gui.model.analysis.diagnosis import histogram
 from ralg_gui.model.analysis.fan import fan_along
+from ralg_gui.model.analysis.inputs import read_new_rows
 from ralg_gui.model.analysis.prediction import model_request
 from ralg_gui.model.analysis.quantiles import parse_taus, quantiles_request
 from ralg_gui.model.dataset import Dataset
@@ -17,6 +18,7 @@ from ralg_gui.model.examples import examples
 from ralg_gui.model.run import perform
 from ralg_gui.model.spec import Factor, Spec, Term, Transform
 from ralg_gui.tables.editing import with_cell, with_kind
+from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind, Table
 from solvers.driver import Driver
 from solvers.statistics.inference import DEFAULTS
@@ -38,7 +40,9 @@ def predicted(regression, folder, text):
     (folder / "new.csv").write_text(text, encoding="utf-8")
     run = perform(Document(regression), Driver())
     model = model_request(run, PredictionOptions()).work(Driver())
-    answers = file_request(model, NewFile(folder / "new.csv")).work(Driver())
+    answers = file_request(
+        model, read_new_rows(folder / "new.csv", ImportOptions(), regression.dataset, Driver())
+    ).work(Driver())
     grid = answers_grid(answers)
     table = dict(zip(grid.header, map(list, grid.columns), strict=True))
     return dict(zip(run.names, run.result.point, strict=True)), table, answers_finding(answers)

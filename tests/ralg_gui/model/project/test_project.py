@@ -62,7 +62,8 @@ def test_records_have_every_field_of_their_values(project):
         (dataset, schema.DatasetRecord, set()),
         (dataset.table, schema.TableRecord, set()),
         (dataset.table.columns[0], schema.ColumnRecord, set()),
-        (run.document, schema.DocumentRecord, {"subject"}),
+        (run.document, schema.DocumentRecord, {"subject", "analyses", "results"}),
+        (project.document.analyses, schema.AnalysesRecord, set()),
         (run, schema.RunRecord, {"design", "result", "number"}),
         (run.result, schema.FitRecord, set()),
         (run.result.trace, schema.TraceRecord, set()),
@@ -126,7 +127,7 @@ def _column(manifest, name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m, _: m.update(version=2, document="anew"), "newer version.*version 2"),
+        (lambda m, _: m.update(version=3, document="anew"), "newer version.*version 3"),
         (lambda m, _: m["document"]["method"].update(name="magic"), "newer version.*magic"),
         (lambda m, _: m["document"]["method"]["parameters"].update(zeta=1), "newer version.*zeta"),
         (lambda m, _: m["document"]["regression"]["spec"]["criterion"].update(zeta=1), "newer version.*zeta"),

@@ -20,6 +20,7 @@ from tests.analyst import (
     r_fit,
     rows,
 )
+from tests.files import answer
 from tests.oracles import reference_data
 from tests.user import LEFT, mark
 
@@ -60,8 +61,8 @@ def test_a_costly_page_waits_for_its_button_and_goes_out_of_date(user, costly):
     assert not page.table.isEnabled() and "OUT OF DATE" in page.plot.picture.note
     user.command("Undo")
     assert page.table.isEnabled() and page.plot.picture.note == ""
-    user.command("Undo")  # so that nothing is left to save
     user.command("Wages")
+    answer(user, "Discard")
     assert not len(user.page("Quantiles").table.grid)
 
 

@@ -1,0 +1,45 @@
+"""What counts as the user's work, and so earns the title its star and leaving a question."""
+
+from typing import NamedTuple
+
+from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.document import Document
+from solvers.result import Result
+from solvers.statistics.inference import Inference
+
+
+class RunState(NamedTuple):
+    """Without what is worked out unasked, and without its tick."""
+
+    result: Result
+    name: str | None
+    slow_inference: Inference | None
+    has_ranges: bool
+    is_work: bool
+
+
+class Work(NamedTuple):
+    """For a project that has a file, a change of any of it is unsaved work."""
+
+    document: Document
+    runs: list[RunState]
+    tabs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, desk: Desk, tabs: tuple[str, ...]) -> "Work":
+        runs = [
+            RunState(run.result, run.name, run.slow_inference, run.ranges is not None, desk.runs.is_work(run))
+            for run in desk.runs
+        ]
+        return cls(desk.session.document, runs, tabs)
+
+    @property
+    def lasting_part(self) -> object:
+        """Without what a click gets back: tabs, and quick runs that have no name."""
+        return self.document, [run for run in self.runs if run.is_work]
+
+    @property
+    def own_part(self) -> object:
+        """What a lesson does not invite: other data, notes, slow results and kept runs."""
+        document = self.document
+        return document.title, document.notes, document.results, [run for run in self.runs if run.is_work]

@@ -1,0 +1,97 @@
+"""An account of the user's work, kept apart from the window's own, to show that none of it leaves unseen."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+
+from ralg_gui.model.project import read_project, write_project
+from ralg_gui.panels.analysis.study_page import StudyPage
+from ralg_gui.panels.grid_view import GridView
+from ralg_gui.shell.snapshots import project_of
+from tests.projects import plain
+
+
+def run_mark(run):
+    """Equal for a run and its repeat, also after saving."""
+    method = type(run.result.method).name
+    return run.name, method, run.result.point.tobytes()
+
+
+def stored_state(project):
+    """All of a project but the numbers that a window gives its runs."""
+    state = plain(project)
+    for _, run in state[1]["runs"]:
+        del run["number"]
+    return state
+
+
+def shown_state(user):
+    """What the page in front shows: its controls, and its tables unless they are out of date."""
+    pages = [page for page in user.bench.findChildren(StudyPage) if page.isVisible()]
+    shown = [user.bench.pages.current_title, user.bench.pages.extra_tabs]
+    for page in pages:
+        shown += [each.isChecked() for each in page.findChildren(QCheckBox)]
+        if page.study.fresh is not None:
+            shown += [each.currentText() for each in page.findChildren(QComboBox) if each.isVisible()]
+            shown += [each.text() for each in page.findChildren(QLineEdit) if each.isVisible()]
+            shown += [repr(list(map(list, each.grid.columns))) for each in page.findChildren(GridView)]
+    return shown
+
+
+class Ledger:
+    """Call `review` after each action, and set `discarded` when the user answers Discard."""
+
+    def __init__(self, user, path):
+        self.user, self.path = user, path
+        self.discarded = self.dragged = False
+        self._opened = self._document = user.session.document
+        self._runs, self._has_file, self._is_lesson = [], False, False
+        self._losses = []
+        user.session.opened.connect(self._note_opening)
+        user.session.documentChanged.connect(self._note_edit)
+        user.bench.closing.connect(self._note_opening)
+
+    def review(self, may_remove=False):
+        assert self._losses == []
+        user, runs = self.user, [run for run in self.user.desk.runs if not run.was_stopped]
+        marks = {run_mark(run)[1:] for run in runs}
+        gone = [run for run in self._runs if run_mark(run)[1:] not in marks]
+        # A drag repeats a quick run, and replaces only its own repeats.
+        assert may_remove or not [run for run in gone if not self.dragged or run.name or self._is_saved(run)]
+        self._runs = runs
+        self._has_file = self.path.name in user.bench.windowTitle()
+        self._is_lesson = (
+            user.bench.commands["Next step"].isEnabled() or user.bench.commands["Previous step"].isEnabled()
+        )
+
+    def _is_saved(self, run):
+        return self._has_file and run_mark(run) in map(run_mark, read_project(self.path).runs)
+
+    def _note_edit(self):
+        self._document = self.user.session.document
+
+    def _note_opening(self):
+        """This is a slot, so it only notes what is lost."""
+        document, opened = self._document, self._opened
+        if self._has_file:
+            edited, runs = True, self._runs
+        else:
+            is_pasted = document.title == "Pasted data"
+            edited = bool(document.results) if self._is_lesson else document != opened or is_pasted
+            runs = [run for run in self._runs if run.name]
+        if (edited or runs) and not self.discarded:
+            saved = read_project(self.path) if self.path.exists() else None
+            if saved is None or plain(saved.document) != plain(document):
+                self._losses.append(f"the document {document.title}")
+            elif not {run_mark(run) for run in runs} <= {run_mark(run) for run in saved.runs}:
+                self._losses.append(f"runs of {document.title}")
+        self._opened = self._document = self.user.session.document
+        self._runs, self.discarded, self.dragged, self._has_file = [], False, False, False
+
+
+def assert_reopens_the_same(user, new_user, path):
+    """In another window, which is closed again."""
+    write_project(project_of(user.bench), path)
+    other = new_user()
+    other.open(path)
+    assert stored_state(project_of(other.bench)) == stored_state(project_of(user.bench))
+    assert shown_state(other) == shown_state(user)
+    assert not other.bench.isWindowModified() and other.bench.close()

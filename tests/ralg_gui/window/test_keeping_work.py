@@ -1,0 +1,310 @@
+"""Whatever removes work either asks or can be undone, and a project holds all of it."""
+
+import random
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QTabBar
+
+from ralg_gui.jobs import recovery, runner
+from ralg_gui.model.analysis import request
+from ralg_gui.model.project import read_project
+from ralg_gui.model.teaching.lessons import bundled_scripts
+from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
+from ralg_gui.panels.teaching.lesson_bar import LessonBar
+from ralg_gui.shell import crowding
+from solvers.statistics.inference import InferenceOptions
+from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, predict_file
+from tests.files import answer, choose_file
+from tests.ledger import shown_state
+from tests.oracles import DATA
+from tests.projects import mutate
+from tests.user import LEFT
+
+LESSON = bundled_scripts()[0]["title"]
+MUTANTS = 10
+PAGES = ("Diagnostics", "Compare", "Quantiles", "Penalty", "Predict", "Series", "Windows")
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    choose_file(monkeypatch, tmp_path / "work.ralg")
+    return tmp_path / "work.ralg"
+
+
+def results(user):
+    return [run.result for run in user.desk.runs]
+
+
+def run_quantiles(user, percents):
+    user.choose(user.sidebar.model.kind, "Quantile")
+    for percent in percents:
+        user.type(user.sidebar.model.form.fields["tau"], f"0.{percent}")
+        user.command("Run")
+
+
+def test_opening_the_same_project_and_answering_save_shows_the_saved_work(user, path):
+    user.command("Wages")
+    user.command("Save")
+    user.session.exclude({1, 2})
+    user.open(path)
+    answer(user, "Save")
+    assert user.session.regression.dataset.excluded == {1, 2} and not user.bench.isWindowModified()
+    user.command("Save")
+    assert read_project(path).document.regression.dataset.excluded == {1, 2}
+
+
+def test_a_lesson_is_play_until_it_is_saved(user, path, monkeypatch):
+    monkeypatch.setattr(recovery, "LEAST_DELAY_MILLISECONDS", 1)
+    user.command(LESSON)
+    user.session.exclude({1})
+    assert not user.bench.isWindowModified()
+    user.command("Next step")
+    assert user.message() is None and not user.session.regression.dataset.excluded
+    user.command("Save")
+    user.session.exclude({2})
+    for leave in (user.bench.close, lambda: user.command("Next step"), lambda: user.command("Wages")):
+        leave()
+        assert "work.ralg" in answer(user, "Cancel")
+    assert user.session.regression.dataset.excluded == {2}
+    assert user.bench.findChild(LessonBar).position == 1
+    user.wait_until(lambda: list(recovery.recovery_folder().glob("*/work.ralg")))
+
+
+def test_a_run_that_is_named_in_a_lesson_is_asked_about(user):
+    user.command(LESSON)
+    user.desk.name_run(user.run, "mine")
+    user.command("Next step")
+    answer(user, "Discard")
+    assert user.bench.findChild(LessonBar).position == 1
+
+
+def test_pasted_data_are_unsaved_work(user):
+    QApplication.clipboard().setText("x\ty\n1\t2\n2\t5\n3\t6\n")
+    user.command("Paste data")
+    assert user.bench.isWindowModified()
+    user.command("Wages")
+    assert "Pasted data" in answer(user, "Cancel")
+
+
+def test_step_then_stop_leaves_the_finished_run(user):
+    user.command("Engel")
+    user.command("Run")
+    finished = user.run.result
+    for _ in range(2):
+        user.command("Step")
+        user.command("Stop")
+    assert len(results(user)) == 2 and results(user)[0] is finished and user.run.was_stopped
+    user.command("Run")
+    assert len(results(user)) == 1 and user.run.result.optimal
+
+
+def test_removing_and_naming_runs_can_be_undone(user):
+    user.command("Wages")
+    run_quantiles(user, (2, 3, 4))
+    before, runs = results(user), user.sidebar.runs.list
+    runs.setFocus()
+    user.qtbot.keyClick(runs, Qt.Key.Key_Down)
+    user.command("Name and keep this run")
+    user.type(runs.focusWidget(), "middle")
+    runs.setFocus()
+    user.qtbot.keyClick(runs, Qt.Key.Key_Delete)
+    assert results(user) == [before[0], before[2]]
+    user.command("Remove the other unnamed runs")
+    assert results(user) == [before[2]]
+    user.command("Undo")
+    user.command("Undo")
+    assert results(user) == before and runs.item(1).text() == user.run.name == "middle"
+    user.command("Undo")
+    assert user.run.name is None and runs.item(1).text() != "middle"
+
+
+def test_more_runs_drop_none_from_a_project(user, path):
+    user.command("Wages")
+    run_quantiles(user, range(11, 19))
+    user.command("Save")
+    before = results(user)
+    user.command("Sweep alpha")
+    assert user.bench.isWindowModified()
+    run_quantiles(user, range(21, 26))
+    user.command("Save")
+    assert results(user)[:8] == before and len(read_project(path).runs) == 17
+    assert sum(run.shown for run in user.desk.runs) == 8
+
+
+def test_very_many_runs_are_removed_only_after_a_question(user, monkeypatch):
+    monkeypatch.setattr(crowding, "MOST_RUNS", 2)
+    user.command("Wages")
+    run_quantiles(user, range(10, 20))
+    assert "2 older runs" in answer(user, "Cancel") and len(results(user)) == 10
+    run_quantiles(user, (21, 22))
+    answer(user, "Yes")
+    assert len(results(user)) == 8
+
+
+def test_a_slow_run_is_work(user, monkeypatch):
+    user.command("Wages")
+    user.command("Run")  # so that nothing is compiled in the next
+    monkeypatch.setattr(runner, "SLOW_SECONDS", 0)
+    user.command("Run")
+    assert user.bench.isWindowModified()
+
+
+def test_slow_standard_errors_outlive_a_repeat_and_other_options(user, monkeypatch):
+    monkeypatch.setattr("solvers.statistics.inference.refit_seconds", lambda _: 1.0)
+    user.command("Engel")
+    user.session.edit("Change the standard errors", inference=InferenceOptions("boot"))
+    user.command("Run")
+    user.click(user.bench.result.errors)
+    slow = user.run.inference
+    user.command("Run")
+    user.session.edit("Change the standard errors", inference=InferenceOptions("iid"))
+    user.settle()
+    assert user.run.inference.method == "iid"
+    user.command("Undo")
+    assert user.run.inference is slow and slow.method == "boot"
+
+
+def set_up_every_page(user):
+    user.command("Nile")
+    user.command("Run")
+    user.choose(user.page("Diagnostics").ranking, "Largest leverage")
+    user.click(user.page("Compare").errors)
+    page = user.page("Quantiles")
+    user.type(page.taus.lineEdit(), "0.3 0.7")
+    user.click(computed(user, page).intervals)
+    user.choose(page.term, "Intercept")
+    tabs = user.page("Penalty")
+    user.choose(tabs.curve.shape, "Ridge")
+    for view, name in ((tabs.curve, "count"), (tabs.powers, "steps")):
+        tabs.setCurrentWidget(view)
+        user.click(view.options)
+        user.type(dialog(user).form.fields[name], "2", enter=False)
+        user.click(ok_button(dialog(user)))
+        computed(user, view)
+    page = user.page("Predict")
+    user.choose(page.level, "80 %")
+    click_cell(user, computed(user, page).inputs, 0, VALUE_COLUMN)
+    user.type(page.inputs.indexWidget(page.inputs.currentIndex()), "777")
+    user.type(user.page("Series").form.fields["steps"], "3")
+    page = user.page("Windows")
+    user.type(page.form.fields["size"], "40")
+    computed(user, page)
+
+
+def every_page(user):
+    shown = []
+    for title in PAGES:
+        page = user.page(title)
+        for view in (page.curve, page.powers) if title == "Penalty" else (page,):
+            if title == "Penalty":
+                page.setCurrentWidget(view)
+                user.settle()
+            shown.append((shown_state(user), view.study.fresh is not None))
+    return shown
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_every_page_reopens_as_it_was(new_user, path, monkeypatch, slow):
+    if slow:  # every result then waits for its button, so what shows after reopening was stored
+        monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    user = new_user()
+    set_up_every_page(user)
+    before = every_page(user)
+    user.command("Save")
+    assert user.bench.close()
+    again = new_user()
+    again.open(path)
+    assert again.bench.pages.extra_tabs == PAGES[2:] and again.page("Penalty").currentIndex() == 1
+    assert every_page(again) == before and all(is_fresh for _, is_fresh in before[1:])
+    assert not again.bench.isWindowModified()
+
+
+def test_every_option_and_slow_result_is_a_step_of_undo(user, monkeypatch):
+    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    set_up_every_page(user)
+    after = every_page(user)
+    steps = user.session.history.count()
+    for _ in range(steps):
+        assert user.bench.isWindowModified()
+        user.command("Undo")
+    assert not user.bench.isWindowModified()
+    assert user.page("Quantiles").taus.currentText() == "0.1 0.25 0.5 0.75 0.9"
+    assert user.page("Windows").banner.text.startswith("Not computed yet.")
+    for _ in range(steps):
+        user.command("Redo")
+    assert every_page(user) == after
+
+
+def test_a_stopped_map_is_saved_with_its_finished_cells(user, path):
+    open_generated(user, rows=300, predictors=8)
+    tabs = user.page("Penalty")
+    tabs.setCurrentWidget(view := tabs.powers)
+    user.click(view.options)
+    user.type(dialog(user).form.fields["steps"], "21")
+    user.qtbot.mouseClick(view.start, LEFT)
+    user.wait_until(lambda: len(view.table.grid))
+    user.command("Stop")
+    cells = len(view.table.grid)
+    user.command("Save")
+    user.command("Wages")
+    user.open(path)
+    assert view.banner.text.startswith("Stopped.") and len(view.table.grid) == cells
+
+
+def test_a_predicted_file_is_part_of_the_project(user, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("income\n500\n1500\n")
+    user.command("Engel")
+    page = user.page("Predict")
+    predict_file(user, page, tmp_path / "new.csv", monkeypatch)
+    before = shown_state(user)
+    choose_file(monkeypatch, tmp_path / "work.ralg")
+    user.command("Save")
+    (tmp_path / "new.csv").unlink()
+    user.command("Wages")
+    user.open(tmp_path / "work.ralg")
+    assert shown_state(user) == before and page.banner.text.startswith("Predicted 2 of the 2 rows")
+
+
+def test_saving_takes_the_quantiles_that_are_being_typed(user, path):
+    user.command("Engel")
+    user.type(user.page("Quantiles").taus.lineEdit(), "0.2 0.8", enter=False)
+    user.command("Save")
+    assert read_project(path).document.analyses.taus == "0.2 0.8"
+
+
+def test_tabs_belong_to_a_saved_project_and_closing_one_can_be_undone(user, path):
+    pages = user.bench.pages
+    user.command("Engel")
+    user.command("Quantiles")
+    assert not user.bench.isWindowModified()
+    user.command("Save")
+    user.click(pages.tabBar().tabButton(pages.currentIndex(), QTabBar.ButtonPosition.RightSide))
+    assert user.bench.isWindowModified() and pages.extra_tabs == ()
+    user.command("Undo")
+    assert not user.bench.isWindowModified() and pages.current_title == "Quantiles"
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_damaged_results_are_refused_or_can_be_shown(user, path, tmp_path, monkeypatch):
+    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    set_up_every_page(user)
+    user.command("Remove this run")
+    user.command("Save")
+    shown = 0
+    for seed in range(MUTANTS):
+        mutate(path, tmp_path / "mutant.ralg", random.Random(seed))
+        user.bench.before_leaving = lambda leave: leave()
+        user.open(tmp_path / "mutant.ralg")
+        if user.message() is not None:
+            assert "mutant.ralg" in answer(user, "OK")
+        else:
+            shown += bool(every_page(user))
+    assert shown > 1
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "released").glob("*.ralg")), ids=lambda path: path.stem)
+def test_a_project_of_format_1_opens_in_the_window_with_nothing_to_save(user, path):
+    user.open(path)
+    assert user.message() is None and not user.bench.isWindowModified()
+    assert user.bench.pages.current_title == read_project(path).view.page
