@@ -15,11 +15,12 @@ def run_mark(run):
     return run.name, method, run.result.point.tobytes()
 
 
-def stored_state(project):
-    """All of a project but the numbers that a window gives its runs."""
+def stored_state(project, *without):
+    """All of a project but the numbers that a window gives its runs, and these other fields of theirs."""
     state = plain(project)
     for _, run in state[1]["runs"]:
-        del run["number"]
+        for name in ("number", *without):
+            del run[name]
     return state
 
 
@@ -43,20 +44,21 @@ class Ledger:
         self.user, self.path = user, path
         self.discarded = self.dragged = False
         self._opened = self._document = user.session.document
-        self._runs, self._has_file, self._is_lesson = [], False, False
+        self._runs, self._reviewed, self._has_file, self._is_lesson = [], [], False, False
         self._losses = []
         user.session.opened.connect(self._note_opening)
         user.session.documentChanged.connect(self._note_edit)
+        user.desk.runs.changed.connect(self._note_runs)
         user.bench.closing.connect(self._note_opening)
 
     def review(self, may_remove=False):
-        assert self._losses == []
+        assert not self._losses, self._losses
         user, runs = self.user, [run for run in self.user.desk.runs if not run.was_stopped]
         marks = {run_mark(run)[1:] for run in runs}
-        gone = [run for run in self._runs if run_mark(run)[1:] not in marks]
+        gone = [run for run in self._reviewed if run_mark(run)[1:] not in marks]
         # A drag repeats a quick run, and replaces only its own repeats.
         assert may_remove or not [run for run in gone if not self.dragged or run.name or self._is_saved(run)]
-        self._runs = runs
+        self._reviewed = runs
         self._has_file = self.path.name in user.bench.windowTitle()
         self._is_lesson = (
             user.bench.commands["Next step"].isEnabled() or user.bench.commands["Previous step"].isEnabled()
@@ -67,6 +69,10 @@ class Ledger:
 
     def _note_edit(self):
         self._document = self.user.session.document
+
+    def _note_runs(self):
+        if self.user.session.document is self._document:  # or another document is being opened
+            self._runs = [run for run in self.user.desk.runs if not run.was_stopped]
 
     def _note_opening(self):
         """This is a slot, so it only notes what is lost."""
@@ -84,14 +90,33 @@ class Ledger:
             elif not {run_mark(run) for run in runs} <= {run_mark(run) for run in saved.runs}:
                 self._losses.append(f"runs of {document.title}")
         self._opened = self._document = self.user.session.document
-        self._runs, self.discarded, self.dragged, self._has_file = [], False, False, False
+        self._runs, self._reviewed = [], []
+        self.discarded = self.dragged = self._has_file = False
+
+
+def assert_same(one, other, place):
+    """Names the first place where nested lists and dictionaries differ."""
+    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        for key in one:
+            assert_same(one[key], other[key], f"{place}.{key}")
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        for index, pair in enumerate(zip(one, other, strict=True)):
+            assert_same(*pair, f"{place}[{index}]")
+    else:
+        assert one == other, f"{place}: {one!r:.300} is not {other!r:.300}"
 
 
 def assert_reopens_the_same(user, new_user, path):
     """In another window, which is closed again."""
-    write_project(project_of(user.bench), path)
+    project = project_of(user.bench)
+    write_project(project, path)
+    assert_same(stored_state(read_project(path)), stored_state(project), "file")
     other = new_user()
     other.open(path)
-    assert stored_state(project_of(other.bench)) == stored_state(project_of(user.bench))
-    assert shown_state(other) == shown_state(user)
+    completed = ("least_squares", "goodness", "inference", "document")  # if Stop had cut them short
+    assert_same(
+        stored_state(project_of(other.bench), *completed), stored_state(project, *completed), "window"
+    )
+    shown = shown_state(user)  # a page whose quick work was stopped shows less
+    assert_same(shown_state(other)[: len(shown)], shown, user.bench.pages.current_title)
     assert not other.bench.isWindowModified() and other.bench.close()

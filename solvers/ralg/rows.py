@@ -27,7 +27,7 @@ class Rows(NamedTuple):
 
     @classmethod
     def for_size(cls, m: int, recorder: Recorder | None) -> "Rows":
-        rows = 0 if recorder is None else min(1024, 1 + _MOST_CELLS // m)
+        rows = 0 if recorder is None else min(1024, 1 + _MOST_CELLS // max(m, 1))
         drawn = rows if m <= MOST_DRAWN else 0
         shapes = (rows, 3), (rows, m), (drawn, 3, m), (drawn, TRIALS_KEPT), (drawn, m, m)
         return cls(np.empty((rows, 3), np.int64), *map(np.empty, shapes))

@@ -21,8 +21,8 @@ _GROUPS = (
 def read_trace(record: schema.TraceRecord, size: int, rows: int, archive: ArchiveReader) -> Trace:
     """Of a run on `size` coefficients and `rows` hyperplanes. Unknown columns need only a row per step."""
     shapes: dict[str, tuple[int | None, ...]] = dict.fromkeys([*_USUAL, *_INTEGERS, "h"], ())
-    shapes |= dict.fromkeys(("point", "basis", "subgradient", "direction", "dilation"), (size,))
-    shapes |= {"B": (size, size), "trials": (None,)}
+    shapes |= dict.fromkeys(("point", "basis", "subgradient", "direction"), (size,))
+    shapes |= {"B": (size, None), "dilation": (None,), "trials": (None,)}  # a dropped column has no axis in B
     columns = {
         name: archive.array(member, np.int64 if name in _INTEGERS else np.float64, None, *shapes[name])
         if name in shapes
@@ -46,6 +46,7 @@ def _is_sound(trace: Trace, rows: int) -> bool:
         and all(trace.columns.keys() >= set(group) for group in _GROUPS if group[0] in trace)
         and all(values.shape[:1] == (len(trace),) for values in trace.columns.values())
         and all(((trace[name] >= -1) & (trace[name] < rows)).all() for name in _ROW_COLUMNS if name in trace)
+        and ("B" not in trace or trace["B"].shape[2] == trace["dilation"].shape[1] <= trace["B"].shape[1])
         and np.isin(trace.kind, list(StepKind)).all()
         and np.isfinite(trace.seconds).all()
     )

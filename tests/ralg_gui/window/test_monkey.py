@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
-from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.design import build_design
 from ralg_gui.model.examples import examples
 from ralg_gui.model.teaching.lessons import bundled_scripts
@@ -139,7 +138,7 @@ class Monkey:
         """Saving and reopening must give the same state. Returns whether it could be tried."""
         user = self.user
         user.desk.timeline.seek(user.desk.timeline.position)
-        WORKERS.stop_labelled()
+        user.desk.runner.stop()
         user.settle()
         user.qtbot.wait(200)  # for the repeat that follows a drag
         user.settle()

@@ -1,6 +1,8 @@
+import itertools
 import json
 import random
 import zipfile
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -9,14 +11,22 @@ import pytest
 
 from ralg_gui.command.main import main
 from ralg_gui.model.coefficients import coefficient_grid
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, same_problem
 from ralg_gui.model.examples import examples
 from ralg_gui.model.project import Project, archive, read_project, schema, write_project
 from ralg_gui.model.run import perform
+from ralg_gui.model.spec import Factor, Spec, Term
+from ralg_gui.tables.table import Table
+from solvers import Criterion, GladSearch, Refusal
 from solvers.driver import Cancelled, Driver
 from solvers.methods import METHODS
+from solvers.trace import Recorder
+from tests.hard_cases import CASES, hard_case
 from tests.projects import full_project, members_of, mutate, npy, plain, traced, write_members
 
+CRITERIA = (Criterion(), Criterion(p=2), Criterion(rho="arctan"))
 SAMPLE = Path(__file__).parents[3] / "data" / "released" / "harvest.ralg"
 
 
@@ -214,3 +224,26 @@ def test_a_mutated_project_opens_whole_or_is_refused_clearly(saved, tmp_path):
         for run in project.runs:
             assert len(coefficient_grid(run)) == len(run.result.point)
     assert 10 < opened < 150
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_run_of_any_method_on_any_data_comes_back(name, tmp_path):
+    case = hard_case(name)
+    columns = {f"x{j}": column.astype(float) for j, column in enumerate(case["X"].T)}
+    table = Table.of_numbers(
+        columns | {"y": case["y"], "w": np.ones(len(case["y"])) * case.get("weights", 1)}
+    )
+    spec, runs = Spec(Factor("y"), tuple(map(Term.of, columns)), case.get("intercept", True), "w"), []
+    for kind, stopped in itertools.product(METHODS.values(), (False, True)):
+        method = kind(maxitn=5) if "maxitn" in kind.parameters() else kind()
+        method = GladSearch(budget=0.05) if kind is GladSearch else method
+        criterion = next(each for each in CRITERIA if method.refusal(each) is None)
+        driver = Driver(Recorder())
+        if stopped:
+            driver.stop()
+        document = Document(Regression(Dataset(name, table), replace(spec, criterion=criterion)), method)
+        with suppress(Refusal):
+            runs.append(perform(document, driver))
+    project = Project(runs[0].document, tuple(runs))
+    write_project(project, tmp_path / "work.ralg")
+    assert plain(read_project(tmp_path / "work.ralg")) == plain(project)
