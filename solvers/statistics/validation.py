@@ -10,11 +10,13 @@ from solvers.driver import Driver
 from solvers.loss import POWER, Loss, total_loss
 from solvers.parameters import parameter
 from solvers.problem import Problem
+from solvers.residuals import rounding_error
 from solvers.statistics.folds import split
 from solvers.statistics.path import Path, PathOptions, fit_path
 from solvers.statistics.refits import penalty_points, with_rows, without_idle_rows
 
 FAR_OUT = 7.5  # median absolute residuals: five standard deviations of normal noise
+_TIE = 1e-6  # of the largest residual; a median above this is no rounding error
 
 
 @dataclass(frozen=True)
@@ -104,9 +106,17 @@ def _losses(unseen: Problem, point: Floats, loss: Loss) -> Floats:
     error until the one-standard-error rule chose the empty model.
     """
     residuals = unseen.residuals(point)
-    fence = FAR_OUT * np.median(np.abs(residuals)) if loss.p == 1 else 0.0
+    fence = FAR_OUT * _typical_size(unseen, point, np.abs(residuals)) if loss.p == 1 else 0.0
     capped = residuals.clip(-fence, fence) if fence else residuals
     return np.array([total_loss(each, unseen.weights, loss) for each in (residuals, capped)])
+
+
+def _typical_size(unseen: Problem, point: Floats, sizes: Floats) -> float:
+    """The median residual or, where the fit passes through most rows, the median of the others."""
+    median = float(np.median(sizes))
+    if median > _TIE * sizes.max() or median > (tie := 1000 * rounding_error(unseen, point)):
+        return median
+    return float(np.median(sizes[sizes > tie])) if sizes.max() > tie else 0.0
 
 
 def _name(loss: Loss) -> str:

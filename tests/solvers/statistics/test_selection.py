@@ -12,7 +12,7 @@ from solvers.statistics.folds import split
 from solvers.statistics.path import PathOptions, fit_path
 from solvers.statistics.power_map import MapOptions, map_powers
 from solvers.statistics.validation import ValidationOptions, cross_validate
-from tests.oracles import highs_minimum
+from tests.oracles import DATA, highs_minimum
 
 POWERS = [(1, 1), (1, 2), (1.5, 1), (1.5, 1.5), (2, 1), (2, 2)]
 
@@ -130,3 +130,10 @@ def test_the_map_prefers_lad_under_outliers_and_scores_all_cells_in_one_loss():
 def test_what_cannot_be_validated_is_refused(problem, message):
     with pytest.raises(ValueError, match=message):
         cross_validate(problem)
+
+
+@pytest.mark.parametrize("q", [1, 2])
+def test_mostly_zero_responses_leave_a_real_standard_error(q):
+    table = np.loadtxt(DATA / "inputs" / "mostly-zero-claims.csv", delimiter=",", skiprows=1)
+    curve = cross_validate(Problem.of(table[:, :2], table[:, 2], Criterion(q=q, standardize=True)))
+    assert curve.se[curve.best_index] > 0.01 * curve.errors[curve.best_index]
