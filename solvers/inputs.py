@@ -49,14 +49,14 @@ def _plain(name: str, values: Any) -> Floats:
             )
         values = values.toarray()
     try:
-        is_list_of_rows = isinstance(values, list | tuple) and values and isinstance(values[0], np.ndarray)
-        array = np.ma.asarray(values) if is_list_of_rows else np.asanyarray(values)
+        has_masked_rows = isinstance(values, list | tuple) and np.ma.MaskedArray in set(map(type, values))
+        array = np.ma.asarray(values) if has_masked_rows else np.asanyarray(values)
         if array.dtype.kind == "c":
             raise TypeError("complex numbers cannot be fitted")
         if isinstance(array, np.ma.MaskedArray):
             return np.ma.filled(array.astype(np.float64), np.nan)
         return np.asarray(values if array.dtype == object else array, np.float64)  # pandas converts its own
-    except (TypeError, ValueError) as error:
+    except (OverflowError, TypeError, ValueError) as error:
         raise Refusal(f"{name} must hold numbers only: {error}") from error
 
 

@@ -51,7 +51,7 @@ class Fit(Result):
     criterion: Criterion  # with the scale of generalised LAD filled in
     has_intercept: bool
     dropped: tuple[int, ...] = ()  # columns of X that the others give; their coefficients are 0
-    nearly_dependent: tuple[int, ...] = ()  # those of them that may still matter, so that nothing is proved
+    nearly_dependent: tuple[int, ...] = ()  # columns too near a mix of the others for any proof
     basis: tuple[int, ...] = ()  # the rows that the fit passes through, if it is a node
     unique: bool | None = None  # whether no other point is as good; None where that is not known
 

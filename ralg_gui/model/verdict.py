@@ -38,7 +38,7 @@ def verdict(run: Run) -> Verdict:
     if run.fit is None and result.stop in _CONVERGED:
         sentences.append("Lower epsx and epsg to come closer.")
     elif run.design is not None and run.fit is not None and run.fit.nearly_dependent:
-        sentences.append(near_dependence(run.design, run.fit.nearly_dependent))
+        sentences.append(near_dependence(run.design, run.fit.nearly_dependent, run.fit.dropped))
     elif not result.optimal and result.stop in _SOLVED:
         sentences.append(f"Rounding error is too large to prove it. {_CENTRING}")
     elif not result.optimal:
@@ -77,9 +77,10 @@ def proof_answer(proved: bool, optimal: bool) -> str:
     return "every node searched" if optimal else "no"
 
 
-def near_dependence(design: Design, columns: Sequence[int]) -> str:
+def near_dependence(design: Design, columns: Sequence[int], dropped: Sequence[int]) -> str:
+    opening = "Dropped, since the" if set(columns) <= set(dropped) else "The"
     return (
-        f"Dropped, since the other columns give it almost exactly: {_column_names(design, columns)}. "
+        f"{opening} other columns give it almost exactly: {_column_names(design, columns)}. "
         f"A fit that uses the small difference may be better. {_CENTRING}"
     )
 

@@ -29,7 +29,7 @@ class Certificate(NamedTuple):
     lower_bound: float | None
     optimal: bool = False
     unique: bool | None = None
-    nearly_dependent: tuple[int, ...] = ()  # columns that had to be dropped, though they may matter
+    nearly_dependent: tuple[int, ...] = ()  # columns that the proof had to drop, though they may matter
 
 
 def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> Certificate:

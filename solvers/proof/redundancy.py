@@ -7,12 +7,13 @@ is real, and a fit without it is not the minimum.
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats
+from solvers.arrays import EPSILON, Bools, Floats
 from solvers.driver import Driver
 from solvers.problem import Problem, row_blocks
-from solvers.scaling import Scaling
+from solvers.scaling import Scaling, scattered_rows
 
 DATA_ROUNDING = 6e-15  # spreadsheets and R write 15 digits
+LARGE_OFFSET = 1e4  # times the column's spread
 RELATION_ERROR = 1e-6  # of the coefficients by which other columns give a redundant one
 
 
@@ -42,7 +43,8 @@ def _check_rows(
 ) -> tuple[Bools, Floats]:
     """Whether each relation holds to rounding in every row that has weight, and its mean misfit."""
     sizes, first = np.abs(relations), int(problem.intercept)
-    typical = (sizes @ spreads + sizes[:, first:] @ np.abs(scaling.centre))[:, None]
+    rounded = sizes[:, first:] * (_rounding(problem, scaling) / DATA_ROUNDING)
+    typical = (sizes @ spreads + rounded @ np.abs(scaling.centre))[:, None]
     holds, total = np.ones(len(relations), np.bool_), np.zeros(len(relations))
     for block in row_blocks(problem.X):
         driver.check()
@@ -52,6 +54,18 @@ def _check_rows(
         rows = block.start + np.flatnonzero((misfits > DATA_ROUNDING * typical).any(axis=0))
         if len(rows):
             distances = np.abs(scaling.design(problem, rows)).max(axis=1, initial=1.0)
-            terms = np.maximum(sizes[:, first:] @ np.abs(problem.X[rows]).T, typical * distances)
+            terms = np.maximum(rounded @ np.abs(problem.X[rows]).T, typical * distances)
             holds &= (misfits[:, rows - block.start] <= DATA_ROUNDING * terms).all(axis=1)
     return holds, total / np.count_nonzero(problem.weights)
+
+
+def _rounding(problem: Problem, scaling: Scaling) -> Floats:
+    """Relative, for each column. In a timestamp that shows a 16th digit, that digit is data."""
+    sample = problem.X[scattered_rows(problem.n, 64)]
+    rounding = np.full(sample.shape[1], DATA_ROUNDING)
+    offsets, spreads = np.abs(scaling.centre), np.abs(sample - scaling.centre).mean(axis=0)
+    varies = spreads > DATA_ROUNDING * offsets
+    for j in np.flatnonzero(varies & (offsets > LARGE_OFFSET * spreads)):
+        if any(float(f"{value:.15g}") != value for value in sample[:, j].tolist()):
+            rounding[j] = EPSILON
+    return rounding

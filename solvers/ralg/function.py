@@ -154,7 +154,9 @@ class _RelativeStops:
         fall = self._start - now["record"] or EPSILON * self._first_change  # x0 may be the minimum
         is_flat = change < self._epsx**2 * fall
         self._was_flat |= is_flat
-        return SMALL_STEP if is_flat and (np.abs(step) <= self._epsx * self._paths).all() else RUNNING
+        is_short = (np.abs(step) <= self._epsx * self._paths).all()
+        is_last_digit = now["record"] < self._start and (np.abs(step) <= 4 * EPSILON * np.abs(state.x)).all()
+        return SMALL_STEP if is_short and (is_flat or is_last_digit) else RUNNING
 
 
 def _rounding(f: float, g: Floats, x: Floats) -> float:

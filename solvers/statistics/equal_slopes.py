@@ -44,9 +44,14 @@ def compare_slopes(
     spaced = np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)
     taus, points, roots = taus[chosen][spaced], points[chosen][spaced], roots[spaced]
     p_values = np.full(problem.m, np.nan)
-    for j in slopes:
-        p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]
-    joint = _wald(taus, points[:, slopes], roots[:, slopes], n)
+    try:
+        for j in slopes:
+            p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]
+        joint = _wald(taus, points[:, slopes], roots[:, slopes], n)
+    except np.linalg.LinAlgError:
+        return SlopeTest(
+            reason="The slopes' differences have a singular covariance, so they cannot be tested."
+        )
     return SlopeTest(*joint, p_values, tuple(taus.tolist()), inferences[chosen[0]].method)
 
 
@@ -58,12 +63,15 @@ def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, t
     from scipy.special import fdtrc
 
     units = np.abs(roots).max(axis=(0, 2))
-    scaled = roots / units[:, None] / np.sqrt(taus * (1 - taus))[:, None, None]
+    roots, slopes = roots / units[:, None], slopes / units
+    # F is the same for any mix of the slopes. Uncorrelated ones keep its digits where columns are alike.
+    factor = np.linalg.qr(np.hstack(tuple(roots)).T).R.T
+    scaled = np.linalg.solve(factor, roots) / np.sqrt(taus * (1 - taus))[:, None, None]
     bridge = np.minimum.outer(taus, taus) - np.outer(taus, taus)
     joint = np.tensordot(scaled, scaled, (2, 2)) * bridge[:, None, :, None]
-    differences = np.diff(slopes / units, axis=0).ravel()
+    differences = np.linalg.solve(factor, np.diff(slopes, axis=0).T).T.ravel()
     count = len(differences)
     covariance = np.diff(np.diff(joint, axis=0), axis=2).reshape(count, count)
-    statistic = float(differences @ np.linalg.solve(covariance, differences)) / count
+    statistic = float(np.sum(np.linalg.solve(np.linalg.cholesky(covariance), differences) ** 2)) / count
     degrees = (count, n * len(taus) - count)
     return statistic, degrees, float(fdtrc(*degrees, statistic))

@@ -59,6 +59,14 @@ def test_variables_in_different_units_all_converge():
     np.testing.assert_allclose(found.x, units, rtol=1e-9)
 
 
+def test_a_steep_kink_far_from_the_origin_ends_as_converged():
+    def penalised(x):
+        return np.sum(x - 1e4) + 1e6 * np.maximum(1e4 - x, 0).sum(), 1 - 1e6 * (x < 1e4)
+
+    found = minimize(penalised, [10001.3, 10000.7])
+    assert found.stop is Stop.SMALL_STEP and found.objective < 1e-9
+
+
 def test_a_huge_starting_gap_does_not_end_the_run_early():
     function = ConvexFunction("ravine", dimension=30, steepness=10)
     assert minimize(function, function.start).objective < 0.01

@@ -20,6 +20,8 @@ DAYS = ["2024-01-01", "NaT", "2024-01-05"]
         ({"y": np.ma.masked_equal([1, -999, 2], -999)}, r"y\[1\] is nan, NaT or masked"),
         ({"X": np.ma.masked_equal(X, 4)}, r"X\[2, 0\] is nan, NaT or masked"),
         ({"X": list(np.ma.masked_equal(X, 4))}, r"X\[2, 0\] is nan, NaT or masked"),
+        ({"X": [[1], [2], np.ma.masked_equal([4], 4)]}, r"X\[2, 0\] is nan, NaT or masked"),
+        ({"y": [1, 2, 10**400]}, "y must hold numbers only: int too large"),
         ({"weights": np.ma.masked_equal(Y, 1)}, r"weights\[0\] is nan, NaT or masked"),
         ({"X": np.array(DAYS, "M8[D]")}, r"X\[1\] is nan, NaT"),
         ({"X": pd.DataFrame({"day": pd.to_datetime(DAYS)})}, r"X\[1, 0\] is nan, NaT"),

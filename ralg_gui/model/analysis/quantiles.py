@@ -181,7 +181,7 @@ def _doubts(found: Quantiles) -> list[str]:
     if redundant := [design.regressors[j].name for j in fits.dropped if j not in fits.nearly_dependent]:
         doubts.append(f"Dropped as redundant: {listed(redundant)}.")
     if fits.nearly_dependent:
-        doubts.append(near_dependence(design, fits.nearly_dependent))
+        doubts.append(near_dependence(design, fits.nearly_dependent, fits.dropped))
     return [*doubts, *_error_doubts(fits), *_crossing_notes(found)]
 
 

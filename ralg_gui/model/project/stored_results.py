@@ -59,8 +59,10 @@ class _Reader:
         require(
             ((taus > 0) & (taus < 1)).all()
             and all(0 <= crossing.worst_row < self._n for crossing in record.crossings)
-            and all(column < self._design.problem.X.shape[1] for column in record.dropped)
-            and set(record.nearly_dependent) <= set(record.dropped)
+            and all(
+                column < self._design.problem.X.shape[1]
+                for column in record.dropped + record.nearly_dependent
+            )
             and (record.least_squares is None) == (squares is None),
             "the quantiles do not match their model",
         )

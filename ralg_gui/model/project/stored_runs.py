@@ -79,8 +79,7 @@ def read_fit(record: schema.FitRecord, problem: Problem, archive: ArchiveReader)
     rows = problem.n + problem.m  # the penalty has a row for each coefficient
     require(
         record.has_intercept == problem.intercept
-        and all(column < problem.X.shape[1] for column in record.dropped)
-        and set(record.nearly_dependent) <= set(record.dropped)
+        and all(column < problem.X.shape[1] for column in record.dropped + record.nearly_dependent)
         and all(row < rows for row in record.basis),
         "a fit does not match its model",
     )

@@ -18,6 +18,8 @@ REDUNDANT = {
     "other units": [PRICE, 1.8 * PRICE + 32],
     "a constant with rounding": [A, (A + 0.3) - A],
     "a duration": [START, START + LENGTH, LENGTH],
+    "a duration within a day": [START / 100 + 1.7e9, START / 100 + 1.7e9 + LENGTH, LENGTH],
+    "a timestamp in days": [START / 100 + 1.7e9, (START / 100 + 1.7e9) / 86400],
     "beside a quartic": [YEAR, YEAR**2, YEAR**3, YEAR**4, A, B, A + B],
 }
 
@@ -52,6 +54,15 @@ def test_raw_powers_of_the_year_are_optimal_only_if_centred_ones_do_no_better(de
 def test_a_difference_just_above_rounding_counts():
     fit = solvers.fit(np.c_[A, A + 1e-13 * B], B)
     assert (fit.optimal, fit.nearly_dependent) == (False, (1,))
+
+
+@pytest.mark.parametrize("p", [1, 2])
+@pytest.mark.parametrize(("epoch", "tick"), [(1.7e9, 1e-6), (1.7e15, 1), (1.7e18, 1e3)])
+def test_a_difference_in_the_16th_digit_of_timestamps_counts(epoch, tick, p):
+    rows = np.arange(60)
+    sent, delay = epoch + rows * 16_000_003 * tick, rows * 7 % 13
+    fit = solvers.fit(np.c_[sent, sent + delay * tick], 2.0 * delay + rows % 3, p=p)
+    assert (fit.optimal, fit.lower_bound, fit.nearly_dependent) == (False, 0, (1,))
 
 
 def test_no_analysis_claims_more_than_a_single_fit():

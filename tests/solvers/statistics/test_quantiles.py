@@ -55,6 +55,17 @@ def test_equal_slopes_are_seldom_rejected_when_there_are_many():
     assert sum(fit_quantiles(each, FIVE).slope_test.p_value < 0.05 for each in problems) <= 2
 
 
+@pytest.mark.parametrize("degree", [2, 3, 4])
+def test_equal_slopes_is_the_same_for_raw_and_centred_powers(degree):
+    random = np.random.default_rng(degree)
+    year, y = random.uniform(1990, 2020, 300), random.standard_normal(300)
+    raw, centred = (
+        fit_quantiles(Problem.of(each[:, None] ** np.arange(1, degree + 1), y), FIVE).slope_test
+        for each in (year, year - 2005)
+    )
+    assert raw.statistic == pytest.approx(centred.statistic, rel=1e-2)
+
+
 def test_each_slope_alone_matches_r():
     test = fit_quantiles(
         reference_problem("grunfeld", slice(2)), FIVE[1:4], InferenceOptions("nid")
