@@ -38,6 +38,8 @@ class Driver:
         self._parent: Driver | None = None
         self._stopped = False
         self._pause_at: int | None = None  # the count of recorded rows at which to wait
+        self._paused_seconds = 0.0
+        self._paused_since: float | None = None
         self._changed = threading.Condition()
 
     def chunks(self, first: int = 1) -> Iterator[int]:
@@ -91,6 +93,12 @@ class Driver:
     def paused(self) -> bool:
         return self._pause_at is not None
 
+    @property
+    def paused_seconds(self) -> float:
+        """For which the work has waited so far."""
+        since = self._paused_since
+        return self._paused_seconds + (0.0 if since is None else time.perf_counter() - since)
+
     def pause(self) -> None:
         self._set_pause(0)
 
@@ -121,11 +129,12 @@ class Driver:
 
     def _wait_while_paused(self) -> bool:
         if not self._may_go_on():
-            began = time.perf_counter()
+            began = self._paused_since = time.perf_counter()
             if self.recorder is not None:
                 self.recorder.flush()
             with self._changed:
                 self._changed.wait_for(self._may_go_on)
+            self._paused_seconds, self._paused_since = self.paused_seconds, None
             if self.recorder is not None:
                 self.recorder.skip_time(time.perf_counter() - began)
         return not self.stopped

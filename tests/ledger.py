@@ -113,7 +113,13 @@ def assert_reopens_the_same(user, new_user, path):
     assert_same(stored_state(read_project(path)), stored_state(project), "file")
     other = new_user()
     other.open(path)
-    completed = ("least_squares", "goodness", "inference", "document")  # if Stop had cut them short
+    completed = (
+        "least_squares",
+        "goodness",
+        "inference",
+        "other_inferences",
+        "document",
+    )  # if Stop had cut them short
     assert_same(
         stored_state(project_of(other.bench), *completed), stored_state(project, *completed), "window"
     )

@@ -13,7 +13,7 @@ from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run, with_comparison, with_inference
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
-from solvers.statistics.inference import InferenceOptions, is_quick
+from solvers.statistics.inference import InferenceOptions
 from solvers.trace import StepKind, Trace
 
 
@@ -23,8 +23,7 @@ def with_statistics(run: Run, options: InferenceOptions, driver: Driver) -> Run:
         return run
     driver.report("Computing statistics")
     run = with_comparison(run, driver)
-    assert run.design is not None
-    if (run.inference is None or run.document.inference != options) and is_quick(run.design.problem, options):
+    if (run.inference is None or run.document.inference != options) and run.has_at_hand(options):
         return with_inference(run, options, driver)
     return run
 

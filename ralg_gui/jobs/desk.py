@@ -11,6 +11,7 @@ from ralg_gui.jobs.runner import Runner
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.timeline import Timeline
+from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 from ralg_gui.model.wording import counted
 
@@ -31,9 +32,12 @@ class Desk:
 
     def go_back_to(self, run: Run) -> None:
         """Show a run, with the data and settings that it had."""
-        then = run.document
-        self.session.edit("Go back to a run", subject=then.subject, method=then.method, start=then.start)
+        self.session.edit("Go back to a run", **_settings(run.document))
         self.runs.choose(run.number)
+
+    def has_settings_of(self, run: Run) -> bool:
+        """Whether going back to it would change nothing in the document."""
+        return _settings(run.document) == _settings(self.session.document)
 
     def remove_runs(self, runs: Sequence[Run]) -> None:
         """As a step that can be undone."""
@@ -64,3 +68,7 @@ class Desk:
         """After an undo, an earlier run may be the answer again."""
         if self.fresh_run is None and (fresh := [run for run in self.runs if self.is_fresh(run)]):
             self.runs.choose(fresh[-1].number)
+
+
+def _settings(document: Document) -> dict[str, object]:
+    return {"subject": document.subject, "method": document.method, "start": document.start}

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.warmup import compile_seconds
-from ralg_gui.jobs.workers import Lane
+from ralg_gui.jobs.workers import SLOW_SECONDS, Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
 from solvers.driver import Driver
@@ -16,7 +16,6 @@ from solvers.errors import Refusal
 from solvers.method import Method
 from solvers.trace import Recorder
 
-SLOW_SECONDS = 5.0  # a run that took longer is work that must not be lost
 _SMOOTH_FRAMES = 10
 _LATER_STRIDE = 5
 

@@ -1,7 +1,7 @@
 """The finished runs of a session."""
 
 import itertools
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +25,7 @@ class Runs(QObject):
         self._runs: dict[int, Run] = {}
         self._current: int | None = None
         self._valued: set[int] = set()  # the numbers of runs that were slow, or have been saved
+        self._repeats: dict[int, int] = {}  # the number of the repeat that took each run's place
 
     def __iter__(self) -> Iterator[Run]:
         """Oldest first."""
@@ -36,11 +37,14 @@ class Runs(QObject):
         return None if self._current is None else self._runs[self._current]
 
     def get(self, number: int) -> Run | None:
+        """That run, or the repeat that took its place."""
+        while number in self._repeats:
+            number = self._repeats[number]
         return self._runs.get(number)
 
     def is_work(self, run: Run) -> bool:
         """Whether the user would miss it: it has a name, took a while, or has been saved."""
-        return run.name is not None or run.number in self._valued or run.slow_inference is not None
+        return run.name is not None or run.number in self._valued or bool(run.slow_inferences)
 
     def note_saved(self) -> None:
         self._valued |= self._runs.keys()
@@ -55,8 +59,12 @@ class Runs(QObject):
             slow |= twin.number in self._valued
             if not twin.was_stopped:  # the same result, so its statistics still hold
                 document = replace(run.document, inference=twin.document.inference)
-                run = replace(twin, document=document, design=run.design, result=run.result, shown=True)
+                others = {**run.slow_inferences, **twin.other_inferences}
+                ranges = run.ranges if twin.ranges is None else twin.ranges
+                run = replace(twin, document=document, design=run.design, result=run.result)
+                run = replace(run, other_inferences=others, ranges=ranges, shown=True)
         run = replace(run, number=self._new_number(), colour=_free_colour(self, replaced))
+        self._repeats |= {twin.number: run.number for twin in replaced}
         self._valued |= {run.number} if slow else set()
         rest = [each for each in self if each not in replaced]
         older = [each for each in rest if each.shown and each.name is None][: 1 - MOST_TICKED]
@@ -72,8 +80,11 @@ class Runs(QObject):
 
     def update(self, number: int, **changes: Any) -> None:
         """Change fields of a run, if it is still here."""
-        if number in self._runs:
-            self._runs[number] = replace(self._runs[number], **changes)
+        self.revise(number, lambda run: replace(run, **changes))
+
+    def revise(self, number: int, change: Callable[[Run], Run]) -> None:
+        if (run := self.get(number)) is not None:
+            self._runs[run.number] = change(run)
             self.changed.emit()
 
     def untick_all(self) -> None:
@@ -81,9 +92,10 @@ class Runs(QObject):
 
     def remove(self, numbers: Collection[int]) -> list[Run]:
         """Returns those runs, for `put_back`."""
-        removed, rest = ([run for run in self if (run.number in numbers) is goes] for goes in (True, False))
+        going = set(map(self.get, numbers))
+        removed, rest = ([run for run in self if (run in going) is goes] for goes in (True, False))
         newest = rest[-1].number if rest else None
-        self._show(rest, newest if self._current in numbers else self._current)
+        self._show(rest, newest if self.current in going else self._current)
         return removed
 
     def put_back(self, runs: Sequence[Run]) -> None:

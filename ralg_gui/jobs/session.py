@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.analysis.options import SlowResult
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document, Subject, same_problem
@@ -84,6 +85,23 @@ class Session(QObject):
     def edit_analyses(self, description: str, **changes: Any) -> None:
         self.edit(description, analyses=replace(self.document.analyses, **changes))
 
+    def keep_result(self, name: str, result: SlowResult) -> None:
+        """It arrives in its own time, so it joins the latest edit where a step of its own would end Redo."""
+
+        def holding(document: Document) -> Document:
+            return replace(document, results={**document.results, name: result})
+
+        history = self.history
+        if not history.canRedo():
+            self.edit(f"Compute the {name.replace('_', ' ')}", results=holding(self.document).results)
+            return
+        steps = [history.command(index) for index in range(history.count())]
+        for step in [each for each in steps[: history.index()] if isinstance(each, _Edit)][-1:]:
+            step.after = holding(step.after)
+        for step in [each for each in steps[history.index() :] if isinstance(each, _Edit)]:
+            step.before, step.after = holding(step.before), holding(step.after)
+        self._become(holding(self.document))
+
     def perform(self, description: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
         """Change what lies outside the document, such as the runs, as a step of the same history."""
         self.history.push(_Action(description, do, undo))
@@ -147,7 +165,7 @@ class _Edit(QUndoCommand):
     def __init__(self, session: Session, description: str, after: Document, gesture: object) -> None:
         super().__init__(description)
         self._session, self._gesture = session, gesture
-        self._before, self._after = session.document, after
+        self.before, self.after = session.document, after
 
     def id(self) -> int:
         return -1 if self._gesture is None else 1
@@ -155,14 +173,14 @@ class _Edit(QUndoCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, _Edit) or other._gesture is not self._gesture:
             return False
-        self._after = other._after
+        self.after = other.after
         return True
 
     def redo(self) -> None:
-        self._session._become(self._after)
+        self._session._become(self.after)
 
     def undo(self) -> None:
-        self._session._become(self._before)
+        self._session._become(self.before)
 
 
 class _Action(QUndoCommand):

@@ -1,11 +1,12 @@
 """What counts as the user's work, and so earns the title its star and leaving a question."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.document import Document
 from solvers.result import Result
-from solvers.statistics.inference import Inference
+from solvers.statistics.inference import Inference, InferenceOptions
 
 
 class RunState(NamedTuple):
@@ -13,7 +14,7 @@ class RunState(NamedTuple):
 
     result: Result
     name: str | None
-    slow_inference: Inference | None
+    slow_inferences: Mapping[InferenceOptions, Inference]
     has_ranges: bool
     is_work: bool
 
@@ -28,7 +29,9 @@ class Work(NamedTuple):
     @classmethod
     def of(cls, desk: Desk, tabs: tuple[str, ...]) -> "Work":
         runs = [
-            RunState(run.result, run.name, run.slow_inference, run.ranges is not None, desk.runs.is_work(run))
+            RunState(
+                run.result, run.name, run.slow_inferences, run.ranges is not None, desk.runs.is_work(run)
+            )
             for run in desk.runs
         ]
         return cls(desk.session.document, runs, tabs)

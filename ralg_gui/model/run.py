@@ -1,6 +1,7 @@
 """One run of a method on a document, and what is worked out from it afterwards."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +33,7 @@ class Run:
     least_squares: Fit | None = None
     goodness: float | None = None  # pseudo-R¹
     inference: Inference | None = None  # under `document.inference`; None until it is computed
+    other_inferences: Mapping[InferenceOptions, Inference] = field(default_factory=dict)  # the slow ones
     ranges: Floats | None = None  # m × 2: each coefficient's range over all optimal fits
 
     @property
@@ -51,11 +53,22 @@ class Run:
         return self.result.stop is Stop.USER
 
     @cached_property
-    def slow_inference(self) -> Inference | None:
-        """Its standard errors, if they are of a kind that is only computed when asked for."""
-        if self.design is None or self.inference is None:
-            return None
-        return None if is_quick(self.design.problem, self.document.inference) else self.inference
+    def slow_inferences(self) -> Mapping[InferenceOptions, Inference]:
+        """Its standard errors of the kinds that are only computed when asked for."""
+        options = self.document.inference
+        if self.design is None or self.inference is None or is_quick(self.design.problem, options):
+            return self.other_inferences
+        return {**self.other_inferences, options: self.inference}
+
+    def has_at_hand(self, options: InferenceOptions) -> bool:
+        """Whether these standard errors are known, or quick enough to be computed unasked."""
+        return options in self.slow_inferences or bool(self.design and is_quick(self.design.problem, options))
+
+    def showing(self, options: InferenceOptions, inference: Inference) -> "Run":
+        """With these standard errors. Slow ones that they displace are kept."""
+        others = {each: found for each, found in self.slow_inferences.items() if each != options}
+        document = replace(self.document, inference=options)
+        return replace(self, document=document, inference=inference, other_inferences=others)
 
 
 def published_form(method: Method) -> Method | None:
@@ -113,8 +126,8 @@ def with_comparison(run: Run, driver: Driver) -> Run:
 def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
     if run.design is None or run.fit is None:
         return run
-    inference = infer(run.design.problem, run.fit, options, driver)
-    return replace(run, document=replace(run.document, inference=options), inference=inference)
+    known = run.slow_inferences.get(options)
+    return run.showing(options, known or infer(run.design.problem, run.fit, options, driver))
 
 
 def with_ranges(run: Run, driver: Driver) -> Run:

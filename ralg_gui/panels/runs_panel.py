@@ -38,7 +38,8 @@ class RunsPanel(QGroupBox):
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
-        for signal in (desk.runs.changed, desk.session.documentChanged, CURRENT.changed):
+        typed = self.list.itemDelegate().closeEditor
+        for signal in (desk.runs.changed, desk.session.documentChanged, CURRENT.changed, typed):
             signal.connect(self._show)
 
     def _action(self, text: str, slot: Callable[[Run], object], key: str) -> None:
@@ -49,6 +50,8 @@ class RunsPanel(QGroupBox):
         self.list.addAction(action)
 
     def _show(self) -> None:
+        if self.list.state() == QListWidget.State.EditingState:  # rows must not move under a name being typed
+            return
         runs, current = list(self._desk.runs)[::-1], self._desk.runs.current
         described = {index: (run, self._desk.is_fresh(run), CURRENT.look) for index, run in enumerate(runs)}
         self.list.blockSignals(True)
@@ -83,13 +86,13 @@ class RunsPanel(QGroupBox):
         )
 
     def _choose(self, item: QListWidgetItem | None) -> None:
-        if item is not None:
-            self._desk.runs.choose(item.data(_NUMBER))
+        if item is not None and (run := self._desk.runs.get(item.data(_NUMBER))) is not None:
+            self._desk.runs.choose(run.number)
 
     def _edit(self, item: QListWidgetItem) -> None:
-        self._described.pop(self.list.row(item), None)
-        run, shown = self._desk.runs.get(item.data(_NUMBER)), item.checkState() == Qt.CheckState.Checked
-        if run is not None and shown != run.shown:
+        listed_as, *_ = self._described.pop(self.list.row(item))
+        run, shown = self._desk.runs.get(listed_as.number), item.checkState() == Qt.CheckState.Checked
+        if run is not None and shown != listed_as.shown:
             self._desk.runs.update(run.number, shown=shown)
         elif run is not None:
             self._desk.name_run(run, item.text().strip() or None)

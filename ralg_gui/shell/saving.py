@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from ralg_gui.jobs.recovery import Autosave, Copy
 from ralg_gui.jobs.work import Work
-from ralg_gui.jobs.workers import Lane
+from ralg_gui.jobs.workers import SLOW_SECONDS, WORKERS, Lane
 from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
 from ralg_gui.panels.messages import Button, ask
 from ralg_gui.shell.recent import recent_folder, remember
@@ -122,9 +122,17 @@ class Saving(QObject):
         if not self._is_written:
             self._bench.tell("The project was not saved.")
         elif waiting is not None:
-            self._before_leaving(waiting)
+            self._offer_saving(waiting)
 
     def _before_leaving(self, leave: Action) -> None:
+        jobs = (job for job in WORKERS.labelled if job.driver is not self._writing.driver)
+        if slow := [job for job in jobs if job.seconds > SLOW_SECONDS]:
+            question = f"Work is still in progress ({slow[0].label}). Leave it unfinished?"
+            self._confirm(question, partial(self._offer_saving, leave))
+        else:
+            self._offer_saving(leave)
+
+    def _offer_saving(self, leave: Action) -> None:
         _accept_typing()
         if self._writing.busy:
             self._waiting = leave

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
 from ralg_gui.jobs.workers import Lane
+from ralg_gui.model.run import Run
 from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
 from ralg_gui.panels.teaching.inside_page import InsidePage
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
@@ -90,11 +91,14 @@ class Lessons(QObject):
             bench.commands["Edit points"].setChecked(step.editing)
             desk.runner.race(step.methods)
             self._awaiting_run = bool(step.methods)
-        elif kept := [run for run in desk.runs if run.name is not None and run.name == step.run_name]:
-            desk.go_back_to(kept[0])
+        elif (run := self._run_of(step)) is not None:
+            desk.go_back_to(run)
             self._awaiting_run = True
             self._replay_when_ready()
         bench.commands.update()
+
+    def _run_of(self, step: Step) -> Run | None:
+        return next((run for run in self._desk.runs if run.name and run.name == step.run_name), None)
 
     def _replay_when_ready(self) -> None:
         step, desk = self._step, self._desk
@@ -118,7 +122,9 @@ class Lessons(QObject):
         document = self._desk.session.document
         lesson = own_lesson(document.title, document.notes, [run.name for run in self._desk.runs if run.name])
         if lesson.steps:
-            self.bar.begin(lesson)
+            run = self._run_of(lesson.steps[0])  # only the user may change the document
+            self.bar.begin(lesson, at_once=run is None or self._desk.has_settings_of(run))
+            self._bench.commands.update()
 
     def _write_notes(self) -> None:
         def keep() -> None:

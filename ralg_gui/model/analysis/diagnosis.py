@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request, are_quick, run_key
+from ralg_gui.model.analysis.request import Finding, Request, run_key
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
@@ -55,7 +55,7 @@ def diagnosis_request(run: Run) -> Request[Diagnosis]:
         bars = histogram(found.residuals[design.problem.weights > 0])
         return Diagnosis(run, design, found, bars, places, int(np.sum(found.leverages > found.high_leverage)))
 
-    return Request(run_key(run), work, are_quick(1, design.problem))
+    return Request(run_key(run), work)  # at any size, it takes no longer than the fit did
 
 
 def histogram(residuals: Floats) -> Histogram:

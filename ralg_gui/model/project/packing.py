@@ -126,6 +126,9 @@ class _Packer:
             minimum=None if run.fit else schema.ResultRecord.of(run.result, **self._result(run.result)),
             least_squares=self._fit(run.least_squares),
             inference=run.inference and self._inference(run.inference),
+            other_inferences=[
+                (options, self._inference(each)) for options, each in run.other_inferences.items()
+            ],
             ranges=self._optional(run.ranges),
         )
 

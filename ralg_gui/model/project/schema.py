@@ -169,6 +169,7 @@ class RunRecord(Record):
     least_squares: FitRecord | None = None
     goodness: float | None = None
     inference: InferenceRecord | None = None
+    other_inferences: list[tuple[InferenceOptions, InferenceRecord]] = []
     ranges: Member | None = None
 
 

@@ -71,6 +71,9 @@ def _findings(record: schema.RunRecord, problem: Problem, archive: ArchiveReader
         "least_squares": record.least_squares and read_fit(record.least_squares, problem, archive),
         "goodness": record.goodness,
         "inference": record.inference and read_inference(record.inference, problem.m, archive),
+        "other_inferences": {
+            options: read_inference(each, problem.m, archive) for options, each in record.other_inferences
+        },
         "ranges": None if record.ranges is None else archive.array(record.ranges, np.float64, problem.m, 2),
     }
 

@@ -113,8 +113,7 @@ class Study(QObject, Generic[Value]):
         self._keep(value, request.key)
         if request.kept_as and not request.quick:
             self._stored = SlowResult(request.key, value)
-            results = {**self._session.document.results, request.kept_as: self._stored}
-            self._session.edit(f"Compute the {request.kept_as.replace('_', ' ')}", results=results)
+            self._session.keep_result(request.kept_as, self._stored)
 
     def _show_stored(self, stored: SlowResult | None) -> None:
         if stored is not self._stored:

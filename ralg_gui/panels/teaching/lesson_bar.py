@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from ralg_gui.model.teaching.lessons import Lesson, Step
+from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import STRETCH, column, icon_button, row
 from ralg_gui.panels.text import PlainLabel
 
@@ -29,11 +30,14 @@ class LessonBar(QFrame):
         self.next.clicked.connect(lambda: self.stepRequested.emit(self.position + 1))
         self.hide()
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(self, lesson: Lesson, at_once: bool = True) -> None:
         self.lesson = lesson
         self.show()
         self.lessonChanged.emit()
-        self.go(0)
+        if at_once:
+            self.go(0)
+        else:
+            self._show(-1, counted(len(lesson.steps), "step"), "Press Next to begin the lesson.")
 
     def end(self) -> None:
         self.lesson = None
@@ -42,9 +46,14 @@ class LessonBar(QFrame):
 
     def go(self, position: int) -> None:
         assert self.lesson is not None
-        steps, self.position = self.lesson.steps, position
-        self.title.setText(f"{self.lesson.title} · {position + 1} of {len(steps)}")
-        self.text.setText(steps[position].text)
-        self.back.setEnabled(position > 0)
-        self.next.setEnabled(position < len(steps) - 1)
+        steps = self.lesson.steps
+        self._show(position, f"{position + 1} of {len(steps)}", steps[position].text)
         self.entered.emit(steps[position])
+
+    def _show(self, position: int, place: str, text: str) -> None:
+        assert self.lesson is not None
+        self.position = position
+        self.title.setText(f"{self.lesson.title} · {place}")
+        self.text.setText(text)
+        self.back.setEnabled(position > 0)
+        self.next.setEnabled(position < len(self.lesson.steps) - 1)

@@ -1,20 +1,22 @@
 """Whatever removes work either asks or can be undone, and a project holds all of it."""
 
+import math
 import random
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabBar
 
-from ralg_gui.jobs import recovery, runner
+from ralg_gui.jobs import recovery, runner, workers
 from ralg_gui.model.analysis import request
 from ralg_gui.model.project import read_project
 from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
-from ralg_gui.shell import crowding
+from ralg_gui.shell import crowding, saving
+from solvers.ralg import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
-from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, predict_file
+from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, open_text, predict_file
 from tests.files import answer, choose_file
 from tests.ledger import shown_state
 from tests.oracles import DATA
@@ -150,19 +152,129 @@ def test_a_slow_run_is_work(user, monkeypatch):
     assert user.bench.isWindowModified()
 
 
-def test_slow_standard_errors_outlive_a_repeat_and_other_options(user, monkeypatch):
+def choose_errors(user, method):
+    user.session.edit("Change the standard errors", inference=InferenceOptions(method))
+    user.settle()
+
+
+@pytest.fixture
+def bootstrap(user, monkeypatch):
+    """Slow standard errors, of the run on show."""
     monkeypatch.setattr("solvers.statistics.inference.refit_seconds", lambda _: 1.0)
     user.command("Engel")
-    user.session.edit("Change the standard errors", inference=InferenceOptions("boot"))
+    choose_errors(user, "boot")
     user.command("Run")
     user.click(user.bench.result.errors)
-    slow = user.run.inference
+    assert user.run.inference.method == "boot"
+    return user.run.inference
+
+
+def test_slow_standard_errors_outlive_a_repeat_and_other_options(user, bootstrap):
     user.command("Run")
-    user.session.edit("Change the standard errors", inference=InferenceOptions("iid"))
-    user.settle()
+    choose_errors(user, "iid")
+    user.command("Run")
     assert user.run.inference.method == "iid"
     user.command("Undo")
-    assert user.run.inference is slow and slow.method == "boot"
+    assert user.run.inference is bootstrap
+
+
+def test_slow_standard_errors_outlive_a_repeat_of_two_runs(user, bootstrap):
+    for command in ("Remove this run", "Run", "Undo", "Run"):
+        user.command(command)
+    assert len(results(user)) == 1 and user.run.inference is bootstrap
+
+
+def test_slow_standard_errors_are_saved_while_others_are_on_show(user, bootstrap, path):
+    choose_errors(user, "iid")
+    user.command("Save")
+    user.command("Wages")
+    user.open(path)
+    choose_errors(user, "boot")
+    assert user.run.inference.method == "boot" and (user.run.inference.se == bootstrap.se).all()
+
+
+def test_undo_and_redo_follow_a_run_through_its_repeats(user):
+    user.command("Wages")
+    user.command("Run")
+    user.desk.name_run(user.run, "mine")
+    for command in ("Undo", "Run", "Redo"):
+        user.command(command)
+    assert user.run.name == "mine"
+    for command in ("Undo", "Remove this run", "Undo", "Run", "Redo"):
+        user.command(command)
+    assert not results(user)
+
+
+def test_a_name_being_typed_outlasts_the_end_of_another_run(user):
+    user.command("Engel")
+    user.command("Run")
+    user.session.exclude({1})
+    user.command("Step")
+    runs = user.sidebar.runs.list
+    runs.setFocus()
+    user.command("Name and keep this run")
+    user.type(field := runs.focusWidget(), "all", enter=False)
+    user.desk.runner.run()
+    user.settle()
+    user.qtbot.keyClicks(field, " rows")
+    user.qtbot.keyClick(field, Qt.Key.Key_Return)
+    user.settle()
+    assert [run.name for run in user.desk.runs] == ["all rows", None]
+    assert runs.count() == 2 and runs.item(1).text() == "all rows"
+
+
+def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeypatch):
+    user.command("Engel")
+    user.command("Step")
+    (job,) = workers.WORKERS.labelled
+    user.wait_until(lambda: job.driver.paused_seconds)
+    worked = job.seconds
+    user.qtbot.wait(300)
+    assert job.seconds < worked + 0.2
+    monkeypatch.setattr(saving, "SLOW_SECONDS", -math.inf)
+    assert not user.bench.close()
+    assert "still in progress (Running)" in answer(user, "Cancel") and user.desk.runner.live
+    user.command("Wages")
+    answer(user, "Yes")
+    assert user.desk.runner.live is None and "wage" in user.bench.windowTitle().lower()
+
+
+def test_a_lesson_of_your_own_opens_with_the_settings_that_were_saved(user, path):
+    user.command("Engel")
+    user.command("Run")
+    user.desk.name_run(user.run, "A")
+    user.session.exclude({1, 2})
+    user.session.edit("Write notes", notes="A: the first fit")
+    user.command("Save")
+    user.command("Wages")
+    user.open(path)
+    user.wait_until(user.bench.findChild(LessonBar).isVisible)
+    assert user.session.regression.dataset.excluded == {1, 2} and not user.bench.isWindowModified()
+    user.command("Next step")
+    assert not user.session.regression.dataset.excluded
+
+
+def test_a_result_that_arrives_leaves_redo_possible(user, monkeypatch):
+    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    user.command("Engel")
+    page = user.page("Quantiles")
+    user.type(page.taus.lineEdit(), "0.2 0.8")
+    user.qtbot.mouseClick(page.start, LEFT)
+    user.session.edit("Write notes", notes="A long text")
+    user.command("Undo")
+    for command in ("Redo", "Undo", "Undo", "Redo", "Redo"):
+        user.command(command)
+    assert user.session.document.notes == "A long text" and page.study.fresh is not None
+
+
+def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(user, path, tmp_path):
+    rows = (",".join(str(t**j) for j in range(1, 7)) + f",{t * t % 17}" for t in range(1990, 2021))
+    open_text(user, tmp_path, "\n".join(["t1,t2,t3,t4,t5,t6,y", *rows]))
+    user.session.edit("Change the method", method=RAlgorithm.published())
+    user.command("Run")
+    assert "nearly dependent" in user.banner and "Dropped" not in user.banner
+    user.command("Save")
+    assert read_project(path).runs[0].fit.nearly_dependent == user.run.fit.nearly_dependent
 
 
 def set_up_every_page(user):
@@ -216,7 +328,7 @@ def test_every_page_reopens_as_it_was(new_user, path, monkeypatch, slow):
     again = new_user()
     again.open(path)
     assert again.bench.pages.extra_tabs == PAGES[2:] and again.page("Penalty").currentIndex() == 1
-    assert every_page(again) == before and all(is_fresh for _, is_fresh in before[1:])
+    assert every_page(again) == before and all(is_fresh for _, is_fresh in before)
     assert not again.bench.isWindowModified()
 
 
