@@ -14,6 +14,7 @@ from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document, Subject, same_problem
 from ralg_gui.model.scene import Scene, survey
 from ralg_gui.model.spec import Spec
+from solvers.arrays import Floats
 
 UNDO_LIMIT = 100
 _QUICK_CELLS = 50_000  # a scene this small is finished, not abandoned, when the document changes again
@@ -105,6 +106,11 @@ class Session(QObject):
     def perform(self, description: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
         """Change what lies outside the document, such as the runs, as a step of the same history."""
         self.history.push(_Action(description, do, undo))
+
+    def choose_start(self, scene: Scene, point: Floats) -> None:
+        """A point of a scene that trails the document may not even have the right coordinates."""
+        if self.poses(scene.subject):
+            self.edit("Choose the start", start=tuple(point.tolist()))
 
     def exclude(self, rows: set[int], gesture: object = None) -> None:
         self.edit_dataset("Exclude rows", gesture, excluded=self._parts()[0].excluded | rows)

@@ -24,7 +24,7 @@ def install(bench: Workbench) -> None:
         terrain = surface.terrain
         if desk.session.document.start is None and bench.has_data() and terrain is not None:
             corner = terrain.ground.plane.point_at(terrain.frame.centre + _CORNER * terrain.frame.half_size)
-            desk.session.edit("Choose the start", start=tuple(corner.tolist()))
+            desk.session.choose_start(terrain.ground.scene, corner)
         bench.pages.open("Solve")
         desk.runner.race(methods, crown)
 

@@ -35,13 +35,15 @@ def read_datasets(manifest: schema.Manifest, archive: ArchiveReader) -> list[Dat
 
 def read_document(record: schema.DocumentRecord, datasets: Sequence[Dataset]) -> Document:
     subject: Subject
+    start = record.start
     if record.regression is not None:
         require(record.function is None, "a document has both data and a function")
         subject = read_regression(record.regression, datasets)
     else:
         subject = present(record.function, "a document has neither data nor a function")
-        require(record.start is None or len(record.start) == subject.size, "a start has the wrong length")
-    return Document(subject, read_method(record.method), record.start, record.inference, record.notes)
+        if start is not None and len(start) != subject.size:  # format 1 may hold an earlier function's
+            start = None
+    return Document(subject, read_method(record.method), start, record.inference, record.notes)
 
 
 def read_analyses(record: schema.AnalysesRecord | None, datasets: Sequence[Dataset]) -> Analyses:

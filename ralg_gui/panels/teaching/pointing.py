@@ -74,7 +74,7 @@ class Pointing(QObject):
     def _start_at(self, x: float, y: float) -> None:
         if (terrain := self._terrain) is not None:
             start = terrain.ground.plane.point_at(np.array([x, y]))
-            self._desk.session.edit("Choose the start", start=tuple(start.tolist()))
+            self._desk.session.choose_start(terrain.ground.scene, start)
 
     def _surface_marks(self) -> list[Mark]:
         terrain, start = self._terrain, self._desk.session.document.start

@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -9,11 +10,13 @@ from PySide6.QtWidgets import QApplication, QTabBar
 
 from ralg_gui.jobs import recovery, runner, workers
 from ralg_gui.model.analysis import request
-from ralg_gui.model.project import read_project
+from ralg_gui.model.document import Document
+from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.shell import crowding, saving
+from solvers.functions import ConvexFunction
 from solvers.ralg import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
 from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, open_text, predict_file
@@ -275,6 +278,21 @@ def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(use
     assert "nearly dependent" in user.banner and "Dropped" not in user.banner
     user.command("Save")
     assert read_project(path).runs[0].fit.nearly_dependent == user.run.fit.nearly_dependent
+
+
+def test_a_click_on_the_surface_of_an_earlier_function_is_no_start(user):
+    user.command("Minimise a function")
+    user.session.edit("Change the function", subject=replace(user.session.document.subject, dimension=7))
+    user.bench.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    assert user.session.document.start is None
+    user.settle()
+    user.bench.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    assert len(user.session.document.start) == 7
+
+
+def test_a_start_of_another_length_does_not_lock_a_project(path):
+    write_project(Project(Document(ConvexFunction(dimension=3), start=(1.0, 2.0), notes="Mine")), path)
+    assert read_project(path).document == Document(ConvexFunction(dimension=3), notes="Mine")
 
 
 def set_up_every_page(user):
