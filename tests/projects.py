@@ -31,9 +31,8 @@ def harvest():
         rain = {5: "-999", 9: "<0,05"}.get(row, f"{1 + row * 7 % 13},25")
         soil = ("clay", "sand", "loam")[row % 3]
         crop = 3 * (row * 7 % 13) + 4 * (row % 3) + row * row % 11
-        lines.append(
-            f"№{row}a;{np.datetime64('2024-01-01') + np.timedelta64(row, 'D')};{soil};{rain};{1 + row % 2};{crop}"
-        )
+        day = np.datetime64("2024-01-01") + np.timedelta64(row, "D")
+        lines.append(f"№{row}a;{day};{soil};{rain};{1 + row % 2};{crop}")
     return read_dataset(Pasted("\n".join(lines)), ImportOptions(missing=("-999",)), Driver())
 
 

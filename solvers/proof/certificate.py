@@ -1,11 +1,13 @@
 """What can be proved about a method's outcome."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Cancelled, Driver
+from solvers.errors import Refusal
 from solvers.loss import total_loss
 from solvers.method import Node, Outcome
 from solvers.newton.stack import Stack, StackedOutcome
@@ -34,6 +36,8 @@ class Certificate(NamedTuple):
 
 def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) -> Certificate:
     """Evaluate and bound an outcome. A stopped run on large data gets only the bound 0."""
+    if not all(map(math.isfinite, outcome.point.tolist())):
+        raise Refusal("The coefficients overflow. Give the response or the predictors in other units.")
     quick = (problem.n + problem.m) * (problem.m + 16) ** 2 <= QUICK_WORK
     criterion = problem.criterion
     if quick or outcome.stop is not Stop.USER:

@@ -80,3 +80,9 @@ def test_parameters_take_their_declared_type():
         float,
         bool,
     ]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_coefficients_that_overflow_are_refused():
+    with pytest.raises(solvers.Refusal, match="overflow"):
+        solvers.fit([1990, 1991], [1e308, 0])

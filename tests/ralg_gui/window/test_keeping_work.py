@@ -2,7 +2,6 @@
 
 import math
 import random
-from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -282,7 +281,7 @@ def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(use
 
 def test_a_click_on_the_surface_of_an_earlier_function_is_no_start(user):
     user.command("Minimise a function")
-    user.session.edit("Change the function", subject=replace(user.session.document.subject, dimension=7))
+    user.session.edit("Change the function", subject=ConvexFunction("ravine", dimension=7))
     user.bench.solve.surface.canvas.clicked.emit(0.5, 0.5)
     assert user.session.document.start is None
     user.settle()
