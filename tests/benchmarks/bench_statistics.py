@@ -36,7 +36,7 @@ clock <- function(way, count) {{
   as.numeric(Sys.time() - began, units = "secs")
 }}
 trial <- sapply(ways, clock, {count} %/% 10)
-trial[trial < 0.1] <- sapply(ways[trial < 0.1], function(way) min(replicate(5, clock(way, {count} %/% 10))))
+for (k in which(trial < 0.1)) trial[k] <- min(replicate(5, clock(ways[[k]], {count} %/% 10)))
 full <- sapply(ways[order(trial)[1:2]], function(way) min(replicate(3, clock(way, {count}))))
 best <- names(which.min(full))
 cat(best, min(full), score(ways[[best]]({count})))

@@ -21,6 +21,7 @@ from ralg_gui.tables.table import Table
 from solvers.methods import METHODS
 from solvers.samples import Recipe
 from tests.benchmarks.harness import SIZES, best_time, duration, print_table, write_sample
+from tests.files import answer
 from tests.standalone import SCRATCH, start_app
 from tests.user import LEFT
 
@@ -124,6 +125,8 @@ def memory_row(user):
     for count in range(1, MEMORY_MARKS[-1] + 1):
         user.session.edit_spec("Change τ", criterion=solvers.Criterion(tau=0.25 + count / 4000))
         user.command("Run")
+        if user.message() is not None:  # the offer to remove old runs
+            answer(user, "Yes")
         if count in MEMORY_MARKS:
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             sizes.append(f"{pages * mmap.PAGESIZE / 1e6:.0f} MB")
