@@ -7,7 +7,6 @@ from ralg_gui.command.request import requested
 from ralg_gui.command.source import load
 from ralg_gui.model.run import perform, with_comparison, with_inference, with_ranges
 from solvers.driver import Driver
-from solvers.statistics.inference import is_quick
 from solvers.trace import Recorder
 
 
@@ -16,8 +15,7 @@ def fit(arguments: Namespace) -> str:
     document = requested(load(arguments), arguments)
     recorder = Recorder(document.method.protocol_interval) if arguments.protocol else None
     run = with_comparison(perform(document, Driver(recorder)), Driver())
-    assert run.design is not None
-    if arguments.se or is_quick(run.design.problem, document.inference):
+    if arguments.se or run.has_at_hand(document.inference):
         run = with_inference(run, document.inference, Driver())
     if arguments.ranges:
         run = with_ranges(run, Driver())

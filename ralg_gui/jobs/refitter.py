@@ -34,9 +34,9 @@ class Refitter(QObject):
             self._rest.start()
 
     def _refit(self) -> None:
-        run = self._runs.get(self._number)
-        is_own = run and run.number == self._number and self._own and run.document.runs_like(self._own)
-        if run and is_own and not self._runs.is_work(run):
-            self._runs.remove({run.number})
+        for run in self._runs:
+            is_own = run.number == self._number and self._own and run.document.runs_like(self._own)
+            if is_own and not self._runs.is_work(run):
+                self._runs.remove({run.number})
         self._own, self._number = self._session.document, self._runs.next_number
         self._runner.run()

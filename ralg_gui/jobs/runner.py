@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.jobs.runs import Runs
 from ralg_gui.jobs.session import Session
-from ralg_gui.jobs.warmup import compile_seconds
 from ralg_gui.jobs.workers import SLOW_SECONDS, Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
@@ -39,7 +38,6 @@ class Runner(QObject):
         self._waiting: list[Document] = []  # the rest of a race
         self._then: Callable[[], object] | None = None  # for the end of that race
         self._frames = 0
-        self._compiled = 0.0  # `compile_seconds` when the live run began
         self._drawn: object = None
         self._lane = Lane(self, "Running")
         self._lane.ticked.connect(self._note_progress)
@@ -94,7 +92,7 @@ class Runner(QObject):
         self, documents: list[Document], then: Callable[[], object] | None = None, stepping: bool = False
     ) -> None:
         (document, *self._waiting), design = documents, self._session.design
-        self._then, self._frames, self._compiled = then, 0, compile_seconds()
+        self._then, self._frames = then, 0
         recorder = Recorder(document.method.protocol_interval)
         driver = Driver(recorder)
         if stepping:
@@ -106,8 +104,7 @@ class Runner(QObject):
     def _keep(self, run: Run) -> None:
         racing = self._waiting and not run.was_stopped
         self.live = self.live if racing else None
-        trace, compiling = run.result.trace, compile_seconds() - self._compiled
-        self._runs.add(run, slow=bool(trace and trace.seconds[-1] - compiling > SLOW_SECONDS))
+        self._runs.add(run, slow=self._lane.seconds > SLOW_SECONDS)
         if racing:
             self._begin(self._waiting, self._then)
         elif self._then is not None and not run.was_stopped:

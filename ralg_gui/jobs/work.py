@@ -39,10 +39,14 @@ class Work(NamedTuple):
     @property
     def lasting_part(self) -> object:
         """Without what a click gets back: tabs, and quick runs that have no name."""
-        return self.document, [run for run in self.runs if run.is_work]
+        return self.document, self._kept_runs
 
     @property
     def own_part(self) -> object:
         """What a lesson does not invite: other data, notes, slow results and kept runs."""
         document = self.document
-        return document.title, document.notes, document.results, [run for run in self.runs if run.is_work]
+        return document.title, document.notes, document.results, self._kept_runs
+
+    @property
+    def _kept_runs(self) -> list[RunState]:
+        return [run for run in self.runs if run.is_work]

@@ -1,13 +1,12 @@
 """Background work. A job is a plain function of a `Driver`, run in a QThread."""
 
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
-from ralg_gui.jobs.warmup import compile_seconds
+from ralg_gui.jobs.compile_time import working_clock
 from solvers.driver import Cancelled, Driver
 from solvers.errors import Refusal
 
@@ -16,10 +15,6 @@ Value = TypeVar("Value")
 FRAME_MILLISECONDS = 33
 SLOW_SECONDS = 5.0  # what took longer is work that must not be lost
 STACK_BYTES = 16 * 2**20  # macOS would give 512 KB, which one frame of the compiler or of BLAS can fill
-
-
-def _working_clock() -> float:
-    return time.perf_counter() - compile_seconds()
 
 
 class Job(QThread):
@@ -37,12 +32,12 @@ class Job(QThread):
         self.wanted = True
         self._value: Any = None
         self._error: Exception | None = None
-        self._began = _working_clock()
+        self._began = working_clock()
 
     @property
     def seconds(self) -> float:
         """For which it has worked so far, without pauses and compiling."""
-        return _working_clock() - self._began - self.driver.paused_seconds
+        return working_clock() - self._began - self.driver.paused_seconds
 
     def run(self) -> None:
         try:
@@ -137,6 +132,7 @@ class Lane(QObject):
 
     def __init__(self, parent: QObject, label: str | None = None) -> None:
         super().__init__(parent)
+        self.seconds = 0.0  # for which the job that ended last has worked
         self._label = label
         self._job: Job | None = None
         self._next: Job | None = None
@@ -201,7 +197,7 @@ class Lane(QObject):
     def _on_ended(self, job: Job) -> None:
         if job is not self._job:
             return
-        self._job = None
+        self._job, self.seconds = None, job.seconds
         self._launch_next()
         try:
             job.deliver()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ralg_gui.jobs.warmup import is_compiling
+from ralg_gui.jobs.compile_time import is_compiling
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.panels.controls import configured, icon_button, row
 from ralg_gui.panels.text import PlainLabel

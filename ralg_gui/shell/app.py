@@ -31,9 +31,8 @@ def main() -> int:
     application = QApplication(["ralg-gui"])
     settings = QSettings("ralg-gui", "ralg-gui")
     bench = launch(application, settings)
-    signal.signal(
-        signal.SIGINT, lambda *_: QTimer.singleShot(0, bench.close)
-    )  # which asks about unsaved work
+    # Closing asks about unsaved work.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, bench.close))
     if file is not None:
         bench.fileRequested.emit(file)
     code = application.exec()

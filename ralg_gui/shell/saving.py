@@ -172,9 +172,10 @@ class Saving(QObject):
 def file_stamp(path: Path | None) -> object:
     """It changes whenever the file is written. None if there is no file."""
     try:
-        return path and (path.stat().st_mtime_ns, path.stat().st_size, path.stat().st_ino)
+        status = path and path.stat()
     except OSError:
         return None
+    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def _accept_typing() -> None:

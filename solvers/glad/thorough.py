@@ -10,9 +10,8 @@ from solvers.glad.search import Search, is_better
 
 SCOUTED_ROWS = 1000  # random starts settle on a subsample of about this many rows
 AREA_SHARE = 1 / 20  # of the budget, at most, for one area
-SURE_SHARE = (
-    1 / 4
-)  # a complete search estimated at more of the budget might not finish, so descent goes first
+# A complete search estimated at more of the budget might not finish, so descent goes first.
+SURE_SHARE = 1 / 4
 
 
 def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int, *, prove: bool) -> bool:
