@@ -32,6 +32,7 @@ Function = Callable[[Floats], tuple[float, Floats]]  # f is infinite where it ov
 
 _PROBE_FACTOR = 32.0
 _MOST_PROBES = 100
+_LEAST_STEP = 1e-12  # of x0; a first step that is shorter would be lost in rounding
 _PATIENT_STEPS = 30  # in one direction, after which each step is twice the last
 _MOST_BACK_OFFS = 1000  # in one iteration; each quarters the step
 _LARGEST = 1e100  # of the first subgradient, and its inverse the smallest, so that squares stay in range
@@ -100,19 +101,20 @@ class _Descent:
 
     def _first_step(self, x0: Floats, g: Floats) -> float:
         """The first of h0, h0 / 32, h0 / 32², … that is at most 32 times the way to the line's minimum."""
-        length, h = float(np.hypot.reduce(g, initial=0.0)), self._rules.h0
+        length = float(np.hypot.reduce(g, initial=0.0))
         direction, noise = g / length, 1000 * _rounding(self.start, g, x0)
+        h = h0 = max(self._rules.h0, _LEAST_STEP * float(np.abs(direction) @ np.abs(x0)))
         for _ in range(_MOST_PROBES):
             f, slope = self._function(x0 - h / _PROBE_FACTOR * direction)
             self._now["evaluations"] += 1
             if math.isfinite(f) and slope @ direction > 0:
-                if f < self.start - noise or h == self._rules.h0:
+                if f < self.start - noise or h == h0:
                     return h
                 break
             h /= _PROBE_FACTOR
         # The start is on a kink, so only its own sizes can suggest the units.
         sizes = float(np.abs(x0).max()), abs(self.start) / length
-        return min(self._rules.h0, *(size or math.inf for size in sizes))
+        return min(h0, *(size or math.inf for size in sizes))
 
 
 class _RelativeStops:
@@ -121,6 +123,7 @@ class _RelativeStops:
     def __init__(self, rules: Rules, x: Floats, f: float, g: Floats, unit: float) -> None:
         self._epsx, self._start = rules.epsx, f
         self._least_gradient = rules.epsg * min(float(np.linalg.norm(g)), 1 / unit)
+        self._epsg, self._slopes = rules.epsg, np.abs(g)  # the largest so far, for each variable
         self._paths = np.zeros(len(g))  # how far each variable has moved in all
         self._latest = x, f, g  # of all evaluations
         self._first_g = g  # of the iteration
@@ -133,7 +136,8 @@ class _RelativeStops:
         Rounding shows where f leaves the bounds that convexity sets by the slopes at a step's two ends.
         """
         (x, f_before, g_before), self._latest = self._latest, (state.x.copy(), f, g)
-        if math.sqrt(g @ g) < self._least_gradient:
+        self._slopes = np.maximum(self._slopes, np.abs(g))
+        if math.sqrt(g @ g) < self._least_gradient and (np.abs(g) <= self._epsg * self._slopes).all():
             return SMALL_GRADIENT
         if state.status[0]["halvings"] or self._epsx == 0:  # bisection's steps are tiny anywhere
             return RUNNING

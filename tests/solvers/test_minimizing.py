@@ -67,6 +67,22 @@ def test_a_steep_kink_far_from_the_origin_ends_as_converged():
     assert found.stop is Stop.SMALL_STEP and found.objective < 1e-9
 
 
+@pytest.mark.parametrize("start", [-1.7, 0.4, 1.3, 2.9])
+def test_a_first_step_below_the_rounding_of_x_is_lengthened(start):
+    def barrier(x):
+        return np.sum(x / 10 - np.log1p(x / 10)), 0.1 - 1 / (10 + x)
+
+    found = minimize(in_units(barrier, 1e20), [start * 1e20])
+    assert found.objective < 1e-9 * barrier(np.array([start]))[0]
+
+
+def test_a_steep_variable_does_not_hide_the_slope_of_a_gentle_one():
+    def logistic(x):
+        return np.logaddexp(0, -x).sum(), -1 / (1 + np.exp(x))
+
+    assert minimize(in_units(logistic, np.array([1e-8, 1e8])), np.zeros(2)).objective < 1e-9
+
+
 def test_a_huge_starting_gap_does_not_end_the_run_early():
     function = ConvexFunction("ravine", dimension=30, steepness=10)
     assert minimize(function, function.start).objective < 0.01
