@@ -27,7 +27,7 @@ def start_app(width=1400, height=880):
     qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists all that it cannot do
     settings = QSettings(str(Path(SCRATCH.name) / "settings.ini"), QSettings.Format.IniFormat)
     bench = launch(QApplication.instance() or QApplication([]), settings)
-    bench.before_leaving = lambda leave: leave()
+    bench.before_closing = bench.before_leaving = lambda leave: leave()
     bench.resize(width, height)
     user = User(QtBot(None), bench)
     user.qtbot.wait(100)

@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.generated import generate
+from ralg_gui.model.wording import listed
 from ralg_gui.panels.dialog import OptionsDialog
+from ralg_gui.panels.messages import Button, ask
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
 from ralg_gui.panels.talks.series_page import SeriesPage
 from ralg_gui.panels.talks.windows_page import WindowsPage
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.shell.workbench import Action, Workbench
 from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import Experiment
 from solvers.functions import ConvexFunction
@@ -48,6 +50,14 @@ def install(bench: Workbench) -> None:
             screens[kind].start()
         bench.show_screen(screens[kind])
 
+    def before_closing(close: Action) -> None:
+        if titles := [f"“{kind.title}”" for kind, screen in screens.items() if screen.has_slow_findings]:
+            question = f"No project keeps the findings of {listed(titles)}. Close anyway?"
+            ask(bench, question, {Button.Yes: close}, Button.Cancel)
+        else:
+            close()
+
+    bench.before_closing = before_closing
     bench.welcome.offer(
         commands.add("File/open", "Generate data…", Generating(bench).ask, icon="dice-multiple-outline")
     )

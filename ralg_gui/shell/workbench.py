@@ -35,6 +35,8 @@ class Workbench(QMainWindow):
         self.commands = Commands(self)
         # Whatever would discard the document goes through this, which may first ask to save it.
         self.before_leaving: Callable[[Action], object] = lambda leave: leave()
+        # Closing first goes through this, for work that outlives the document.
+        self.before_closing: Callable[[Action], object] = lambda close: close()
         self._may_close = False
 
         self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(desk), Pages()
@@ -141,7 +143,7 @@ class Workbench(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.before_leaving(self._allow_close)
+            self.before_closing(partial(self.before_leaving, self._allow_close))
         event.setAccepted(self._may_close)
         if self._may_close:
             self.closing.emit()

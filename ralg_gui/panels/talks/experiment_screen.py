@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ralg_gui.jobs.workers import Lane
+from ralg_gui.jobs.workers import SLOW_SECONDS, Lane
 from ralg_gui.model.grid import Grid
 from ralg_gui.panels.controls import STRETCH, Choice, column, row, splitter
 from ralg_gui.panels.form import SettingsForm, first_fault
@@ -48,6 +48,10 @@ class ExperimentScreen(QWidget):
         self.tables.chosen.connect(self._show_table)
         self._running.ticked.connect(self._show_partial)
         self._show(self.findings)
+
+    @property
+    def has_slow_findings(self) -> bool:
+        return not self._running.busy and self._running.seconds > SLOW_SECONDS
 
     def start(self) -> None:
         if first_fault(self) is None:

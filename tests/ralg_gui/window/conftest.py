@@ -35,7 +35,7 @@ def new_user(qtbot, qapp, tmp_path):
 
     yield open_window
     for bench in benches:
-        bench.before_leaving = lambda leave: leave()
+        bench.before_closing = bench.before_leaving = lambda leave: leave()
         bench.close()
     qtbot.waitUntil(lambda: not WORKERS.running, timeout=PATIENCE)
     for bench in benches:

@@ -13,8 +13,10 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
+from ralg_gui.panels.talks import experiment_screen
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.shell import crowding, saving
+from solvers.experiments import EXPERIMENTS
 from solvers.functions import ConvexFunction
 from solvers.ralg import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
@@ -239,6 +241,18 @@ def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeyp
     user.command("Wages")
     answer(user, "Yes")
     assert user.desk.runner.live is None and "wage" in user.bench.windowTitle().lower()
+
+
+def test_closing_asks_about_the_findings_of_a_slow_experiment(user, monkeypatch):
+    monkeypatch.setattr(experiment_screen, "SLOW_SECONDS", -math.inf)
+    user.command(EXPERIMENTS[0].title, settle=False)
+    user.wait_until(lambda: len(user.bench.findChild(experiment_screen.ExperimentScreen).table.grid))
+    user.command("Stop")
+    assert not user.bench.close()
+    assert EXPERIMENTS[0].title in answer(user, "Cancel") and user.bench.isVisible()
+    user.bench.close()
+    answer(user, "Yes")
+    assert not user.bench.isVisible()
 
 
 def test_a_lesson_of_your_own_opens_with_the_settings_that_were_saved(user, path):
