@@ -41,12 +41,22 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     fit.add_argument("--json", action="store_true", help="print the result as JSON")
 
     model = fit.add_argument_group("model")
-    model.add_argument("--y", metavar="COL", help="the response (default: the last numeric column)")
     model.add_argument(
-        "--x", metavar="COL", nargs="*", action="extend", help="predictors (default: the other numeric ones)"
+        "--y", metavar="COL", help="the response (default: one named y or the like, or the last numeric one)"
+    )
+    model.add_argument(
+        "--x",
+        metavar="COL",
+        nargs="*",
+        action="extend",
+        help="predictors (default: the other numeric ones, but no identifiers)",
     )
     model.add_argument(
         "--lag", metavar="COL=K", type=_pair, action="append", default=[], help="add lags 1 to K of a column"
+    )
+    model.add_argument("--time", metavar="COL|none", help="the column that orders the rows (default: found)")
+    model.add_argument(
+        "--group", metavar="COL|none", help="the column that tells series apart (default: found)"
     )
     model.add_argument("--weights", metavar="COL", help="the column of weights")
     model.add_argument("--no-intercept", action="store_true", help="fit no constant term")
@@ -79,6 +89,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
 
     reading = fit.add_argument_group("reading the file")
     reading.add_argument("--sheet", help="the sheet of a workbook")
+    reading.add_argument("--member", help="the file to read in a zip archive")
     _declare(reading, ImportOptions, ImportOptions.parameters())
     reading.add_argument(
         "--missing", metavar="CODE", action="append", help="a code for a missing value: --missing=-999"

@@ -32,6 +32,8 @@ def as_json(run: Run) -> str:
     left_out = design.screening.left_out
     fields: dict[str, Any] = {
         "response": design.spec.response.name,
+        "time": design.spec.time,
+        "group": design.spec.group,
         "terms": run.names,
         "coef": _numbers(fit.point),
         "se": inference and _numbers(inference.se),

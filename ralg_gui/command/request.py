@@ -8,6 +8,7 @@ from ralg_gui.command.arguments import CRITERION_OPTIONS, INFERENCE_OPTIONS, giv
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
+from ralg_gui.model.roles import Find, Role, find_roles, identifies_rows
 from ralg_gui.model.spec import Spec, Term, column_named, default_spec
 from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Table
@@ -41,17 +42,29 @@ def _spec(table: Table, own: Spec | None, arguments: Namespace) -> Spec:
     predictors = (
         None if arguments.x is None else list(dict.fromkeys(_column(table, name) for name in arguments.x))
     )
+    time, group = (_role(table, name) for name in (arguments.time, arguments.group))
+    if own is not None:
+        time, group = _own_roles(table, own, time, group)
     if own is None or response not in (None, own.response.column):
         spec = default_spec(
-            table, response, predictors, intercept=not arguments.no_intercept, weights=weights
+            table,
+            response,
+            predictors,
+            intercept=not arguments.no_intercept,
+            weights=weights,
+            time=time,
+            group=group,
         )
         spec = spec if own is None else replace(spec, criterion=own.criterion)
     else:
+        roles = find_roles(table, own.response.column, time, group)
         spec = replace(
             own,
             terms=own.terms if predictors is None else tuple(map(Term.of, predictors)),
             intercept=own.intercept and not arguments.no_intercept,
             weights=weights or own.weights,
+            time=roles.time,
+            group=roles.group,
         )
     criterion = given(arguments, CRITERION_OPTIONS)
     if arguments.no_standardize:
@@ -71,9 +84,27 @@ def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
     return terms
 
 
+def _role(table: Table, name: str | None) -> Role:
+    if name is None:
+        return Find.IT
+    return None if name.lower() == "none" and name not in table else _column(table, name)
+
+
+def _own_roles(table: Table, own: Spec, time: Role, group: Role) -> tuple[Role, Role]:
+    """A project or an example keeps its roles. Its Time goes with a Group that it needed."""
+    if isinstance(time, Find):
+        needs_group = group is None and own.time is not None and not identifies_rows(table[own.time], None)
+        return None if needs_group else own.time, own.group if isinstance(group, Find) else group
+    return time, own.group if isinstance(group, Find) and (own.group or time is None) else group
+
+
 def _column(table: Table, name: str) -> str:
-    """Letter case does not matter, unless it is all that tells two columns apart."""
-    alike = [each for each in table.names if each.casefold() == name.strip().casefold()]
+    """Letter case does not matter, unless it is all that tells two columns apart. "column 3" is the third."""
+    if name in table:
+        return name
+    wanted = name.strip().casefold()
+    alike = [each for each in table.names if each.casefold() == wanted]
+    alike = alike or [each for at, each in enumerate(table.names, 1) if wanted == f"column {at}"]
     return alike[0] if len(alike) == 1 else column_named(table, name).name
 
 

@@ -28,9 +28,9 @@ def load(arguments: Namespace) -> Dataset | Document:
     try:
         return read_dataset(path, options, Driver())
     except AmbiguousFile as error:
-        raise Refusal(
-            f"{error} Add {flag(error.option)} with one of: {', '.join(map(str, error.choices))}."
-        ) from error
+        choices = ", ".join(map(str, error.choices))
+        instead = f" Or add {flag(error.instead[0])}={error.instead[1]}." if error.instead else ""
+        raise Refusal(f"{error} Add {flag(error.option)} with one of: {choices}.{instead}") from error
 
 
 def _import_options(arguments: Namespace) -> ImportOptions:
@@ -38,5 +38,5 @@ def _import_options(arguments: Namespace) -> ImportOptions:
         if kind not in list(Kind):
             raise Refusal(f"The type of “{column}” must be one of {', '.join(Kind)}, not “{kind}”.")
     return ImportOptions(
-        kinds=arguments.type, **given(arguments, ["sheet", "missing", *ImportOptions.parameters()])
+        kinds=arguments.type, **given(arguments, ["sheet", "member", "missing", *ImportOptions.parameters()])
     )

@@ -88,7 +88,7 @@ def _options_that_give(design: Design, driver: Driver) -> ImportOptions | None:
         return None
     if len(dataset.excluded) > MAX_LISTED_NUMBERS:
         return None
-    used = {spec.response.column, spec.weights, *(factor.column for factor in spec.predictors)}
+    used = set(spec.columns)
     brief = replace(dataset.options, kinds=tuple(each for each in dataset.options.kinds if each[0] in used))
     choices, path = dict.fromkeys([brief, dataset.options]), Path(dataset.source)
     return next((options for options in choices if _gives(path, options, design, driver)), None)

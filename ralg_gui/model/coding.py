@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ralg_gui.model.spec import Factor, Spec, Term, Transform, column_named
-from ralg_gui.model.timing import NO_ROW, earlier_rows
+from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from ralg_gui.model.wording import listed, number
-from ralg_gui.tables.table import Kind, Table
+from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats, Ints
 from solvers.errors import Refusal
 
@@ -29,19 +29,19 @@ class Regressor:
     name: str  # no other coefficient of the model has it
 
 
-def cells(table: Table, factor: Factor) -> Floats:
+def cells(index: TimeIndex, factor: Factor) -> Floats:
     """The factor's cell for each row, before any transform; NaN where there is none."""
-    values = column_named(table, factor.column).values
+    values = column_named(index.table, factor.column).values
     if factor.lag == 0:
         return values
-    earlier = earlier_rows(table, factor.lag)
+    earlier = index.shifted(factor.lag)
     return np.where(earlier == NO_ROW, np.nan, values[earlier])
 
 
-def values_of(table: Table, factor: Factor, rows: Ints) -> Floats:
-    """The factor's transformed values in these rows, which must be distinct."""
-    values = cells(table, factor)
-    if factor.lag or len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
+def values_of(index: TimeIndex, factor: Factor, rows: Ints) -> Floats:
+    """The factor's transformed values in these rows, which must ascend or descend."""
+    table, values = index.table, cells(index, factor)
+    if len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
         values = values[rows]
     if factor.transform is Transform.NONE:
         return values
@@ -51,7 +51,7 @@ def values_of(table: Table, factor: Factor, rows: Ints) -> Floats:
         return values**2
     bad = np.flatnonzero(values <= 0)
     if bad.size:
-        row = earlier_rows(table, factor.lag)[rows[bad[0]]] if factor.lag else rows[bad[0]]
+        row = index.shifted(factor.lag)[rows[bad[0]]] if factor.lag else rows[bad[0]]
         raise Refusal(
             f"{factor.name} is undefined in row {table.row_numbers[row]}, where “{factor.column}” is "
             f"{number(values[bad[0]])}. Exclude such rows, or do without the logarithm."
@@ -59,13 +59,13 @@ def values_of(table: Table, factor: Factor, rows: Ints) -> Floats:
     return np.log(values)
 
 
-def levels_in(table: Table, spec: Spec, rows: Ints) -> dict[Factor, tuple[str, ...]]:
+def levels_in(index: TimeIndex, spec: Spec, rows: Ints) -> dict[Factor, tuple[str, ...]]:
     """The levels that each category takes in these rows, its base first."""
     found = {}
     for factor in spec.predictors:
-        column = table[factor.column]
+        column = index.table[factor.column]
         if column.kind is Kind.CATEGORY:
-            present = np.flatnonzero(np.bincount(values_of(table, factor, rows).astype(int)))
+            present = np.flatnonzero(np.bincount(values_of(index, factor, rows).astype(int)))
             levels = [column.levels[code] for code in present.tolist()]
             base = dict(spec.bases).get(factor.column, levels[0])
             if base not in levels:
@@ -108,14 +108,14 @@ def _named(coded: Sequence[Parts]) -> tuple[Regressor, ...]:
     return tuple(Regressor(parts, names[parts]) for parts in coded)
 
 
-def matrix(table: Table, coded: Sequence[Regressor], rows: Ints) -> Floats:
+def matrix(index: TimeIndex, coded: Sequence[Regressor], rows: Ints) -> Floats:
     """X for these rows. A missing number gives NaN; a missing or unknown level gives zeros."""
     if len(rows) * len(coded) > MAX_CELLS:
         raise Refusal(
             f"{len(rows):,} rows × {len(coded):,} coefficients is past the limit of {MAX_CELLS:,} cells."
         )
-    factors = {factor for regressor in coded for factor, _ in regressor.parts}
-    values = {factor: values_of(table, factor, rows) for factor in factors}
+    table, factors = index.table, {factor for regressor in coded for factor, _ in regressor.parts}
+    values = {factor: values_of(index, factor, rows) for factor in factors}
     codes = {
         factor: {level: code for code, level in enumerate(table[factor.column].levels)}
         for factor in factors

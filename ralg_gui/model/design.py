@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ralg_gui.model import coding
 from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.roles import passed_over_notes
 from ralg_gui.model.screening import Screening
 from ralg_gui.model.spec import Factor, Spec, column_named
-from ralg_gui.model.timing import time_order, uneven_dates_note
+from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.model.wording import number
+from ralg_gui.tables.notes import unsaved_note
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.errors import Refusal
@@ -45,6 +48,38 @@ class Design:
         plain = (j for j, each in enumerate(self.regressors) if all(level is None for _, level in each.parts))
         return min(self.spec.intercept + next(plain, 0), self.problem.m - 1)
 
+    @property
+    def time_index(self) -> TimeIndex:
+        return self.screening.index
+
+    @cached_property
+    def time_order(self) -> Ints:
+        """The problem's rows, group by group from first to last; not those that lack a Time or a Group."""
+        if self.spec.time is None and self.spec.group is None:
+            return np.arange(self.problem.n)
+        order = self.time_index.order
+        return np.searchsorted(self.rows, order[self.screening.usable[order]])
+
+    @cached_property
+    def group_sizes(self) -> Ints:
+        """The lengths of the series in `time_order`."""
+        return np.unique(self.time_index.groups[self.rows[self.time_order]], return_counts=True)[1]
+
+    def periods(self) -> Floats | None:
+        """What orders the problem's rows, unless they are in order. A row with no Time comes first."""
+        if self.spec.time is None and self.spec.group is None:
+            return None
+        periods, order, sizes = np.full(self.problem.n, -np.inf), self.time_order, self.group_sizes
+        if self.time_index.time is None:
+            periods[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        else:
+            periods[order] = self.time_index.time.values[self.rows[order]]
+        return periods
+
+    def values_of(self, factor: Factor) -> Floats:
+        """For each row of the problem."""
+        return coding.values_of(self.time_index, factor, self.rows)
+
     def row_name(self, index: int) -> str:
         """The name of a row of the problem. Past the data come the penalty's rows."""
         if index >= self.problem.n:
@@ -71,21 +106,25 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
     table = dataset.table
     _check_kinds(table, spec)
     screening = Screening(dataset, spec)
-    order = time_order(table) if spec.has_lags else np.arange(len(table))
-    rows = order[screening.usable[order]]
+    index, rows = screening.index, np.flatnonzero(screening.usable)
+    if spec.has_lags:
+        index.refuse_repeats()
+        if spec.time is None and spec.group is None:  # stored fits name their rows in this order
+            rows = index.order[screening.usable[index.order]]
     if len(rows) == 0:
-        raise Refusal(f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
-    levels = coding.levels_in(table, spec, rows)
+        unsaved = next(filter(None, (unsaved_note(table[name]) for name in spec.columns)), None)
+        raise Refusal(unsaved or f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
+    levels = coding.levels_in(index, spec, rows)
     regressors = coding.regressors(spec, levels)
     problem = Problem.of(
-        coding.matrix(table, regressors, rows),
-        coding.values_of(table, spec.response, rows),
+        coding.matrix(index, regressors, rows),
+        coding.values_of(index, spec.response, rows),
         spec.criterion,
         weights=_weights(table, spec, rows),
         intercept=spec.intercept,
     )
     return Design(
-        dataset, spec, problem, rows, regressors, levels, screening, _notes(table, spec, regressors, levels)
+        dataset, spec, problem, rows, regressors, levels, screening, _notes(index, spec, regressors, levels)
     )
 
 
@@ -93,6 +132,13 @@ def _check_kinds(table: Table, spec: Spec) -> None:
     for role, name in (("response", spec.response.column), ("weights", spec.weights)):
         if name is not None and (kind := column_named(table, name).kind) is not Kind.NUMBER:
             raise Refusal(f"The {role} must be numbers, but “{name}” is a {kind} column.")
+    if spec.time is not None and (kind := column_named(table, spec.time).kind) not in (
+        Kind.NUMBER,
+        Kind.DATE,
+    ):
+        raise Refusal(f"The Time must be dates or numbers, but “{spec.time}” is a {kind} column.")
+    if spec.group is not None and column_named(table, spec.group).name == spec.time:
+        raise Refusal(f"“{spec.group}” cannot be both the Time and the Group.")
     for factor in spec.predictors:
         if column_named(table, factor.column).kind is Kind.LABEL:
             raise Refusal(f"“{factor.column}” holds labels. Make it a category to use it as a predictor.")
@@ -114,11 +160,12 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
 
 
 def _notes(
-    table: Table,
+    index: TimeIndex,
     spec: Spec,
     regressors: tuple[coding.Regressor, ...],
     levels: Mapping[Factor, tuple[str, ...]],
 ) -> tuple[str, ...]:
+    table = index.table
     dates = [factor.name for factor in spec.predictors if table[factor.column].kind is Kind.DATE]
     notes = [f"“{name}” is counted in days since 1970-01-01." for name in dates]
     notes += [
@@ -132,6 +179,6 @@ def _notes(
         for factor, (base, *others) in levels.items()
         if others and (factor, base) not in parts
     ]
-    if spec.has_lags and (uneven := uneven_dates_note(table)):
-        notes.append(uneven)
-    return tuple(notes)
+    if spec.has_lags and (on_lags := index.lag_note()):
+        notes.append(on_lags)
+    return (*notes, *passed_over_notes(table, set(spec.columns)))

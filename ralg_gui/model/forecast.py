@@ -1,6 +1,7 @@
 """Carry a model with lags past the end of its series."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run
-from ralg_gui.model.spec import Transform
-from ralg_gui.model.timing import NO_ROW, date_column, earlier_rows, time_order
+from ralg_gui.model.spec import Spec, Transform
+from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from ralg_gui.model.verdict import fitted_equation
 from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.table import Column, Kind, Table
@@ -28,7 +29,8 @@ _MOST_CELLS = 2_000_000  # with very long lags, fewer paths are drawn
 class Forecast:
     """In the units of the model's response, so of its logarithm if it has one."""
 
-    last_row: int  # of the table; the forecast begins one step after it
+    last_row: int  # of the table; the forecast begins one period after it
+    times: Column | None  # of the values, if the data have a Time or dates
     values: Floats
     low: Floats
     high: Floats
@@ -36,16 +38,29 @@ class Forecast:
     shortfall: str | None  # why it ends before the horizon
 
 
-def forecast(design: Design, point: Floats, horizon: Horizon, driver: Driver) -> Forecast:
-    """Each forecast is fed back as a lag. The band comes from futures with resampled residuals added."""
-    table, spec = design.dataset.table, design.spec
-    order = time_order(table)
-    last = int(np.flatnonzero(~np.isnan(table[spec.response.column].values[order]))[-1])
+def series_rows(design: Design) -> dict[str | None, int]:
+    """A row for each member of the Group that the model uses, by its name; None if there is no Group."""
+    group, sizes = design.time_index.group, design.group_sizes
+    rows = design.rows[design.time_order[np.cumsum(sizes) - sizes]]
+    return {group.text(row) if group else None: row for row in rows.tolist()}
+
+
+def forecast(
+    design: Design, point: Floats, horizon: Horizon, driver: Driver, member: int | None = None
+) -> Forecast:
+    """Each forecast is fed back as a lag. The band comes from futures with resampled residuals added.
+
+    With a Group, it is for the series that has the row `member`, or else for the first.
+    """
+    index, spec = design.time_index, design.spec
+    series = index.series_of(int(design.rows[design.time_order[0]]) if member is None else member)
+    last = int(series[~np.isnan(index.table[spec.response.column].values[series])][-1])
     depth = max(factor.lag for factor in spec.predictors)
-    rows = _around(table, order, last, depth, horizon.steps)
-    paths = min(PATHS, max(_MOST_CELLS // len(rows), 20))
-    futures = _side_by_side(design, rows, depth, paths + 1)
-    response, starts = futures[spec.response.column].values, np.arange(paths + 1) * len(rows) + depth
+    offsets = np.arange(1 - depth, horizon.steps + 1)
+    paths = min(PATHS, max(_MOST_CELLS // len(offsets), 20))
+    window = _around(design, last, offsets)
+    futures = _side_by_side(window, spec, paths + 1)
+    response, starts = futures.table[spec.response.column].values, np.arange(paths + 1) * len(offsets) + depth
 
     problem, random = design.problem, np.random.default_rng(0)
     noise = random.choice(problem.residuals(point)[problem.weights > 0], (horizon.steps, paths + 1))
@@ -53,7 +68,7 @@ def forecast(design: Design, point: Floats, horizon: Horizon, driver: Driver) ->
     made, shortfall = [], None
     for step in range(horizon.steps):
         driver.check()
-        if (shortfall := _unknown(design, futures, int(starts[0]) + step)) is not None:
+        if (shortfall := _unknown(design, futures.table, int(starts[0]) + step)) is not None:
             shortfall = f"It ends after {counted(step, 'step')}: {shortfall}."
             break
         made.append(
@@ -68,7 +83,9 @@ def forecast(design: Design, point: Floats, horizon: Horizon, driver: Driver) ->
     low, high = np.quantile(
         values[:, 1:], [(1 - horizon.level) / 2, (1 + horizon.level) / 2], axis=1
     ).reshape(2, -1)
-    return Forecast(int(order[last]), values[:, 0], low, high, horizon.level, shortfall)
+    clock = index.clock and window[index.clock.name]
+    times = clock and replace(clock, values=clock.values[depth : depth + len(made)])
+    return Forecast(last, times, values[:, 0], low, high, horizon.level, shortfall)
 
 
 def forecast_finding(run: Run, made: Forecast | None) -> Finding:
@@ -77,47 +94,72 @@ def forecast_finding(run: Run, made: Forecast | None) -> Finding:
     if made.shortfall is not None:
         return Finding("doubt", "The forecast is cut short.", made.shortfall)
     detail = (
-        f"The next value is {number(made.values[0])}, and {number(100 * made.level)} % of the futures lie "
+        f"{_whose(run, made) or ''} The next value is {number(made.values[0])}, "
+        f"and {number(100 * made.level)} % of the futures lie "
         f"between {number(made.low[0])} and {number(made.high[0])}. {BAND_NOTE}"
     )
-    return Finding("quiet", f"{fitted_equation(run) or 'Forecast'}.", detail)
+    return Finding("quiet", f"{fitted_equation(run) or 'Forecast'}.", detail.strip())
 
 
 def forecast_grid(run: Run, made: Forecast | None) -> Grid:
     if made is None:
         return Grid("Forecast", (), ())
     level = f"{number(100 * made.level)} %"
-    header = ["Ahead", "Forecast", f"{level} from", f"{level} to"]
-    columns = np.arange(1, len(made.values) + 1), made.values, made.low, made.high
-    return Grid("Forecast", header, columns, [*filter(None, [made.shortfall]), BAND_NOTE, *run_notes(run)])
+    ahead = np.arange(len(made.values))
+    when = [] if made.times is None else [made.times]
+    header = ["Ahead", *(each.name for each in when), "Forecast", f"{level} from", f"{level} to"]
+    columns: tuple[Any, ...] = (
+        ahead + 1,
+        *([each.text(k) for k in ahead.tolist()] for each in when),
+        made.values,
+        made.low,
+        made.high,
+    )
+    notes = filter(None, [_whose(run, made), made.shortfall, BAND_NOTE, *run_notes(run)])
+    return Grid("Forecast", header, columns, list(notes))
 
 
-def _around(table: Table, order: Ints, last: int, depth: int, steps: int) -> Ints:
-    """The table's rows from `depth` before the first forecast to the last; NO_ROW where it has none."""
-    past = [earlier_rows(table, lag)[order[last]] if lag else order[last] for lag in range(depth - 1, -1, -1)]
-    ahead = order[last + 1 : last + 1 + steps]
-    return np.concatenate([past, ahead, np.full(steps - len(ahead), NO_ROW)]).astype(np.int64)
+def _whose(run: Run, made: Forecast) -> str | None:
+    group = run.design and run.design.time_index.group
+    return f"For “{group.text(made.last_row)}”." if group else None
 
 
-def _side_by_side(design: Design, rows: Ints, depth: int, copies: int) -> Table:
-    """These rows once for each future, in one table, so that the model's own coding makes its lags."""
-    table, spec = design.dataset.table, design.spec
+def _around(design: Design, last: int, offsets: Ints) -> Table:
+    """The periods about the last known response. The Time runs on, as does what is fixed in a Group."""
+    index = design.time_index
+    rows = index.around(last, offsets)
     absent = (rows == NO_ROW) | np.isin(rows, list(design.dataset.excluded))
-    columns: list[Column] = []
-    for name in dict.fromkeys(factor.column for factor in [spec.response, *spec.predictors]):
-        values = np.where(absent, np.nan, table[name].values[rows])
-        if table[name] is date_column(table):
-            steps_on = np.arange(len(rows)) - (depth - 1)
-            values = np.where(rows == NO_ROW, values[depth - 1] + steps_on * date_step(table), values)
-        kind = Kind.NUMBER if table[name].kind is Kind.DATE else table[name].kind
-        columns.append(Column(name, kind, np.tile(values, copies), table[name].levels))
-    return Table(tuple(columns), np.arange(copies * len(rows)))
+    columns = []
+    for name in dict.fromkeys([*design.spec.columns, *([index.clock.name] if index.clock else [])]):
+        column = index.table[name]
+        values = np.where(absent, np.nan, column.values[rows])
+        if column is index.clock and not np.isnan(column.values[last]):
+            values = np.where(
+                rows == NO_ROW, index.calendar.after(column.values[last], offsets), column.values[rows]
+            )
+        elif index.group and name != design.spec.response.column and _is_fixed(index, column):
+            values = np.where(rows == NO_ROW, column.values[last], values)
+        columns.append(Column(name, column.kind, values, column.levels))
+    return Table(tuple(columns), offsets)
 
 
-def date_step(table: Table) -> float:
-    dates = date_column(table)
-    steps = np.abs(np.diff(dates.values)) if dates is not None else np.empty(0)
-    return float(np.nanmedian(steps)) if (~np.isnan(steps)).any() else 1.0
+def _is_fixed(index: TimeIndex, column: Column) -> bool:
+    """Whether no member of the Group ever changes in it, as a chick keeps its diet."""
+    changes = np.abs(np.diff(column.values[index.order])) > 0
+    return not (changes & (np.diff(index.groups[index.order]) == 0)).any()
+
+
+def _side_by_side(window: Table, spec: Spec, copies: int) -> TimeIndex:
+    """These periods once for each future, in one table, so that the model's own coding makes its lags."""
+    columns = (
+        replace(
+            window[name],
+            kind=Kind.NUMBER if window[name].kind is Kind.DATE else window[name].kind,
+            values=np.tile(window[name].values, copies),
+        )
+        for name in spec.columns
+    )
+    return TimeIndex(Table(tuple(columns), np.arange(copies * len(window))))
 
 
 def _unknown(design: Design, futures: Table, row: int) -> str | None:

@@ -6,7 +6,7 @@ from ralg_gui.model.grid import Grid
 from ralg_gui.model.replacing import Source, read_by_precedent
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import Imported, raw_rows, sheet_names
+from ralg_gui.tables.reading import Imported, member_names, raw_rows, sheet_names
 from solvers.driver import Driver
 
 PREVIEW_ROWS = 200
@@ -17,6 +17,7 @@ _RAW_COLUMNS = 50
 class Preview:
     raw: Grid  # the first rows as text, with their numbers in the file
     sheets: tuple[str, ...]
+    members: tuple[str, ...]  # of a zip archive
     imported: Imported | None = None
     fault: TableError | None = None  # why there is no table
 
@@ -27,8 +28,15 @@ def preview(
     try:
         imported = read_by_precedent(source, chosen, precedent, driver, PREVIEW_ROWS)
     except TableError as fault:
-        return Preview(_raw_grid(source, chosen, driver), sheet_names(source, driver), fault=fault)
-    return Preview(_raw_grid(source, imported.options, driver), imported.sheets, imported)
+        return Preview(
+            _raw_grid(source, chosen, driver),
+            sheet_names(source, driver, chosen),
+            member_names(source),
+            fault=fault,
+        )
+    return Preview(
+        _raw_grid(source, imported.options, driver), imported.sheets, member_names(source), imported
+    )
 
 
 def _raw_grid(source: Source, options: ImportOptions, driver: Driver) -> Grid:

@@ -60,7 +60,7 @@ def choices_so_far(dataset: Dataset) -> ImportOptions:
 def with_new_data(old: Regression, new: Dataset) -> Regression:
     """The very same model on other rows, none of them excluded."""
     names = set(new.table.names)
-    if lacking := [quoted(name) for name in columns_used(old.spec) if name not in names]:
+    if lacking := [quoted(name) for name in old.spec.columns if name not in names]:
         raise TableError(
             f"{new.name} has no column {listed(lacking)}, which the model uses. Its columns are "
             f"{listed([quoted(name) for name in new.table.names], most=12)}. "
@@ -92,12 +92,9 @@ def spec_for(table: Table, spec: Spec) -> Spec:
         terms=tuple(term for term in spec.terms if all(map(applies, term.factors))),
         weights=spec.weights if spec.weights and kinds.get(spec.weights) is Kind.NUMBER else None,
         bases=tuple((name, level) for name, level in spec.bases if kinds.get(name) is Kind.CATEGORY),
+        time=spec.time if kinds.get(spec.time or "") in (Kind.NUMBER, Kind.DATE) else None,
+        group=spec.group if spec.group in kinds else None,
     )
-
-
-def columns_used(spec: Spec) -> list[str]:
-    names = [factor.column for factor in (spec.response, *spec.predictors)]
-    return list(dict.fromkeys(names if spec.weights is None else [*names, spec.weights]))
 
 
 def _with_label_of(old: Dataset, new: Dataset) -> Dataset:

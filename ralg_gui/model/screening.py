@@ -5,7 +5,7 @@ import numpy as np
 from ralg_gui.model.coding import cells
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.spec import Factor, Spec
-from ralg_gui.model.timing import NO_ROW, earlier_rows
+from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from solvers.arrays import Bools
 
 
@@ -15,18 +15,16 @@ class Screening:
         weights = [] if spec.weights is None else [Factor(spec.weights)]
         self._factors = [spec.response, *spec.predictors, *weights]
         table = dataset.table
-        self._earlier = {
-            factor.lag: earlier_rows(table, factor.lag) for factor in self._factors if factor.lag
-        }
+        self.index = TimeIndex(table, spec.time, spec.group)
 
         excluded = np.zeros(len(table), bool)
         # Through a generator, so that a long set does not keep the window waiting for the interpreter.
         excluded[np.fromiter((row for row in dataset.excluded), np.int64)] = True
         self.usable: Bools = ~excluded
         for factor in self._factors:
-            self.usable &= ~np.isnan(cells(table, factor))
-        for earlier in self._earlier.values():
-            self.usable &= ~excluded[earlier]
+            self.usable &= ~np.isnan(cells(self.index, factor))
+        for lag in {factor.lag for factor in self._factors} - {0}:
+            self.usable &= ~excluded[self.index.shifted(lag)]
         self.left_out = np.flatnonzero(~self.usable)
 
     def reason(self, row: int) -> str:
@@ -38,9 +36,9 @@ class Screening:
     def _fault(self, factor: Factor, row: int) -> str | None:
         table = self._dataset.table
         column = table[factor.column]
-        source = int(self._earlier[factor.lag][row]) if factor.lag else row
+        source = int(self.index.shifted(factor.lag)[row]) if factor.lag else row
         if source == NO_ROW:
-            return f"{factor.name} lies before the first row or across an empty one"
+            return f"{factor.name} {self.index.why_no_lag(row)}"
         where = f" in row {table.row_numbers[source]}" if factor.lag else ""
         if source in self._dataset.excluded:
             return f"{factor.name} is{where}, which is excluded"

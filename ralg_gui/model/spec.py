@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-import numpy as np
-
+from ralg_gui.model.roles import Find, Role, find_roles
 from ralg_gui.model.wording import listed
-from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.tables.table import Column, Table
 from solvers.criterion import Criterion
 from solvers.errors import Refusal
 
@@ -20,7 +19,7 @@ class Transform(StrEnum):
 
 @dataclass(frozen=True)
 class Factor:
-    """A column, perhaps transformed, perhaps from `lag` rows earlier."""
+    """A column, perhaps transformed, perhaps from `lag` periods earlier."""
 
     column: str
     transform: Transform = Transform.NONE
@@ -57,11 +56,24 @@ class Spec:
     weights: str | None = None
     bases: tuple[tuple[str, str], ...] = ()  # a category, and the level that its others are measured from
     criterion: Criterion = field(default_factory=lambda: Criterion(standardize=True))
+    time: str | None = None  # the column that orders the rows; without it, lags count rows
+    group: str | None = None  # the column that tells one series from another
 
     @property
     def predictors(self) -> list[Factor]:
         """The distinct factors of all terms."""
         return list(dict.fromkeys(factor for term in self.terms for factor in term.factors))
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of all that it uses."""
+        names = [
+            *(each.column for each in (self.response, *self.predictors)),
+            self.weights,
+            self.time,
+            self.group,
+        ]
+        return [name for name in dict.fromkeys(names) if name is not None]
 
     @property
     def has_lags(self) -> bool:
@@ -81,24 +93,22 @@ def default_spec(
     *,
     intercept: bool = True,
     weights: str | None = None,
+    time: Role = Find.IT,
+    group: Role = Find.IT,
 ) -> Spec:
-    """Unless told otherwise, the last numeric column on the other numeric ones."""
-    numeric = [column.name for column in table.columns if _has_numbers(column) and column.name != weights]
-    if response is None:
-        candidates = [name for name in numeric if name not in (predictors or ())]
-        if not candidates:
-            raise Refusal("No column of numbers is left to be the response.")
-        response = candidates[-1]
+    """A first model. What is not given, `find_roles` decides."""
+    roles = find_roles(table, response, time, group, taken={*(predictors or ()), weights})
+    if roles.response is None:
+        raise Refusal("No column of numbers is left to be the response.")
     if predictors is None:
         # A column of ones is the intercept, spelled out.
         predictors = [
-            name for name in numeric if name != response and not (intercept and _all_ones(table[name]))
+            name
+            for name in roles.predictors
+            if name != weights and not (intercept and _all_ones(table[name]))
         ]
-    return Spec(Factor(response), tuple(map(Term.of, predictors)), intercept, weights)
-
-
-def _has_numbers(column: Column) -> bool:
-    return column.kind is Kind.NUMBER and not (np.isnan(column.values[0]) and np.isnan(column.values).all())
+    terms = tuple(map(Term.of, predictors))
+    return Spec(Factor(roles.response), terms, intercept, weights, time=roles.time, group=roles.group)
 
 
 def _all_ones(column: Column) -> bool:

@@ -1,19 +1,24 @@
 """Windows over long data, in the user's terms."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
-from ralg_gui.model.design import Design
+from ralg_gui.model.data_grid import column_cells
+from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid
+from ralg_gui.model.spec import Spec
 from ralg_gui.model.verdict import proof_answer
 from ralg_gui.model.wording import counted, listed, number
 from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
 from solvers.errors import Refusal
 from solvers.method import Method
+from solvers.statistics.refits import with_rows
 from solvers.statistics.windows import WindowFits, Windows, fit_windows
 
 
@@ -30,7 +35,11 @@ class WindowStudy:
 
     def row_numbers(self, offset: int = 0) -> Ints:
         """The number in the file of the row this far into each window."""
-        return self.design.dataset.table.row_numbers[self.design.rows[self.fits.starts + offset]]
+        return self.design.dataset.table.row_numbers[self.rows(offset)]
+
+    def rows(self, offset: int = 0) -> Ints:
+        """The table's row this far into each window."""
+        return self.design.rows[self.design.time_order[self.fits.starts + offset]]
 
     @cached_property
     def mean_point(self) -> Floats:
@@ -50,28 +59,41 @@ class WindowStudy:
             detail += f" {unproved:,} are the best found, not proved optimal."
         if undetermined := int((~fits.determined).sum()):
             detail += f" {undetermined:,} do not determine every coefficient, and are left out of the means."
+        if short := int((self.design.group_sizes < fits.size).sum()):
+            detail += f" {short:,} of the “{self.design.spec.group}” series are shorter than a window."
         done = counted(len(fits), "window") + ("" if self.is_complete else f" out of {fits.planned:,}")
         return Finding(
             "doubt" if unproved or undetermined else "good", f"{done} of {counted(fits.size, 'row')}.", detail
         )
 
 
-def usual_windows(n: int) -> Windows:
-    """The talk's 500 rows or, on short data, a quarter of them sliding row by row."""
+def usual_windows(design: Design) -> Windows:
+    """The talk's 500 rows or, on short series, a quarter of them sliding row by row."""
+    n = int(np.median(design.group_sizes)) if len(design.group_sizes) else 1
     return Windows() if n >= 10 * Windows().size else Windows(max(n // 4, min(n, 10)), step=1)
 
 
 def windows_request(design: Design, windows: Windows, method: Method) -> Request[WindowStudy] | Finding:
-    problem = design.problem
+    problem, spec = design.problem, _within_group(design.spec)
+    m = spec.intercept + sum(all(f.column != spec.group for f, _ in each.parts) for each in design.regressors)
     try:
-        count = len(windows.starts(problem.n, problem.m))
+        count = len(windows.starts(design.group_sizes, m))
     except Refusal as error:
         return Finding("bad", "Check the windows.", str(error))
     passes = 1 + count * (windows.size + 1_000) // problem.n
-    made = partial(WindowStudy, design, windows, method)
+    windowed = cache(partial(build_design, Regression(design.dataset, spec), design))
+
+    def made(fits: WindowFits) -> WindowStudy:
+        return WindowStudy(windowed(), windows, method, fits)
+
+    def work(driver: Driver) -> WindowStudy:
+        own, order = windowed().problem, windowed().time_order
+        ordered = own if np.array_equal(order, np.arange(own.n)) else with_rows(own, order)
+        return made(fit_windows(ordered, windows, method, driver, lengths=windowed().group_sizes))
+
     return Request(
         windows_key(design, windows, method),
-        lambda driver: made(fit_windows(problem, windows, method, driver)),
+        work,
         quick=problem.criterion.is_piecewise_linear and are_quick(passes, problem),
         so_far=made,
         kept_as="windows",
@@ -79,17 +101,31 @@ def windows_request(design: Design, windows: Windows, method: Method) -> Request
 
 
 def windows_key(design: Design, windows: Windows, method: Method) -> object:
-    return design_key(design), windows, method
+    return design_key(replace(design, spec=_within_group(design.spec))), windows, method
+
+
+def _within_group(spec: Spec) -> Spec:
+    """A window lies within one member of the Group, whose effects are then its intercept."""
+    terms = tuple(term for term in spec.terms if all(each.column != spec.group for each in term.factors))
+    return spec if terms == spec.terms else replace(spec, terms=terms, intercept=True)
 
 
 def windows_grid(study: WindowStudy) -> Grid:
     design, fits = study.design, study.fits
-    header = ["First row", "Last row", *design.names, "Objective", "Proved optimal"]
-    ends = study.row_numbers(), study.row_numbers(fits.size - 1)
+    time, group = design.time_index.time, design.time_index.group
+    places: dict[str, Any] = {group.name: column_cells(group, study.rows())} if group else {}
+    for word, offset in (("First", 0), ("Last", fits.size - 1)):
+        places[f"{word} {time.name if time else 'row'}"] = (
+            column_cells(time, study.rows(offset)) if time else study.row_numbers(offset)
+        )
+    header = [*places, *design.names, "Objective", "Proved optimal"]
     answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
     proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
     model = f"{model_name(design.spec.criterion)} of “{design.spec.response.name}” in each window."
     _, *summary = study.finding
     return Grid(
-        "Windows", header, [*ends, *fits.points.T, fits.objectives, proved], [model, " ".join(summary)]
+        "Windows",
+        header,
+        [*places.values(), *fits.points.T, fits.objectives, proved],
+        [model, " ".join(summary)],
     )

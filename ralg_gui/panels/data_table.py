@@ -79,7 +79,11 @@ class _TableModel(QAbstractTableModel):
         column = self.table.columns[section]
         if role == _Role.DisplayRole:
             return f"{column.name}\n({column.kind})"
-        return tooltip(column.name) if role == _Role.ToolTipRole else None
+        return (
+            tooltip(column.name, column.description, column.unit and f"In {column.unit}.")
+            if role == _Role.ToolTipRole
+            else None
+        )
 
     def _row_heading(self, row: int, role: int) -> Any:
         if role == _Role.DisplayRole:

@@ -28,6 +28,7 @@ _FIND_OUT = "Find out"
 _MISSING_HELP = (
     "Codes that stand for a missing value, with semicolons between them. Empty cells and NA always do."
 )
+_TEXT_OPTIONS = {"separator", "decimal", "header_row", "encoding", "date_order", "totals", "levels"}
 
 
 class ImportDialog(Dialog):
@@ -51,6 +52,9 @@ class ImportDialog(Dialog):
 
         self.notice, self.warning = Notice(), Notice("muted")
         self.sheet, self.form = Choice("The sheet that holds the table."), SettingsForm(options)
+        self.member = Choice("The file in the zip archive that holds the table.")
+        self._fields = {"member": self.member, "sheet": self.sheet, **self.form.fields}
+        self._raised: set[str] = set()  # the options that this file has given a reason for
         self.missing = configured(
             QLineEdit("; ".join(options.missing)),
             placeholderText="Such as -999; none",
@@ -62,6 +66,7 @@ class ImportDialog(Dialog):
         self.warning.say(warning)
 
         self.sheet.chosen.connect(lambda sheet: self._change(sheet=sheet))
+        self.member.chosen.connect(lambda member: self._change(member=member, sheet=None))
         self.form.changed.connect(self._take_form)
         self.missing.textEdited.connect(self._take_codes)
         self.kind.chosen.connect(self._take_kind)
@@ -71,11 +76,11 @@ class ImportDialog(Dialog):
 
     def _lay_out(self) -> None:
         self._rows = form_layout()
-        self._rows.addRow(PlainLabel("Sheet", wrap=False))
-        self._rows.addRow(self.sheet)
-        self._show_sheets(())
+        self._rows.addRow("File", self.member)
+        self._rows.addRow("Sheet", self.sheet)
+        self._show_choices(None)
         codes = PlainLabel("Codes for a missing value", wrap=False)
-        choices = configured(QWidget(), minimumWidth=290, maximumWidth=290)
+        choices = configured(QWidget(), minimumWidth=310, maximumWidth=310)
         choices.setLayout(column(self._rows, self.form, codes, self.missing, self.kind, self.notes, STRETCH))
         self.tabs.addTab(self.table, "As it will be read")
         self.tabs.addTab(self.raw, "The file as it is")
@@ -113,9 +118,10 @@ class ImportDialog(Dialog):
 
     def _show(self, seen: Preview) -> None:
         imported = seen.imported
-        self._show_sheets(seen.sheets)
+        self._show_choices(seen)
         self._show_findings(None if imported is None else imported.options)
         self.raw.show_grid(seen.raw)
+        self.tabs.setTabVisible(1, len(seen.raw.columns) > 1 or imported is None)
         self.table.show_table(None if imported is None else imported.table)
         if self.tabs.isTabEnabled(0) != (imported is not None):
             self.tabs.setTabEnabled(0, imported is not None)
@@ -136,24 +142,38 @@ class ImportDialog(Dialog):
     def _show_fault(self, fault: Refusal | None) -> None:
         self.notice.say(None if fault is None else str(fault))
         asked = fault.option if isinstance(fault, AmbiguousFile) else None
-        for name, field in {"sheet": self.sheet, **self.form.fields}.items():
+        for name, field in self._fields.items():
             restyle(field, wanted=name == asked)
         self.confirm.setEnabled(asked is None)
         if isinstance(fault, AmbiguousFile) and not isinstance(self.focusWidget(), QLineEdit):
-            self.form.fields.get(fault.option, self.sheet).setFocus()
+            self._fields[fault.option].setFocus()
 
-    def _show_sheets(self, sheets: tuple[str, ...]) -> None:
-        """A workbook has sheets, and no separator or encoding."""
-        self.sheet.offer([(None, _FIND_OUT), *((name, name) for name in sheets)])
-        self.sheet.show_value(self.options.sheet if self.options.sheet in sheets else None)
-        for index in range(self._rows.rowCount()):
-            self._rows.setRowVisible(index, bool(sheets))
-        idle = ("separator", "encoding") if sheets else ("encoding",) * isinstance(self._source, Pasted)
-        self.form.show_value(self.form.value, only=[name for name in self.form.fields if name not in idle])
+    def _show_choices(self, seen: Preview | None) -> None:
+        """Only the options that apply to the format, and those that the file has given a reason for."""
+        sheets, members = (seen.sheets, seen.members) if seen else ((), ())
+        for choice, names, own in (
+            (self.sheet, sheets, self.options.sheet),
+            (self.member, members, self.options.member),
+        ):
+            choice.offer([(None, _FIND_OUT), *((name, name) for name in names)])
+            choice.show_value(own if own in names else None)
+            self._rows.setRowVisible(choice, len(names) > (choice is self.member))
+        found = seen.imported.options if seen and seen.imported else self.options
+        faults = [each for each in (self._fault, seen and seen.fault) if isinstance(each, AmbiguousFile)]
+        self._raised |= {each.option for each in faults} | {
+            name for name in self._fields if getattr(found, name)
+        }
+        usual = _TEXT_OPTIONS - {"separator", "encoding"} if sheets else _TEXT_OPTIONS
+        if seen and seen.imported and found.header_row is None:  # a typed file
+            usual = {"encoding"}
+        shown = usual | self._raised - _TEXT_OPTIONS
+        self.form.show_value(
+            self.form.value, only=sorted(shown - {"encoding"} if isinstance(self._source, Pasted) else shown)
+        )
 
     def _show_findings(self, found: ImportOptions | None) -> None:
         """Each "Find out" says what it found."""
-        for name, field in {"sheet": self.sheet, **self.form.fields}.items():
+        for name, field in self._fields.items():
             value = getattr(found, name, None) if getattr(self.options, name) is None else None
             text = _FIND_OUT if value is None else f"Found: {'none' if value == 0 else value}"
             if isinstance(field, NumberField):

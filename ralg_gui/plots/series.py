@@ -5,25 +5,36 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.forecast import Forecast, date_step
+from ralg_gui.model.forecast import Forecast
 from ralg_gui.model.formula import model_name
-from ralg_gui.model.timing import date_column, time_order
 from ralg_gui.model.wording import number
 from ralg_gui.plots.picture import Area, Axis, Colour, Ink, Line, Mark, Picture, Points
 from ralg_gui.plots.spans import spans_of
 from ralg_gui.plots.thinning import peaks
+from ralg_gui.tables.table import Column, Kind
 from solvers.arrays import Floats
 
 TITLE = "The series and its fit"
 _RECENT_ROWS = 200
 
 
-def series_picture(design: Design, point: Floats, colour: Colour, forecast: Forecast | None) -> Picture:
-    """Slow on long data: call it in the background."""
-    table = design.dataset.table
-    order, dates = time_order(table), date_column(table)
-    dated = dates is not None and bool((np.diff(dates.values[order]) > 0).all())
-    times = dates.values if dates is not None and dated else table.row_numbers.astype(float)
+def time_axis(column: Column, label: str = "") -> Axis:
+    is_date = column.kind is Kind.DATE
+    return Axis(
+        label or column.name, dates=is_date, whole=not is_date and not (column.values[:100] % 1 > 0).any()
+    )
+
+
+def series_picture(
+    design: Design, point: Floats, colour: Colour, forecast: Forecast | None, member: int
+) -> Picture:
+    """Of the series that has the row `member`. Slow on long data: call it in the background."""
+    table, index = design.dataset.table, design.time_index
+    order, clock = index.series_of(member), index.clock
+    if index.time is None and clock is not None and not (np.diff(clock.values[order]) > 0).all():
+        clock = None
+    times = table.row_numbers.astype(float) if clock is None else clock.values
+    title = TITLE if index.group is None else f"{TITLE}: {index.group.text(member)}"
 
     def curve(values: Floats) -> tuple[Floats, Floats]:
         """Rows that are left out break the line."""
@@ -41,15 +52,16 @@ def series_picture(design: Design, point: Floats, colour: Colour, forecast: Fore
     ]
     marks: list[Mark] = [*curves]
     if forecast is not None and len(forecast.values):
-        step = date_step(table) if dated else 1.0 if order[0] == 0 else -1.0
+        step = 1.0 if order[0] <= order[-1] else -1.0
         x = times[forecast.last_row] + step * np.arange(1, len(forecast.values) + 1)
+        x = x if clock is None or forecast.times is None else forecast.times.values
         band = np.r_[x, x[::-1]], np.r_[forecast.low, forecast.high[::-1]]
         marks.append(Area(*band, colour=colour, alpha=0.2, label=f"{number(100 * forecast.level)} % band"))
         marks.append(Line(x, forecast.values, dashed=True, colour=colour))
         marks.append(Points(x, forecast.values, 5, colour=colour, label="forecast"))
-    across = Axis(dates.name, dates=True) if dates is not None and dated else Axis("row", whole=True)
+    across = Axis("row", whole=True) if clock is None else time_axis(clock)
     if forecast is None or len(order) <= 3 * _RECENT_ROWS:
-        return Picture(TITLE, across, Axis(design.spec.response.name), marks, grid=True)
+        return Picture(title, across, Axis(design.spec.response.name), marks, grid=True)
     # A forecast would be lost at the end of a long series, so the view opens on its last rows.
     recent = [
         replace(each, x=np.asarray(each.x)[-_RECENT_ROWS:], y=np.asarray(each.y)[-_RECENT_ROWS:])
@@ -57,4 +69,4 @@ def series_picture(design: Design, point: Floats, colour: Colour, forecast: Fore
     ]
     x_span, y_span = spans_of(Picture(marks=[*recent, *marks[len(curves) :]]))
     up, note = Axis(design.spec.response.name, y_span), "zoom out for earlier rows"
-    return Picture(TITLE, replace(across, span=x_span), up, marks, note, grid=True)
+    return Picture(title, replace(across, span=x_span), up, marks, note, grid=True)

@@ -4,9 +4,11 @@ import numpy as np
 
 from ralg_gui.model.windows import WindowStudy
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
+from ralg_gui.plots.series import time_axis
 from ralg_gui.plots.thinning import peaks
 
 _FEW_WINDOWS = 60
+_MIDDLE = "in the middle of the window"
 
 
 def windows_picture(study: WindowStudy, coefficient: int) -> Picture:
@@ -14,8 +16,13 @@ def windows_picture(study: WindowStudy, coefficient: int) -> Picture:
     if not len(fits) or not 0 <= coefficient < len(names):
         return Picture()
     shown = peaks(np.nan_to_num(fits.points[:, coefficient]))
-    x, y = study.row_numbers(fits.size // 2)[shown], fits.points[shown, coefficient]
-    marks: list[Mark] = [Line(x, y, 1.4, colour=1)]
+    index, rows = study.design.time_index, study.rows(fits.size // 2)[shown]
+    x = (index.table.row_numbers if index.time is None else index.time.values)[rows].astype(float)
+    y, breaks = fits.points[shown, coefficient], np.flatnonzero(np.diff(index.groups[rows])) + 1
+    label = "" if index.group is None else f"each {index.group.name}"
+    marks: list[Mark] = [
+        Line(np.insert(x, breaks, np.nan), np.insert(y, breaks, np.nan), 1.4, colour=1, label=label)
+    ]
     if len(x) <= _FEW_WINDOWS:
         marks.append(Points(x, y, 6, colour=1))
     if not np.isnan(mean := study.mean_point[coefficient]):
@@ -24,7 +31,9 @@ def windows_picture(study: WindowStudy, coefficient: int) -> Picture:
         marks.append(Rule(y=truth, dashed=False, label="true value"))
     return Picture(
         names[coefficient],
-        Axis("row in the middle of the window", whole=True),
+        Axis(f"row {_MIDDLE}", whole=True)
+        if index.time is None
+        else time_axis(index.time, f"{index.time.name} {_MIDDLE}"),
         Axis("estimate"),
         marks,
         grid=True,

@@ -6,7 +6,7 @@ from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.panels.controls import configured
 from ralg_gui.shell.workbench import Workbench
 
-_TERMS_TIP = "Logarithms, squares, interactions, lags, base levels and weights"
+_TERMS_TIP = "Logarithms, squares, interactions, lags, base levels, weights, Time and Group"
 
 
 def install(bench: Workbench) -> None:

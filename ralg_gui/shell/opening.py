@@ -34,6 +34,7 @@ from ralg_gui.shell.workbench import Workbench
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
+from solvers.driver import Driver
 from solvers.errors import Refusal
 
 _EDITS_ARE_LOST = "Importing reads the file again, without your edits of its cells. Undo brings them back."
@@ -44,7 +45,7 @@ class _Reading:
     """A table to read, and what to do with it."""
 
     source: Source
-    use: Callable[[Source, Dataset], object]  # may raise Refusal
+    use: Callable[[Source, Regression], object]  # may raise Refusal
     options: ImportOptions = AUTOMATIC
     precedent: ImportOptions | None = None
     warning: str | None = None
@@ -149,9 +150,13 @@ class Opening(QObject):
         return Path(name) if name else None
 
     def _read(self, reading: _Reading) -> None:
-        def done(dataset: Dataset) -> None:
+        def read(driver: Driver) -> Regression:
+            dataset = read_dataset(reading.source, reading.options, driver, reading.precedent)
+            return Regression(dataset, default_spec(dataset.table))
+
+        def done(first_model: Regression) -> None:
             try:
-                reading.use(reading.source, dataset)
+                reading.use(reading.source, first_model)
             except Refusal as error:
                 self._refuse(reading, error)
             else:
@@ -159,7 +164,7 @@ class Opening(QObject):
                     remember(self._bench.settings, reading.source)
 
         self._loading.start(
-            lambda driver: read_dataset(reading.source, reading.options, driver, reading.precedent),
+            read,
             done,
             partial(self._refuse, reading),
         )
@@ -182,8 +187,8 @@ class Opening(QObject):
         dialog.accepted.connect(lambda: self._read(replace(reading, options=dialog.options)))
         dialog.open()
 
-    def _open_data(self, source: Source, dataset: Dataset) -> None:
-        document = Document(Regression(dataset, default_spec(dataset.table)))
+    def _open_data(self, source: Source, first_model: Regression) -> None:
+        document, dataset = Document(first_model), first_model.dataset
 
         def leave() -> None:
             self._session.open(document)
@@ -192,11 +197,11 @@ class Opening(QObject):
 
         self._bench.before_leaving(leave)
 
-    def _reread(self, _: Source, dataset: Dataset) -> None:
-        self._substitute("Change the import options", with_new_reading, dataset)
+    def _reread(self, _: Source, new: Regression) -> None:
+        self._substitute("Change the import options", with_new_reading, new.dataset)
 
-    def _replace(self, _: Source, dataset: Dataset) -> None:
-        self._substitute("Replace data", with_new_data, dataset)
+    def _replace(self, _: Source, new: Regression) -> None:
+        self._substitute("Replace data", with_new_data, new.dataset)
 
     def _substitute(
         self, description: str, combine: Callable[[Regression, Dataset], Regression], dataset: Dataset

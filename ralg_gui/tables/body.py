@@ -60,6 +60,8 @@ class Body:
 
     def _is_interjected(self, row: Row) -> bool:
         """A comment, or the header once more, as in files that were joined."""
+        if row.comment:
+            return True
         if len(row.cells) != self._layout.width:
             return spelled(row.cells[0]).startswith("#") and _NOTE.match(spelled(row.cells[0])) is not None
         return self._layout.header is not None and row.cells == self._layout.header.cells

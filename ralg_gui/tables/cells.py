@@ -4,16 +4,18 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import compress, repeat
+from itertools import compress, product, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.tables.dates import read_dates
+from ralg_gui.tables.durations import read_durations
 from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.shapes import distinct
+from ralg_gui.tables.sheet_markup import UNSAVED
 from solvers.arrays import Floats, Ints
 
 Cell = str | float  # only a workbook or pandas delivers floats
@@ -22,32 +24,19 @@ MANY_COLUMNS = 200  # from here on, the time spent on each column outweighs that
 
 # In lower case. The first are missing anywhere; the rest could be the name of a category.
 MISSING = frozenset(
-    {
-        "",
-        ".",
-        "..",
-        "...",
-        "…",
-        "-",
-        "--",
-        "---",
-        "–",
-        "—",
-        "−",
-        "?",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "nat",
-        "null",
-    }
-    | {"<na>", r"\n", "н/д", "k.a.", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    {"", ".", "..", "...", "…", "-", "--", "---", "–", "—", "−", "?"}
+    | {"na", "n/a", "n.a.", "nan", "nat", "null", "<na>", r"\n", "н/д", "k.a."}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
     | {"#н/д", "#дел/0!", "#знач!", "#nv", "#wert!"}
 )
-MISSING_VALUE = MISSING | {"none", "nil", "missing", "unknown", "nd", "n.d.", "-nan", ":", "*"}
+MISSING_VALUE = (
+    MISSING
+    | {"none", "nil", "missing", "unknown", "nd", "n.d.", "-nan", ":", "*"}
+    # Eurostat's colon may carry flags.
+    | {":" + "".join(flags) for flags in product(("", " "), "bcdefimnprsuz@|", ("", *"cdemnpuz"))}
+)
 
-_OUT_OF_RANGE = re.compile(r"[-+−]?(inf|infinity|∞)|[<>≤≥]=? ?-?[\d.,]+")
+_OUT_OF_RANGE = re.compile(rf"[-+−]?(inf|infinity|∞)|[<>≤≥]=? ?-?[\d.,]+|{UNSAVED}")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\x1a\u00ad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 _ODD_SPACES = re.compile(r"[\u00a0\u2000-\u200a\u202f\u3000]")
 _NO_ROWS = np.zeros(0, np.int64)
@@ -58,7 +47,7 @@ class Look(IntEnum):
 
     EMPTY = 0
     MISSING = 1
-    NUMBER = 2  # also <0.05 and inf, which stand where numbers do
+    NUMBER = 2  # also 1:05:00, <0.05 and inf, which stand where numbers do
     DATE = 3
     TEXT = 4
 
@@ -67,6 +56,8 @@ class Row(NamedTuple):
     number: int  # in the file
     cells: Sequence[Cell]
     after_gap: bool = False  # whether an empty row is above it
+    comment: bool = False  # whether it began with a #, which is not among its cells
+    upper: bool = False  # whether it holds the first halves of names, which the next row ends
 
     @property
     def filled(self) -> list[Cell]:
@@ -138,11 +129,11 @@ class Block(NamedTuple):
     def is_full_of_numbers(self) -> bool:
         return not any(np.isnan(cells.numbers).any() for cells in self.columns)
 
-    def without(self, rows: Sequence[int]) -> "Block":
+    def without(self, rows: Sequence[int] | Ints) -> "Block":
         if len(rows) == 0:
             return self
         kept = np.ones(len(self.row_numbers), bool)
-        kept[list(rows)] = False
+        kept[np.asarray(rows)] = False
         return Block(self.row_numbers[kept], [cells.where(kept) for cells in self.columns], self.short)
 
 
@@ -171,6 +162,7 @@ def looks_of(cells: Sequence[Cell], missing: frozenset[str] = MISSING_VALUE) -> 
     rest = np.flatnonzero(looks == Look.TEXT)
     words = [texts[at] for at in rest.tolist()]
     looks[rest[~np.isnan(list(read_dates(words).values())).all(axis=0)]] = Look.DATE
+    looks[rest[~np.isnan(read_durations(words).seconds)]] = Look.NUMBER
     looks[rest[[bool(_OUT_OF_RANGE.fullmatch(word.lower())) for word in words]]] = Look.NUMBER
     looks[among(texts, missing)] = Look.MISSING
     looks[among(texts, frozenset([""]))] = Look.EMPTY

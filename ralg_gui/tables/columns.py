@@ -1,6 +1,5 @@
 """Blocks of cells to typed columns."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,42 +7,22 @@ from itertools import repeat
 
 import numpy as np
 
-from ralg_gui.tables.cells import (
-    MANY_COLUMNS,
-    MISSING_VALUE,
-    Block,
-    Cells,
-    Look,
-    among,
-    cleaned,
-    looks_of,
-    spelled,
-)
-from ralg_gui.tables.conventions import Stretch, date_evidence, decimal_evidence, settle
-from ralg_gui.tables.dates import read_dates
-from ralg_gui.tables.errors import quoted
-from ralg_gui.tables.levels import category_column, label_column, repeats
+from ralg_gui.tables.cells import MANY_COLUMNS, MISSING_VALUE, Block, Cells, among, spelled
+from ralg_gui.tables.conventions import Stretch, century_doubt, date_evidence, decimal_evidence, settle
+from ralg_gui.tables.dates import FIRST_TWO_DIGIT_YEAR, read_dates
+from ralg_gui.tables.durations import read_durations
+from ralg_gui.tables.errors import AmbiguousFile, quoted
+from ralg_gui.tables.kinds import holds_durations, kind_of, sample_of, text_kind
+from ralg_gui.tables.levels import missing_codes, text_column
 from ralg_gui.tables.numerals import Numerals, read_numerals
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.table import Column, Kind
+from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.tables.threads import thread_pool
+from ralg_gui.tables.units import Affix, units_of
 from solvers.arrays import Floats
 from solvers.driver import Driver
 
-KIND_SAMPLE = 2000  # cells, from all over a column
-SERIALS = (25_000, 60_000)  # from 1968 to 2064
-
-_DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|дата)([ _].*)?", re.IGNORECASE)
-
-
-def _holds_serials(cells: Cells) -> bool:
-    texts = [text for text in cells.texts[:KIND_SAMPLE] if text]
-    numbers = np.append(cells.numbers[~np.isnan(cells.numbers)], read_numerals(texts).values["point"])
-    return len(numbers) > 0 and bool(np.all((SERIALS[0] < numbers) & (numbers < SERIALS[1])))
-
-
-def missing_codes(options: ImportOptions) -> frozenset[str]:
-    return frozenset(map(str.lower, cleaned(options.missing)))
+Stretches = dict[str, list[Stretch]]  # by column
 
 
 class Typing:
@@ -56,7 +35,7 @@ class Typing:
         self._known_decimal = known_decimal  # that of the numbers which are already converted
         self._codes = missing_codes(options)
 
-    def columns(self, names: dict[int, str], blocks: Sequence[Block]) -> tuple[Column, ...]:
+    def table(self, names: dict[int, str], blocks: Sequence[Block]) -> Table:
         """`names` is by position in the blocks."""
         cells = {
             name: [Stretch(block.columns[at], block.row_numbers) for block in blocks]
@@ -64,35 +43,63 @@ class Typing:
         }
         given = dict(self.options.kinds)
         kinds = {name: given.get(name) or self._kind_of(name, cells[name]) for name in cells}
+        made: dict[str, Column] = {}
+        numeric = [name for name in cells if kinds[name] is Kind.NUMBER]
+        for name in numeric:
+            # Times of day are no reason to ask, unless they may be the response.
+            if column := self._durations(name, cells[name], asks=name in given or name == numeric[-1]):
+                made[name], kinds[name] = column, column.kind
         self.options = replace(self.options, kinds=tuple(kinds.items()))
-        made = self._numbers({name: cells[name] for name in cells if kinds[name] is Kind.NUMBER})
+        made |= self._numbers({name: cells[name] for name in numeric if name not in made})
         made |= self._dates({name: cells[name] for name in cells if kinds[name] is Kind.DATE})
-        return tuple(made.get(name) or self._texts(name, kinds[name], cells[name]) for name in cells)
+        columns = (made.get(name) or self._texts(name, kinds[name], cells[name]) for name in cells)
+        return Table(tuple(columns), np.concatenate([block.row_numbers for block in blocks]))
 
     def _kind_of(self, name: str, stretches: Sequence[Stretch]) -> Kind:
-        """What most cells are. Numbers win a tie."""
         self._driver.check()
-        pieces = [stretch.cells for stretch in stretches]
-        with_text = [cells for cells in pieces if cells.texts]
-        if _DATE_NAME.fullmatch(name) and all(map(_holds_serials, pieces)):
-            self.notes.append(
-                f"Column {quoted(name)} is read as a spreadsheet's day numbers: 45292 is 2024-01-01."
-            )
-            return Kind.DATE
-        if not with_text:
-            return Kind.NUMBER
-        step = 1 + sum(len(cells.rows) for cells in pieces) // KIND_SAMPLE
-        step += step > 1 and step % 2 == 0  # an odd step meets both of two alternating texts
-        sample = [cells.texts[code] for cells in with_text for code in cells.codes[::step].tolist()]
-        votes = step * np.bincount(looks_of(sample, MISSING_VALUE | self._codes), minlength=len(Look))
-        votes[Look.NUMBER] += sum(np.count_nonzero(~np.isnan(cells.numbers)) for cells in pieces)
-        if votes[Look.NUMBER] >= max(votes[Look.DATE], votes[Look.TEXT]):
-            return Kind.NUMBER
-        if votes[Look.DATE] >= votes[Look.TEXT]:
-            return Kind.DATE
-        return Kind.CATEGORY if repeats(cells.as_text() for cells in pieces) else Kind.LABEL
+        kind, note = kind_of(name, [stretch.cells for stretch in stretches], MISSING_VALUE | self._codes)
+        self.notes += [note] if note else []
+        return kind
 
-    def _numbers(self, columns: dict[str, list[Stretch]]) -> dict[str, Column]:
+    def _durations(self, name: str, stretches: list[Stretch], asks: bool) -> Column | None:
+        """The column in seconds, if it holds durations; as text, if 12:30 could be either of two."""
+        if self.options.units == "missing" or not any(each.cells.texts for each in stretches):
+            return None
+        step, sample = sample_of([each.cells for each in stretches])
+        plain = sum(np.count_nonzero(~np.isnan(each.cells.numbers)) for each in stretches)
+        if plain > step * len(sample) or not holds_durations(read_durations(sample), read_numerals(sample)):
+            return None
+        stretches = [each._replace(cells=each.cells.as_text()) for each in stretches]
+        read = [(each, read_durations(each.cells.texts)) for each in stretches if each.cells.texts]
+        reading = self.options.durations
+        if short := next((each.first(found.short)[1] for each, found in read if found.short.any()), None):
+            if reading is None and not any(
+                np.any(found.certain | (found.seconds > 24 * 60)) for _, found in read
+            ):
+                if not asks:
+                    return self._texts(name, text_kind([each.cells for each in stretches]), stretches)
+                raise AmbiguousFile(
+                    f"{short}, column {quoted(name)}, could be hours and minutes, or minutes and seconds. "
+                    "Choose how to read such durations.",
+                    "durations",
+                    ("h:mm", "m:ss"),
+                )
+            self.options = replace(self.options, durations=reading or "m:ss")
+        values = [np.where(found.short & (reading == "h:mm"), 60, 1) * found.seconds for _, found in read]
+        for (each, _), seconds in zip(read, values, strict=True):
+            seconds[among(each.cells.texts, self._codes)] = np.nan
+        example = next(
+            (
+                f": {each.cells.texts[at]} is {spelled(float(seconds[at]))}"
+                for (each, _), seconds in zip(read, values, strict=True)
+                for at in np.flatnonzero(seconds > 0)[:1]
+            ),
+            "",
+        )
+        self.notes.append(f"Column {quoted(name)} is read in seconds{example}.")
+        return replace(self._column(name, Kind.NUMBER, stretches, values), unit="s")
+
+    def _numbers(self, columns: Stretches) -> dict[str, Column]:
         read = {
             name: [(each, self._numerals(each.cells)) for each in columns[name] if each.cells.texts]
             for name in columns
@@ -100,10 +107,10 @@ class Typing:
         evidence = [decimal_evidence(name, read[name], self.options.separator) for name in columns]
         marks, common = settle(evidence, self.options.decimal, self._known_decimal)
         self.options = replace(self.options, decimal=common)
-        values = [
-            self._in_one_unit(name, read.pop(name), mark or "point")
-            for name, mark in zip(columns, marks, strict=True)
-        ]
+        units, values = {}, []
+        for name, mark in zip(columns, marks, strict=True):
+            units[name], of_texts = self._in_one_unit(name, columns[name], read.pop(name), mark or "point")
+            values.append(of_texts)
         with thread_pool(self._driver) as pool:  # joining the blocks is mostly copying
             each = pool.map if len(columns) < MANY_COLUMNS else map
             made = list(each(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
@@ -111,7 +118,9 @@ class Typing:
             codes = read_numerals(list(self._codes)).preferring(common or "point")
             for column in made:
                 column.values[np.isin(column.values, codes)] = np.nan
-        return {column.name: column for column in made}
+        return {
+            each.name: replace(each, unit=units[each.name]) if units[each.name] else each for each in made
+        }
 
     def _numerals(self, cells: Cells) -> Numerals:
         self._driver.check()
@@ -119,30 +128,41 @@ class Typing:
         if self._codes:  # -99.9 as a code says nothing of the decimal mark
             for values in numerals.values.values():
                 values[among(cells.texts, self._codes)] = np.nan
+        if self.options.units == "missing":
+            for values in numerals.values.values():
+                values[numerals.worded] = np.nan
         return numerals
 
-    def _in_one_unit(self, name: str, read: list[tuple[Stretch, Numerals]], mark: str) -> list[Floats]:
-        """Dollars among euros are unreadable, and so are percentages among plain numbers or the reverse."""
-        if not any(numerals.units.view(np.uint32).any() for _, numerals in read):
-            return [numerals.values[mark] for _, numerals in read]
-        counts: Counter[str] = Counter()
+    def _in_one_unit(
+        self, name: str, stretches: Sequence[Stretch], read: list[tuple[Stretch, Numerals]], mark: str
+    ) -> tuple[str, list[Floats]]:
+        """The unit, and the texts' values. Pounds among kilograms are unreadable; zero has any unit."""
+        if all(len(numerals.affixes) == 1 for _, numerals in read):
+            return "", [numerals.values[mark] for _, numerals in read]
+        counts = Counter({Affix(): sum(int(np.sum(~np.isnan(each.cells.numbers))) for each in stretches)})
         for stretch, numerals in read:
-            counts[""] += int(np.count_nonzero(~np.isnan(stretch.cells.numbers)))
-            for unit in set(numerals.units.tolist()):
-                counts[unit] += stretch.count((numerals.units == unit) & numerals.readable)
-        usual = counts.most_common(1)[0][0]
-        if usual == "%":
+            codes = stretch.cells.codes[numerals.readable[stretch.cells.codes]]
+            found = np.bincount(numerals.codes[codes], minlength=len(numerals.affixes))
+            counts.update(dict(zip(numerals.affixes, found.tolist(), strict=True)))
+        units = units_of(counts)
+        if units.usual == "%":
             self.notes.append(f"Column {quoted(name)} holds percentages: 5% is read as 0.05.")
-        currency = next((unit for unit, _ in counts.most_common() if unit not in ("", "%")), "")
-        allowed = ["%"] if usual == "%" else ["", currency]
-        return [
-            np.where(
-                np.isin(numerals.units, allowed) | (numerals.values[mark] == 0), numerals.values[mark], np.nan
+        elif Affix(units.usual).is_word:
+            self.notes.append(f"Column {quoted(name)} is in {quoted(units.usual)}.")
+        if units.flags:
+            flagged = sum(counts[each] for each in units.accepted if each.flag in units.flags)
+            self.notes.append(
+                f"Column {quoted(name)} has numbers flagged {quoted(*units.flags)}: {flagged:,} in all."
             )
-            for _, numerals in read
-        ]
+        if any(each.is_word for each in units.accepted):
+            self.options = replace(self.options, units="read")
+        values = []
+        for _, numerals in read:
+            accepted = np.array([each in units.accepted for each in numerals.affixes])[numerals.codes]
+            values.append(np.where(accepted | (numerals.values[mark] == 0), numerals.values[mark], np.nan))
+        return units.usual, values
 
-    def _dates(self, columns: dict[str, list[Stretch]]) -> dict[str, Column]:
+    def _dates(self, columns: Stretches) -> dict[str, Column]:
         columns = {
             name: [each._replace(cells=each.cells.as_text()) for each in columns[name]] for name in columns
         }
@@ -155,16 +175,17 @@ class Typing:
         if given is None:
             orders, common = settle([date_evidence(name, read[name]) for name in columns], None)
             self.options = replace(self.options, date_order=common)
-        return {
-            name: self._column(
-                name, Kind.DATE, columns[name], [days[order or "dmy"] for _, days in read[name]]
-            )
-            for name, order in zip(columns, orders, strict=True)
-        }
+        made = {}
+        for name, order in zip(columns, orders, strict=True):
+            days = [(each, by_order[order or "dmy"]) for each, by_order in read[name]]
+            if self.options.century is None and (doubt := century_doubt(name, days, order or "dmy")):
+                raise doubt
+            made[name] = self._column(name, Kind.DATE, columns[name], [values for _, values in days])
+        return made
 
     def _days(self, cells: Cells) -> dict[str, Floats]:
         self._driver.check()
-        read = read_dates(cells.texts)
+        read = read_dates(cells.texts, int(self.options.century or FIRST_TWO_DIGIT_YEAR))
         if self._codes:
             for days in read.values():
                 days[among(cells.texts, self._codes)] = np.nan
@@ -194,8 +215,8 @@ class Typing:
 
     def _texts(self, name: str, kind: Kind, stretches: Sequence[Stretch]) -> Column:
         pieces = [stretch.cells.as_text() for stretch in stretches]
-        if kind is Kind.LABEL:
-            return label_column(name, pieces, self._codes, self._driver)
-        column, notes = category_column(name, pieces, self._codes, self._driver)
-        self.notes += notes
+        column, notes = text_column(name, kind, pieces, self.options, self._driver)
+        if notes:
+            self.notes += notes
+            self.options = replace(self.options, levels=self.options.levels or "tidy")
         return column

@@ -1,5 +1,6 @@
-"""Which decimal mark and which order of dates the columns use. Where the cells leave it open, we ask."""
+"""The decimal mark, order of dates and century of the columns. Where the cells leave it open, we ask."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.tables.cells import Cells, spelled
+from ralg_gui.tables.dates import read_dates
 from ralg_gui.tables.errors import AmbiguousFile, quoted
 from ralg_gui.tables.numerals import Numerals, other_mark
-from ralg_gui.tables.options import DATE_ORDERS, DECIMAL_MARKS
+from ralg_gui.tables.options import CENTURIES, DATE_ORDERS, DECIMAL_MARKS
 from ralg_gui.tables.table import SECONDS_PER_DAY
 from solvers.arrays import Floats, Ints
 
@@ -113,6 +115,23 @@ def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats
             message = f"{where}, column {quoted(name)}, could be {readings}. Choose the date order."
             return Evidence(None, AmbiguousFile(message, "date_order", [best, *rivals]))
     return Evidence(best, None)
+
+
+def century_doubt(name: str, stretches: Sequence[tuple[Stretch, Floats]], order: str) -> AmbiguousFile | None:
+    """A two-digit year is taken as read unless that puts it after next year."""
+    limit = (datetime.date(datetime.date.today().year + 2, 1, 1) - datetime.date(1970, 1, 1)).days
+    for stretch, days in stretches:
+        if (days >= limit).any():
+            earlier = read_dates(stretch.cells.texts, 1900)[order]
+            if (doubtful := (days >= limit) & (earlier < days)).any():
+                code, where = stretch.first(doubtful)
+                return AmbiguousFile(
+                    f"{where}, column {quoted(name)}, could be {_iso(earlier[code])} or {_iso(days[code])}. "
+                    "Choose the century of two-digit years, by its first year.",
+                    "century",
+                    list(CENTURIES),
+                )
+    return None
 
 
 def _first_only(stretches: Sequence[tuple[Stretch, dict[str, Floats]]], order: str, other: str) -> str:

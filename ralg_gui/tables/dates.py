@@ -3,12 +3,11 @@
 import functools
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ralg_gui.tables.options import DATE_ORDERS
-from ralg_gui.tables.shapes import Characters, by_shape
+from ralg_gui.tables.shapes import Fields, by_shape
 from ralg_gui.tables.table import SECONDS_PER_DAY
 from solvers.arrays import Floats, Ints
 
@@ -35,7 +34,8 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
-    r"(?: ?(?:Z|UTC|GMT|(?P<zone>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?))?)?"
+    r"(?: ?(?:Z|UTC|GMT))?(?: ?(?P<zone>[-+])(?P<zone_hour>99?)(?::?(?P<zone_minute>99))?)?"
+    r"(?: (?-i:[A-Z]{3,5}))?)?"  # a name such as CST stands for several zones, so it shifts nothing
 )
 _PATTERNS = [
     re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
@@ -47,7 +47,7 @@ _PATTERNS = [
         rf"(?P<year>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
         rf"{_NAME}[-/ ](?P<year>9999)",
         r"(?P<year>9999)[-/M](?P<month>99)",
-        r"(?P<year>9999)(?P<month>99)(?P<day>99)",  # these two are numbers, except in a column of dates
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)?",  # these two are numbers, except in a column of dates
         r"(?P<serial>99999)(?:[.,](?P<part>9{1,15}))?",
         r"(?P<month>99?)[-/](?P<year>9999)",
         r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
@@ -61,41 +61,25 @@ _FIELDS_BY_ORDER = {  # which of three bare numbers are the year, the month and 
 }
 
 
-class _Fields(NamedTuple):
-    """The parts of texts that have one shape."""
-
-    match: re.Match[str]
-    characters: Characters
-
-    def shape(self, name: str) -> str:
-        return self.match.groupdict().get(name) or ""
-
-    def number(self, name: str, default: int = 0) -> Ints:
-        if not self.shape(name):
-            return np.full(len(self.characters), default)
-        digits = self.characters[:, slice(*self.match.span(name))].astype(np.int64) - ord("0")
-        return digits @ 10 ** np.arange(digits.shape[1])[::-1]
-
-
-def read_dates(texts: Sequence[str]) -> dict[str, Floats]:
+def read_dates(texts: Sequence[str], first_year: int = FIRST_TWO_DIGIT_YEAR) -> dict[str, Floats]:
     """The dates under each order of day, month and year; NaN where a text is no date.
 
     All orders share one array if the order cannot matter.
     """
-    groups = [(_Fields(match, characters), where) for match, where, characters in by_shape(texts, _match)]
+    groups = [(Fields(match, characters), where) for match, where, characters in by_shape(texts, _match)]
     if any(fields.shape("first") for fields, _ in groups):
-        return {order: _in_order(order, groups, len(texts)) for order in DATE_ORDERS}
-    return dict.fromkeys(DATE_ORDERS, _in_order("ymd", groups, len(texts)))
+        return {order: _in_order(order, groups, len(texts), first_year) for order in DATE_ORDERS}
+    return dict.fromkeys(DATE_ORDERS, _in_order("ymd", groups, len(texts), first_year))
 
 
-def _in_order(order: str, groups: list[tuple[_Fields, Ints]], count: int) -> Floats:
+def _in_order(order: str, groups: list[tuple[Fields, Ints]], count: int, first_year: int) -> Floats:
     days = np.full(count, np.nan)
     for fields, where in groups:
         if fields.shape("serial"):
             days[where] = _serial(fields)
         elif not fields.shape("first") or order in _possible_orders(fields):
             parts = _FIELDS_BY_ORDER[order] if fields.shape("first") else ("year", "month", "day")
-            days[where] = _days(fields, *parts) + _seconds(fields) / SECONDS_PER_DAY
+            days[where] = _days(fields, first_year, *parts) + _seconds(fields) / SECONDS_PER_DAY
     return days
 
 
@@ -103,29 +87,29 @@ def _in_order(order: str, groups: list[tuple[_Fields, Ints]], count: int) -> Flo
 def _match(shape: str) -> re.Match[str] | None:
     for pattern in _PATTERNS:
         match = pattern.fullmatch(shape)
-        if match and ("name" not in pattern.groupindex or _month_named(match["name"])):
+        if match and ("name" not in pattern.groupindex or month_named(match["name"])):
             return match
     return None
 
 
-def _month_named(name: str) -> int | None:
+def month_named(name: str) -> int | None:
     fits = [at for at, names in enumerate(_MONTHS, 1) if f" {name.lower()}" in f" {names}"]
     return fits[0] if len(fits) == 1 else None
 
 
-def _possible_orders(fields: _Fields) -> list[str]:
+def _possible_orders(fields: Fields) -> list[str]:
     orders = ["dmy"] if fields.shape("gap") == "." else ["dmy", "mdy"]  # nobody writes month.day.year
     return [*orders, "ymd"] if fields.shape("first") == fields.shape("last") else orders
 
 
-def _days(fields: _Fields, year_field: str, month_field: str, day_field: str) -> Floats:
+def _days(fields: Fields, first_year: int, year_field: str, month_field: str, day_field: str) -> Floats:
     year, day = fields.number(year_field), fields.number(day_field, 1)
     if len(fields.shape(year_field)) == 2:
-        year = FIRST_TWO_DIGIT_YEAR + (year - FIRST_TWO_DIGIT_YEAR) % 100
+        year = first_year + (year - first_year) % 100
     if fields.shape("quarter"):
         month = 3 * fields.number("quarter") - 2
     else:
-        month = fields.number(month_field, _month_named(fields.shape("name")) or 0)
+        month = fields.number(month_field, month_named(fields.shape("name")) or 0)
     months = (12 * (year - 1970) + month - 1).astype("M8[M]")
     first, following = (
         each.astype("M8[D]").astype(np.int64) for each in (months, months + np.timedelta64(1, "M"))
@@ -134,17 +118,17 @@ def _days(fields: _Fields, year_field: str, month_field: str, day_field: str) ->
     return np.where(exists, first + day - 1, np.nan)
 
 
-def _serial(fields: _Fields) -> Floats:
+def _serial(fields: Fields) -> Floats:
     """A spreadsheet's count of days."""
-    return fields.number("serial") - SERIAL_OF_1970 + fields.number("part") / 10 ** len(fields.shape("part"))
+    return fields.number("serial") - SERIAL_OF_1970 + fields.fraction("part")
 
 
-def _seconds(fields: _Fields) -> Floats:
-    """The time since midnight, in UTC if the text names a zone."""
+def _seconds(fields: Fields) -> Floats:
+    """The time since midnight, in UTC if the text gives an offset."""
     hour, minute, second = fields.number("hour"), fields.number("minute"), fields.number("second")
     exists = (hour <= (12 if fields.shape("half") else 24)) & (minute < 60) & (second <= 60)
     if fields.shape("half"):
         hour = hour % 12 + 12 * (fields.shape("half").lower() == "p")
     zone = 3600 * fields.number("zone_hour") + 60 * fields.number("zone_minute")
     seconds = 3600 * hour + 60 * minute + second + (zone if fields.shape("zone") == "-" else -zone)
-    return np.where(exists, seconds + fields.number("fraction") / 10 ** len(fields.shape("fraction")), np.nan)
+    return np.where(exists, seconds + fields.fraction("fraction"), np.nan)

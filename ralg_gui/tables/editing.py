@@ -1,15 +1,16 @@
 """Changed copies of a table. Columns that are not touched are shared."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ralg_gui.tables.cells import MISSING, MISSING_VALUE, Block, Cells, cleaned, spelled
+from ralg_gui.tables.cells import MISSING_VALUE, Block, Cells, cleaned, spelled
 from ralg_gui.tables.columns import Typing
 from ralg_gui.tables.dates import read_dates
+from ralg_gui.tables.durations import read_durations
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
-from ralg_gui.tables.levels import level_like, sorted_levels
+from ralg_gui.tables.levels import levels_meant, sorted_levels
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
@@ -35,7 +36,7 @@ def with_cell(table: Table, row: int, column: str, text: str) -> Table:
     elif text.lower() in MISSING_VALUE:
         new.values[row] = np.nan
     else:
-        new.values[row] = _typed_number(text) if old.kind is Kind.NUMBER else _typed_date(text)
+        new.values[row] = _typed_number(text, old.unit) if old.kind is Kind.NUMBER else _typed_date(text)
     return _with_column(table, new)
 
 
@@ -46,13 +47,15 @@ def with_kind(table: Table, column: str, kind: Kind, driver: Driver | None = Non
         return table
     options = ImportOptions(separator="comma", kinds=((column, kind),))  # where 1.234 is a fraction, as shown
     try:
-        [new] = Typing(options, driver).columns({0: column}, list(_shown(old, table.row_numbers, driver)))
+        [new] = (
+            Typing(options, driver).table({0: column}, list(_shown(old, table.row_numbers, driver))).columns
+        )
     except AmbiguousFile as doubt:
         raise TableError(f"{doubt} Import the file again to do so.") from doubt
     if new.unreadable and np.isnan(new.values).all():
         example = quoted(next(iter(new.unreadable.values())))
         raise TableError(f"No cell of column {quoted(column)}, such as {example}, can be read as a {kind}.")
-    return _with_column(table, new)
+    return _with_column(table, replace(new, description=old.description, hidden=old.hidden))
 
 
 def with_row_added(table: Table, values: Mapping[str, float]) -> Table:
@@ -68,9 +71,12 @@ def with_row_added(table: Table, values: Mapping[str, float]) -> Table:
     return Table(tuple(columns), np.append(table.row_numbers, table.row_numbers.max(initial=0) + 1))
 
 
-def _typed_number(text: str) -> float:
-    point, comma = (float(values[0]) for values in read_numerals([text]).values.values())
-    if np.isnan(point) and np.isnan(comma):
+def _typed_number(text: str, unit: str) -> float:
+    numerals, durations = read_numerals([text]), read_durations([text])
+    if unit == "s" and durations.certain[0]:
+        return float(durations.seconds[0])
+    point, comma = (float(values[0]) for values in numerals.values.values())
+    if not numerals.readable[0] or (numerals.worded[0] and numerals.affixes[-1].unit != unit):
         raise TableError(
             f"{quoted(text)} is not a number. Type one such as 12.5, or nothing for a missing value."
         )
@@ -89,17 +95,30 @@ def _typed_date(text: str) -> float:
 
 
 def _with_category(column: Column, row: int, text: str) -> Column:
-    """Levels stay sorted, and one that no row has any more is dropped."""
-    text = level_like(text, column.levels)
-    texts = list(column.levels) if text in column.levels else [*column.levels, text]
-    is_missing = text.lower() in MISSING and text not in column.levels
-    column.values[row] = np.nan if is_missing else texts.index(text)
+    """Levels keep their order, and one that no row has any more is dropped."""
+    [level] = levels_meant([text], column.levels)
+    texts = list(dict.fromkeys([*column.levels, level or ""]))
+    column.values[row] = np.nan if level is None else texts.index(level)
     present = ~np.isnan(column.values)
     codes = column.values[present].astype(np.int64)
-    levels = sorted_levels(texts[code] for code in np.flatnonzero(np.bincount(codes)))
+    levels = tuple(texts[code] for code in np.flatnonzero(np.bincount(codes)))
+    if tuple(column.levels) == sorted_levels(column.levels):
+        levels = sorted_levels(levels)
     position = {level: at for at, level in enumerate(levels)}
     column.values[present] = np.array([position.get(each, np.nan) for each in texts])[codes]
     return replace(column, levels=levels)
+
+
+def with_levels_of(column: Column, levels: Sequence[str]) -> Column:
+    """A category that was read as written, in the spellings of these levels."""
+    meant = levels_meant(column.levels, levels)
+    position = {level: at for at, level in enumerate(dict.fromkeys(filter(None, meant)))}
+    positions = np.array([*(position.get(each or "", np.nan) for each in meant), np.nan])
+    return replace(
+        column,
+        values=positions[np.nan_to_num(column.values, nan=-1).astype(np.int64)],
+        levels=tuple(position),
+    )
 
 
 def _shown(column: Column, row_numbers: Ints, driver: Driver) -> Iterator[Block]:

@@ -1,25 +1,49 @@
 """Which row names the columns."""
 
 import re
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import numpy as np
 
 from ralg_gui.tables.cells import Look, Row, spelled
 from ralg_gui.tables.errors import AmbiguousFile, TableError
-from ralg_gui.tables.sample import Sample
+from ralg_gui.tables.sample import SAMPLE_ROWS, Sample
 from solvers.arrays import Ints
 
 YEARS = (1800, 2200)
 LONGEST_YEAR_STEP = 50
 
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[-–%$€£₴]|[kcmµ]?[gmlsvaw]|°[cf]|h|min|usd|eur|uah|грн|units?|years?|\w+/\w+", re.I
+    r"[(\[{].*[)\]}]|[-–%$€£₴]|[kcmµ]?[gmlsvaw]|°[cf]|h|min|usd|eur|uah|грн|units?|years?|\w+/\w+", re.I
 )
 
 
-def find_header_row(sample: Sample) -> int:
+def header_under_preamble(lines: Sequence[str]) -> int | None:
+    """The line of names over rows of plain numbers, where the text above has numbers but is no table."""
+    rows = [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip(" \t\n-=")]
+    counts = [sum(bool(_PLAIN_NUMBER.fullmatch(word)) for word in words) for _, words in rows[:SAMPLE_ROWS]]
+    first = next(
+        (at for at, count in enumerate(counts) if count == len(rows[at][1]) > 0 and count == counts[-1]), 0
+    )
+    if first < 2 or counts[first - 1] or set(counts[first:]) != {counts[first]}:
+        return None
+    (number, names), width = rows[first - 1], counts[first]
+    if len(names) == width + 1 and names[0].endswith(":"):
+        return number
+    lengths = [len(words) for (_, words), count in zip(rows, counts[:first], strict=False) if count]
+    is_prose = len(lengths) > 2 and max(map(lengths.count, lengths)) < 0.7 * len(lengths)
+    return number if is_prose and len(rows[first - 2][1]) != len(names) == width and names[0] != "#" else None
+
+
+def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collection[str]) -> int:
+    """`known` are names that some of the columns are expected to have."""
+    sample = Sample(_candidates(rows, missing), missing, has_names=True)
     rows = sample.rows
     if not sample.fits.any():
+        if named := next((row for row in rows if any(cell in known for cell in row.cells)), None):
+            return named.number
         if len(rows) == 1:
             raise TableError(f"There are no rows of data below {rows[0].named}.")
         raise TableError(
@@ -52,6 +76,30 @@ def find_header_row(sample: Sample) -> int:
     return rows[best].number
 
 
+def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
+    """Without the upper halves of names, and without comments, but for those just above the data."""
+    if not any(row.upper or row.comment for row in rows):
+        return rows
+    data = [row for row in rows if not row.comment] or rows
+    above = [row for row in rows if row.number < data[0].number]
+    names = list(takewhile(lambda row: len(row.cells) == len(data[-1].cells), reversed(above)))
+    names = names[:2] if names and is_units(names[0]) and not names[0].upper else names[:1]
+    sample = Sample([*reversed(names), *data], missing)
+    return [
+        row
+        for at, row in enumerate(sample.rows)
+        if not (row.comment and sample.fits[at] > sample.misfits[at])
+        and not (row.upper and at + 1 < len(sample.rows) and _holds_names(sample, at + 1))
+    ]
+
+
+def _holds_names(sample: Sample, at: int) -> bool:
+    return bool(
+        sample.misfits[at] > sample.fits[at]
+        or (len(_years(sample, at)) > 1 and not _has_years_below(sample, at))
+    )
+
+
 def _best_names(sample: Sample, candidates: list[int]) -> int:
     """Of the rows of text above the data, the one with most names: not titles, group names or units."""
     rows = sample.rows
@@ -61,7 +109,7 @@ def _best_names(sample: Sample, candidates: list[int]) -> int:
     def merit(at: int) -> tuple[bool, int, bool, bool, int]:
         names = set(rows[at].filled)
         return (
-            not sample.fits[at],
+            not sample.fits[at] and not _is_json(rows[at]),
             min(len(names), width),
             not _is_comment(rows[at]),
             not is_units(rows[at]),
@@ -75,6 +123,10 @@ def _best_names(sample: Sample, candidates: list[int]) -> int:
         return last
     if sample.misfits[last] == 1 and Look.TEXT in sample.columns:  # a label and one stray text
         return last - 1
+    if any(one == other != "" for one, other in zip(upper.cells, lower.cells, strict=False)) or _is_json(
+        rows[last + 1]
+    ):
+        return last - 1  # a survey's export: short names, then the questions
     raise _two_headers(upper, lower)
 
 
@@ -128,7 +180,11 @@ def _whole_numbers(row: Row, columns: Ints) -> list[int]:
 
 
 def _is_comment(row: Row) -> bool:
-    return spelled(row.cells[0]).partition(" ")[0] == "#"
+    return row.comment or spelled(row.cells[0]).partition(" ")[0] == "#"
+
+
+def _is_json(row: Row) -> bool:
+    return all(spelled(cell).startswith("{") for cell in row.filled)
 
 
 def is_units(row: Row) -> bool:

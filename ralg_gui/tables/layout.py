@@ -1,6 +1,7 @@
 """Where the table is in the first rows of a file: titles, the header, units, and then data."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -31,11 +32,11 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
         raise TableError("There is no table to read: all cells are empty.")
     header_row = options.header_row
     if header_row is None:
-        header_row = find_header_row(Sample(rows[:SAMPLE_ROWS], missing))
+        header_row = find_header_row(rows[:SAMPLE_ROWS], missing, dict(options.kinds))
     header = next((row for row in rows if row.number == header_row), None)
     if header_row and header is None:
         raise TableError(f"Row {header_row} is empty, so it cannot be the header. Choose another header row.")
-    below = [row for row in rows if row.number > header_row]
+    below = [row for row in rows if row.number > header_row and not row.comment]
     if not below:
         raise TableError(f"There are no rows of data below the header, row {header_row}.")
 
@@ -50,15 +51,32 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
         sample = Sample(below[:stop], missing)
     data = below[start:stop]
     header = header and _with_name_for_each_column(header, data, options.separator)
+    above = [row for row in rows if row.number < header_row]
+    while header and above and _continues(above[-1], header, header_row):
+        header_row = above[-1].number
+        header = _with_upper_halves(header, above.pop())
     width = len(header.cells) if header else _usual_width(data)
-    skipped = [row for row in rows if row.number < header_row] + below[:start]
+    comments = [row for row in rows if row.comment and row.number > (header.number if header else 0)]
+    skipped = sorted([*above, *below[:start], *comments], key=lambda row: row.number)
     return Layout(header, np.append(sample.columns, [0] * width)[:width], data, skipped, stop is None)
+
+
+def _continues(upper: Row, header: Row, top: int) -> bool:
+    return upper.upper and upper.number + 1 == top and upper.comment == header.comment
+
+
+def _with_upper_halves(header: Row, upper: Row) -> Row:
+    halves = zip_longest(
+        map(spelled, upper.cells[: len(header.cells)]), map(spelled, header.cells), fillvalue=""
+    )
+    return header._replace(cells=[" ".join(dict.fromkeys(filter(None, each))) for each in halves])
 
 
 def _count_units(sample: Sample) -> int:
     """The rows between the header and the data. One stray text in a row with a label is data."""
     for at, row in enumerate(sample.rows):
-        if sample.fits[at] or not (is_units(row) or sample.misfits[at] > 1):
+        over_units = sample.misfits[at] and any(map(is_units, sample.rows[at + 1 : 2]))
+        if sample.fits[at] or not (is_units(row) or over_units or sample.misfits[at] > 1):
             return at
     return 0
 
@@ -85,10 +103,13 @@ def _second_table(sample: Sample, start: int, header: Row | None) -> int | None:
 
 
 def _with_name_for_each_column(header: Row, data: Sequence[Row], separator: str | None) -> Row:
-    """R and pandas write no name over the rows' names; numpy writes # before the names."""
+    """R and pandas write no name over the rows' names; NIST writes "Data:" before the names."""
     width, cells = _usual_width(data), header.cells
-    if len(cells) == width + 1 and cells[0] == "#":
+    label, _, name = spelled(cells[0]).partition(": ")
+    if len(cells) == width + 1 and label.endswith((":", "#")):
         return header._replace(cells=cells[1:])
+    if separator == "spaces" and name and label.isalpha():
+        return header._replace(cells=[name, *cells[1:]])
     rows = [row for row in data[:SAMPLE_ROWS] if len(row.cells) == width]
     if len(cells) == width - 1 and any(row.cells[-1] != "" for row in rows):
         firsts = [spelled(row.cells[0]) for row in rows]

@@ -2,21 +2,23 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ralg_gui.tables.cells import MISSING, Cells, among
+from ralg_gui.tables.cells import MISSING, Cells, among, cleaned
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.limits import MAX_LEVELS
 from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind
 from solvers.driver import Driver
 
 MOST_LEVELS = 5000  # more distinct texts are labels, unless the user says otherwise
 
 _CODE = re.compile(r"(?!YES|NO$)[A-Z]{2,5}")
+_INNER_CAPITAL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
 
 
 def repeats(pieces: Iterable[Cells]) -> bool:
@@ -32,7 +34,46 @@ def repeats(pieces: Iterable[Cells]) -> bool:
     return len(keys) < count and len(keys) <= min(max(count / 2, 2), MOST_LEVELS)
 
 
-def label_column(name: str, pieces: Sequence[Cells], codes: frozenset[str], driver: Driver) -> Column:
+def missing_codes(options: ImportOptions) -> frozenset[str]:
+    return frozenset(map(str.lower, cleaned(options.missing)))
+
+
+def text_column(
+    name: str, kind: Kind, pieces: Sequence[Cells], options: ImportOptions, driver: Driver
+) -> tuple[Column, list[str]]:
+    """A label or a category, with notes on whatever was not taken as written."""
+    if kind is Kind.LABEL:
+        return _label_column(name, pieces, missing_codes(options), driver), []
+    counts: Counter[str] = Counter()
+    for cells in pieces:
+        driver.check()
+        for text, count in zip(cells.texts, np.bincount(cells.codes).tolist(), strict=True):
+            counts[text] += count
+        if len(counts) > MAX_LEVELS:
+            raise TableError(
+                f"Column {quoted(name)} is over the limit of {MAX_LEVELS:,} categories. Make it a label."
+            )
+    codes = missing_codes(options) | {""}
+    texts = [text for text, _ in counts.most_common() if text.lower() not in codes]
+    usual, notes = dict(zip(texts, texts, strict=True)), []
+    if options.levels != "exact":
+        missing = _missing_words(texts)
+        usual = _usual_spellings(
+            [text for text in texts if text not in missing], options.levels == "caseless"
+        )
+        notes = _level_notes(name, usual, missing)
+    levels = sorted_levels(set(usual.values()))
+    position = {level: at for at, level in enumerate(levels)}
+    values = [
+        cells.spread(
+            np.array([position[usual[text]] if text in usual else np.nan for text in cells.texts], float)
+        )
+        for cells in pieces
+    ]
+    return Column(name, Kind.CATEGORY, np.concatenate(values), levels), notes
+
+
+def _label_column(name: str, pieces: Sequence[Cells], codes: frozenset[str], driver: Driver) -> Column:
     """Labels are kept as they are, and a text may be among the levels more than once."""
     levels: list[str] = []
     values = []
@@ -46,60 +87,82 @@ def label_column(name: str, pieces: Sequence[Cells], codes: frozenset[str], driv
     return Column(name, Kind.LABEL, np.concatenate(values), tuple(levels))
 
 
-def category_column(
-    name: str, pieces: Sequence[Cells], codes: frozenset[str], driver: Driver
-) -> tuple[Column, list[str]]:
-    """The column with sorted levels, and notes on the spellings that were taken for one."""
-    counts: Counter[str] = Counter()
-    for cells in pieces:
-        driver.check()
-        for text, count in zip(cells.texts, np.bincount(cells.codes).tolist(), strict=True):
-            counts[text] += count
-        if len(counts) > MAX_LEVELS:
-            raise TableError(
-                f"Column {quoted(name)} is over the limit of {MAX_LEVELS:,} categories. Make it a label."
-            )
-    texts = [
-        text for text, _ in counts.most_common() if text.lower() not in MISSING and text.lower() not in codes
-    ]
+def _missing_words(texts: Sequence[str]) -> list[str]:
+    """Those that mean a missing value. One that looks like the other levels is a level too."""
+    words = [text for text in texts if text.lower() in MISSING]
+    others = [text for text in texts if text.lower() not in MISSING]
+
+    def is_level(word: str) -> bool:
+        if word == "NA":  # North America, or Namibia
+            return len(others) > 1 and all(map(_CODE.fullmatch, others))
+        if not word.strip("-–—−"):
+            return any(not other.strip("+/-±") for other in others)
+        return word.isalpha() and word.istitle()  # sodium, or someone called Nan
+
+    return [word for word in words if not is_level(word)]
+
+
+def _level_notes(name: str, usual: dict[str, str], missing: Sequence[str]) -> list[str]:
+    merged = [f"{quoted(text)} as {quoted(level)}" for text, level in usual.items() if text != level]
+    read = [*(f"{quoted(word)} as missing" for word in missing), *merged]
     notes = []
-    if "NA" in counts and "na" not in codes and len(texts) > 1 and all(map(_CODE.fullmatch, texts)):
-        texts.append("NA")  # North America, or Namibia
-        notes.append(f"In column {quoted(name)}, “NA” is a code like the others, not a missing value.")
-    usual = _usual_spellings(texts)
-    if merged := [f"{quoted(text)} as {quoted(level)}" for text, level in usual.items() if text != level]:
+    if read:
         notes.append(
-            f"In column {quoted(name)}, read {', '.join(merged[:3])}{' and more' * (len(merged) > 3)}."
+            f"In column {quoted(name)}, read {', '.join(read[:3])}{' and more' if len(read) > 3 else ''}. "
+            "The import options can keep categories exactly as written."
         )
-    levels = sorted_levels(set(usual.values()))
-    position = {level: at for at, level in enumerate(levels)}
-    values = [
-        cells.spread(
-            np.array([position[usual[text]] if text in usual else np.nan for text in cells.texts], float)
+    if kept := [text for text in usual if text.lower() in MISSING]:
+        notes.append(
+            f"In column {quoted(name)}, {quoted(*kept)} is a level like the others, not a missing value."
         )
-        for cells in pieces
-    ]
-    return Column(name, Kind.CATEGORY, np.concatenate(values), levels), notes
+    return notes
 
 
 def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
     """Numbers by size, then the rest by the alphabet."""
     texts = sorted(sorted(levels), key=str.casefold)
-    sizes = read_numerals(texts).preferring("point")
+    numerals = read_numerals(texts)
+    sizes = np.where(numerals.worded, np.nan, numerals.preferring("point"))
     return tuple(texts[at] for at in np.argsort(sizes, kind="stable"))
 
 
-def level_like(text: str, levels: Sequence[str]) -> str:
-    """The level that a typed text means; the text itself if it is new."""
-    return text if text in levels else _usual_spellings([*levels, text])[text]
+def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None]:
+    """The level that each text means: True for TRUE, and 2134 for 02134. None if missing; itself if new."""
+    known = set(levels)
+    keys = [*map(_key, levels), *map(_key, texts)]
+    numerals = read_numerals([*levels, *texts])
+    numbers = np.where(numerals.codes == 0, numerals.values["point"], np.nan)
+    keys = [
+        key if np.isnan(number) else repr(number) for key, number in zip(keys, numbers.tolist(), strict=True)
+    ]
+    counts, level_of = Counter(keys[: len(levels)]), dict(zip(keys, levels, strict=False))
+    return [
+        text
+        if text in known
+        else level_of[key]
+        if counts[key] == 1
+        else None
+        if text.lower() in MISSING
+        else text
+        for text, key in zip(texts, keys[len(levels) :], strict=True)
+    ]
 
 
-def _usual_spellings(texts: Sequence[str]) -> dict[str, str]:
-    """Each text to the first that differs only in case, width or a last period. Aa and AA stay apart."""
-    if all(len(text) <= 2 for text in texts):
-        return {text: text for text in texts}
-    first: dict[str, str] = {}
-    return {text: first.setdefault(_key(text), text) for text in texts}
+def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
+    """Each text to the first that differs only by a slip: in case, width or a last period.
+
+    Case is no slip where it tells levels apart: in codes as short as Aa, in a spelling such as AaBb,
+    and where it is all that the column varies in.
+    """
+    spellings: defaultdict[str, list[str]] = defaultdict(list)
+    for text in texts:
+        spellings[_key(text)].append(text)
+    are_codes = all(len(text) <= 2 for text in texts)
+    usual: dict[str, str] = {}
+    for alike in spellings.values():
+        are_slips = caseless or (len(spellings) > 1 and not any(map(_INNER_CAPITAL.search, alike)))
+        usual |= {text: alike[0] if are_slips and not are_codes else text for text in alike}
+    return usual
 
 
 def _key(text: str) -> str:

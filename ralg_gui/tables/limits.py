@@ -7,7 +7,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000  # 4 GB of numbers
 MAX_LEVELS = 100_000  # of a column that is said to be categories
 MAX_LINE_BYTES = 8_000_000
-MAX_WORKBOOK_BYTES = 4_000_000_000  # both its unpacked size and the memory for reading it
+MAX_UNPACKED_BYTES = 4_000_000_000  # of an archive or a workbook, and the memory of a reader's process
 
 
 def check_size(rows: int, columns: int) -> None:

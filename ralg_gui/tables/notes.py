@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.options import ENCODINGS, ImportOptions
-from ralg_gui.tables.table import Table
+from ralg_gui.tables.sheet_markup import UNSAVED
+from ralg_gui.tables.table import Column, Table
+from solvers.arrays import Ints
 
 MOST_LISTED = 5
 
@@ -33,7 +35,9 @@ def short_row_notes(blocks: Sequence[Block]) -> list[str]:
 def unreadable_notes(table: Table) -> list[str]:
     notes = []
     for column in table.columns:
-        if count := len(column.unreadable):
+        if note := unsaved_note(column):
+            notes.append(note)
+        elif count := len(column.unreadable):
             row = min(column.unreadable)
             others = f", like {count - 1:,} more in that column" if count > 1 else ""
             notes.append(
@@ -41,6 +45,19 @@ def unreadable_notes(table: Table) -> list[str]:
                 f"column {quoted(column.name)}, is no {column.kind} and counts as missing{others}."
             )
     return notes
+
+
+def unsaved_note(column: Column) -> str | None:
+    if UNSAVED not in column.unreadable.values() and UNSAVED not in column.levels:
+        return None
+    return (
+        f"Column {quoted(column.name)} has formulas with no saved value. "
+        "Open the file in a spreadsheet, save it there, and open it again."
+    )
+
+
+def listed_rows(numbers: Ints) -> str:
+    return _rows(list(map(str, numbers[:MOST_LISTED])), len(numbers))
 
 
 def _rows(shown: Sequence[str], count: int) -> str:

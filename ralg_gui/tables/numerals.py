@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from ralg_gui.tables.options import DECIMAL_MARKS
 from ralg_gui.tables.shapes import Characters, by_shape
-from solvers.arrays import Floats
+from ralg_gui.tables.units import CURRENCY, FLAG, WORD, Affix, affix_of
+from solvers.arrays import Floats, Ints
 
-_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₴₽₹₩₺₪]|USD|EUR|GBP|CHF|UAH|PLN|RUB|грн\.?|руб\.?|zł|Kč|kr\.?"
 _NUMERAL = re.compile(
     rf"""'?(?P<open>\(?)(?P<sign>[-+]?)\ ?
-    (?:(?P<before>{_CURRENCY}|%)\ *(?P<inner>[-+(]?)\ ?)?
+    (?:(?P<before>{CURRENCY}|%|[^\0-\x7f№]{{1,3}}(?=9+[.,]99\b))\ *(?P<inner>[-+(]?)\ ?)?
     (?P<digits>[.,]?9(?:[9.,'\ ]*[9.,])?)(?P<exponent>[eE][-+]?9+)?
-    (?:\ ?(?P<after>{_CURRENCY}|%))?(?P<close>[-)]?)""",
+    (?:(?P<gap>\ ?)(?![†‡])(?P<after>{CURRENCY}|%|{WORD}))?(?P<close>[-)]?)(?:\ ?(?P<flag>{FLAG}))?""",
     re.VERBOSE,
 )
 _DIGITS = {  # thousands are grouped in threes, or in the Indian way: 12,34,567
@@ -30,7 +30,9 @@ class Numerals(NamedTuple):
     """What texts are worth under each decimal mark; NaN where they are no number."""
 
     values: dict[str, Floats]
-    units: NDArray[np.str_]  # "%", a currency, or empty
+    codes: Ints  # each text's position in `affixes`
+    affixes: list[Affix]  # the first is none
+    padded: NDArray[np.bool_]  # the texts, such as 007, that are digits with a leading zero
 
     def only(self, mark: str) -> NDArray[np.bool_]:
         """The texts that are numbers under this mark alone."""
@@ -46,6 +48,11 @@ class Numerals(NamedTuple):
         return np.abs(self.values["point"] - self.values["comma"]) > 0
 
     @property
+    def worded(self) -> NDArray[np.bool_]:
+        """The texts, such as "5 kg" and "4B", that could as well be names."""
+        return np.array([affix.is_word for affix in self.affixes])[self.codes]
+
+    @property
     def readable(self) -> NDArray[np.bool_]:
         return ~np.isnan(self.values["point"]) | ~np.isnan(self.values["comma"])
 
@@ -54,7 +61,7 @@ class _Form(NamedTuple):
     marks: tuple[str, ...]
     match: re.Match[str]
     negative: bool
-    unit: str
+    affix: Affix
 
 
 def other_mark(mark: str) -> str:
@@ -63,25 +70,29 @@ def other_mark(mark: str) -> str:
 
 def read_numerals(texts: Sequence[str]) -> Numerals:
     values = {mark: np.full(len(texts), np.nan) for mark in DECIMAL_MARKS}
-    units = np.zeros(len(texts), "U4")
+    codes, padded = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
+    affixes = {Affix(): 0}
     for form, where, characters in by_shape(texts, _form_of):
-        units[where] = form.unit
+        if form.marks:
+            codes[where] = affixes.setdefault(form.affix, len(affixes))
+        if characters.shape[1] > 1 and form.match.string.isdecimal():
+            padded[where] = characters[:, 0] == ord("0")
         for mark in form.marks:
             values[mark][where] = _values(form, DECIMAL_MARKS[mark], characters)
-    return Numerals(values, units)
+    return Numerals(values, codes, list(affixes), padded)
 
 
 @functools.lru_cache(4096)
 def _form_of(shape: str) -> _Form | None:
-    match = _NUMERAL.fullmatch(shape)
-    if match is None or (match["before"] and match["after"]):
+    if (match := _NUMERAL.fullmatch(shape)) is None:
         return None
-    unit = match["before"] or match["after"] or ""
-    signs = match["open"] + match["sign"] + (match["inner"] or "") + match["close"]
-    if signs not in ("", "+", "-", "()") or (unit == "%" and match["exponent"]):
+    part = match.groupdict("")
+    affix = affix_of(part["before"], part["after"], part["flag"], spaced=bool(part["gap"]))
+    signs = part["open"] + part["sign"] + part["inner"] + part["close"]
+    if affix is None or signs not in ("", "+", "-", "()") or (affix.unit == "%" and part["exponent"]):
         return None
-    marks = tuple(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(match["digits"]))
-    return _Form(marks, match, signs in ("-", "()"), unit)
+    marks = tuple(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(part["digits"]))
+    return _Form(marks, match, signs in ("-", "()"), affix)
 
 
 def _values(form: _Form, mark: str, characters: Characters) -> Floats:
@@ -92,7 +103,7 @@ def _values(form: _Form, mark: str, characters: Characters) -> Floats:
     spelled[spelled == ord(mark)] = ord(".")
     texts = spelled.view(f"S{spelled.shape[1]}")[:, 0]
     with np.errstate(over="ignore", under="ignore"):
-        values = (np.strings.add(texts, b"e-2") if form.unit == "%" else texts).astype(float)
+        values = (np.strings.add(texts, b"e-2") if form.affix.unit == "%" else texts).astype(float)
     values[np.isinf(values)] = np.nan
     if len(kept) < stop - start:  # grouped, which 0,123 never is
         values[characters[:, start] == ord("0")] = np.nan

@@ -1,20 +1,24 @@
 """What the first rows tell of the others, so that plain numbers are converted as they arrive."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from ralg_gui.tables.cells import Cells, Look, Row
+from ralg_gui.tables.cells import Cells, Look, Row, spelled
 from ralg_gui.tables.conventions import Stretch, decimal_evidence
 from ralg_gui.tables.layout import Layout
 from ralg_gui.tables.names import header_names
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import DECIMAL_MARKS, ImportOptions
 from ralg_gui.tables.sample import SAMPLE_ROWS
-from ralg_gui.tables.table import Kind
+from ralg_gui.tables.table import Column, Kind
+
+LEAST_CODE_DIGITS = 4
+LEAST_CODES = 50  # fewer numbers may have one length by chance
+_CODE = re.compile(r"0\d+")
 
 
 class Plan(NamedTuple):
@@ -22,22 +26,46 @@ class Plan(NamedTuple):
     numeric: frozenset[int]  # the columns that start with numbers, or with nothing
     decimal: str | None  # if all those use one mark; otherwise their fractions stay text for now
     grouping: str | None = None  # what stands between thousands
+    widths: tuple[
+        tuple[int, int], ...
+    ] = ()  # numeric columns that start like codes, and their count of digits
+
+    def may_have_lost_spelling(self, columns: Mapping[int, Column]) -> frozenset[int]:
+        """Columns that began with numbers but are text, or have shorter numbers: 501 may be 00501."""
+        texts = {at for at in self.numeric if at in columns and columns[at].levels}
+        return frozenset(
+            texts | {at for at, width in self.widths if np.nanmin(columns[at].values) < 10 ** (width - 1)}
+        )
 
 
-def plan_for(layout: Layout, options: ImportOptions) -> Plan:
+def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) -> Plan:
     names, kinds = header_names(layout.header, layout.width), dict(options.kinds)
     numeric = frozenset(
         at
         for at, look in enumerate(layout.looks.tolist())
-        if look in (Look.EMPTY, Look.NUMBER) and kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER
+        if look in (Look.EMPTY, Look.NUMBER)
+        and kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER
+        and at not in as_text
     )
     if options.sheet is not None:
         return Plan(layout.width, numeric, options.decimal)
     rows: list[Row] = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
+    widths = {}
+    for at in numeric if rows else ():
+        if names[at] not in kinds and len(first := spelled(rows[0].cells[at])) > 1 and first.isdecimal():
+            texts = [spelled(row.cells[at]) for row in rows]
+            if any(map(_CODE.fullmatch, texts)):
+                numeric -= {at}
+            elif (
+                LEAST_CODE_DIGITS <= len(first) <= 15
+                and len(rows) >= LEAST_CODES
+                and all(len(text) == len(first) for text in texts)
+            ):
+                widths[at] = len(first)
     cells = Cells.of([row.cells[at] for row in rows for at in numeric])
     decimal = options.decimal or _only_mark(cells, options.separator)
     grouping = _grouping(cells.texts, decimal) if decimal and options.separator != "spaces" else None
-    return Plan(layout.width, numeric, decimal, grouping)
+    return Plan(layout.width, numeric, decimal, grouping, tuple(widths.items()))
 
 
 def with_plain_numbers(columns: Sequence[Cells], plan: Plan) -> list[Cells]:
@@ -45,7 +73,7 @@ def with_plain_numbers(columns: Sequence[Cells], plan: Plan) -> list[Cells]:
     chosen = [at for at in plan.numeric if columns[at].texts]
     numerals = read_numerals(list(chain(*(columns[at].texts for at in chosen))))
     values = numerals.values[plan.decimal or "point"]
-    plain = (numerals.units == "") & (values == numerals.values[plan.decimal or "comma"])
+    plain = (numerals.codes == 0) & ~numerals.padded & (values == numerals.values[plan.decimal or "comma"])
     converted, start = list(columns), 0
     for at in chosen:
         stop = start + len(columns[at].texts)

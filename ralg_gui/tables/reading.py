@@ -1,41 +1,42 @@
 """A file or pasted text to a `Table`.
 
-A source gives its first rows, in which `layout` finds the header. `body` gathers the rows of data
-into blocks, and `columns` types them.
+`formats` opens a source. A typed one gives its table. Any other gives its first rows, in which `layout`
+finds the header; `body` gathers the rows of data into blocks, and `columns` types them.
 """
 
-import io
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ralg_gui.tables import archives, notes
 from ralg_gui.tables.body import Body
 from ralg_gui.tables.cells import MISSING_VALUE, Block, cleaned, spelled
-from ralg_gui.tables.columns import Typing, missing_codes
-from ralg_gui.tables.errors import TableError
+from ralg_gui.tables.columns import Typing
+from ralg_gui.tables.errors import AmbiguousFile, TableError
+from ralg_gui.tables.formats import SUFFIXES, format_of, opened
 from ralg_gui.tables.layout import Layout, find_layout
+from ralg_gui.tables.levels import missing_codes
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.names import column_names
-from ralg_gui.tables.notes import encoding_notes, short_row_notes, skipped_notes, unreadable_notes
-from ralg_gui.tables.options import ImportOptions, Pasted
+from ralg_gui.tables.options import ImportOptions, Pasted, Reading
 from ralg_gui.tables.plan import Plan, plan_for
+from ralg_gui.tables.sentinels import blank_sentinels
 from ralg_gui.tables.separators import refuse_doubtful_commas
+from ralg_gui.tables.statistical import TypedSource
 from ralg_gui.tables.table import Table
 from ralg_gui.tables.text_source import TextSource
-from ralg_gui.tables.totals import subtotal_notes, without_unnamed_total
-from ralg_gui.tables.workbook import SIGNATURES, SheetSource, open_workbook
+from ralg_gui.tables.totals import subtotal_notes, total_rows
+from ralg_gui.tables.workbook import SheetSource
+from solvers.arrays import Ints
 from solvers.driver import Driver
 
 __all__ = ["SUFFIXES", "Imported", "Pasted", "raw_rows", "read_table", "sheet_names"]
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".prn", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 AUTOMATIC = ImportOptions()
-
-Source = TextSource | SheetSource
 
 
 class Imported(NamedTuple):
@@ -53,97 +54,95 @@ def read_table(
     max_rows: int | None = None,
 ) -> Imported:
     """Raises `AmbiguousFile` if an option is needed, and `TableError` if there is no table to read."""
-    driver = driver or Driver()
-    driver.report("Opening")
-    missing = MISSING_VALUE | missing_codes(options)
-    with _opened(source, options, driver, preview=max_rows is not None) as opened:
-        layout = find_layout(opened.head, opened.options, missing)
-        found = replace(opened.options, header_row=layout.header.number if layout.header else 0)
-        if found.separator == "spaces" and not (options.separator or options.header_row):
-            refuse_doubtful_commas(layout.data)
-        driver.check()
-        plan = plan_for(layout, found)
-        body = Body(layout, plan, missing, found)
-        blocks = _gather(opened, body, plan, layout, driver, max_rows)
-
-    driver.report("Finding the columns' types")
-    typing = Typing(found, driver, plan.decimal)
-    names = column_names(layout.header, blocks)
-    given = dict(options.kinds)
-    columns = typing.columns(names, blocks)
-    texts = {column.name: column.kind for column in columns if column.levels}
-    if any(names.get(at) in texts and names[at] not in given for at in plan.numeric):
-        # A column that began with numbers is text after all, in which 007 and 7 differ.
-        return read_table(
-            source, replace(options, kinds=tuple((given | texts).items())), driver, max_rows=max_rows
-        )
-    table = Table(columns, np.concatenate([block.row_numbers for block in blocks]))
-    table, total_notes = without_unnamed_total(table, options.totals) if max_rows is None else (table, [])
-    notes = (
-        *encoding_notes(options, found),
-        *skipped_notes([*layout.skipped, *body.skipped], layout.alone),
-        *total_notes,
-        *subtotal_notes(table),
-        *short_row_notes(blocks),
-        *typing.notes,
-        *unreadable_notes(table),
-    )
-    return Imported(table, typing.options, notes, opened.sheets)
+    return _read(source, Reading(options, driver or Driver(), max_rows), frozenset())
 
 
 def raw_rows(
     source: Path | Pasted, options: ImportOptions = AUTOMATIC, count: int = 50, driver: Driver | None = None
 ) -> list[tuple[int, list[str]]]:
-    """The first rows as text, each with its number in the file. Empty if even that is impossible."""
-    try:
-        with _opened(source, options, driver or Driver(), preview=True, any_sheet=True) as opened:
-            return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in opened.head[:count]]
-    except TableError:
-        return []
+    """The first rows as text, each with its number in the file. Empty if the file has none to show."""
+    with (
+        suppress(TableError),
+        opened(source, Reading(options, driver or Driver(), count, any_sheet=True)) as found,
+    ):
+        if not isinstance(found, TypedSource):
+            return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in found.head[:count]]
+    return []
 
 
-def sheet_names(source: Path | Pasted, driver: Driver | None = None) -> tuple[str, ...]:
+def sheet_names(
+    source: Path | Pasted, driver: Driver | None = None, options: ImportOptions = AUTOMATIC
+) -> tuple[str, ...]:
     """The sheets of a workbook, even if `read_table` refuses it; none for anything else."""
-    try:
-        if isinstance(source, Pasted) or not _is_workbook(source):
-            return ()
-        with open_workbook(source, driver or Driver()) as workbook:
-            return tuple(workbook.visible)
-    except (TableError, OSError):
-        return ()
+    with (
+        suppress(TableError),
+        opened(source, Reading(options, driver or Driver(), 1, any_sheet=True)) as found,
+    ):
+        if isinstance(found, SheetSource):
+            return found.sheets
+    return ()
 
 
-@contextmanager
-def _opened(
-    source: Path | Pasted, options: ImportOptions, driver: Driver, preview: bool, any_sheet: bool = False
-) -> Iterator[Source]:
-    if isinstance(source, Pasted):
-        text = io.BytesIO(source.text.encode(errors="replace"))
-        yield TextSource(text, replace(options, encoding="utf-8"), driver, None)
-        return
-    try:
-        if _is_workbook(source):
-            with open_workbook(source, driver) as workbook:
-                yield SheetSource(workbook, options, any_sheet=any_sheet)
-        else:
-            with source.open("rb") as file:
-                yield TextSource(file, options, driver, None if preview else source)
-    except OSError as error:
-        raise TableError(f"Cannot read {source.name or source}: {error.strerror or error}.") from error
+def member_names(source: Path | Pasted) -> tuple[str, ...]:
+    """The files in a zip archive; none for anything else."""
+    with suppress(TableError, OSError):
+        if isinstance(source, Path) and ".zip" in format_of(source).suffixes:
+            return tuple(archives.members(source))
+    return ()
 
 
-def _is_workbook(path: Path) -> bool:
-    if path.exists() and not path.is_file():
-        raise TableError(f"{path.name or path} is not a file. Choose a file that holds a table.")
-    with path.open("rb") as file:
-        return file.read(4) in SIGNATURES
+def _read(source: Path | Pasted, reading: Reading, as_text: frozenset[int]) -> Imported:
+    """The columns at the positions `as_text` keep their spelling until they are typed."""
+    options, driver = reading.options, reading.driver
+    driver.report("Opening")
+    missing = MISSING_VALUE | missing_codes(options)
+    with opened(source, reading) as rows:
+        if isinstance(rows, TypedSource):
+            return Imported(rows.table, rows.options, tuple(rows.notes), ())
+        layout = find_layout(rows.head, rows.options, missing)
+        found = replace(rows.options, header_row=layout.header.number if layout.header else 0)
+        if found.separator == "spaces" and not (options.separator or options.header_row):
+            refuse_doubtful_commas(layout.data)
+        driver.check()
+        plan = plan_for(layout, found, as_text)
+        body = Body(layout, plan, missing, found)
+        blocks = _gather(rows, body, plan, layout, reading)
+
+    driver.report("Finding the columns' types")
+    blocks, hidden_notes = _without_hidden(blocks, rows.hidden_rows, options.hidden_rows)
+    names = column_names(layout.header, blocks)
+    typing = Typing(found, driver, plan.decimal)
+    table = typing.table(names, blocks)
+    if respelled := plan.may_have_lost_spelling({at: table[name] for at, name in names.items()}):
+        return _read(source, reading, as_text | respelled)
+    totals, total_notes = total_rows(table, options.totals, is_whole=reading.max_rows is None)
+    if len(totals):
+        blocks, typing = _without(blocks, totals), Typing(found, driver, plan.decimal)
+        table = typing.table(names, blocks)
+    hidden = {names[at] for at in rows.hidden_columns if at in names}
+    table = replace(
+        table,
+        columns=tuple(replace(each, hidden=True) if each.name in hidden else each for each in table.columns),
+    )
+    said = (
+        *notes.encoding_notes(options, found),
+        *notes.skipped_notes([*layout.skipped, *body.skipped], layout.alone),
+        *hidden_notes,
+        *total_notes,
+        *subtotal_notes(table),
+        *notes.short_row_notes(blocks),
+        *typing.notes,
+        *blank_sentinels(table, options.sentinels),
+        *notes.unreadable_notes(table),
+    )
+    return Imported(table, typing.options, said, rows.sheets)
 
 
 def _gather(
-    source: Source, body: Body, plan: Plan, layout: Layout, driver: Driver, max_rows: int | None
+    source: TextSource | SheetSource, body: Body, plan: Plan, layout: Layout, reading: Reading
 ) -> Sequence[Block]:
     blocks: list[Block] = []
-    count = 0
+    count, driver, max_rows = 0, reading.driver, reading.max_rows
     with closing(source.rest(plan)) as rest:
         for block in body.blocks(rest if layout.alone else ()):
             driver.check()
@@ -157,3 +156,30 @@ def _gather(
     if not blocks:
         raise TableError("There are no rows of data below the header.")
     return blocks
+
+
+def _without_hidden(
+    blocks: Sequence[Block], hidden: Sequence[int], choice: str | None
+) -> tuple[Sequence[Block], list[str]]:
+    if not hidden:
+        return blocks, []
+    numbers = np.intersect1d(hidden, np.concatenate([block.row_numbers for block in blocks]))
+    if not len(numbers):
+        return blocks, []
+    rows = notes.listed_rows(numbers)
+    if choice is None:
+        raise AmbiguousFile(
+            f"The sheet hides or filters out {rows}. Choose whether to skip or keep hidden rows.",
+            "hidden_rows",
+            ("skip", "keep"),
+        )
+    if choice == "keep":
+        return blocks, [f"Kept, though the sheet hides them: {rows}."]
+    if not (visible := _without(blocks, numbers)):
+        raise TableError("Every row of data is hidden. Choose to keep hidden rows.")
+    return visible, [f"Skipped as hidden: {rows}."]
+
+
+def _without(blocks: Sequence[Block], numbers: Ints) -> list[Block]:
+    kept = (block.without(np.flatnonzero(np.isin(block.row_numbers, numbers))) for block in blocks)
+    return [block for block in kept if len(block.row_numbers)]

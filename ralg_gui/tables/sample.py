@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from ralg_gui.tables.cells import MISSING_VALUE, Look, Row, cleaned, looks_of, spelled
+from ralg_gui.tables.cells import MISSING_VALUE, Cell, Look, Row, cleaned, looks_of, spelled
 from ralg_gui.tables.limits import check_size
-from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.numerals import Numerals, read_numerals
 from solvers.arrays import Floats, Ints
 
 SAMPLE_ROWS = 400
@@ -19,7 +19,14 @@ _RULE = re.compile(r"[-=+:| ─━═┼_]*[-=─━═_]{3}[-=+:| ─━═┼_
 class Sample:
     """Rows, and how well each fits the columns that hold numbers or dates."""
 
-    def __init__(self, rows: Sequence[Row], missing: frozenset[str], columns: Ints | None = None) -> None:
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        missing: frozenset[str],
+        columns: Ints | None = None,
+        *,
+        has_names: bool = False,
+    ) -> None:
         self.rows = rows
         lengths = np.array([len(row.cells) for row in rows])
         width = int(lengths.max())
@@ -28,11 +35,35 @@ class Sample:
         self.looks[np.arange(width) < lengths[:, None]] = looks_of(
             [*chain(*(row.cells for row in rows))], missing
         )
+        self._tell_notes_from_quantities()
+        if has_names:
+            self._tell_names_from_quantities()
         self.columns = self._usual_looks() if columns is None else np.append(columns, [0] * width)[:width]
         in_values = np.isin(self.columns, (Look.NUMBER, Look.DATE)) & (self.looks > Look.MISSING)
         self.fits = (in_values & (self.looks == self.columns)).sum(axis=1)
         self.misfits = in_values.sum(axis=1) - self.fits
         self.filled = (self.looks > Look.EMPTY).sum(axis=1)
+
+    def _tell_notes_from_quantities(self) -> None:
+        """Alone in its row, "3 rows" or "2016 results" is a note."""
+        filled = (self.looks > Look.EMPTY).sum(axis=1)
+        if filled.max() > 1 and len(lone := np.flatnonzero(filled == 1)):
+            columns = (self.looks[lone] > Look.EMPTY).argmax(axis=1)
+            worded = self._numerals(
+                [self.rows[at].cells[each] for at, each in zip(lone.tolist(), columns, strict=True)]
+            ).worded
+            self.looks[lone[worded], columns[worded]] = Look.TEXT
+
+    def _tell_names_from_quantities(self) -> None:
+        """ "5 kg" at the top of a column is its name, unless more like it follow."""
+        wide = np.flatnonzero((self.looks > Look.EMPTY).sum(axis=1) >= min(self.looks.shape[1], 2))
+        if len(wide) == 0:
+            return
+        top = int(wide[0])
+        for column in np.flatnonzero(self._numerals(self.rows[top].cells).worded).tolist():
+            below = [row.cells[column] for row in self.rows[top + 1 :] if column < len(row.cells)]
+            if not self._numerals(below).worded.any():
+                self.looks[top, column] = Look.TEXT
 
     def _usual_looks(self) -> Ints:
         """Low rows count for more, since the top ones may be titles. Rows of one cell may be notes."""
@@ -46,8 +77,12 @@ class Sample:
         return votes.argmax(axis=0)
 
     def numbers(self, rows: slice, column: int) -> Floats:
-        cells = [spelled(row.cells[column]) for row in self.rows[rows] if column < len(row.cells)]
-        return read_numerals(cleaned(cells)).preferring("point")
+        cells = [row.cells[column] for row in self.rows[rows] if column < len(row.cells)]
+        return self._numerals(cells).preferring("point")
+
+    @staticmethod
+    def _numerals(cells: Sequence[Cell]) -> Numerals:
+        return read_numerals(cleaned(list(map(spelled, cells))))
 
 
 def filled_rows(rows: Iterable[Row]) -> list[Row]:

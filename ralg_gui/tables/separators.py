@@ -16,6 +16,7 @@ from ralg_gui.tables.options import SEPARATORS
 
 _WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+(?: [^ \t]+)*')  # ends at a tab or two spaces
+_COMMENT = re.compile(r"\s*#+(\s|$|[-=*])")
 _PLAIN_NUMBER = r"[-+]?(0|[1-9]\d*)(\.\d+)?"
 _LIST_OF_NUMBERS = re.compile(f"{_PLAIN_NUMBER}(,{_PLAIN_NUMBER})+")
 
@@ -53,6 +54,7 @@ class Aligned:
     name = "spaces"
 
     def __init__(self, sample: Sequence[str]) -> None:
+        sample = _without_comments(sample)
         self._pattern = max((_PHRASE, _WORD), key=lambda pattern: _regularity(pattern, sample))
         found = [[match.span() for match in self._pattern.finditer(line.rstrip())] for line in sample]
         self._width = _usual([len(spans) for spans in found if spans])
@@ -61,10 +63,31 @@ class Aligned:
         if any(left[1] >= right[0] for left, right in pairwise(self._spans)):
             self._spans = []
         single_words = _usual([len(line.split()) for line in sample if line.strip()]) == self._width
+        firsts = [line.split()[0] for line in sample if line.strip()][-5:]
+        self._is_numbered = all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
         self.pandas_separator = SPACES if single_words else None
 
     def split(self, lines: Sequence[str], first: int) -> tuple[list[Row], Sequence[str]]:
-        return [Row(number, self._cells(line.rstrip())) for number, line in enumerate(lines, first)], ()
+        rows = [
+            self._comment(number, line.rstrip())
+            if _COMMENT.match(line)
+            else Row(number, self._cells(line.rstrip()))
+            for number, line in enumerate(lines, first)
+        ]
+        return rows, ()
+
+    def _comment(self, number: int, line: str) -> Row:
+        """Names if it has one for each column, or if they stand over the columns. Otherwise a single cell."""
+        before, _, text = line.partition("#")
+        if not text.strip(" #-=*"):
+            return Row(number, [], comment=True)
+        names, placed = self._cells(text), self._placed(f"{before} {text}", to_nearest=True) or []
+        is_flush = len(names) == self._width and not text.startswith("   ")
+        if sum(map(bool, placed)) > 1 and not is_flush and not names[0].endswith(":"):
+            return Row(number, placed, comment=True, upper=True)
+        if len(names) != self._width and self._is_numbered:
+            names = self._cells(line)  # the # itself names the rows' numbers
+        return Row(number, names if len(names) == self._width else [line], comment=True)
 
     def _cells(self, line: str) -> list[str]:
         cells = self._pattern.findall(line)
@@ -73,8 +96,8 @@ class Aligned:
             cells = self._placed(line) or (words if len(words) == self._width else cells)
         return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
 
-    def _placed(self, line: str) -> list[str] | None:
-        """The cells of a line whose every phrase lies under one column of its own."""
+    def _placed(self, line: str, to_nearest: bool = False) -> list[str] | None:
+        """The cells of a line whose every phrase lies under one column of its own, or else beside one."""
         cells = [""] * len(self._spans)
         for match in _PHRASE.finditer(line):
             under = [
@@ -82,9 +105,12 @@ class Aligned:
                 for at, (start, stop) in enumerate(self._spans)
                 if start < match.end() and match.start() < stop
             ]
-            if len(under) != 1 or cells[under[0]]:
+            if to_nearest and self._spans and not under:
+                gaps = [max(start - match.end(), match.start() - stop) for start, stop in self._spans]
+                under = [gaps.index(min(gaps))]
+            if len(under) != 1 or (cells[under[0]] and not to_nearest):
                 return None
-            cells[under[0]] = match[0]
+            cells[under[0]] = cells[under[0]] or match[0]
         return cells
 
 
@@ -118,7 +144,7 @@ def refuse_doubtful_commas(data: Sequence[Row]) -> None:
 
 def _find_separator(sample: Sequence[str]) -> str:
     """Of the separators in a good share of the lines, the one that leaves most digits in whole values."""
-    lines = [line for line in sample if line.strip()]
+    lines = [line for line in _without_comments(sample) if line.strip()]
     counts = {
         name: sum(SEPARATORS[name] in line for line in lines) for name in ("tab", "semicolon", "bar", "comma")
     }
@@ -132,6 +158,11 @@ def _find_separator(sample: Sequence[str]) -> str:
     if common == ["tab"] and _tabs_only_align(lines):
         return "spaces"
     return common[0] if len(common) == 1 else max(common, key=lambda name: _yield_of(name, lines))
+
+
+def _without_comments(lines: Sequence[str]) -> Sequence[str]:
+    others = [line for line in lines if not _COMMENT.match(line)]
+    return others if any(map(str.strip, others)) else lines
 
 
 def _yield_of(separator: str, lines: Sequence[str]) -> int:

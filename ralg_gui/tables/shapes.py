@@ -7,12 +7,12 @@ characters that it picks out are converted for all cells of that shape at once.
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.arrays import Ints
+from solvers.arrays import Floats, Ints
 
 Item = TypeVar("Item", bound=Hashable)
 Form = TypeVar("Form")
@@ -23,6 +23,26 @@ _DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"999999999")
 _FULL_WIDTH = {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys("−–‐‑‒", "-") | dict.fromkeys("’ʼ", "'")
 _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+class Fields(NamedTuple):
+    """The parts of texts that have one shape."""
+
+    match: re.Match[str]
+    characters: Characters
+
+    def shape(self, name: str) -> str:
+        return self.match.groupdict().get(name) or ""
+
+    def number(self, name: str, default: int = 0) -> Ints:
+        if not self.shape(name):
+            return np.full(len(self.characters), default)
+        digits = self.characters[:, slice(*self.match.span(name))].astype(np.int64) - ord("0")
+        return digits @ 10 ** np.arange(digits.shape[1])[::-1]
+
+    def fraction(self, name: str) -> Floats:
+        """The digits as they count after a decimal point."""
+        return self.number(name) / 10 ** len(self.shape(name))
 
 
 def distinct(items: Sequence[Item]) -> tuple[Ints, list[Item]]:

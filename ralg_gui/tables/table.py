@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,9 @@ class Column:
     values: Floats
     levels: Sequence[str] = ()
     unreadable: Mapping[int, str] = field(default_factory=dict)  # row -> text that is no value of this kind
+    unit: str = ""  # as the file's cells gave it
+    description: str = ""  # a statistics package's variable label
+    hidden: bool = False  # in its workbook
 
     def text(self, row: int) -> str:
         """A cell as the user would type it; empty if it is missing."""
@@ -58,11 +62,15 @@ class Table:
         return len(self.row_numbers)
 
     def __contains__(self, name: str) -> bool:
-        return name in self.names
+        return name in self._by_name
 
     def __getitem__(self, name: str) -> Column:
-        return self.columns[self.names.index(name)]
+        return self._by_name[name]
 
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}

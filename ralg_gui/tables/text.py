@@ -16,12 +16,6 @@ SAMPLE_BYTES = 200_000
 Span = tuple[int, int]  # from one byte up to another
 
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252")
-_OTHER_FORMATS = {
-    "a PDF document": rb"%PDF-",
-    "JSON": rb'\{\s*["}]|\[\s*[\[{"]|\[[-\d\s.,]*\]\s*\Z',
-    "a web page or XML": rb"(?i)<(\?xml|!doctype|html|table|meta|head)\b",
-    "an RTF document": rb"\{\\rtf",
-}
 _WAY_OUT = "Save the table as CSV or xlsx."
 
 
@@ -30,8 +24,8 @@ class Text:
         self._stream = stream
         self._lock = threading.Lock()
         self.size = stream.seek(0, io.SEEK_END)
+        self.size = self._end_of_text()
         sample = self._bytes(0, SAMPLE_BYTES)
-        _refuse_other_formats(sample)
         self.encoding = self._codec = encoding or _find_encoding(sample)
         if self.encoding == "utf-16":  # only the first span has the mark
             self._codec = "utf-16-be" if sample.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
@@ -39,6 +33,7 @@ class Text:
         self.start = next((len(mark) for mark in marks if sample.startswith(mark)), 0)
         cr, lf = "\r".encode(self._codec), "\n".encode(self._codec)
         self._line_end, self._unit = re.compile(b"|".join((cr + lf, cr, lf))), len(lf)
+        self.size += self.size % self._unit  # UTF-16's last letter may end in a zero
 
     def next_line(self, offset: int) -> int:
         """Where the first line after this byte starts."""
@@ -77,10 +72,17 @@ class Text:
                 [name for name in ENCODINGS if name != self.encoding],
             ) from None
 
+    def _end_of_text(self) -> int:
+        """Loggers and old transfers pad a file with zeros."""
+        end = self.size
+        while end and not (last := self._bytes(max(end - SAMPLE_BYTES, 0), end).rstrip(b"\0")):
+            end = max(end - SAMPLE_BYTES, 0)
+        return max(end - SAMPLE_BYTES, 0) + len(last) if end else 0
+
     def _bytes(self, start: int, stop: int) -> bytes:
         with self._lock:
             self._stream.seek(start)
-            return self._stream.read(stop - start)
+            return self._stream.read(max(min(stop, self.size) - start, 0))
 
 
 def _find_encoding(sample: bytes) -> str:
@@ -88,11 +90,5 @@ def _find_encoding(sample: bytes) -> str:
 
     name = chardet.detect(sample, include_encodings=_DETECTED, compat_names=False)["encoding"]
     if name is None:
-        raise TableError(f"The file is neither text nor a workbook. {_WAY_OUT}")
+        raise TableError(f"The file is neither text nor a workbook, nor of another known format. {_WAY_OUT}")
     return "utf-8" if name in ("ascii", "utf-8-sig") else name
-
-
-def _refuse_other_formats(start: bytes) -> None:
-    for name, signature in _OTHER_FORMATS.items():
-        if re.match(signature, start.removeprefix(codecs.BOM_UTF8).lstrip()):
-            raise TableError(f"This is {name}, not a table. {_WAY_OUT}")

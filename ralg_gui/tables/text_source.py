@@ -15,6 +15,7 @@ from typing import BinaryIO
 from ralg_gui.tables.bulk import Parsed, parse_chunk, parse_clean_file
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import TableError
+from ralg_gui.tables.header import header_under_preamble
 from ralg_gui.tables.options import SEPARATORS, ImportOptions
 from ralg_gui.tables.plan import Plan
 from ralg_gui.tables.separators import splitter_for, unclosed_quote
@@ -39,6 +40,8 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
 
 class TextSource:
     sheets: tuple[str, ...] = ()
+    hidden_rows: Sequence[int] = ()
+    hidden_columns: Sequence[int] = ()
 
     def __init__(self, stream: BinaryIO, options: ImportOptions, driver: Driver, path: Path | None) -> None:
         """With the stream's `path`, a clean file is read in one go."""
@@ -50,6 +53,8 @@ class TextSource:
         if declared := _SEPARATOR_LINE.fullmatch(lines[0]):
             lines[0] = "\n"
             separator = separator or {sign: name for name, sign in SEPARATORS.items()}.get(declared[1])
+        if options.header_row is None and separator in (None, "spaces"):
+            options = replace(options, header_row=header_under_preamble(lines))
         below_titles = lines[max((options.header_row or 0) - 1, 0) :]
         self._splitter = splitter_for(below_titles if any(map(str.strip, below_titles)) else lines, separator)
         self.options = replace(

@@ -1,29 +1,45 @@
 """Rows that sum up the others."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
 from ralg_gui.tables.errors import AmbiguousFile, quoted
 from ralg_gui.tables.levels import MOST_LEVELS
+from ralg_gui.tables.notes import listed_rows
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.arrays import Bools, Floats, Ints
 
 LEAST_TERMS = 4  # fewer add up by chance
 ROUNDING = 1e-9
+SHOWN_ROUNDING = 2e-3  # of a named total, whose terms may have been rounded for show
 
-TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|razem|average|mean|median"
-    r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計)( ?\(.*\))?[:.]?",
-    re.IGNORECASE,
+_WORDS = (
+    r"(grand |sub-? ?)?totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|razem|average|mean|median"
+    r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計"
 )
+TOTAL = re.compile(rf"({_WORDS})( ?\(.*\))?[:.]?", re.IGNORECASE)
 STATISTIC = re.compile(
     r"(s\.?d|se|std?\.? ?(dev)?|variance|min(imum)?|max(imum)?|count|n)[:.]?", re.IGNORECASE
 )
+_MENTION = re.compile(rf"\b({_WORDS}|ergebnis|zwischensumme|result|итог|підсумок)\b")
+_STEMS = ("tota", "sum", "gesamt", "razem", "average", "mean", "media", "mittel", "ergeb", "result")
+
+
+def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, list[str]]:
+    """The numbers of the rows to skip, and a note. Named totals at the end are gone already."""
+    skipped = np.zeros(len(table), bool)
+    if totals in (None, "skip"):
+        for column in table.columns:
+            skipped |= _subtotals(table, column)
+    if totals != "keep" and is_whole and not skipped.any():
+        skipped[-1] = _ends_in_unnamed_total(table, asks=totals is None)
+    numbers = table.row_numbers[skipped]
+    return numbers, [f"Skipped as sums of other rows: {listed_rows(numbers)}."] if len(numbers) else []
 
 
 def subtotal_notes(table: Table) -> list[str]:
-    """Among the data, such a word may be a name or a category, so its rows stay."""
+    """Where the rows do not add up, such a word may be a name or a category, so they stay."""
     return [
         f"Column {quoted(column.name)} has rows named {quoted(word)}. Exclude them if they sum up other rows."
         for column in table.columns
@@ -31,29 +47,68 @@ def subtotal_notes(table: Table) -> list[str]:
     ]
 
 
-def without_unnamed_total(table: Table, totals: str | None) -> tuple[Table, list[str]]:
+def _subtotals(table: Table, column: Column) -> Bools | bool:
+    """Rows such as "North Total", if most are the sum or the mean of the run of rows above them, or below."""
+    named = _named_like_totals(column)
+    if not 0 < len(named) <= len(table) * 2 / 3:
+        return False
+    filled = [
+        each.values
+        for each in table.columns
+        if each.kind is Kind.NUMBER and not np.isnan(each.values[named]).all()
+    ]
+    agreeing = np.array([_agreeing(values, named) for values in filled]).reshape(-1, 2)
+    agreeing[2 * agreeing < len(named)] = 0
+    sums, means = agreeing.sum(axis=0)
+    # One value may be the mean of its neighbours by chance, but hardly their sum.
+    if (sums or means > 1) and 2 * agreeing.any(axis=1).sum() >= len(filled):
+        return np.isin(np.arange(len(table)), named)
+    return False
+
+
+def _named_like_totals(column: Column) -> Ints:
+    rows = np.array(
+        [row for row, text in column.unreadable.items() if _MENTION.search(text.lower())], np.int64
+    )
+    if column.levels:
+        joined = "\n".join(column.levels).lower()
+        if not joined.isascii() or any(stem in joined for stem in _STEMS):  # a million labels need no pattern
+            codes = [at for at, level in enumerate(column.levels) if _MENTION.search(level.lower())]
+            rows = np.flatnonzero(np.isin(column.values, codes))
+    return np.sort(rows)
+
+
+def _agreeing(values: Floats, named: Ints) -> list[int]:
+    """How many of the named rows are the sum of their run, and how many are its mean."""
+    is_term = ~np.isnan(values)
+    is_term[named] = False
+    runs = np.searchsorted(named, np.flatnonzero(is_term))
+    with np.errstate(all="ignore"):
+        sums, counts = (np.bincount(runs, each, len(named) + 1) for each in (values[is_term], None))
+        squares = np.bincount(runs, (values[is_term] - (sums / counts)[runs]) ** 2, len(named) + 1)
+        # Any one of several equal values, such as a year, is their mean.
+        means = np.where(squares / counts > (20 * SHOWN_ROUNDING * sums / counts) ** 2, sums / counts, np.nan)
+        sums = np.where((counts > 1) & (sums != 0), sums, np.nan)
+        own, slack = values[named], SHOWN_ROUNDING * np.abs(values[named])
+        return [
+            max(int(np.sum(np.abs(side - own) <= slack)) for side in (summary[:-1], summary[1:]))
+            for summary in (sums, means)
+        ]
+
+
+def _ends_in_unnamed_total(table: Table, asks: bool) -> bool:
     """Every number in the row must be a sum and every other cell empty. Where that may be chance, we ask."""
-    last = len(table) - 1
-    filled = [column for column in table.columns if not np.isnan(column.values[last])]
-    if totals == "keep" or not filled or len(table.columns) == 1 or not all(map(_ends_in_sum, filled)):
-        return table, []
-    if totals is None and not any(map(_ends_far_beyond, filled)):
+    filled = [column for column in table.columns if not np.isnan(column.values[-1])]
+    if not filled or len(table.columns) == 1 or not all(map(_ends_in_sum, filled)):
+        return False
+    if asks and not any(map(_ends_far_beyond, filled)):
         raise AmbiguousFile(
-            f"Row {table.row_numbers[last]} is the sum of the rows above it, but that may be chance. "
+            f"Row {table.row_numbers[-1]} is the sum of the rows above it, but that may be chance. "
             "Choose whether to skip or keep totals.",
             "totals",
             ("skip", "keep"),
         )
-    columns = tuple(
-        replace(
-            column,
-            values=column.values[:last],
-            unreadable={row: text for row, text in column.unreadable.items() if row != last},
-        )
-        for column in table.columns
-    )
-    note = f"Skipped row {table.row_numbers[last]}, which is the sum of the rows above it."
-    return Table(columns, table.row_numbers[:last]), [note]
+    return True
 
 
 def _ends_in_sum(column: Column) -> bool:

@@ -1,45 +1,108 @@
-"""The program that unpacks a workbook, in a process of its own.
+"""The program that unpacks a workbook; see `child`.
 
-calamine cannot be interrupted, and it aborts the process when a sparse or damaged sheet asks for more
-memory than there is. Here that costs nothing, and Cancel is a kill. It is run by path and imports
-nothing of ours, so that it starts at once.
-
-It first writes the sheets' names and whether each is visible. Then it answers each request, a sheet's
-name, with that sheet's next rows. All messages are marshalled.
+It first sends the sheets' names and whether each is visible. Then it answers each request, a sheet's
+name and whether to fill merged cells, with that sheet's next rows.
 """
 
-import contextlib
 import functools
-import marshal
-import sys
-from collections.abc import Iterator
+import struct
+import zipfile
+import zlib
+from collections import defaultdict
 from itertools import islice
 from typing import Any
+from xml.parsers.expat import ExpatError
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ralg_gui.tables.child import request, send, serve
+from ralg_gui.tables.sheet_markup import UNSAVED, Range, markup_of
 
 CELLS_AT_ONCE = 50_000
 LEAST_ROWS = 20
 
 
-def main(path: str, memory: int) -> None:
-    _limit_memory(memory)
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+class _Sheet:
+    def __init__(self, workbook: CalamineWorkbook, path: str, name: str, fills: bool) -> None:
+        markup = markup_of(path, name)
+        is_ods = _is_ods(path)  # calamine does not give its merged cells
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=fills and not is_ods)
+        merged = [] if not fills else markup.merged if is_ods else sheet.merged_cell_ranges
+        # The rows start at the sheet's first, and the columns at the first that is used.
+        self._rows = iter(()) if sheet.end is None else sheet.iter_rows()
+        self._left, self._width = (sheet.start or (0, 0))[1], max(sheet.width, 1)
+        self._height, self._done = (sheet.end or (-1, 0))[0] + 1, 0
+        self._hidden_rows = {row for rows in markup.hidden_rows for row in rows[: self._height]}
+        self._hidden_columns = [column - self._left for column in markup.hidden_columns]
+        self._unsaved: defaultdict[int, list[int]] = defaultdict(list)
+        for row, column in markup.unsaved:
+            self._unsaved[row] += [column - self._left] if 0 <= column - self._left < self._width else []
+        self._merged: defaultdict[int, list[Range]] = defaultdict(list)
+        for each in merged:
+            self._merged[each[0][0]].append(each)
+        self._filling: list[tuple[int, range, str | float]] = []  # a last row, columns and their value
+        self._used_columns: set[int] = set()
 
+    def next_rows(self) -> dict[str, Any]:
+        batch = islice(self._rows, max(CELLS_AT_ONCE // self._width, LEAST_ROWS))
+        rows = [[cell if type(cell) is float else _plain(cell) for cell in row] for row in batch]
+        numbers = range(self._done, self._done + len(rows))
+        self._done += len(rows)
+        for number in self._unsaved.keys() & numbers:
+            for column in self._unsaved[number]:
+                rows[number - numbers.start][column] = UNSAVED
+        spanning = []
+        if self._merged:
+            self._used_columns.update(at for row in rows for at, cell in enumerate(row) if cell != "")
+            spanning = [
+                number + 1 for number, row in zip(numbers, rows, strict=True) if self._fill(number, row)
+            ]
+        return {
+            "rows": rows,
+            "first": numbers.start + 1,
+            "fraction": self._done / max(self._height, 1),
+            "spanning": set(spanning),
+            "has_merged": bool(self._merged),
+            "hidden_rows": [number + 1 for number in numbers if number in self._hidden_rows],
+            "hidden_columns": self._hidden_columns,
+        }
+
+    def _fill(self, number: int, row: list[str | float]) -> bool:
+        """Fills merged cells, and tells whether one of them spans columns.
+
+        A row or column with no value of its own is only there for looks, and a lone cell is a title.
+        """
+        self._filling = [each for each in self._filling if each[0] >= number]
+        own = len(row) - row.count("")
+        is_title = own == 1 and not self._filling
+        for (_, first), (bottom, last) in self._merged.get(number, ()):
+            if 0 <= first - self._left < len(row) and not (is_title and last > first):
+                columns = range(first - self._left, min(last - self._left + 1, len(row)))
+                self._filling.append((bottom, columns, row[columns[0]]))
+        spans = False
+        for _, columns, value in self._filling if own else ():
+            used = self._used_columns.intersection(columns)
+            spans |= len(used) > 1 and value != ""
+            for column in used:
+                row[column] = value
+        return spans
+
+
+def _read(path: str) -> None:
     with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
         workbook = CalamineWorkbook.from_filelike(file)  # by content: the suffix may be wrong
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    _send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
-
-    @functools.cache
-    def opened(name: str) -> tuple[Iterator[list[Any]], int, int]:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.end is None:
-            return iter(()), 0, 1
-        return sheet.iter_rows(), sheet.end[0] + 1, sheet.width  # the rows start at the sheet's first
-
+    send({sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
+    opened = functools.cache(functools.partial(_Sheet, workbook, path))
     while True:
-        rows, height, width = opened(marshal.load(sys.stdin.buffer))
-        batch = islice(rows, max(CELLS_AT_ONCE // width, LEAST_ROWS))
-        _send((height, [[cell if type(cell) is float else _plain(cell) for cell in row] for row in batch]))
+        send(opened(*request()).next_rows())
+
+
+def _is_ods(path: str) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return "content.xml" in archive.namelist()
 
 
 def _plain(cell: Any) -> str | float:
@@ -49,19 +112,8 @@ def _plain(cell: Any) -> str | float:
     return float(cell) if isinstance(cell, int) else str(cell).strip()
 
 
-def _send(message: Any) -> None:
-    marshal.dump(marshal.dumps(message), sys.stdout.buffer)  # as one string, which is read in one call
-    sys.stdout.buffer.flush()
-
-
-def _limit_memory(size: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with contextlib.suppress(ValueError, OSError):  # a lower limit is in force
-            resource.setrlimit(resource.RLIMIT_AS, (size, size))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    serve(
+        _read,
+        (CalamineError, zipfile.BadZipFile, zlib.error, struct.error, ExpatError, ValueError, OverflowError),
+    )

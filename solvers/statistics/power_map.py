@@ -57,7 +57,13 @@ class PowerMap:
         return replace(self.criterion, p=self.ps[i], q=self.qs[j], lam=self.lams[i, j])
 
 
-def map_powers(problem: Problem, options: MapOptions = DEFAULTS, driver: Driver | None = None) -> PowerMap:
+def map_powers(
+    problem: Problem,
+    options: MapOptions = DEFAULTS,
+    driver: Driver | None = None,
+    *,
+    periods: Floats | None = None,
+) -> PowerMap:
     """Cross-validate each pair of p and q. `driver.partial` holds the map so far."""
     driver, powers = driver or Driver(), options.powers
     problem = with_criterion(problem, rho=None, rho_scale=None)
@@ -65,7 +71,9 @@ def map_powers(problem: Problem, options: MapOptions = DEFAULTS, driver: Driver 
     for done, (i, j) in enumerate(itertools.product(range(options.steps), repeat=2)):
         driver.report(f"Validating p = {powers[i]:.3g}, q = {powers[j]:.3g}", done / options.steps**2)
         cell = with_criterion(problem, p=powers[i], q=powers[j])
-        curve = cross_validate(cell, options, driver.inner(), loss_power=_LOSS_POWERS[options.loss])
+        curve = cross_validate(
+            cell, options, driver.inner(), loss_power=_LOSS_POWERS[options.loss], periods=periods
+        )
         cells[:, i, j] = curve.errors[curve.best_index], curve.se[curve.best_index], curve.best_lam
         errors, se, lams = cells.copy()
         so_far = PowerMap(problem.criterion, powers, powers, errors, se, lams, curve.loss_name)

@@ -78,15 +78,20 @@ def cross_validate(
     *,
     lams: ArrayLike | None = None,
     loss_power: float | None = None,
+    periods: Floats | None = None,
 ) -> Validation:
-    """Validate each λ of the path, in the loss c(r)|r|^p with the problem's own p or `loss_power`."""
+    """Validate each λ of the path, in the loss c(r)|r|^p with the problem's own p or `loss_power`.
+
+    Ordered folds follow `periods`, a time for each row, if it is given.
+    """
+    periods = None if periods is None else periods[problem.weights > 0]
     driver, problem = driver or Driver(), without_idle_rows(problem)
     loss = Loss(float(loss_power or problem.criterion.p), problem.criterion.tau, POWER, 1.0)
     driver.report("Fitting the path", 0.0)
     path = fit_path(problem, options, driver.inner(), lams=lams)
     errors, capped = np.empty((2, options.folds, len(path.lams)))
     sizes = np.empty(options.folds)
-    for k, fold in enumerate(split(problem, options.folds, options.seed, options.ordered)):
+    for k, fold in enumerate(split(problem, options.folds, options.seed, options.ordered, periods)):
         unseen = with_rows(problem, fold.held_out)
         sizes[k] = unseen.weights.sum()
         for at, point in enumerate(penalty_points(fold.training, path.lams * fold.share, driver)):

@@ -40,19 +40,26 @@ class Windows(Settings):
         None, "Windows", "How many windows to fit, from the top.", kind=int, low=1, none_means="all that fit"
     )
 
-    def starts(self, n: int, m: int) -> Ints:
-        """The first row of each window, for n rows and m coefficients; Refusal if they do not fit."""
-        if not m <= self.size <= n:
+    def starts(self, n: int | Ints, m: int) -> Ints:
+        """The first row of each window, for m coefficients and n rows; Refusal if they do not fit.
+
+        If the rows are several series, one after another, `n` holds their lengths. No window spans two.
+        """
+        lengths = np.atleast_1d(n)
+        longest = int(lengths.max(initial=0))
+        if not m <= self.size <= longest:
             raise Refusal(
                 f"A window must have at least as many rows as the model has coefficients ({m:,}), and at "
-                f"most the {n:,} rows of the data. Change its size from {self.size:,}."
+                f"most the {longest:,} rows of the {'longest series' if len(lengths) > 1 else 'data'}. "
+                f"Change its size from {self.size:,}."
             )
-        step = min(self.step or self.size, n)
-        room = (n - self.size) // step + 1
+        step = min(self.step or self.size, longest)
+        rooms = np.maximum((lengths - self.size) // step + 1, 0)
+        room = int(rooms.sum())
         count = self.count or room
         if count > room:
             raise Refusal(
-                f"The {n:,} rows hold only {room:,} such windows, not {count:,}. "
+                f"The {lengths.sum():,} rows hold only {room:,} such windows, not {count:,}. "
                 "Lower their number, size or step."
             )
         if count * m > MOST_COEFFICIENTS:
@@ -60,7 +67,8 @@ class Windows(Settings):
                 f"{count:,} windows of {m:,} coefficients are over {MOST_COEFFICIENTS:,} values. "
                 "Lengthen the step, or ask for fewer windows."
             )
-        return step * np.arange(count)
+        shifts = (np.cumsum(lengths) - lengths) - step * (np.cumsum(rooms) - rooms)
+        return step * np.arange(count) + np.repeat(shifts, rooms)[:count]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,20 +114,33 @@ class WindowFits:
 
 
 def fit_windows(
-    problem: Problem, windows: Windows, method: str | Method = "auto", driver: Driver | None = None
+    problem: Problem,
+    windows: Windows,
+    method: str | Method = "auto",
+    driver: Driver | None = None,
+    *,
+    lengths: Ints | None = None,
 ) -> WindowFits:
-    """Fit each window as a problem of its own. The fits so far are in `driver.partial`; Stop returns them."""
+    """Fit each window as a problem of its own. The fits so far are in `driver.partial`; Stop returns them.
+
+    `lengths` divides the rows into series, and each window lies within one.
+    """
     driver = driver or Driver()
-    run = _Run(problem, windows, method if isinstance(method, Method) else method_named(method), driver)
+    starts = windows.starts(problem.n if lengths is None else lengths, problem.m)
+    run = _Run(
+        problem, windows, starts, method if isinstance(method, Method) else method_named(method), driver
+    )
     with suppress(Cancelled):
         run.fit_all()
     return run.fits()
 
 
 class _Run:
-    def __init__(self, problem: Problem, windows: Windows, method: Method, driver: Driver) -> None:
+    def __init__(
+        self, problem: Problem, windows: Windows, starts: Ints, method: Method, driver: Driver
+    ) -> None:
         self.problem, self.size, self.driver = problem, windows.size, driver
-        self.starts = windows.starts(problem.n, problem.m)
+        self.starts = starts
         self.step = windows.step or windows.size
         self.method = method.resolved(with_rows(problem, np.arange(self.size)))
         if refusal := self.method.refusal(problem.criterion):

@@ -49,7 +49,7 @@ def typed_request(model: Model, typed: Mapping[str, str], along: str | None) -> 
 def file_request(model: Model, file: Dataset) -> Request[Answers]:
     def work(driver: Driver) -> Answers:
         table, response = file.table, model.design.spec.response.column
-        inputs = file_table(model.inputs, table)
+        inputs = file_table(model.design, model.inputs, table)
         return _answers(
             model,
             predict_rows(model, inputs, driver),

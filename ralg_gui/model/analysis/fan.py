@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ralg_gui.model.analysis.quantiles import Quantiles
-from ralg_gui.model.coding import values_of
 from ralg_gui.model.design import Design
 from ralg_gui.model.spec import Factor
 from ralg_gui.tables.table import Kind
@@ -53,7 +52,7 @@ def _abscissa(design: Design, column: int) -> tuple[str, bool, Floats, list[int]
     if source is None:
         return design.regressors[column].name, False, design.problem.X[:, column].copy(), [column]
     moving = [j for j in range(len(design.regressors)) if _source(design, j) == source]
-    return source.name, table[source.column].kind is Kind.DATE, values_of(table, source, design.rows), moving
+    return source.name, table[source.column].kind is Kind.DATE, design.values_of(source), moving
 
 
 def _source(design: Design, column: int) -> Factor | None:

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ralg_gui.model.coding import cells, values_of
+from ralg_gui.model.coding import cells
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design
 from ralg_gui.model.replacing import read_dataset
 from ralg_gui.model.spec import Factor
+from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.model.wording import listed, number
-from ralg_gui.tables.editing import with_cell
+from ralg_gui.tables.editing import with_cell, with_levels_of
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.driver import Driver
@@ -31,6 +32,7 @@ class Input:
     usual: str  # the median, or the base level, as it would be typed
     span: tuple[float, float]  # of its values in the rows that were fitted
     levels: tuple[str, ...] = ()
+    unit: str = ""
 
     @property
     def name(self) -> str:
@@ -54,12 +56,12 @@ def inputs_of(design: Design, driver: Driver) -> tuple[Input, ...]:
     table, inputs = design.dataset.table, []
     for factor in dict.fromkeys(map(source_of, design.spec.predictors)):
         driver.check()
-        kind, values = table[factor.column].kind, values_of(table, factor, design.rows)
+        kind, values = table[factor.column].kind, design.values_of(factor)
         levels = design.levels.get(factor, ())
         span, median = (float(values.min()), float(values.max())), float(np.median(values))
         rounded = np.clip([round(median) if kind is Kind.DATE else float(f"{median:.6g}")], *span)
         usual = levels[0] if levels else Column(factor.name, kind, rounded).text(0)
-        inputs.append(Input(factor, kind, usual, span, levels))
+        inputs.append(Input(factor, kind, usual, span, levels, table[factor.column].unit))
     return tuple(inputs)
 
 
@@ -68,7 +70,9 @@ def typed_table(inputs: Sequence[Input], typed: Mapping[str, str]) -> Table:
     one_row = np.array([1])
     columns: list[Column] = []
     for each in inputs:
-        blank = Table((Column(each.name, each.kind, np.array([np.nan])),), one_row)
+        blank = Table(
+            (Column(each.name, each.kind, np.array([np.nan]), each.levels, unit=each.unit),), one_row
+        )
         try:
             columns += with_cell(blank, 0, each.name, typed.get(each.name, each.usual)).columns
         except Refusal as error:
@@ -92,10 +96,19 @@ def swept(table: Table, along: Input) -> Table:
 
 
 def reading_options(data: Dataset, given: ImportOptions) -> ImportOptions:
-    """Read a file's columns as their kinds in the data, so that the level 007 is not the number 7."""
+    """With the data's kinds, so that the level 007 is not the number 7. `file_table` matches the levels."""
     kinds = {column.name: column.kind for column in data.table.columns}
-    missing = given.missing or data.chosen.missing
-    return replace(given, kinds=tuple({**dict(given.kinds), **kinds}.items()), missing=missing)
+    found = data.options or data.chosen
+    return replace(
+        given,
+        kinds=tuple({**dict(given.kinds), **kinds}.items()),
+        missing=given.missing or data.chosen.missing,
+        levels=given.levels or "exact",
+        **{
+            name: getattr(given, name) or getattr(found, name)
+            for name in ("century", "durations", "sentinels")
+        },
+    )
 
 
 def read_new_rows(path: Path, given: ImportOptions, data: Dataset, driver: Driver) -> Dataset:
@@ -103,23 +116,43 @@ def read_new_rows(path: Path, given: ImportOptions, data: Dataset, driver: Drive
     return replace(read_dataset(path, reading_options(data, given), driver, data.options), chosen=given)
 
 
-def file_table(inputs: Sequence[Input], table: Table) -> Table:
+def file_table(design: Design, inputs: Sequence[Input], table: Table) -> Table:
     """A lag comes from a column of its own name, such as y[t-1], or else from the file's earlier rows."""
     named = {column.name.replace("−", "-"): column for column in table.columns}
-    columns, lacking = [], []
+    index, columns, lacking = _time_index(design, table), [], []
     for each in inputs:
         if (own := named.get(each.name.replace("−", "-"))) is not None and own.kind is each.kind:
-            columns.append(replace(own, name=each.name))
+            columns.append(_as_input(own, each))
         elif each.factor.column in table and (kind := table[each.factor.column].kind) is not each.kind:
             raise Refusal(
                 f"“{each.factor.column}” was read as a {kind} column, and is now a {each.kind} in the data. "
                 "Choose the file again."
             )
         elif each.factor.lag and each.factor.column in table:
-            values = cells(table, each.factor)
-            columns.append(Column(each.name, each.kind, values, table[each.factor.column].levels))
+            index.refuse_repeats()
+            lagged = replace(table[each.factor.column], values=cells(index, each.factor), unreadable={})
+            columns.append(_as_input(lagged, each))
         else:
             lacking.append(f"“{each.name}”")
     if lacking:
         raise Refusal(f"The file lacks {listed(lacking)}. Its columns are {listed(table.names, 10)}.")
     return Table(tuple(columns), table.row_numbers)
+
+
+def _time_index(design: Design, table: Table) -> TimeIndex:
+    """By the model's Time and Group where the file has them. A few rows cannot show their own calendar."""
+    own = design.time_index
+    time, group = (
+        each.name if each and each.name in table and table[each.name].kind is each.kind else None
+        for each in (own.time, own.group)
+    )
+    return TimeIndex(table, time, group, own.calendar if time and design.spec.has_lags else None)
+
+
+def _as_input(column: Column, wanted: Input) -> Column:
+    if column.unit and wanted.unit and column.unit != wanted.unit and (column.unit + wanted.unit).isascii():
+        raise Refusal(
+            f"“{column.name}” is in “{column.unit}” in the file, but in “{wanted.unit}” in the data."
+        )
+    column = with_levels_of(column, wanted.levels) if column.kind is Kind.CATEGORY else column
+    return replace(column, name=wanted.name)

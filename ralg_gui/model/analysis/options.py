@@ -47,6 +47,7 @@ class Analyses:
     predicts_new_rows: bool = False  # and not the typed values
     horizon: Horizon = field(default_factory=Horizon)
     windows: Windows | None = None  # None suits them to the data
+    series_group: str | None = None  # the member of the Group to show and forecast; None is the first
 
     def penalty_for(self, model: Criterion) -> PenaltyKind:
         """The chosen kind, unless the model has been given another penalty since."""

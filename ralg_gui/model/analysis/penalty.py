@@ -54,7 +54,7 @@ def curve_request(design: Design, q: float, standardize: bool, options: Validati
     problem = with_criterion(design.problem, q=q, standardize=standardize, lam=0.0)
 
     def work(driver: Driver) -> Curve:
-        return Curve(design, options, cross_validate(problem, options, driver))
+        return Curve(design, options, cross_validate(problem, options, driver, periods=design.periods()))
 
     fits = (options.folds + 1) * (1 + options.count // _WARM_FITS)
     quick = are_quick(fits, problem, curved=(problem.criterion.p, q) != (1, 1))
@@ -73,7 +73,7 @@ def powers_request(design: Design, standardize: bool, options: MapOptions) -> Re
     fits = options.steps**2 * (options.folds + 1) * (1 + options.count // _WARM_FITS)
     return Request(
         (design_key(design, **vars(shared)), options),
-        lambda driver: made(map_powers(problem, options, driver)),
+        lambda driver: made(map_powers(problem, options, driver, periods=design.periods())),
         are_quick(fits, problem, curved=True),
         so_far=made,
         kept_as="power_map",

@@ -13,6 +13,7 @@ from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Factor, Transform
+from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.model.wording import number
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Bools, Floats, Ints
@@ -78,7 +79,7 @@ def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:
     values, low, high = np.full((3, len(table)), np.nan)
     extrapolated = np.zeros(len(table), bool)
     if len(rows):
-        found = model.predictor.predict(matrix(table, _on_inputs(model.design), rows), driver)
+        found = model.predictor.predict(matrix(TimeIndex(table), _on_inputs(model.design), rows), driver)
         values[rows], extrapolated[rows] = found.values, found.extrapolated
         if found.low is not None:
             low[rows], high[rows] = found.low, found.high

@@ -77,6 +77,9 @@ class ColumnRecord(Record):
     values: Member
     levels: Member | None = None
     unreadable: UnreadableRecord | None = None
+    unit: Text = ""
+    description: Text = ""
+    hidden: bool = False
 
 
 class TableRecord(Record):
@@ -185,6 +188,7 @@ class AnalysesRecord(Record):
     predicts_new_rows: bool
     horizon: Horizon
     windows: Windows | None
+    series_group: Text | None = None
 
 
 class SlopeTestRecord(Record):

@@ -13,7 +13,6 @@ from ralg_gui.model.document import Document, Subject
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.faults import TooLarge, TooNew, present, require
-from ralg_gui.model.replacing import columns_used
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.table import Column, Kind, Table
@@ -112,9 +111,7 @@ def _dataset(record: schema.DatasetRecord, tables: Sequence[Table], archive: Arc
 
 def read_regression(record: schema.RegressionRecord, datasets: Sequence[Dataset]) -> Regression:
     dataset = _at(datasets, record.dataset, "dataset")
-    require(
-        set(columns_used(record.spec)) <= set(dataset.table.names), "a model uses a column that its data lack"
-    )
+    require(set(record.spec.columns) <= set(dataset.table.names), "a model uses a column that its data lack")
     return Regression(dataset, record.spec)
 
 

@@ -109,7 +109,7 @@ class _Reader:
         return SlowResult(key, penalty.Powers(self._design, record.options, found))
 
     def windows(self, record: schema.WindowsRecord) -> SlowResult:
-        planned, method = record.windows.starts(self._n, self._m), read_method(record.method)
+        planned, method = record.windows.starts(self._design.group_sizes, self._m), read_method(record.method)
         objectives = self._floats(record.objectives, None)
         count = len(objectives)
         require(0 < count <= len(planned), "the windows do not match their model")

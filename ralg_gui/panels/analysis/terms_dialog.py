@@ -1,6 +1,8 @@
-"""Logarithms, squares, interactions, lags, base levels and weights, as one undoable edit."""
+"""Logarithms, squares, interactions, lags, base levels, weights, Time and Group, as one undoable edit."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -20,6 +22,7 @@ from ralg_gui.model.spec import Factor, Spec, Transform
 from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
 from ralg_gui.panels.dialog import Dialog
+from ralg_gui.panels.role_choices import RoleChoices
 from ralg_gui.panels.text import Notice, PlainLabel
 from ralg_gui.tables.table import Kind
 
@@ -46,7 +49,7 @@ class TermsDialog(Dialog):
         )
         self.lags = self._button(
             "La&gs 1 to",
-            "Add its values from earlier rows.",
+            "Add its values from earlier periods.",
             lambda spec, factors: terms.with_lags(spec, factors, self.lag_count.value()),
         )
         self.remove = configured(QPushButton("&Remove"), autoDefault=False)
@@ -54,6 +57,7 @@ class TermsDialog(Dialog):
         self.weights = Choice("Each row counts as many times as this column says.")
         self.category = Choice("A category in the model.")
         self.base = Choice("The level that its other levels are measured from.")
+        self.roles = RoleChoices(self)
         self.summary, self.notice = PlainLabel(role="muted", wrap=False), Notice()
         self._lay_out()
 
@@ -64,6 +68,7 @@ class TermsDialog(Dialog):
         )
         self.log_response.clicked.connect(lambda on: self._change(terms.with_log_response, on))
         self.weights.chosen.connect(lambda name: self._change(terms.with_weights, name))
+        self.roles.chosen.connect(lambda role, name: self._change(partial(replace, **{role: name})))
         self.category.chosen.connect(self._show_base)
         self.base.chosen.connect(lambda level: self._change(terms.with_base, self.category.value, level))
         self._change(lambda spec: spec)
@@ -85,11 +90,13 @@ class TermsDialog(Dialog):
         self._rows = form_layout()
         self._rows.addRow("Response", self.log_response)
         self._rows.addRow("&Weights", self.weights)
+        self._rows.addRow("&Time", self.roles.time)
+        self._rows.addRow("Grou&p", self.roles.group)
         self._rows.addRow("Base level", self._bases)
         layout = column(lists, self._rows, self.notice, row(self.summary, self.buttons), margin=10)
         layout.setStretchFactor(lists, 1)
         self.setLayout(layout)
-        self.resize(620, 420)
+        self.resize(620, 480)
 
     def accept(self) -> None:
         spec = self.spec
@@ -99,6 +106,8 @@ class TermsDialog(Dialog):
             terms=spec.terms,
             weights=spec.weights,
             bases=spec.bases,
+            time=spec.time,
+            group=spec.group,
         )
         super().accept()
 
@@ -141,6 +150,7 @@ class TermsDialog(Dialog):
         numeric = [each.name for each in table.columns if each.kind is Kind.NUMBER]
         self.weights.offer([(None, "None"), *((name, name) for name in numeric)])
         self.weights.show_value(spec.weights)
+        self.roles.show_roles(table, spec)
         used = {factor.column for factor in spec.predictors}
         categories = [each.name for each in table.columns if each.kind is Kind.CATEGORY and each.name in used]
         self.category.offer((name, name) for name in categories)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.analysis.request import Finding, Request, run_key
-from ralg_gui.model.forecast import Forecast, forecast, forecast_finding, forecast_grid
+from ralg_gui.model.forecast import Forecast, forecast, forecast_finding, forecast_grid, series_rows
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Term
 from ralg_gui.panels.analysis.study import Asked, of_run
@@ -18,6 +18,7 @@ from ralg_gui.panels.form import SettingsForm
 from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.series import series_picture
 from solvers.driver import Driver
+from solvers.errors import Refusal
 
 MOST_LAGS_OFFERED = 24
 
@@ -26,6 +27,8 @@ class Series(NamedTuple):
     run: Run
     forecast: Forecast | None  # None without lags
     picture: Picture
+    members: list[str | None]  # of the Group
+    member: str | None
 
 
 class SeriesPage(StudyPage[Series]):
@@ -36,17 +39,25 @@ class SeriesPage(StudyPage[Series]):
         self.form = SettingsForm(Horizon())
         self.canvas = self.new_canvas(lambda series: series.picture)
         self.table = self.new_table(lambda series: forecast_grid(series.run, series.forecast))
-        lags = form_layout()
+        self.member = Choice("The member of the Group to show and forecast.")
+        lags = self._rows = form_layout()
         lags.addRow("Lags of the response", self.lags)
+        lags.addRow("Series", self.member)
+        lags.setRowVisible(self.member, False)
         shown = splitter("", Qt.Orientation.Horizontal, (self.canvas, 7), (self.table, 4))
         self.lay_out(row(lags, self.form, STRETCH), shown)
         self.lags.chosen.connect(self._set_lags)
+        self.member.chosen.connect(
+            lambda name: self.session.edit_analyses("Change the series", series_group=name)
+        )
+        self.member.chosen.connect(self.canvas.reset_view)
         self.form.changed.connect(
             lambda horizon, _: self.session.edit_analyses("Change the forecast", horizon=horizon)
         )
 
     def ask(self) -> Asked[Series]:
-        horizon = self.session.document.analyses.horizon
+        analyses = self.session.document.analyses
+        horizon, member = analyses.horizon, analyses.series_group
         self.form.show_value(horizon)
         if (regression := self.session.regression) is not None:
             spec = regression.spec
@@ -54,10 +65,18 @@ class SeriesPage(StudyPage[Series]):
             self.lags.show_value(max(used, default=0))
             self.form.setVisible(spec.has_lags)
             self.table.setVisible(spec.has_lags)
-        return of_run(self.desk, lambda run: Request((run_key(run), horizon), partial(_series, run, horizon)))
+        return of_run(
+            self.desk,
+            lambda run: Request((run_key(run), horizon, member), partial(_series, run, horizon, member)),
+        )
 
     def finding(self, value: Series) -> Finding:
         return forecast_finding(value.run, value.forecast)
+
+    def present(self, value: Series) -> None:
+        self.member.offer((name, name or "") for name in value.members)
+        self.member.show_value(value.member)
+        self._rows.setRowVisible(self.member, value.member is not None)
 
     def doubt(self, value: Series) -> str:
         return "" if value.run.result.optimal else "not proved optimal"
@@ -77,7 +96,13 @@ def _own_lags(spec: Spec) -> list[Term]:
     ]
 
 
-def _series(run: Run, horizon: Horizon, driver: Driver) -> Series:
-    assert run.design is not None
-    made = forecast(run.design, run.result.point, horizon, driver) if run.design.spec.has_lags else None
-    return Series(run, made, series_picture(run.design, run.result.point, run.colour, made))
+def _series(run: Run, horizon: Horizon, member: str | None, driver: Driver) -> Series:
+    design, point = run.design, run.result.point
+    assert design is not None
+    if not (rows := series_rows(design)):
+        raise Refusal("No row of the fit has both its Time and its Group.")
+    member = member if member in rows else next(iter(rows))
+    made = forecast(design, point, horizon, driver, rows[member]) if design.spec.has_lags else None
+    return Series(
+        run, made, series_picture(design, point, run.colour, made, rows[member]), list(rows), member
+    )

@@ -55,7 +55,7 @@ class WindowsPage(StudyPage[WindowStudy]):
 
     def _ask(self, design: Design) -> Asked[WindowStudy]:
         document = self.session.document
-        windows = document.analyses.windows or usual_windows(design.problem.n)
+        windows = document.analyses.windows or usual_windows(design)
         self.form.show_value(windows)
         return windows_request(design, windows, document.method)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ralg_gui.model.analysis.diagnosis import Diagnosis
-from ralg_gui.model.coding import values_of
 from ralg_gui.model.spec import Factor
 from ralg_gui.model.wording import counted
 from ralg_gui.plots.analysis.shapes import named_ticks
@@ -34,7 +33,7 @@ class Scatter:
 def against(diagnosis: Diagnosis, what: str | Factor) -> Scatter:
     design, table = diagnosis.design, diagnosis.design.dataset.table
     if isinstance(what, Factor):
-        column, x = table[what.column], values_of(table, what, design.rows)
+        column, x = table[what.column], design.values_of(what)
         axis = Axis(what.name, dates=column.kind is Kind.DATE)
         if len(column.levels) > _MOST_NAMED_LEVELS:
             axis = Axis(f"{what.name}, levels numbered from 0", whole=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from ralg_gui.tables import workbook
+from ralg_gui.tables import archives
 from ralg_gui.tables.errors import AmbiguousFile, TableError
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import raw_rows, read_table, sheet_names
@@ -82,7 +82,7 @@ def test_a_sparse_sheet_and_a_damaged_file_are_refused(tmp_path):
 
 
 def test_a_zip_bomb_is_refused_unopened(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 10**6)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10**6)
     with zipfile.ZipFile(tmp_path / "book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2_000_000)
     with pytest.raises(TableError, match="unpacks to more"):

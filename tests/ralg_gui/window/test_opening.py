@@ -85,13 +85,13 @@ def test_choosing_a_sheet(user, file, tmp_path, monkeypatch):
 
 
 def test_options_for_the_open_file_keep_the_model_and_undo(user, file):
-    user.open(file("g,x,y\n1,1,2\n2,-999,3\n1,3,5\n2,4,9\n"))
+    user.open(file("g,x,y\n1,1,2\n2,-55,3\n1,3,5\n2,4,9\n"))
     user.click(user.sidebar.data.intercept)
     user.session.exclude({3})
     user.command("Import options")
     dialog = dialog_of(user)
     assert dialog.form.fields["separator"].currentText() == "Found: comma"
-    user.type(dialog.missing, "-999; none")
+    user.type(dialog.missing, "-55; none")
     assert np.isnan(dialog.table.table["x"].values[1])
     user.choose(dialog.kind.choice, "Category")
     user.click(dialog.confirm)
@@ -99,7 +99,7 @@ def test_options_for_the_open_file_keep_the_model_and_undo(user, file):
     assert regression.dataset.table["g"].kind is Kind.CATEGORY and not regression.spec.intercept
     assert user.session.design.screening.left_out.tolist() == [1, 3]
     user.command("Undo")
-    assert values(user, "x")[1] == -999
+    assert values(user, "x")[1] == -55
 
 
 def test_a_refusal_keeps_the_old_work_and_offers_the_options(user, file, tmp_path):

@@ -83,7 +83,8 @@ def test_nile_forecast_follows_the_lags(user):
     user.choose(page.lags, "2")
     volume = user.session.regression.dataset.table["volume"].values
     a0, a1, a2 = solvers.fit(np.column_stack([volume[1:-1], volume[:-2]]), volume[2:]).point
-    assert page.table.grid.columns[1][0] == pytest.approx(a0 + a1 * volume[-1] + a2 * volume[-2])
+    assert page.table.grid.columns[1][:2] == ["1971", "1972"]
+    assert page.table.grid.columns[2][0] == pytest.approx(a0 + a1 * volume[-1] + a2 * volume[-2])
     assert len(mark(page.canvas, "forecast").x) == 10
 
 

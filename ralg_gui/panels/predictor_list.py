@@ -1,0 +1,147 @@
+"""The terms to tick. A column of whole numbers has a button that makes it a category, and back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPalette
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+
+from ralg_gui.model.spec import Term
+from ralg_gui.model.wording import counted
+from ralg_gui.panels.grid_view import Index
+from ralg_gui.panels.text import tooltip
+from ralg_gui.tables.table import Column, Kind, Table
+
+_MOST_VISIBLE_TERMS = 6
+_SAMPLE_ROWS = 1000
+_MOST_CODES = 300  # in the sample
+_BUTTONS = {Kind.CATEGORY: "as category", Kind.NUMBER: "as number"}
+_HELP = {
+    Kind.CATEGORY: "If these numbers are codes, fit an effect for each of them.",
+    Kind.NUMBER: "Fit one slope for these numbers.",
+}
+
+
+class PredictorList(QListWidget):
+    retyped = Signal(str, object)  # a column's name and its new kind
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.offered: list[Term] = []
+        self.table: Table | None = None
+        self.setToolTip("Tick the terms that explain the response.")
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(60)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setItemDelegate(_Delegate(self))
+        self.retype = self.addAction("Use as a category", lambda: self._retype(self.currentRow()))
+        self.currentRowChanged.connect(self._name_action)
+
+    @property
+    def ticked(self) -> list[Term]:
+        return [
+            term for k, term in enumerate(self.offered) if self.item(k).checkState() == Qt.CheckState.Checked
+        ]
+
+    def show_terms(self, offered: Sequence[Term], used: Sequence[Term]) -> None:
+        ticked = set(used)
+        self.blockSignals(True)
+        if list(offered) != self.offered:
+            self.offered = list(offered)
+            self.clear()
+            self.addItems([""] * len(offered))
+        for index, term in enumerate(offered):
+            item, column = self.item(index), self._column(index)
+            item.setText(term.name + _kind_note(column))
+            item.setToolTip(tooltip(item.text(), column.description if column else ""))
+            item.setCheckState(Qt.CheckState.Checked if term in ticked else Qt.CheckState.Unchecked)
+        self.blockSignals(False)
+        rows = min(max(len(offered), 2), _MOST_VISIBLE_TERMS + 0.5)
+        self.setFixedHeight(int(rows * max(self.sizeHintForRow(0), 16)) + 6)
+        self._name_action()
+        self.viewport().update()
+
+    def button(self, row: int) -> tuple[Kind, QRect] | None:
+        """The kind that a row's button gives, and its place. Only what looks like codes has one."""
+        column = self._column(row)
+        if column is None or (kind := _other_kind(column)) is None or not _looks_like_codes(column):
+            return None
+        place = self.visualItemRect(self.item(row))
+        place.setLeft(place.right() - self.fontMetrics().horizontalAdvance(_BUTTONS[kind]) - 8)
+        return kind, place
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent | QMouseEvent):
+            point = event.pos() if isinstance(event, QHelpEvent) else event.position().toPoint()
+            row = self.indexAt(point).row()
+            if (button := self.button(row)) and button[1].contains(point):
+                if isinstance(event, QHelpEvent):
+                    QToolTip.showText(event.globalPos(), _HELP[button[0]], self)
+                    return True
+                if event.button() == Qt.MouseButton.LeftButton:
+                    if event.type() == QEvent.Type.MouseButtonPress:
+                        self._retype(row)
+                    return True
+        return super().viewportEvent(event)
+
+    def _column(self, row: int) -> Column | None:
+        """The column, if the row's term is one as it is."""
+        if self.table is None or not 0 <= row < len(self.offered):
+            return None
+        name = self.offered[row].factors[0].column
+        return self.table[name] if self.offered[row] == Term.of(name) and name in self.table else None
+
+    def _name_action(self) -> None:
+        kind = (column := self._column(self.currentRow())) and _other_kind(column)
+        self.retype.setText("Use as a number" if kind is Kind.NUMBER else "Use as a category")
+        self.retype.setEnabled(kind is not None)
+
+    def _retype(self, row: int) -> None:
+        if (column := self._column(row)) and (kind := _other_kind(column)):
+            self.retyped.emit(column.name, kind)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: PredictorList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if (button := self._view.button(index.row())) is None:
+            super().paint(painter, option, index)
+            return
+        kind, place = button
+        beside = QStyleOptionViewItem(option)
+        beside.rect = option.rect.adjusted(0, 0, -place.width(), 0)
+        super().paint(painter, beside, index)
+        painter.save()
+        painter.setPen(option.palette.color(QPalette.ColorRole.Link))
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, _BUTTONS[kind])
+        painter.restore()
+
+
+def _other_kind(column: Column) -> Kind | None:
+    if column.kind is Kind.NUMBER:
+        return Kind.CATEGORY
+    are_numbers = column.kind is Kind.CATEGORY and all(
+        each.lstrip("-").replace(".", "", 1).isdecimal() for each in column.levels
+    )
+    return Kind.NUMBER if are_numbers else None
+
+
+def _looks_like_codes(column: Column) -> bool:
+    """Whole numbers that repeat."""
+    values = column.values[:_SAMPLE_ROWS]
+    values = values[~np.isnan(values)]
+    count = len(np.unique(values))
+    return column.kind is Kind.CATEGORY or (
+        1 < count <= min(len(values) / 2, _MOST_CODES) and not (values % 1).any()
+    )
+
+
+def _kind_note(column: Column | None) -> str:
+    if column is None or column.kind is Kind.NUMBER:
+        return ""
+    return f"  ({counted(len(column.levels), 'level') if column.kind is Kind.CATEGORY else column.kind})"

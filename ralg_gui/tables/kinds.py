@@ -1,0 +1,122 @@
+"""Which kind a column is, judged by a sample of its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ralg_gui.tables import vocabulary
+from ralg_gui.tables.cells import Cells, Look, looks_of, spelled
+from ralg_gui.tables.dates import read_dates
+from ralg_gui.tables.durations import Durations, read_durations
+from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.levels import repeats
+from ralg_gui.tables.numerals import Numerals, read_numerals
+from ralg_gui.tables.table import Kind
+from ralg_gui.tables.units import units_of
+from solvers.arrays import Floats
+
+SAMPLE_CELLS = 2000  # from all over a column
+DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
+    (25_000, 60_000): "a spreadsheet's day numbers: 45292 is 2024-01-01",
+    (1700_00, 2200_00): "years and months: 202401 is January 2024",
+    (1700_00_00, 2200_00_00): "dates: 20240131 is 2024-01-31",
+}
+
+_SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
+_MONTH_NAME = re.compile(r"(year ?)?month|period|yyyymm(dd)?")
+
+
+def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tuple[Kind, str | None]:
+    """What most cells are, and a note if that is not plain to see. Numbers win a tie."""
+    if vocabulary.is_named(name, vocabulary.DATE, _MONTH_NAME) and (meaning := _date_numbers(name, pieces)):
+        return Kind.DATE, f"Column {quoted(name)} is read as {meaning}."
+    if not any(cells.texts for cells in pieces):
+        return Kind.NUMBER, None
+    step, sample = sample_of(pieces)
+    looks, numerals = looks_of(sample, missing), read_numerals(sample)
+    plain = np.concatenate([cells.numbers[~np.isnan(cells.numbers)] for cells in pieces])
+    if not holds_durations(read_durations(sample), numerals) and not _are_quantities(numerals, looks):
+        looks[numerals.worded] = Look.TEXT
+    votes = step * np.bincount(looks, minlength=len(Look))
+    votes[Look.NUMBER] += len(plain)
+    if votes[Look.NUMBER] < max(votes[Look.DATE], votes[Look.TEXT]):
+        is_date = votes[Look.DATE] >= votes[Look.TEXT] and not _are_seasons(sample, looks)
+        return Kind.DATE if is_date else text_kind(pieces), None
+    if (code := _padded_code(pieces, plain)) and not vocabulary.is_named(name, vocabulary.PERIOD):
+        return text_kind(pieces), f"Column {quoted(name)} holds codes such as {quoted(code)}, not numbers."
+    return Kind.NUMBER, None
+
+
+def text_kind(pieces: Sequence[Cells]) -> Kind:
+    return Kind.CATEGORY if repeats(cells.as_text() for cells in pieces) else Kind.LABEL
+
+
+def sample_of(pieces: Sequence[Cells]) -> tuple[int, list[str]]:
+    """Every so many of the cells that hold text, and how many that is."""
+    step = 1 + sum(len(cells.rows) for cells in pieces) // SAMPLE_CELLS
+    step += step > 1 and step % 2 == 0  # an odd step meets both of two alternating texts
+    return step, [cells.texts[code] for cells in pieces for code in cells.codes[::step].tolist()]
+
+
+def holds_durations(durations: Durations, numerals: Numerals) -> bool:
+    """ "45 min" counts only beside the likes of "1 h 5 min"."""
+    timed = ~np.isnan(durations.seconds)
+    return bool(
+        (durations.certain | durations.short).any() and timed.sum() > (numerals.readable & ~timed).sum()
+    )
+
+
+def _are_quantities(numerals: Numerals, looks: np.ndarray) -> bool:
+    """Whether the words are units, and no part of names: "1 low", "2 high", or "5A", "5B", "6A"."""
+    counts = Counter(numerals.affixes[code] for code in numerals.codes[numerals.worded].tolist())
+    units = units_of(counts)
+    if not units.usual:
+        return True
+    usual = np.isin(
+        numerals.codes, [at for at, each in enumerate(numerals.affixes) if each in units.accepted]
+    )
+    values = len(np.unique(numerals.preferring("point")[usual]))
+    least = 0.9 if all(len(affix.unit) == 1 for affix in counts) else 0.5
+    among_levels = values <= 10 and 10 * np.sum(looks == Look.TEXT) > len(looks)  # placebo, 10 mg, 20 mg
+    return bool(values > 1 and usual.sum() >= least * counts.total() and not among_levels)
+
+
+def _are_seasons(sample: Sequence[str], looks: np.ndarray) -> bool:
+    """2010-11 beside 2011-12 is a season, and no month."""
+    matches = [_SEASON.fullmatch(text) for text in set(np.array(sample, object)[looks > Look.MISSING])]
+    return len(matches) > 1 and all(each and (int(each[1]) + 1) % 100 == int(each[2]) for each in matches)
+
+
+def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
+    """A cell with leading zeros, if all are whole numbers and none is shorter."""
+    padded: list[str] = []
+    others = [plain]
+    for cells in pieces:
+        if any(text[:1] == "0" and text[1:2].isdecimal() for text in cells.texts):
+            padded += [text for text in cells.texts if text[:1] == "0" and len(text) > 1 and text.isdecimal()]
+    if not padded:
+        return None
+    for cells in pieces:
+        numerals = read_numerals(cells.texts)
+        others.append(numerals.preferring("point")[numerals.readable & ~numerals.padded])
+    shortest, values = min(padded, key=len), np.concatenate(others)
+    return shortest if np.all((values % 1 == 0) & (values >= 10.0 ** min(len(shortest) - 1, 15))) else None
+
+
+def _date_numbers(name: str, pieces: Sequence[Cells]) -> str | None:
+    _, texts = sample_of(pieces)
+    numbers = np.concatenate(
+        [
+            *(cells.numbers[~np.isnan(cells.numbers)] for cells in pieces),
+            read_numerals([*filter(None, texts)]).values["point"],
+        ]
+    )
+    for (low, high), meaning in DATE_NUMBERS.items():
+        if len(numbers) and np.all((low < numbers) & (numbers < high)):
+            if low < 100_000:
+                return meaning if vocabulary.is_named(name, vocabulary.DATE) else None
+            days = read_dates(list(map(spelled, numbers[:SAMPLE_CELLS].tolist())))["ymd"]
+            return None if np.isnan(days).any() else meaning
+    return None

@@ -1,0 +1,124 @@
+"""Stata, SPSS and SAS files. They state their names, kinds and missing values, so nothing is guessed."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ralg_gui.tables.cells import Cells, cleaned, spelled
+from ralg_gui.tables.editing import with_kind
+from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.kinds import text_kind
+from ralg_gui.tables.levels import text_column
+from ralg_gui.tables.limits import check_size
+from ralg_gui.tables.numerals import read_numerals
+from ralg_gui.tables.options import ImportOptions, Reading
+from ralg_gui.tables.process import ReaderProcess, reader_process
+from ralg_gui.tables.table import Column, Kind, Table
+
+
+class TypedSource:
+    """Holds the `table`, with the `options` that gave it and its `notes`."""
+
+    def __init__(self, process: ReaderProcess, reading: Reading) -> None:
+        self._reading, self.options = reading, reading.options
+        self._kinds = dict(self.options.kinds)
+        self.notes: list[str] = []
+        columns, sent = [], process.ask("read")
+        while sent is not None:
+            columns.append(self._column(sent))
+            sent = process.receive()
+        if not columns or not len(columns[0].values):
+            raise TableError("There is no table to read: the file has no rows.")
+        check_size(len(columns[0].values), len(columns))
+        self.table = Table(tuple(columns), np.arange(1, len(columns[0].values) + 1))
+        for name in self._kinds.keys() & self.table.names:
+            self.table = with_kind(self.table, name, self._kinds[name], reading.driver)
+        self.options = replace(
+            self.options, kinds=tuple((each.name, each.kind) for each in self.table.columns)
+        )
+
+    def _column(self, sent: Mapping[str, Any]) -> Column:
+        name, codes = sent["name"], self.options.missing
+        if sent["declared"] and self.options.sentinels != "keep":
+            self.options = replace(self.options, sentinels="missing")
+            ranges = (
+                low if low == high else f"{spelled(low)} to {spelled(high)}" for low, high in sent["declared"]
+            )
+            self.notes.append(f"In column {quoted(name)}, {quoted(*ranges)} is declared missing.")
+        if sent["kind"] == "text":
+            cells = [Cells.of(sent["cells"])]
+            kind = (
+                Kind.CATEGORY
+                if sent["labels"] or self._kinds.get(name) is Kind.CATEGORY
+                else text_kind(cells)
+            )
+            made, _ = text_column(
+                name, kind, cells, replace(self.options, levels="exact"), self._reading.driver
+            )
+            made = _labelled(made, made.values, made.levels, sent["labels"]) if sent["labels"] else made
+        else:
+            values = np.frombuffer(sent["cells"]).copy()
+            values[np.isinf(values) | np.isin(values, read_numerals(cleaned(codes)).preferring("point"))] = (
+                np.nan
+            )
+            kind = Kind.DATE if sent["kind"] == "date" else Kind.NUMBER
+            made = Column(name, kind, values, unit="s" if sent["kind"] == "time" else "")
+            if sent["labels"] and kind is Kind.NUMBER and self._kinds.get(name) is not Kind.NUMBER:
+                made = self._with_labels(made, sent["labels"])
+        return replace(made, description=" ".join(cleaned([sent["description"]])[0].split()))
+
+    def _with_labels(self, column: Column, labels: Mapping[Any, str]) -> Column:
+        """A scale that labels only its ends, or an age that labels only "refused", stays numbers."""
+        present = np.unique(column.values[~np.isnan(column.values)])
+        named = [code for code in present.tolist() if code in labels]
+        if 2 * len(named) > len(present) or self._kinds.get(column.name) is Kind.CATEGORY:
+            positions = np.where(np.isnan(column.values), np.nan, np.searchsorted(present, column.values))
+            return _labelled(column, positions, present.tolist(), labels)
+        if named:
+            self.notes.append(
+                f"Column {quoted(column.name)} is read as numbers, since few of its values have labels: "
+                f"{quoted(*(f'{spelled(code)} = {labels[code]}' for code in named))}."
+            )
+        return column
+
+
+def _labelled(column: Column, positions: Any, codes: Any, labels: Mapping[Any, str]) -> Column:
+    """The levels keep the order of their codes. Two codes with one label stay two levels."""
+    texts = cleaned([labels.get(code) or spelled(code) for code in codes])
+    counts = Counter(texts)
+    levels = (
+        text if counts[text] == 1 and text else f"{text} ({spelled(code)})"
+        for text, code in zip(texts, codes, strict=True)
+    )
+    return Column(column.name, Kind.CATEGORY, positions, tuple(levels))
+
+
+@contextmanager
+def open_statistical(reader: str, path: Path, noun: str, reading: Reading) -> Iterator[TypedSource]:
+    """`reader` is the name of pyreadstat's function."""
+    options = reading.options
+    asked: dict[str, Any] = {"row_limit": reading.max_rows or 0}
+    if options.encoding and reader != "read_por":
+        asked["encoding"] = options.encoding
+    catalogs = (
+        [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
+        if reader == "read_sas7bdat"
+        else []
+    )
+    catalog = next((str(each) for each in catalogs if each.is_file()), None)
+    with reader_process("statistical_process", path, noun, reading.driver) as process:
+        rows, width = process.ask((reader, asked, catalog, options.sentinels == "keep"))
+        check_size(rows, width)
+        kept = ImportOptions(
+            encoding=options.encoding,
+            missing=options.missing,
+            kinds=options.kinds,
+            member=options.member,
+            sentinels=options.sentinels,
+        )
+        yield TypedSource(process, reading._replace(options=kept))

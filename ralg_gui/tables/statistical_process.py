@@ -1,0 +1,84 @@
+"""The program that reads a Stata, SPSS or SAS file; see `child`.
+
+It is asked for pyreadstat's reader and its options, and sends the numbers of rows and columns. If it is
+asked again, it sends each column: numbers as bytes, or else texts.
+"""
+
+import datetime
+import math
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+import pyreadstat
+
+from ralg_gui.tables.child import request, send, serve
+
+_EPOCH = datetime.datetime(1970, 1, 1)
+_MONTHS_IN = {"%tm": 1, "%tq": 3, "%th": 6}  # Stata counts these periods from 1960
+
+
+def _read(path: str) -> None:
+    reader, options, catalog, keeps_codes = request()
+    read = getattr(pyreadstat, reader)
+    declares = reader == "read_sav"
+    _, described = read(
+        path, metadataonly=True, output_format="dict", **options, **{"user_missing": True} if declares else {}
+    )
+    send((described.number_rows or 0, described.number_columns))
+    request()
+    data, meta = read(
+        path, output_format="dict", **options, **{"user_missing": keeps_codes} if declares else {}
+    )
+    labels = meta.value_labels | (
+        pyreadstat.read_sas7bcat(catalog, output_format="dict")[1].value_labels if catalog else {}
+    )
+    for name in meta.column_names:
+        kind, cells = _typed(data.pop(name), meta.original_variable_types.get(name) or "")
+        send(
+            {
+                "name": name,
+                "kind": kind,
+                "cells": cells,
+                "description": meta.column_names_to_labels.get(name) or "",
+                "labels": dict(labels.get(meta.variable_to_label.get(name), {})),
+                "declared": [(each["lo"], each["hi"]) for each in described.missing_ranges.get(name, ())],
+            }
+        )
+    send(None)
+
+
+def _typed(cells: Any, display: str) -> tuple[str, bytes | list[str]]:
+    first = next((cell for cell in cells if not _is_missing(cell)), 0.0)
+    if isinstance(first, str):
+        return "text", ["" if _is_missing(cell) else cell for cell in cells]
+    kind = "number"
+    convert: Callable[[Any], float] = float
+    if isinstance(first, datetime.date):
+        kind, convert = "date", _days
+    elif isinstance(first, datetime.time):
+        kind, convert = "time", _seconds
+    elif months := _MONTHS_IN.get(display[:3]):
+        kind, convert = "date", lambda count: _days(_month(int(count) * months))
+    return kind, array("d", [math.nan if _is_missing(cell) else convert(cell) for cell in cells]).tobytes()
+
+
+def _is_missing(cell: Any) -> bool:
+    return cell is None or cell != cell
+
+
+def _days(day: datetime.date) -> float:
+    moment = day if isinstance(day, datetime.datetime) else datetime.datetime.combine(day, datetime.time())
+    return (moment - _EPOCH) / datetime.timedelta(days=1)
+
+
+def _seconds(time: datetime.time) -> float:
+    return (datetime.datetime.combine(_EPOCH, time) - _EPOCH).total_seconds()
+
+
+def _month(since_1960: int) -> datetime.date:
+    return datetime.date(1960 + since_1960 // 12, since_1960 % 12 + 1, 1)
+
+
+if __name__ == "__main__":
+    serve(_read, (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError))

@@ -1,0 +1,79 @@
+"""The signs and words beside numbers: currencies, units, and flags such as p for provisional."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ralg_gui.tables.dates import month_named
+
+# A file with few letters cannot show its code page, and its numbers must not depend on the guess.
+_GARBLED = {
+    sign.encode(saved, "replace").decode(guessed, "replace")
+    for sign in "£€¥"
+    for saved in ("utf-8", "cp1252", "cp1251")
+    for guessed in ("cp1252", "cp1251", "ascii")
+}
+CURRENCY = "|".join(
+    [
+        r"(?:US|[ACR])?\$|[€£¥¢₠-₿]|USD|EUR|GBP|CHF|UAH|PLN|RUB|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK",
+        r"грн\.?|руб\.?|zł|Kč|kr\.?|Rs\.?",
+        *map(re.escape, sorted(_GARBLED, key=lambda sign: (-len(sign), sign))),
+    ]
+)
+WORD = r"(?![²³¹¼-¾⅐-⅞])(?:sq\.?\ )?[A-Za-z/$\x80-\U0010ffff][A-Za-z/.^\x80-\U0010ffff]{0,13}(?:(?<=[m^])9)?"
+FLAG = r"\*{1,3}|[†‡]|[(\[][A-Za-z]{1,2}[)\]]"
+
+_CURRENCY = re.compile(CURRENCY)
+_LETTER_FLAGS = re.compile(r"(?!in$|[np]s$)b?c?d?e?f?i?n?p?r?s?u?z?|[EPR]")  # Eurostat's, in its order
+_NO_UNIT = re.compile(r"st|nd|rd|th|[ap]\.?m\.?", re.IGNORECASE)
+_MULTIPLE = re.compile(rf"%|({CURRENCY})?(k|M|m|b|[mb]n|[mMb]illion|thousand|тыс|тис|млн|млрд)")
+
+
+class Affix(NamedTuple):
+    """What stands beside a number. In "16.09 s" it is both a unit and a flag, until the column tells."""
+
+    unit: str = ""
+    flag: str = ""
+
+    @property
+    def is_word(self) -> bool:
+        """Whether the text could as well be a name, as "5 kg" and "4B" could."""
+        return bool(self.flag) or not (self.unit in ("", "%") or _CURRENCY.fullmatch(self.unit))
+
+
+class Units(NamedTuple):
+    """How a column is read."""
+
+    usual: str
+    accepted: set[Affix]  # numbers with any other are unreadable
+    flags: list[str]
+
+
+def affix_of(before: str, after: str, flag: str, spaced: bool) -> Affix | None:
+    """None if the word is no unit, as in "1st" and "5 Jan"."""
+    if _NO_UNIT.fullmatch(after) or (len(after) > 2 and month_named(after.removesuffix("."))):
+        return None
+    if after and not before and not flag and spaced and _LETTER_FLAGS.fullmatch(after):
+        return Affix(after, after)
+    if not _CURRENCY.fullmatch(after):  # Kg is kg and days is day, but MW is not mW
+        after = after[:1] + after[1:].lower() if after[:1] == "M" and len(after) < 4 else after.lower()
+        after = after.removesuffix(".").removesuffix("s" if len(after) > 2 else "")
+    return Affix(before + after, flag)
+
+
+def units_of(counts: Counter[Affix]) -> Units:
+    """From how many numbers have each affix. A second unit is not converted, so it is not accepted."""
+    counts = +counts
+    letters_are_flags = all(affix.unit in ("", affix.flag) for affix in counts)
+    unit_of = {affix: "" if letters_are_flags else affix.unit for affix in counts}
+    by_unit: Counter[str] = Counter()
+    for affix, count in counts.items():
+        by_unit[unit_of[affix]] += count
+    usual = max(by_unit, key=by_unit.__getitem__, default="")
+    if not usual:  # a spreadsheet may show the currency in its first row alone
+        usual = next((unit for unit, _ in by_unit.most_common() if _CURRENCY.fullmatch(unit)), "")
+    units = {usual} if _MULTIPLE.fullmatch(usual) else {usual, ""}  # 800 among 5k and 12k is not 800k
+    accepted = {affix for affix in counts if unit_of[affix] in units}
+    return Units(
+        usual, accepted, sorted({each.flag for each in accepted if each.flag != unit_of[each]} - {""})
+    )
