@@ -3,7 +3,6 @@
 from argparse import Namespace
 
 from ralg_gui.command.output import as_json, as_text
-from ralg_gui.command.request import requested
 from ralg_gui.command.source import load
 from ralg_gui.model.run import perform, with_comparison, with_inference, with_ranges
 from solvers.driver import Driver
@@ -12,7 +11,7 @@ from solvers.trace import Recorder
 
 def fit(arguments: Namespace) -> str:
     """The text to print."""
-    document = requested(load(arguments), arguments)
+    document = load(arguments)
     recorder = Recorder(document.method.protocol_interval) if arguments.protocol else None
     run = with_comparison(perform(document, Driver(recorder)), Driver())
     if arguments.se or run.has_at_hand(document.inference):

@@ -1,36 +1,48 @@
 """What the command's FILE stands for."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from ralg_gui.command.arguments import flag, given
-from ralg_gui.model.dataset import Dataset
+from ralg_gui.command.request import requested
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import example_named
 from ralg_gui.model.project import is_project, read_project
 from ralg_gui.model.replacing import read_dataset
-from ralg_gui.tables.errors import AmbiguousFile
+from ralg_gui.tables.errors import AmbiguousFile, DoubtfulCodes
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.driver import Driver
 from solvers.errors import Refusal
 
 
-def load(arguments: Namespace) -> Dataset | Document:
-    """Bare data, or a document that brings its own model."""
+def load(arguments: Namespace) -> Document:
+    """The data, with the model that the arguments ask for."""
     if (example := example_named(arguments.file)) is not None:
-        return Document(example.load())
+        return requested(Document(example.load()), arguments)
     path, options = Path(arguments.file), _import_options(arguments)
     if is_project(path):
         if options != ImportOptions():
             raise Refusal("A project holds its data as they were read, so it takes no options for reading.")
-        return read_project(path).document
+        return requested(read_project(path).document, arguments)
     try:
-        return read_dataset(path, options, Driver())
+        return _from_table(path, options, arguments)
     except AmbiguousFile as error:
         choices = ", ".join(map(str, error.choices))
-        instead = f" Or add {flag(error.instead[0])}={error.instead[1]}." if error.instead else ""
+        instead = f" Or add --missing={error.code}." if isinstance(error, DoubtfulCodes) else ""
         raise Refusal(f"{error} Add {flag(error.option)} with one of: {choices}.{instead}") from error
+
+
+def _from_table(path: Path, options: ImportOptions, arguments: Namespace) -> Document:
+    """A doubt about columns that the model does not use needs no answer."""
+    try:
+        return requested(read_dataset(path, options, Driver()), arguments)
+    except DoubtfulCodes as doubt:
+        document = requested(read_dataset(path, replace(options, sentinels="keep"), Driver()), arguments)
+        if document.regression is None or doubt.columns.intersection(document.regression.spec.columns):
+            raise
+        return document
 
 
 def _import_options(arguments: Namespace) -> ImportOptions:

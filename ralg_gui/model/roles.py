@@ -24,7 +24,7 @@ LEAST_NUMBERED = 6  # a Group of 1, 2, … up to this or more numbers its member
 MOST_NOTES = 5
 
 _FIRST_ROWS = 2000  # most columns fail a test here, before all rows are sorted
-_UNNAMED = re.compile(r"column \d+")
+_UNNAMED = re.compile(r"column \d+|\.\.\.\d+")  # the second is readr's
 _LIKE_NUMBER = re.compile(r"(?!0\d+$)[^\w\s]?\s?\d")
 
 
@@ -61,6 +61,7 @@ def find_roles(
     response = response or (named[-1] if named else None)
 
     last = candidates[-1].name if candidates and response is None else None
+    finds_time = isinstance(time, Find)
     time, group = _time_and_group(table, time, group, response, last, len(candidates) == 1)
     if group is not None and _numbers_its_members(table[group]):
         identifiers.add(group)
@@ -69,6 +70,8 @@ def find_roles(
         varying = (each for each in reversed(others) if group is None or _varies_within(each, table[group]))
         spare = (each for each in reversed([*shown, *candidates, *others]) if each.name not in taken)
         response = chosen.name if (chosen := next(varying, None) or next(spare, None)) else None
+    if finds_time and time == response:
+        time = None
     left = [each for each in measures if each.name not in identifiers and each.name != response]
     return Roles(response, [each.name for each in left if _has_values(each)], time, group)
 
@@ -123,7 +126,8 @@ def _identifiers(table: Table) -> Iterator[Column]:
         if column.kind is not Kind.NUMBER or not _are_whole(column.values[:_FIRST_ROWS]):
             continue
         if leading or is_named(column.name, vocabulary.IDENTIFIER):
-            yield from [column] if _are_whole(column.values) else []
+            is_indicator = np.fmin.reduce(column.values) == 0 and np.fmax.reduce(column.values) == 1
+            yield from [column] if _are_whole(column.values) and (leading or not is_indicator) else []
         elif (
             is_named(column.name, vocabulary.ROW_NUMBER)
             and _are_whole(column.values)

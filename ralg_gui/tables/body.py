@@ -115,7 +115,8 @@ class Body:
     def _is_note(self, sample: Sample, at: int) -> bool:
         """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""
         row, first = sample.rows[at], spelled(sample.rows[at].filled[0])
-        if sample.looks[at][sample.looks[at] > Look.EMPTY][:1].tolist() != [Look.TEXT]:
+        looks = sample.looks[at][sample.looks[at] > Look.EMPTY].tolist()
+        if looks[:1] != [Look.TEXT] and looks != [Look.MISSING, Look.TEXT]:  # as in ": not available"
             return False
         stands_out = len(row.cells) != self._layout.width or any(
             sample.rows[other].after_gap and not sample.fits[other:at].any() for other in range(at + 1)

@@ -43,7 +43,11 @@ def _cause(message: str) -> str:
         return "it has a password"
     if "encoding" in message or "character set" in message:
         return "its text is in another encoding, which the import options can set"
-    return TOO_SPARSE if re.search("alloc|capacity|cells", message) else "it is damaged"
+    return (
+        TOO_SPARSE
+        if re.search("alloc|capacity|cells", message)
+        else "it is damaged, or of a kind that is not known here"
+    )
 
 
 def _write(message: tuple[str | None, Any]) -> None:

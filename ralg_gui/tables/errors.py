@@ -13,12 +13,22 @@ class AmbiguousFile(TableError):
     """The file can be read in several ways: setting the `ImportOptions` field `option` settles it."""
 
     def __init__(
-        self, message: str, option: str, choices: Sequence[str | int], instead: tuple[str, str] | None = None
+        self,
+        message: str,
+        option: str,
+        choices: Sequence[str | int],
     ) -> None:
         super().__init__(message)
         self.option = option
         self.choices = tuple(choices)
-        self.instead = instead  # another field that would do, and its value
+
+
+class DoubtfulCodes(AmbiguousFile):
+    """Numbers such as -999 in these `columns` may stand for a missing value."""
+
+    def __init__(self, message: str, code: str, columns: Sequence[str]) -> None:
+        super().__init__(message, "sentinels", ("missing", "keep"))
+        self.code, self.columns = code, frozenset(columns)
 
 
 def quoted(*cells: str | float) -> str:

@@ -71,6 +71,8 @@ def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collect
         _refuse_doubtful_first_row(sample, first)
         return 0
     best = _best_names(sample, names)
+    if rows[best].upper and _ends_merged_names(sample, best + 1):
+        return rows[best + 1].number
     if sample.fits[best] and not _is_header_of_years(sample, best):
         raise _header_or_data(rows[best])
     return rows[best].number
@@ -89,15 +91,16 @@ def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
         row
         for at, row in enumerate(sample.rows)
         if not (row.comment and sample.fits[at] > sample.misfits[at])
-        and not (row.upper and at + 1 < len(sample.rows) and _holds_names(sample, at + 1))
+        and not (row.upper and at + 1 < len(sample.rows) and sample.misfits[at + 1] > sample.fits[at + 1])
     ]
 
 
-def _holds_names(sample: Sample, at: int) -> bool:
-    return bool(
-        sample.misfits[at] > sample.fits[at]
-        or (len(_years(sample, at)) > 1 and not _has_years_below(sample, at))
-    )
+def _ends_merged_names(sample: Sample, at: int) -> bool:
+    """Numbers under merged names are names too if they are years, or if a name is merged down beside them."""
+    upper, row = sample.rows[at - 1], sample.rows[at]
+    numbers = _whole_numbers(row, np.flatnonzero(sample.looks[at] == Look.NUMBER))
+    are_years = len(numbers) > 1 and YEARS[0] <= min(numbers) <= max(numbers) <= YEARS[1]
+    return (are_years and not _has_years_below(sample, at)) or upper.cells[0] == row.cells[0] != ""
 
 
 def _best_names(sample: Sample, candidates: list[int]) -> int:

@@ -13,9 +13,10 @@ from ralg_gui.tables.durations import Durations, read_durations
 from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.levels import repeats
 from ralg_gui.tables.numerals import Numerals, read_numerals
+from ralg_gui.tables.sheet_markup import UNSAVED
 from ralg_gui.tables.table import Kind
 from ralg_gui.tables.units import units_of
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
 
 SAMPLE_CELLS = 2000  # from all over a column
 DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
@@ -37,12 +38,17 @@ def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tupl
     step, sample = sample_of(pieces)
     looks, numerals = looks_of(sample, missing), read_numerals(sample)
     plain = np.concatenate([cells.numbers[~np.isnan(cells.numbers)] for cells in pieces])
-    if not holds_durations(read_durations(sample), numerals) and not _are_quantities(numerals, looks):
+    is_timed = holds_durations(read_durations(sample), numerals)
+    if not is_timed and not _are_quantities(numerals, looks):
         looks[numerals.worded] = Look.TEXT
+    if not (len(plain) or numerals.readable.any() or is_timed or UNSAVED in sample):
+        looks[looks == Look.NUMBER] = Look.TEXT  # <25 and >35 are classes where no number stands beside them
     votes = step * np.bincount(looks, minlength=len(Look))
     votes[Look.NUMBER] += len(plain)
     if votes[Look.NUMBER] < max(votes[Look.DATE], votes[Look.TEXT]):
-        is_date = votes[Look.DATE] >= votes[Look.TEXT] and not _are_seasons(sample, looks)
+        is_date = votes[Look.DATE] >= votes[Look.TEXT] and not (
+            _are_seasons(sample, looks) or _is_doubtful_stamp(pieces, sample)
+        )
         return Kind.DATE if is_date else text_kind(pieces), None
     if (code := _padded_code(pieces, plain)) and not vocabulary.is_named(name, vocabulary.PERIOD):
         return text_kind(pieces), f"Column {quoted(name)} holds codes such as {quoted(code)}, not numbers."
@@ -68,7 +74,7 @@ def holds_durations(durations: Durations, numerals: Numerals) -> bool:
     )
 
 
-def _are_quantities(numerals: Numerals, looks: np.ndarray) -> bool:
+def _are_quantities(numerals: Numerals, looks: Ints) -> bool:
     """Whether the words are units, and no part of names: "1 low", "2 high", or "5A", "5B", "6A"."""
     counts = Counter(numerals.affixes[code] for code in numerals.codes[numerals.worded].tolist())
     units = units_of(counts)
@@ -83,10 +89,18 @@ def _are_quantities(numerals: Numerals, looks: np.ndarray) -> bool:
     return bool(values > 1 and usual.sum() >= least * counts.total() and not among_levels)
 
 
-def _are_seasons(sample: Sequence[str], looks: np.ndarray) -> bool:
+def _are_seasons(sample: Sequence[str], looks: Ints) -> bool:
     """2010-11 beside 2011-12 is a season, and no month."""
     matches = [_SEASON.fullmatch(text) for text in set(np.array(sample, object)[looks > Look.MISSING])]
     return len(matches) > 1 and all(each and (int(each[1]) + 1) % 100 == int(each[2]) for each in matches)
+
+
+def _is_doubtful_stamp(pieces: Sequence[Cells], sample: Sequence[str]) -> bool:
+    """One date in every row, as of an export, is not worth a question about its order."""
+    if len(sample) < 3 or any(list(cells.texts) != [sample[0]] for cells in pieces):
+        return False
+    days = read_dates(sample[:1])
+    return bool(abs(days["dmy"][0] - days["mdy"][0]) > 0)
 
 
 def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:

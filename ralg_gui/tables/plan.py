@@ -33,8 +33,9 @@ class Plan(NamedTuple):
     def may_have_lost_spelling(self, columns: Mapping[int, Column]) -> frozenset[int]:
         """Columns that began with numbers but are text, or have shorter numbers: 501 may be 00501."""
         texts = {at for at in self.numeric if at in columns and columns[at].levels}
+        numbers = ((at, width) for at, width in self.widths if columns[at].kind is Kind.NUMBER)
         return frozenset(
-            texts | {at for at, width in self.widths if np.nanmin(columns[at].values) < 10 ** (width - 1)}
+            texts | {at for at, width in numbers if np.fmin.reduce(columns[at].values) < 10 ** (width - 1)}
         )
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ralg_gui.tables.cells import spelled
-from ralg_gui.tables.errors import AmbiguousFile, quoted
+from ralg_gui.tables.errors import DoubtfulCodes, quoted
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 
@@ -16,19 +15,19 @@ _SMALL = {9.0, 9.9, 9.99, 9.999, 0.99, 0.999}
 
 def blank_sentinels(table: Table, choice: str | None) -> list[str]:
     """Makes them missing, in place, and returns the notes. Asks unless there is a choice."""
+    found = {
+        each: codes for each in (() if choice == "keep" else table.columns) if (codes := _sentinels(each))
+    }
     notes = []
-    for column in () if choice == "keep" else table.columns:
-        if not (codes := _sentinels(column)):
-            continue
-        rows, code = np.flatnonzero(np.isin(column.values, codes)), spelled(codes[0])
+    for column, codes in found.items():
+        rows = np.flatnonzero(np.isin(column.values, codes))
         if choice is None:
-            raise AmbiguousFile(
+            raise DoubtfulCodes(
                 f"{quoted(column.text(rows[0]))} in row {table.row_numbers[rows[0]]}, column "
                 f"{quoted(column.name)}, is far from the other values, and may stand for a missing one. "
                 "Choose whether such codes are missing or kept.",
-                "sentinels",
-                ("missing", "keep"),
-                instead=("missing", code),
+                column.text(rows[0]),
+                [each.name for each in found],
             )
         column.values[rows] = np.nan
         notes.append(

@@ -23,7 +23,9 @@ STATISTIC = re.compile(
     r"(s\.?d|se|std?\.? ?(dev)?|variance|min(imum)?|max(imum)?|count|n)[:.]?", re.IGNORECASE
 )
 _MENTION = re.compile(rf"\b({_WORDS}|ergebnis|zwischensumme|result|итог|підсумок)\b")
-_STEMS = ("tota", "sum", "gesamt", "razem", "average", "mean", "media", "mittel", "ergeb", "result")
+_STEMS = (
+    "tota sum gesamt razem average mean media mittel ergeb result итог сего сьог разом средн середн сумок 合"
+)
 
 
 def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, list[str]]:
@@ -72,7 +74,7 @@ def _named_like_totals(column: Column) -> Ints:
     )
     if column.levels:
         joined = "\n".join(column.levels).lower()
-        if not joined.isascii() or any(stem in joined for stem in _STEMS):  # a million labels need no pattern
+        if any(stem in joined for stem in _STEMS.split()):  # a million labels need no pattern
             codes = [at for at, level in enumerate(column.levels) if _MENTION.search(level.lower())]
             rows = np.flatnonzero(np.isin(column.values, codes))
     return np.sort(rows)

@@ -19,26 +19,29 @@ PERIOD = re.compile(
 PART_OF_YEAR = re.compile(
     r"quarter|qtr|month|mo|mm|week|wk|day|dd|hour|hr|hh|monat|mois|mes|месяц|місяць|квартал"
 )
-SEASON = re.compile(r"season|weekday|day of (the )?(week|month|year)|time of day|half|semester|term")
+SEASON = re.compile(r"seas|season|weekday|day of (the )?(week|month|year)|time of day|half|semester|term")
 RESPONSE = re.compile(r"(y|outcome|target|response|dependent|відгук|отклик)( (var|variable|value))?")
 
-_PERSON = "subject|subj|patient|participant|respondent"
-_ENTITY = (
-    f"{_PERSON}|person|user|student|pupil|employee|customer|client|household|firm|company|store|shop|school"
-    "|hospital|site|station|plot|batch|lot|item|product|order|invoice|account|serial|sample|case|record|row"
-    "|country|state|county|region|district|unit|animal|chick|rat|mouse|tree|cluster|group"
+_MEMBER = (  # whole numbers under such a name number its members
+    "subject|subj|patient|participant|respondent|student|pupil|employee|customer|client|user|firm|company"
+    "|store|shop|hospital|site|station|batch|country|county|region|district|animal|chick|rat|mouse|cluster"
+)
+_ENTITY = (  # these may also name a size or a count
+    f"{_MEMBER}|person|household|school|plot|lot|item|product|order|invoice|account|ticket|tag|serial"
+    "|sample|case|record|row|state|unit|tree|group"
 )
 ENTITY = re.compile(_ENTITY)
 IDENTIFIER = re.compile(
-    rf"(.* )?[upg]?u?id( \d+)?|id .*|identifier|{_PERSON}|({_ENTITY}) ?(id|no|nr|num|number|key|#)"
+    rf"(.* )?(u|uu|gu)?id( \d+)?|id( .*|no|nr|num|code)|identifier|{_MEMBER}"
+    rf"|({_ENTITY}) ?(id|no|nr|num|number|key|#)"
     r"|(?!.* of code)(.* )?(code|zip|zipcode|postcode|plz|fips|phone|telephone|ssn|isbn|sku|код)"
     r"|unnamed \d+( \d+)?|row ?names?"
 )
-# These may also name a measurement, such as a price index or nitric oxide.
+# These may also name a measurement, such as a price index or nitric oxide, which seldom has distinct values.
 ROW_NUMBER = re.compile(
-    r"[#№]|№ п п|номер|(s |sl |sr )?(no|nr)|index|idx|row|obs|observation|case|record|serial|key"
+    r"[#№]|№ п п|номер|(s |sl |sr )?(no|nr)|index|idx|row|obs|observation|case|record|serial|key|seqn?|[ps]id"
+    r"|\w{2,}(?<![abo])(?<!ac|al|ol|ip|ap|lu|qu|um|ov|gr|br)id"  # hhid, but not paid or acid
 )
-
 # For a cell, not a name.
 PART_OF_TIME = re.compile(
     r"\d\d?:\d\d.*|[QHS]\d|M\d\d?|spring|summer|autumn|fall|winter|[ap]m"

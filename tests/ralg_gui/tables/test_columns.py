@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import Pasted, read_table
 from ralg_gui.tables.table import Kind
@@ -178,3 +179,150 @@ def test_kinds_can_be_given():
 
 def test_a_column_that_turns_out_to_be_text_keeps_its_spelling():
     assert texts(*["007"] * 3000, *["A7"] * 4000)[0] == "007"
+
+
+@pytest.mark.parametrize(
+    ("cells", "unit"),
+    [
+        (["12 kg", "7.5kg", "3 Kg", "4"], "kg"),
+        (["12 °C", "7.5°C", "3 °C", "4 °C"], "°c"),
+        (["12 m²", "7.5 m²", "3 m²", "4 m²"], "m²"),
+        (["12 days", "7.5 days", "3 days", "4 day"], "day"),
+        (["$12/h", "$7.5/h", "$3/h", "$4/h"], "$/h"),
+        (["12 p", "7.5 bep", "3", "4 e"], ""),
+        (["12*", "7.5**", "3 (p)", "4[e]"], ""),
+        *(
+            ([f"{sign}12", f"{sign}7.5", f"{sign}3", f"{sign}4"], sign)
+            for sign in ("Ј", "Â£", "â‚¬", "Ђ", "?", "₿")
+        ),
+    ],
+)
+def test_numbers_with_a_unit_or_a_flag(cells, unit):
+    column, _ = read(*cells)
+    assert (column.values.tolist(), column.unit) == ([12, 7.5, 3, 4], unit)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["12 kg", "13 kg", "30 lb"],
+        ["5k", "12k", "800"],
+        ["5 s", "7 s", "2 min"],
+        ["12", "13", "30 lb"],
+        ["1 MW", "2 MW", "3 mW"],
+    ],
+)
+def test_a_second_unit_is_reported(cells):
+    column, notes = read(*cells)
+    assert column.unreadable == {2: cells[2]} and cells[2] in notes[-1]
+
+
+def test_flagged_numbers_can_be_left_out():
+    assert read("1.5", "2 p", ": c", units="missing")[0].unreadable == {1: "2 p"}
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["1st", "2nd", "4th", "5th"],
+        ["5A", "5B", "6A", "6B"],
+        ["1 Yes", "2 No"],
+        ["placebo", "10 mg", "20 mg"],
+        ["5 Jan", "6 Jan", "7 Feb"],
+        ["9 AM", "10 AM"],
+        ["<25", ">35", "<35"],
+        ["2010-11", "2011-12"],
+        ["2010/11", "2011/12", "2012/13"],
+        ["00501", "02134", "90210"],
+        ["AABB", "AaBb", "aabb"],
+        ["AABB", "aabb"],
+        ["+", "-", "+/-"],
+        ["Ca", "Na"],
+    ],
+    ids=" ".join,
+)
+def test_levels_that_look_like_something_else(levels):
+    column, _ = read(*levels * 3)
+    assert (column.kind, set(column.levels)) == (Kind.CATEGORY, set(levels))
+
+
+def test_categories_as_written_or_without_case():
+    cells = ["north", "North", "AaBb", "aabb", "NA", "-"] * 2
+    assert [len(read(*cells, levels=each)[0].levels) for each in ("exact", None, "caseless")] == [6, 3, 2]
+    assert "“NA” as missing" in read(*cells)[1][0]
+
+
+def test_a_stray_leading_zero_is_no_code():
+    assert texts("5", "07", "12") == ["5", "7", "12"]
+    assert texts("01.5", "02.5") == ["1.5", "2.5"]
+
+
+def test_leading_zeros_far_down_a_large_file():
+    codes = [f"{code:05}" for code in range(99_999, 0, -1)]
+    assert texts(*codes[:95_000], *codes[:5000])[94_999] == "05000"
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"),
+    [
+        (["0:32:00", "26:00:01.5", "58:12"], [1920, 93_601.5, 3492]),
+        (["1 day, 0:00:05", "0 days 00:32:00", "-1 day, 23:00:00", "-0:05:00"], [86_405, 1920, -3600, -300]),
+        (["1h 5m", "45 min", "2 h 0 min 3 s", "PT1M30S"], [3900, 2700, 7203, 90]),
+        (["32:10", "19:05"], [1930, 1145]),
+        (["1:02.35", "0:59,5"], [62.35, 59.5]),
+    ],
+)
+def test_durations_are_seconds(cells, seconds):
+    column, notes = read(*cells)
+    assert column.values.tolist() == pytest.approx(seconds) and "in seconds" in notes[0]
+
+
+def test_one_colon_is_a_question_only_where_it_may_be_fitted():
+    with pytest.raises(AmbiguousFile, match="“12:30” in row 2"):
+        read("12:30", "9:05")
+    assert [texts("12:30", "9:05", durations=each)[0] for each in ("h:mm", "m:ss")] == ["45000", "750"]
+    assert read_table(Pasted("at,y\n12:30,1\n13:00,2\n")).table["at"].kind is Kind.LABEL
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("2024/03/01 1:05:09 AM GMT+2", "2024-02-29 23:05:09"),
+        ("2024/03/01 1:05:09 PM GMT-5:30", "2024-03-01 18:35:09"),
+        ("2024/03/01 1:05:09 PM EST", "2024-03-01 13:05:09"),
+    ],
+)
+def test_time_zones(cell, expected):
+    assert texts(cell) == [expected]
+
+
+def test_digits_are_dates_only_under_such_a_name():
+    assert texts("20240131", "20240201", name="DATE") == ["2024-01-31", "2024-02-01"]
+    assert texts("202312", "202401", name="month") == ["2023-12-01", "2024-01-01"]
+    assert texts("202312", "202401", name="price") == ["202312", "202401"]
+    assert texts("202313", "202401", name="month") == ["202313", "202401"]
+
+
+def test_a_two_digit_year_in_the_future_is_a_question():
+    with pytest.raises(AmbiguousFile, match="1968-03-13 or 2068-03-13"):
+        read("13/03/68", "14/03/05")
+    assert texts("13/03/68", "14/03/05", century="1930") == ["1968-03-13", "2005-03-14"]
+    assert texts("13/03/99", "14/03/05", "2068-01-01") == ["1999-03-13", "2005-03-14", "2068-01-01"]
+
+
+@pytest.mark.parametrize(
+    "codes", [["-9999"], ["-99.99"], ["999"], ["9999.9"], ["-9999", "-8888"], ["-9", "-9"]], ids=" ".join
+)
+def test_a_far_off_number_of_nines_is_a_question(codes):
+    cells = [*map(str, range(1, 13)), *codes]
+    with pytest.raises(AmbiguousFile, match="in row 14"):
+        read(*cells)
+    assert texts(*cells, sentinels="missing") == cells[:12] + [""] * len(codes)
+    assert texts(*cells, sentinels="keep") == cells
+
+
+@pytest.mark.parametrize(
+    "numbers", [range(100), range(-99, 50), [9.99, 19.99, 49.99, 99.99] * 5, [-9, *range(12)]]
+)
+def test_nines_among_their_like_are_numbers(numbers):
+    assert read(*numbers)[0].values.tolist() == list(numbers)

@@ -287,3 +287,61 @@ def test_the_locale_plays_no_part_and_a_small_file_needs_no_pandas():
     command = [sys.executable, "-c", script, INPUTS / "wages-1251.csv"]
     printed = subprocess.check_output(command, env=environment, text=True, cwd=INPUTS.parents[2])
     assert printed.strip() == f"{WAGE} False"
+
+
+PREAMBLE = """Dataset 7 of 12
+Values in lines 9 to 11
+
+   b0   -0.26    0.23
+   b1    1.002   0.0004
+Residual 34 26.6 0.78 5 and so on
+
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PREAMBLE + "Data:   x     y\n       1.5   10\n       2.5   30\n         4   20\n",
+        PREAMBLE + "  x   y\n-------\n1.5  10\n2.5  30\n  4  20\n",
+        "# two words\n#\n#    x      y\n   1.5     10\n#  2.0     99\n   2.5     30\n     4     20\n",
+        "# Made in 2024, by us, twice\n# Contact:  nobody\nx y\n1.5 10\n2.5 30\n4 20\n",
+        "# x y\n# (m) (kg)\n1.5 10\n2.5 30\n4 20\n",
+        'x,y\nHow wide?,How tall?\n"{""id"":1}","{""id"":2}"\n' + BODY,
+        "2016 results\nx,y\n" + BODY + "\n3 rows\n",
+        "x,y\n" + BODY + "\nSpecial value\n:,not available\n",
+    ],
+)
+def test_text_around_the_table(text):
+    imported = read(text)
+    assert shown(imported) == shown(read_table(Pasted(text), imported.options)) == XY
+
+
+def test_names_that_look_like_quantities():
+    assert read("plant,5 mg,10 mg\na,1.5,2\nb,2.5,3\n").table.names == ["plant", "5 mg", "10 mg"]
+    assert len(read("a,1.5 kg\nb,2.5 kg\nc,3 kg\n").table) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,1,5\na,2,6\na Total,3,11\nb,3,7\nb,4,9\nb Total,7,16\nGrand Total,10,27",
+        "Total a,3,11\na,1,5\na,2,6\nTotal b,7,16\nb,3,7\nb,4,9",
+        "a,1,5\na,2,6\nSubtotal,3,11\nb,3,7\nb,4,9\nSubtotal,7,16",
+        "a,1,5\na,2,6\na Average,1.5,5.5\nb,3,7\nb,4,9\nb Average,3.5,8",
+        "2019,1,5\n2019,2,6\n2019 Total,3,11\n2020,3,7\n2020,4,9\n2020 Total,7,16",
+    ],
+)
+def test_subtotals_are_skipped_with_a_note(rows):
+    imported = read(f"g,x,y\n{rows}\n")
+    assert shown(imported)["x"] == list("1234") and len(set(shown(imported)["g"])) == 2
+    assert any("sums of other rows" in note for note in imported.notes)
+    assert len(read(f"g,x,y\n{rows}\n", totals="keep").table) == rows.count("\n") + 1
+
+
+def test_a_name_with_the_word_total_is_data():
+    assert len(read("film,x,y\nAlien,1,5\nHeat,2,7\nTotal Recall,9,6\nUp,4,9\nJaws,3,2\n").table) == 5
+
+
+def test_text_alone_is_read_under_known_names():
+    assert shown(read("g\nNA\nZA\n", kinds=(("g", Kind.CATEGORY),), levels="exact")) == {"g": ["NA", "ZA"]}

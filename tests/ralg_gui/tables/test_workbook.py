@@ -94,3 +94,74 @@ def test_cancel():
     driver.stop()
     with pytest.raises(Cancelled):
         read_table(DATA / "inputs" / "wages.xlsx", driver=driver)
+
+
+def cells(table, name):
+    return [table[name].text(row) for row in range(len(table))]
+
+
+@pytest.mark.parametrize("name", ["plots.xls", "plots.ods"])
+def test_hidden_and_merged_cells_of_older_and_open_formats(name):
+    path = DATA / "workbooks" / name
+    with pytest.raises(AmbiguousFile, match="hides or filters out row 4"):
+        read_table(path)
+    table = read_table(path, ImportOptions(hidden_rows="skip")).table
+    assert (cells(table, "dose"), cells(table, "x")) == (["10", "10", "20", "20", "20"], list("13456"))
+    assert [column.name for column in table.columns if column.hidden] == ["helper"]
+    table = read_table(path, ImportOptions(hidden_rows="keep", merged="first")).table
+    assert cells(table, "dose") == ["10", "", "", "20", "", ""]
+
+
+def laid_out(path, rows, merged=(), hidden=()):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for each in merged:
+            sheet.merge_range(each, "")
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+            sheet.set_row(at, options={"hidden": at + 1 in hidden})
+    return read_table(path).table
+
+
+@pytest.mark.parametrize(
+    ("rows", "merged"),
+    [
+        ([["Report"], *XY, ["Source: our own count, twice over"]], ["A1:B1", "A5:B5"]),
+        ([["x", None, "y"], [1.234, None, 10], [2.5, None, 30]], ["A1:B1", "A2:B2", "A3:B3"]),
+        ([XY[0], XY[1], [], XY[2], []], ["A2:A3", "B2:B3", "A4:A5", "B4:B5"]),
+    ],
+    ids=["title and note", "wide cells", "tall cells"],
+)
+def test_cells_merged_for_looks_add_nothing(tmp_path, rows, merged):
+    table = laid_out(tmp_path / "book.xlsx", rows, merged)
+    assert (table.names, cells(table, "y")) == (["x", "y"], ["10", "30"])
+
+
+@pytest.mark.parametrize(
+    ("top", "lower", "names"),
+    [
+        (["land", "Sales", None, "Cost"], [None, 2019, 2020, 2019, 2020], ["Sales 2019", "Cost 2020"]),
+        (["land", 2019, None, 2020], [None, "men", "women", "men", "women"], ["2019 men", "2020 women"]),
+    ],
+)
+def test_merged_names_are_joined(tmp_path, top, lower, names):
+    rows = [top, lower, *([land, 1.5, 2, 3, 4.5] for land in "abc")]
+    table = laid_out(tmp_path / "book.xlsx", rows, ["A1:A2", "B1:C1", "D1:E1"])
+    assert (table.names[0], [table.names[1], table.names[4]], len(table)) == ("land", names, 3)
+
+
+def test_a_hidden_row_outside_the_data_is_no_question(tmp_path):
+    assert len(laid_out(tmp_path / "book.xlsx", [["Draft"], *XY, []], hidden=[1, 5])) == 2
+
+
+def test_formulas_that_were_never_calculated_are_not_zeros(tmp_path):
+    rows = [["x", "y"], [1, "=A2*3"], [2, "=A3*3"]]
+    _, _, notes, _ = imported = read_table(written(tmp_path / "book.xlsx", data=rows))
+    assert len(imported.table["y"].unreadable) == 2 and "no saved value" in notes[0]
+    with xlsxwriter.Workbook(tmp_path / "saved.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, rows[0])
+        for x in (1, 2):
+            sheet.write(x, 0, x)
+            sheet.write_formula(x, 1, f"=A{x + 1}*3-3", None, 3 * x - 3)
+    assert cells(read_table(tmp_path / "saved.xlsx").table, "y") == ["0", "3"]

@@ -30,6 +30,10 @@ from tests.oracles import DATA
 ACTIONS = int(os.environ.get("RALG_GUI_ACTIONS", 300))
 SEEDS = range(1, 1 + int(os.environ.get("RALG_GUI_SEEDS", 2)))
 FILES = [*sorted((DATA / "inputs").iterdir()), DATA / "reference" / "longley.csv", DATA / "README.md"]
+FILES += [
+    DATA / "reported" / name
+    for name in ("panel-by-year.csv", "years-down.csv", "zip.csv", "race.csv", "base.dta")
+]
 ANALYSES = ["Diagnostics", "Compare", "Series", "Windows", "Quantiles", "Penalty", "Predict"]
 PAGES = ["Solve"] * 4 + ["Data", "Log", "Inside", "Side view", *ANALYSES]
 COMMANDS = ["Run"] * 6 + ["Step", "Step", "Pause", "Stop", "Stop", "Undo", "Undo", "Redo", "Replay", "Save"]
@@ -156,7 +160,11 @@ class Monkey:
     def choose(self):
         bar, surface = self.user.sidebar, self.user.bench.solve.surface
         choices = [bar.solver.method] * 3 + [bar.model.kind, bar.model.penalty, bar.data.response, surface.up]
-        self.pick(self.random.choice([*choices, bar.function.form.fields["name"]]))
+        self.pick(
+            self.random.choice(
+                [*choices, bar.data.roles.time, bar.data.roles.group, bar.function.form.fields["name"]]
+            )
+        )
 
     def pick(self, choice):
         if choice.isVisible() and choice.count():
@@ -167,6 +175,10 @@ class Monkey:
         data = self.user.sidebar.data
         if data.isVisible() and data.predictors.count() and self.random.random() < 0.8:
             item = data.predictors.item(self.random.randrange(data.predictors.count()))
+            if self.random.random() < 0.2:
+                data.predictors.setCurrentItem(item)
+                data.predictors.retype.trigger()
+                return
             item.setCheckState(self.random.choice(list(type(item.checkState()))[::2]))
         elif data.isVisible():
             data.intercept.click()
