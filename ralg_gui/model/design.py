@@ -36,6 +36,7 @@ class Design:
     levels: Mapping[Factor, tuple[str, ...]]  # of each category, the base first
     screening: Screening
     notes: tuple[str, ...]
+    group_sizes: Ints  # the lengths of the series in `time_order`
 
     @property
     def names(self) -> list[str]:
@@ -59,11 +60,6 @@ class Design:
             return np.arange(self.problem.n)
         order = self.time_index.order
         return np.searchsorted(self.rows, order[self.screening.usable[order]])
-
-    @cached_property
-    def group_sizes(self) -> Ints:
-        """The lengths of the series in `time_order`."""
-        return np.unique(self.time_index.groups[self.rows[self.time_order]], return_counts=True)[1]
 
     def periods(self) -> Floats | None:
         """What orders the problem's rows, unless they are in order. A row with no Time comes first."""
@@ -124,7 +120,15 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
         intercept=spec.intercept,
     )
     return Design(
-        dataset, spec, problem, rows, regressors, levels, screening, _notes(index, spec, regressors, levels)
+        dataset,
+        spec,
+        problem,
+        rows,
+        regressors,
+        levels,
+        screening,
+        _notes(index, spec, regressors, levels),
+        index.group_sizes(rows),
     )
 
 

@@ -126,7 +126,7 @@ def _identifiers(table: Table) -> Iterator[Column]:
         if column.kind is not Kind.NUMBER or not _are_whole(column.values[:_FIRST_ROWS]):
             continue
         if leading or is_named(column.name, vocabulary.IDENTIFIER):
-            is_indicator = np.fmin.reduce(column.values) == 0 and np.fmax.reduce(column.values) == 1
+            is_indicator = column.span == (0, 1)
             yield from [column] if _are_whole(column.values) and (leading or not is_indicator) else []
         elif (
             is_named(column.name, vocabulary.ROW_NUMBER)
@@ -196,7 +196,7 @@ def _is_part_of_years(period: Column, table: Table) -> bool:
         each for each in table.columns if each.kind is Kind.NUMBER and is_named(each.name, vocabulary.YEAR)
     ]
     is_part = is_named(period.name, vocabulary.PART_OF_YEAR)
-    return is_part and any(np.fmin.reduce(each.values) < np.fmax.reduce(each.values) for each in years)
+    return is_part and any(each.span[0] < each.span[1] for each in years)
 
 
 def _groups(table: Table, time: Column, response: str | None) -> list[Column]:

@@ -95,6 +95,14 @@ class TimeIndex:
         """The rows of this row's Group, in order."""
         return self.order[self.groups[self.order] == self.groups[row]]
 
+    def group_sizes(self, rows: Ints) -> Ints:
+        """How many of these rows each member of the Group has in `order`."""
+        rows = rows if self.time is None else rows[~np.isnan(self.time.values[rows])]
+        if self.group is None:
+            return np.array([len(rows)] if len(rows) else [], np.int64)
+        groups = self.groups[rows]
+        return np.unique(groups[~np.isnan(groups)], return_counts=True)[1]
+
     def why_no_lag(self, row: int) -> str:
         """Ends a sentence that begins with the lag's name."""
         for role in (self.time, self.group):

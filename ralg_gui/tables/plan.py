@@ -34,9 +34,7 @@ class Plan(NamedTuple):
         """Columns that began with numbers but are text, or have shorter numbers: 501 may be 00501."""
         texts = {at for at in self.numeric if at in columns and columns[at].levels}
         numbers = ((at, width) for at, width in self.widths if columns[at].kind is Kind.NUMBER)
-        return frozenset(
-            texts | {at for at, width in numbers if np.fmin.reduce(columns[at].values) < 10 ** (width - 1)}
-        )
+        return frozenset(texts | {at for at, width in numbers if columns[at].span[0] < 10 ** (width - 1)})
 
 
 def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) -> Plan:

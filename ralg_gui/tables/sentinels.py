@@ -39,7 +39,7 @@ def blank_sentinels(table: Table, choice: str | None) -> list[str]:
 def _sentinels(column: Column) -> list[float]:
     if column.kind is not Kind.NUMBER:
         return []
-    low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
+    low, high = column.span
     codes = []
     if -low in _LARGE or -low in _SMALL:
         far, others = _split(-column.values, -low)

@@ -12,9 +12,9 @@ UNSAVED = "=unsaved formula"  # stands for a formula whose value the workbook do
 
 _LAST_COLUMN = 1 << 14
 _CHUNK_BYTES = 1 << 22
-# Most sheets hold none of these, and are not parsed again.
-_XLSX_SIGNS = re.compile(rb"""hidden=["'][1t]|f(?:>| [^<>]*/>)\s*<(?:[\w:]*v ?/>|[\w:]*v>0?<|/[\w:]*c>)""")
-_ODS_SIGNS = re.compile(rb"visibility=|-spanned=")
+# Most sheets hold none of these, and are not parsed again. Apart, each is found many times sooner.
+_XLSX_SIGNS = rb"""hidden=["'][1t]""", rb"f(?:>| [^<>]*/>)\s*<(?:[\w:]*v ?/>|[\w:]*v>0?<|/[\w:]*c>)"
+_ODS_SIGNS = rb"visibility=", rb"-spanned="
 
 
 class Markup:
@@ -138,7 +138,7 @@ def _of_xls(path: str, sheet: str) -> Markup:
     return markup
 
 
-def _parsed(archive: zipfile.ZipFile, member: str, signs: re.Pattern[bytes], markup: Markup) -> Markup:
+def _parsed(archive: zipfile.ZipFile, member: str, signs: tuple[bytes, ...], markup: Markup) -> Markup:
     with archive.open(member) as file:
         if _holds(file, signs):
             file.seek(0)
@@ -146,10 +146,11 @@ def _parsed(archive: zipfile.ZipFile, member: str, signs: re.Pattern[bytes], mar
     return markup
 
 
-def _holds(file: IO[bytes], signs: re.Pattern[bytes]) -> bool:
+def _holds(file: IO[bytes], signs: tuple[bytes, ...]) -> bool:
     chunk = b""
     while more := file.read(_CHUNK_BYTES):
-        if signs.search(chunk := chunk[-1000:] + more):
+        chunk = chunk[-1000:] + more
+        if any(re.search(sign, chunk) for sign in signs):
             return True
     return False
 

@@ -5,11 +5,10 @@ asked again, it sends each column: numbers as bytes, or else texts.
 """
 
 import datetime
-import math
-from array import array
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyreadstat
 
 from ralg_gui.tables.child import request, send, serve
@@ -52,15 +51,17 @@ def _typed(cells: Any, display: str) -> tuple[str, bytes | list[str]]:
     first = next((cell for cell in cells if not _is_missing(cell)), 0.0)
     if isinstance(first, str):
         return "text", ["" if _is_missing(cell) else cell for cell in cells]
-    kind = "number"
-    convert: Callable[[Any], float] = float
     if isinstance(first, datetime.date):
-        kind, convert = "date", _days
-    elif isinstance(first, datetime.time):
-        kind, convert = "time", _seconds
-    elif months := _MONTHS_IN.get(display[:3]):
-        kind, convert = "date", lambda count: _days(_month(int(count) * months))
-    return kind, array("d", [math.nan if _is_missing(cell) else convert(cell) for cell in cells]).tobytes()
+        return "date", _converted(cells, _days)
+    if isinstance(first, datetime.time):
+        return "time", _converted(cells, _seconds)
+    if months := _MONTHS_IN.get(display[:3]):
+        return "date", _converted(cells, lambda count: _days(_month(int(count) * months)))
+    return "number", np.array(cells, float).tobytes()
+
+
+def _converted(cells: Any, convert: Callable[[Any], float]) -> bytes:
+    return np.array([np.nan if _is_missing(cell) else convert(cell) for cell in cells], float).tobytes()
 
 
 def _is_missing(cell: Any) -> bool:

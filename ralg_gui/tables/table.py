@@ -33,6 +33,14 @@ class Column:
     description: str = ""  # a statistics package's variable label
     hidden: bool = False  # in its workbook
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest value; NaN if there is none."""
+        low = self.values.min()  # several times faster than what skips NaN
+        if np.isnan(low):
+            return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+        return float(low), float(self.values.max())
+
     def text(self, row: int) -> str:
         """A cell as the user would type it; empty if it is missing."""
         value = float(self.values[row])
