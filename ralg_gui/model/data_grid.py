@@ -81,4 +81,4 @@ def _label_ranks(column: Column, driver: Driver) -> Floats:
         texts = column.levels[start : start + _BLOCK]
         blocks.append(np.array([text.casefold().encode(errors="replace")[:_SORTED_BYTES] for text in texts]))
     ranks = np.unique(np.concatenate(blocks), return_inverse=True)[1]
-    return np.append(ranks, np.nan)[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
+    return column.spread(ranks)

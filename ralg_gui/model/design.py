@@ -11,7 +11,7 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.roles import passed_over_notes
 from ralg_gui.model.screening import Screening
 from ralg_gui.model.spec import Factor, Spec, column_named
-from ralg_gui.model.time_index import TimeIndex
+from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.model.wording import number
 from ralg_gui.tables.notes import unsaved_note
 from ralg_gui.tables.table import Kind, Table
@@ -136,11 +136,8 @@ def _check_kinds(table: Table, spec: Spec) -> None:
     for role, name in (("response", spec.response.column), ("weights", spec.weights)):
         if name is not None and (kind := column_named(table, name).kind) is not Kind.NUMBER:
             raise Refusal(f"The {role} must be numbers, but “{name}” is a {kind} column.")
-    if spec.time is not None and (kind := column_named(table, spec.time).kind) not in (
-        Kind.NUMBER,
-        Kind.DATE,
-    ):
-        raise Refusal(f"The Time must be dates or numbers, but “{spec.time}” is a {kind} column.")
+    if spec.time is not None and not can_be_time(time := column_named(table, spec.time)):
+        raise Refusal(f"The Time must be dates or numbers, but “{time.name}” is a {time.kind} column.")
     if spec.group is not None and column_named(table, spec.group).name == spec.time:
         raise Refusal(f"“{spec.group}” cannot be both the Time and the Group.")
     for factor in spec.predictors:

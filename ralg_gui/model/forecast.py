@@ -83,8 +83,7 @@ def forecast(
     low, high = np.quantile(
         values[:, 1:], [(1 - horizon.level) / 2, (1 + horizon.level) / 2], axis=1
     ).reshape(2, -1)
-    clock = index.clock and window[index.clock.name]
-    times = clock and replace(clock, values=clock.values[depth : depth + len(made)])
+    times = _times(index, last, offsets[depth : depth + len(made)])
     return Forecast(last, times, values[:, 0], low, high, horizon.level, shortfall)
 
 
@@ -130,17 +129,24 @@ def _around(design: Design, last: int, offsets: Ints) -> Table:
     rows = index.around(last, offsets)
     absent = (rows == NO_ROW) | np.isin(rows, list(design.dataset.excluded))
     columns = []
-    for name in dict.fromkeys([*design.spec.columns, *([index.clock.name] if index.clock else [])]):
+    for name in design.spec.columns:
         column = index.table[name]
         values = np.where(absent, np.nan, column.values[rows])
-        if column is index.clock and not np.isnan(column.values[last]):
-            values = np.where(
-                rows == NO_ROW, index.calendar.after(column.values[last], offsets), column.values[rows]
-            )
+        if column is index.clock and (times := _times(index, last, offsets)):
+            values = times.values
         elif index.group and name != design.spec.response.column and _is_fixed(index, column):
             values = np.where(rows == NO_ROW, column.values[last], values)
         columns.append(Column(name, column.kind, values, column.levels))
     return Table(tuple(columns), offsets)
+
+
+def _times(index: TimeIndex, last: int, offsets: Ints) -> Column | None:
+    """From the table where it has them, and otherwise from the series' calendar."""
+    if (clock := index.clock) is None or np.isnan(clock.values[last]):
+        return None
+    rows = index.around(last, offsets)
+    values = np.where(rows == NO_ROW, index.calendar.after(clock.values[last], offsets), clock.values[rows])
+    return Column(clock.name, clock.kind, values)
 
 
 def _is_fixed(index: TimeIndex, column: Column) -> bool:

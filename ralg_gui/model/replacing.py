@@ -8,6 +8,7 @@ import numpy as np
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Spec, Transform, default_spec
+from ralg_gui.model.time_index import can_be_time
 from ralg_gui.model.wording import listed
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.options import ImportOptions, Pasted
@@ -92,7 +93,7 @@ def spec_for(table: Table, spec: Spec) -> Spec:
         terms=tuple(term for term in spec.terms if all(map(applies, term.factors))),
         weights=spec.weights if spec.weights and kinds.get(spec.weights) is Kind.NUMBER else None,
         bases=tuple((name, level) for name, level in spec.bases if kinds.get(name) is Kind.CATEGORY),
-        time=spec.time if kinds.get(spec.time or "") in (Kind.NUMBER, Kind.DATE) else None,
+        time=spec.time if spec.time in kinds and spec.time and can_be_time(table[spec.time]) else None,
         group=spec.group if spec.group in kinds else None,
     )
 

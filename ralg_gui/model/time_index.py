@@ -7,6 +7,7 @@ import numpy as np
 from ralg_gui.model.periods import Calendar, calendar_of
 from ralg_gui.model.wording import counted
 from ralg_gui.tables.errors import quoted
+from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.shapes import distinct
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Bools, Floats, Ints
@@ -19,11 +20,12 @@ _BREAK = 2**31  # more periods than any lag spans
 
 def group_codes(column: Column) -> Floats:
     """Equal where the cells are. A label's text may stand among its levels more than once."""
-    if column.kind is not Kind.LABEL:
-        return column.values
-    return np.append(distinct(column.levels)[0], np.nan)[
-        np.nan_to_num(column.values, nan=-1).astype(np.int64)
-    ]
+    return column.spread(distinct(column.levels)[0]) if column.kind is Kind.LABEL else column.values
+
+
+def can_be_time(column: Column) -> bool:
+    """Years stay the Time when they are made a category, for an effect of each."""
+    return column.kind in (Kind.NUMBER, Kind.DATE) or has_numeric_levels(column)
 
 
 class TimeIndex:
@@ -38,6 +40,8 @@ class TimeIndex:
     ) -> None:
         self.table, self._calendar = table, calendar
         self.time, self.group = (None if name is None else table[name] for name in (time, group))
+        if self.time is not None and self.time.kind is Kind.CATEGORY:
+            self.time = Column(self.time.name, Kind.NUMBER, self.time.spread([*map(float, self.time.levels)]))
         self._shifted: dict[int, Ints] = {}
 
     @cached_property

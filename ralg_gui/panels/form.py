@@ -29,17 +29,17 @@ class SettingsForm(QWidget, Generic[Value]):
         self.fields: dict[str, Field] = {}
         self.notice = Notice()
         self._only: Collection[str] | None = None
-        self._rows = form_layout()
+        self.rows = form_layout()
         own = inspect.get_annotations(type(value))  # they matter more than inherited ones
         for name, declared in sorted(value.parameters().items(), key=lambda item: item[0] not in own):
             field = self.fields[name] = self._field(declared, name in sliders)
             field.setObjectName(name)
             field.setToolTip(_help(declared, getattr(type(value), name)))
             if isinstance(field, QCheckBox):
-                self._rows.addRow(field)
+                self.rows.addRow(field)
             else:
-                self._rows.addRow(declared.label, field)
-        self.setLayout(column(self._rows, self.notice))
+                self.rows.addRow(declared.label, field)
+        self.setLayout(column(self.rows, self.notice))
         self._display()
 
     @property
@@ -75,12 +75,12 @@ class SettingsForm(QWidget, Generic[Value]):
             else:
                 field.show_value(value)
             applies = declared.applies is None or declared.applies(self.value)
-            self._rows.setRowVisible(field, applies and (self._only is None or name in self._only))
+            self.rows.setRowVisible(field, applies and (self._only is None or name in self._only))
 
     def _accept(self, gesture: object) -> None:
         try:
             typed = {
-                name: _read(field) for name, field in self.fields.items() if self._rows.isRowVisible(field)
+                name: _read(field) for name, field in self.fields.items() if self.rows.isRowVisible(field)
             }
             value = replace(self.value, **typed)
         except Refusal as error:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.preview import PREVIEW_ROWS, Preview, preview
 from ralg_gui.model.replacing import Source
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, restyle, row
+from ralg_gui.panels.controls import STRETCH, Choice, column, configured, restyle, row
 from ralg_gui.panels.data_remarks import notes_box, notes_text
 from ralg_gui.panels.data_table import DataTable
 from ralg_gui.panels.dialog import Dialog
@@ -75,13 +75,12 @@ class ImportDialog(Dialog):
         self._change()
 
     def _lay_out(self) -> None:
-        self._rows = form_layout()
-        self._rows.addRow("File", self.member)
-        self._rows.addRow("Sheet", self.sheet)
+        self.form.rows.insertRow(0, "Sheet", self.sheet)
+        self.form.rows.insertRow(0, "File", self.member)
         self._show_choices(None)
         codes = PlainLabel("Codes for a missing value", wrap=False)
         choices = configured(QWidget(), minimumWidth=310, maximumWidth=310)
-        choices.setLayout(column(self._rows, self.form, codes, self.missing, self.kind, self.notes, STRETCH))
+        choices.setLayout(column(self.form, codes, self.missing, self.kind, self.notes, STRETCH))
         self.tabs.addTab(self.table, "As it will be read")
         self.tabs.addTab(self.raw, "The file as it is")
         middle = row(choices, self.tabs)
@@ -157,7 +156,7 @@ class ImportDialog(Dialog):
         ):
             choice.offer([(None, _FIND_OUT), *((name, name) for name in names)])
             choice.show_value(own if own in names else None)
-            self._rows.setRowVisible(choice, len(names) > (choice is self.member))
+            self.form.rows.setRowVisible(choice, len(names) > (choice is self.member))
         found = seen.imported.options if seen and seen.imported else self.options
         faults = [each for each in (self._fault, seen and seen.fault) if isinstance(each, AmbiguousFile)]
         self._raised |= {each.option for each in faults} | {

@@ -11,15 +11,17 @@ from ralg_gui.model.spec import Term
 from ralg_gui.model.wording import counted
 from ralg_gui.panels.grid_view import Index
 from ralg_gui.panels.text import tooltip
+from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.table import Column, Kind, Table
 
 _MOST_VISIBLE_TERMS = 6
 _SAMPLE_ROWS = 1000
 _MOST_CODES = 300  # in the sample
-_BUTTONS = {Kind.CATEGORY: "as category", Kind.NUMBER: "as number"}
+_BUTTONS = {Kind.CATEGORY: ("as category", "abc"), Kind.NUMBER: ("as number", "123")}  # in full, and short
+_TICK_WIDTH = 32
 _HELP = {
-    Kind.CATEGORY: "If these numbers are codes, fit an effect for each of them.",
-    Kind.NUMBER: "Fit one slope for these numbers.",
+    Kind.CATEGORY: "Use as a category: if these numbers are codes, fit an effect for each of them.",
+    Kind.NUMBER: "Use as a number: fit one slope.",
 }
 
 
@@ -63,14 +65,16 @@ class PredictorList(QListWidget):
         self._name_action()
         self.viewport().update()
 
-    def button(self, row: int) -> tuple[Kind, QRect] | None:
-        """The kind that a row's button gives, and its place. Only what looks like codes has one."""
+    def button(self, row: int) -> tuple[Kind, QRect, str] | None:
+        """The kind that a row's button gives, its place and text. Only what looks like codes has one."""
         column = self._column(row)
         if column is None or (kind := _other_kind(column)) is None or not _looks_like_codes(column):
             return None
         place = self.visualItemRect(self.item(row))
-        place.setLeft(place.right() - self.fontMetrics().horizontalAdvance(_BUTTONS[kind]) - 8)
-        return kind, place
+        width, (full, short) = self.fontMetrics().horizontalAdvance, _BUTTONS[kind]
+        text = full if _TICK_WIDTH + width(self.item(row).text() + full) + 8 <= place.width() else short
+        place.setLeft(place.right() - width(text) - 8)
+        return kind, place, text
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent | QMouseEvent):
@@ -112,23 +116,20 @@ class _Delegate(QStyledItemDelegate):
         if (button := self._view.button(index.row())) is None:
             super().paint(painter, option, index)
             return
-        kind, place = button
+        _, place, text = button
         beside = QStyleOptionViewItem(option)
         beside.rect = option.rect.adjusted(0, 0, -place.width(), 0)
         super().paint(painter, beside, index)
         painter.save()
         painter.setPen(option.palette.color(QPalette.ColorRole.Link))
-        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, _BUTTONS[kind])
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
 
 def _other_kind(column: Column) -> Kind | None:
     if column.kind is Kind.NUMBER:
         return Kind.CATEGORY
-    are_numbers = column.kind is Kind.CATEGORY and all(
-        each.lstrip("-").replace(".", "", 1).isdecimal() for each in column.levels
-    )
-    return Kind.NUMBER if are_numbers else None
+    return Kind.NUMBER if has_numeric_levels(column) else None
 
 
 def _looks_like_codes(column: Column) -> bool:

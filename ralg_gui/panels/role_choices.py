@@ -3,8 +3,9 @@
 from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.spec import Spec
+from ralg_gui.model.time_index import can_be_time
 from ralg_gui.panels.controls import Choice
-from ralg_gui.tables.table import Kind, Table
+from ralg_gui.tables.table import Table
 
 
 class RoleChoices(QObject):
@@ -20,7 +21,7 @@ class RoleChoices(QObject):
         self.group.chosen.connect(lambda name: self.chosen.emit("group", name))
 
     def show_roles(self, table: Table, spec: Spec) -> None:
-        times = [each.name for each in table.columns if each.kind in (Kind.NUMBER, Kind.DATE)]
+        times = [each.name for each in table.columns if can_be_time(each)]
         for choice, names, own, other in (
             (self.time, times, spec.time, spec.group),
             (self.group, table.names, spec.group, spec.time),

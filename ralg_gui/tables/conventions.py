@@ -127,7 +127,7 @@ def century_doubt(name: str, stretches: Sequence[tuple[Stretch, Floats]], order:
                 code, where = stretch.first(doubtful)
                 return AmbiguousFile(
                     f"{where}, column {quoted(name)}, could be {_iso(earlier[code])} or {_iso(days[code])}. "
-                    "Choose the century of two-digit years, by its first year.",
+                    "Choose when the century of two-digit years starts.",
                     "century",
                     list(CENTURIES),
                 )

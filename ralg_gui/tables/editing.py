@@ -113,10 +113,10 @@ def with_levels_of(column: Column, levels: Sequence[str]) -> Column:
     """A category that was read as written, in the spellings of these levels."""
     meant = levels_meant(column.levels, levels)
     position = {level: at for at, level in enumerate(dict.fromkeys(filter(None, meant)))}
-    positions = np.array([*(position.get(each or "", np.nan) for each in meant), np.nan])
+    positions = np.array([position.get(each or "", np.nan) for each in meant], float)
     return replace(
         column,
-        values=positions[np.nan_to_num(column.values, nan=-1).astype(np.int64)],
+        values=column.spread(positions),
         levels=tuple(position),
     )
 

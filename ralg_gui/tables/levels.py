@@ -18,6 +18,7 @@ from solvers.driver import Driver
 MOST_LEVELS = 5000  # more distinct texts are labels, unless the user says otherwise
 
 _CODE = re.compile(r"(?!YES|NO$)[A-Z]{2,5}")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
 
 
@@ -124,6 +125,11 @@ def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
     numerals = read_numerals(texts)
     sizes = np.where(numerals.worded, np.nan, numerals.preferring("point"))
     return tuple(texts[at] for at in np.argsort(sizes, kind="stable"))
+
+
+def has_numeric_levels(column: Column) -> bool:
+    """Whether it is a category of plain numbers."""
+    return column.kind is Kind.CATEGORY and all(map(_PLAIN_NUMBER.fullmatch, column.levels))
 
 
 def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None]:

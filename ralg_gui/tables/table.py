@@ -41,6 +41,10 @@ class Column:
             return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
         return float(low), float(self.values.max())
 
+    def spread(self, of_levels: ArrayLike) -> Floats:
+        """A value for each row, given one for each level."""
+        return np.append(of_levels, np.nan)[np.nan_to_num(self.values, nan=-1).astype(np.int64)]
+
     def text(self, row: int) -> str:
         """A cell as the user would type it; empty if it is missing."""
         value = float(self.values[row])

@@ -14,7 +14,7 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design
 from ralg_gui.model.replacing import read_dataset
 from ralg_gui.model.spec import Factor
-from ralg_gui.model.time_index import TimeIndex
+from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell, with_levels_of
 from ralg_gui.tables.options import ImportOptions
@@ -142,10 +142,10 @@ def file_table(design: Design, inputs: Sequence[Input], table: Table) -> Table:
 def _time_index(design: Design, table: Table) -> TimeIndex:
     """By the model's Time and Group where the file has them. A few rows cannot show their own calendar."""
     own = design.time_index
-    time, group = (
-        each.name if each and each.name in table and table[each.name].kind is each.kind else None
-        for each in (own.time, own.group)
+    time = (
+        own.time.name if own.time and own.time.name in table and can_be_time(table[own.time.name]) else None
     )
+    group = own.group.name if own.group and own.group.name in table else None
     return TimeIndex(table, time, group, own.calendar if time and design.spec.has_lags else None)
 
 

@@ -14,9 +14,12 @@ from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document
 from ralg_gui.model.forecast import forecast
 from ralg_gui.model.project import Project, read_project, write_project
+from ralg_gui.model.replacing import spec_for
 from ralg_gui.model.spec import Factor, Spec, Term
 from ralg_gui.model.windows import windows_request
+from ralg_gui.tables.editing import with_kind
 from ralg_gui.tables.reading import Pasted, read_table
+from ralg_gui.tables.table import Kind
 from solvers.auto import Auto
 from solvers.criterion import Criterion
 from solvers.driver import Driver
@@ -172,3 +175,11 @@ def test_windows_within_groups_are_saved_as_they_were(tmp_path):
         == windows_request(build_design(again.regression), Windows(3, step=2), Auto()).key
     )
     assert again.results["windows"].value.rows().tolist() == study.rows().tolist() == [8, 4, 11, 9, 5]
+
+
+def test_years_stay_the_time_as_a_category():
+    made = design({"t": [2003, 2001, 2002, 2005], "y": [3, 1, 2, 5]}, LAG)
+    table = with_kind(made.dataset.table, "t", Kind.CATEGORY)
+    again = build_design(Regression(replace(made.dataset, table=table), spec_for(table, made.spec)))
+    assert pairs(again) == [(1, 2), (2, 3)]
+    assert forecast(again, np.ones(2), Horizon(1), Driver()).times.text(0) == "2006"
