@@ -66,7 +66,7 @@ def as_json(run: Run) -> str:
 def _notes(run: Run) -> list[str]:
     assert run.design is not None
     skipped = ["The standard errors would take a while; ask for them with --se."] * (run.inference is None)
-    return [*run_notes(run), *skipped, *run.design.dataset.notes]
+    return list(dict.fromkeys([*run_notes(run), *skipped, *run.design.dataset.notes]))
 
 
 def _numbers(values: Floats | None) -> list[float | None] | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ralg_gui.model import coding
 from ralg_gui.model.dataset import Dataset
-from ralg_gui.model.roles import passed_over_notes
+from ralg_gui.model.passed_over import passed_over_notes
 from ralg_gui.model.screening import Screening
 from ralg_gui.model.spec import Factor, Spec, column_named
 from ralg_gui.model.time_index import TimeIndex, can_be_time
@@ -140,9 +140,11 @@ def _check_kinds(table: Table, spec: Spec) -> None:
         raise Refusal(f"The Time must be dates or numbers, but “{time.name}” is a {time.kind} column.")
     if spec.group is not None and column_named(table, spec.group).name == spec.time:
         raise Refusal(f"“{spec.group}” cannot be both the Time and the Group.")
+    if spec.group == spec.response.column:
+        raise Refusal(f"“{spec.group}” is the response, so it cannot be the Group too.")
     for factor in spec.predictors:
         if column_named(table, factor.column).kind is Kind.LABEL:
-            raise Refusal(f"“{factor.column}” holds labels. Make it a category to use it as a predictor.")
+            raise Refusal(f"“{factor.column}” holds labels. Give it another type to use it as a predictor.")
         if factor.column == spec.response.column and not factor.lag:
             raise Refusal(f"“{factor.column}” is the response, so it cannot be a predictor too.")
 

@@ -20,6 +20,7 @@ class Calendar:
 
     step: float = 1.0
     regular: bool = True
+    shift: float = 0.0  # added to a time to find its day
 
     def positions(self, times: Floats) -> Floats:
         """On a scale where a period is one `step`."""
@@ -33,18 +34,23 @@ class Calendar:
     def after(self, time: float, periods: Ints) -> Floats:
         return time + self.step * periods
 
+    def _time_of_day(self, time: float) -> float:
+        return 0.0 if self.shift else time % 1
+
 
 @dataclass(frozen=True)
 class WorkingDays(Calendar):
     week: str = _WORKING_WEEK  # a digit for each day from Monday
 
     def positions(self, times: Floats) -> Floats:
-        days = _days(times)
+        days = _days(times + self.shift)
         return np.busday_count(days.min(), days, self.week).astype(float)
 
     def after(self, time: float, periods: Ints) -> Floats:
-        days = np.busday_offset(_days(np.array(time)), round(self.step) * periods, "backward", self.week)
-        return days.astype(float) + time % 1
+        days = np.busday_offset(
+            _days(np.array(time + self.shift)), round(self.step) * periods, "backward", self.week
+        )
+        return days.astype(float) + self._time_of_day(time)
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,11 @@ class Months(Calendar):
     roll: str | None = None  # "forward" or "backward", to a working day
 
     def positions(self, times: Floats) -> Floats:
-        return _days(times).astype("M8[M]").astype(float)
+        return _days(times + self.shift).astype("M8[M]").astype(float)
 
     def after(self, time: float, periods: Ints) -> Floats:
         months = (self.positions(np.array(time)) + round(self.step) * periods).astype(np.int64)
-        return self.dates_in(months) + time % 1
+        return self.dates_in(months) + self._time_of_day(time)
 
     def dates_in(self, months: Ints) -> Floats:
         first, following = (
@@ -74,10 +80,13 @@ def calendar_of(times: Floats, follows: Bools, are_dates: bool) -> Calendar:
         return Calendar()
     steps = np.diff(times)[follows]
     candidates = [Calendar()]
+    # London's midnight is 23:00 of the day before in summer, and 00:00 in winter.
+    shift = 1.5 / 24 if set(np.unique(np.round(times % 1 * 24, 3))[:3]) == {0, 23} else 0.0
     if are_dates and np.quantile(steps, 0.1) > 1 - JITTER:
-        candidates.append(WorkingDays(week=_week(times)))
+        candidates.append(WorkingDays(shift=shift, week=_week(times + shift)))
     if are_dates and steps.min() > 20:
-        months, keeps_its_day = _months(times)
+        months, keeps_its_day = _months(times + shift)
+        months = replace(months, shift=shift)
         candidates = [months] if keeps_its_day else [*candidates, months]
     fitted = [_with_step(each, np.diff(each.positions(times))[follows]) for each in candidates]
     share, best = max(fitted, key=lambda each: each[0])

@@ -59,15 +59,18 @@ def choices_so_far(dataset: Dataset) -> ImportOptions:
 
 
 def with_new_data(old: Regression, new: Dataset) -> Regression:
-    """The very same model on other rows, none of them excluded."""
-    names = set(new.table.names)
-    if lacking := [quoted(name) for name in old.spec.columns if name not in names]:
+    """The very same model on other rows, none of them excluded. Without lags, it can do without its roles."""
+    names, spec = set(new.table.names), old.spec
+    if not spec.has_lags:
+        time, group = (name if name in names else None for name in (spec.time, spec.group))
+        spec = replace(spec, time=time, group=group)
+    if lacking := [quoted(name) for name in spec.columns if name not in names]:
         raise TableError(
             f"{new.name} has no column {listed(lacking)}, which the model uses. Its columns are "
             f"{listed([quoted(name) for name in new.table.names], most=12)}. "
             "Rename them in the file, or change the model first."
         )
-    return Regression(_with_label_of(old.dataset, new), old.spec)
+    return Regression(_with_label_of(old.dataset, new), spec)
 
 
 def with_new_reading(old: Regression, new: Dataset) -> Regression:

@@ -10,6 +10,7 @@ from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.shapes import distinct
 from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.tables.vocabulary import PERIOD, YEAR, is_named
 from solvers.arrays import Bools, Floats, Ints
 from solvers.errors import Refusal
 
@@ -136,16 +137,24 @@ class TimeIndex:
             return f"Lags follow “{self.time.name}”{within}.{uneven}"
         if self.group is not None:
             return f"Lags count rows{within}."
-        if self.clock is None or len(self.table) < 3:
+        numbers = [each for each in self.table.columns if each.kind is Kind.NUMBER]
+        named = (each for pattern in (YEAR, PERIOD) for each in numbers if is_named(each.name, pattern))
+        if (clock := self.clock or next(named, None)) is None or len(self.table) < 3:
             return None
-        steps = np.diff(self.clock.values[self.order])
+        steps = np.diff(clock.values[self.order])
         known = steps[~np.isnan(steps)]
-        skips = np.flatnonzero((steps <= 0) | (steps > 1.5 * np.median(known))) if known.size else known
-        if skips.size == 0:
+        is_odd = steps < 0
+        if clock.kind is Kind.DATE and known.size:
+            is_odd = (steps <= 0) | (steps > 1.5 * np.median(known))
+        if not is_odd.any():
             return None
+        places, first = (
+            counted(int(is_odd.sum()), "place"),
+            self.table.row_numbers[self.order[is_odd.argmax() + 1]],
+        )
         return (
-            f"Lags count rows, but “{self.clock.name}” skips or goes back in {counted(skips.size, 'place')}, "
-            f"first at row {self.table.row_numbers[self.order[skips[0] + 1]]}."
+            f"Lags count rows, but “{clock.name}” skips or goes back in {places}, first at row {first}. "
+            "Choose the Time, and any Group."
         )
 
     @cached_property

@@ -115,7 +115,8 @@ class DataPanel(QGroupBox):
         # The old response takes the new one's place, so that a two-column file stays a line.
         swapped = [Term.of(spec.response.column) if term == Term.of(name) else term for term in spec.terms]
         terms = tuple(term for term in swapped if all(f.column != name or f.lag for f in term.factors))
-        self._session.edit_spec("Change the response", response=Factor(name), terms=terms)
+        group = None if spec.group == name else spec.group
+        self._session.edit_spec("Change the response", response=Factor(name), terms=terms, group=group)
 
     def _use(self, terms: list[Term]) -> None:
         self._session.edit_spec("Change the predictors", terms=tuple(terms))

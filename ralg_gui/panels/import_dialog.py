@@ -164,7 +164,7 @@ class ImportDialog(Dialog):
         }
         usual = _TEXT_OPTIONS - {"separator", "encoding"} if sheets else _TEXT_OPTIONS
         if seen and seen.imported and found.header_row is None:  # a typed file
-            usual = {"encoding"}
+            usual = {"encoding", "sentinels"}
         shown = usual | self._raised - _TEXT_OPTIONS
         self.form.show_value(
             self.form.value, only=sorted(shown - {"encoding"} if isinstance(self._source, Pasted) else shown)

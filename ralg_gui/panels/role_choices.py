@@ -26,5 +26,14 @@ class RoleChoices(QObject):
             (self.time, times, spec.time, spec.group),
             (self.group, table.names, spec.group, spec.time),
         ):
-            choice.offer([(None, "None"), *((name, name) for name in names if name != other)])
+            choice.offer(
+                [
+                    (None, "None"),
+                    *(
+                        (name, name)
+                        for name in names
+                        if name != other and (name != spec.response.column or name == own)
+                    ),
+                ]
+            )
             choice.show_value(own)

@@ -46,7 +46,7 @@ class Typing:
         made: dict[str, Column] = {}
         numeric = [name for name in cells if kinds[name] is Kind.NUMBER]
         for name in numeric:
-            # Times of day are no reason to ask, unless they may be the response.
+            # 12:30 is no reason to ask unless it may be the response.
             if column := self._durations(name, cells[name], asks=name in given or name == numeric[-1]):
                 made[name], kinds[name] = column, column.kind
         self.options = replace(self.options, kinds=tuple(kinds.items()))
@@ -73,9 +73,7 @@ class Typing:
         read = [(each, read_durations(each.cells.texts)) for each in stretches if each.cells.texts]
         reading = self.options.durations
         if short := next((each.first(found.short)[1] for each, found in read if found.short.any()), None):
-            if reading is None and not any(
-                np.any(found.certain | (found.seconds > 24 * 60)) for _, found in read
-            ):
+            if reading is None and not any(found.certain.any() for _, found in read):
                 if not asks:
                     return self._texts(name, text_kind([each.cells for each in stretches]), stretches)
                 raise AmbiguousFile(

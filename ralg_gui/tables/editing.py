@@ -14,6 +14,7 @@ from ralg_gui.tables.levels import levels_meant, sorted_levels
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.tables.units import unit_key
 from solvers.arrays import Ints
 from solvers.driver import Driver
 
@@ -76,7 +77,9 @@ def _typed_number(text: str, unit: str) -> float:
     if unit == "s" and durations.certain[0]:
         return float(durations.seconds[0])
     point, comma = (float(values[0]) for values in numerals.values.values())
-    if not numerals.readable[0] or (numerals.worded[0] and numerals.affixes[-1].unit != unit):
+    if not numerals.readable[0] or (
+        numerals.worded[0] and unit_key(numerals.affixes[-1].unit) != unit_key(unit)
+    ):
         raise TableError(
             f"{quoted(text)} is not a number. Type one such as 12.5, or nothing for a missing value."
         )

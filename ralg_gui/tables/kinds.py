@@ -15,9 +15,11 @@ from ralg_gui.tables.levels import repeats
 from ralg_gui.tables.numerals import Numerals, read_numerals
 from ralg_gui.tables.sheet_markup import UNSAVED
 from ralg_gui.tables.table import Kind
-from ralg_gui.tables.units import units_of
+from ralg_gui.tables.units import Affix, units_of
 from solvers.arrays import Floats, Ints
 
+LEAST_CODE_DIGITS = 4
+FEW_LEVELS = 10
 SAMPLE_CELLS = 2000  # from all over a column
 DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
     (25_000, 60_000): "a spreadsheet's day numbers: 45292 is 2024-01-01",
@@ -26,19 +28,23 @@ DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
 }
 
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
-_MONTH_NAME = re.compile(r"(year ?)?month|period|yyyymm(dd)?")
+_DIGITS_NAME = re.compile(r"yyyymm(dd)?")
 
 
 def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tuple[Kind, str | None]:
     """What most cells are, and a note if that is not plain to see. Numbers win a tie."""
-    if vocabulary.is_named(name, vocabulary.DATE, _MONTH_NAME) and (meaning := _date_numbers(name, pieces)):
+    if vocabulary.is_named(name, vocabulary.DATE, vocabulary.PERIOD, _DIGITS_NAME) and (
+        meaning := _date_numbers(name, pieces)
+    ):
         return Kind.DATE, f"Column {quoted(name)} is read as {meaning}."
     if not any(cells.texts for cells in pieces):
         return Kind.NUMBER, None
     step, sample = sample_of(pieces)
     looks, numerals = looks_of(sample, missing), read_numerals(sample)
     plain = np.concatenate([cells.numbers[~np.isnan(cells.numbers)] for cells in pieces])
-    is_timed = holds_durations(read_durations(sample), numerals)
+    durations = read_durations(sample)
+    if (is_timed := holds_durations(durations, numerals)) and _are_times_of_day(name, durations):
+        return text_kind(pieces), None
     if not is_timed and not _are_quantities(numerals, looks):
         looks[numerals.worded] = Look.TEXT
     if not (len(plain) or numerals.readable.any() or is_timed or UNSAVED in sample):
@@ -51,7 +57,11 @@ def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tupl
         )
         return Kind.DATE if is_date else text_kind(pieces), None
     if (code := _padded_code(pieces, plain)) and not vocabulary.is_named(name, vocabulary.PERIOD):
-        return text_kind(pieces), f"Column {quoted(name)} holds codes such as {quoted(code)}, not numbers."
+        return (
+            text_kind(pieces),
+            f"Column {quoted(name)} holds codes such as {quoted(code)}. "
+            "If they are measurements, give it the type Number.",
+        )
     return Kind.NUMBER, None
 
 
@@ -76,17 +86,34 @@ def holds_durations(durations: Durations, numerals: Numerals) -> bool:
 
 def _are_quantities(numerals: Numerals, looks: Ints) -> bool:
     """Whether the words are units, and no part of names: "1 low", "2 high", or "5A", "5B", "6A"."""
-    counts = Counter(numerals.affixes[code] for code in numerals.codes[numerals.worded].tolist())
+    counts = Counter(numerals.affixes[code] for code in numerals.codes[numerals.readable].tolist())
     units = units_of(counts)
-    if not units.usual:
+    if not Affix(units.usual).is_word:
         return True
-    usual = np.isin(
-        numerals.codes, [at for at, each in enumerate(numerals.affixes) if each in units.accepted]
-    )
+    accepted = [at for at, each in enumerate(numerals.affixes) if each in units.accepted]
+    usual = numerals.worded & np.isin(numerals.codes, accepted)
     values = len(np.unique(numerals.preferring("point")[usual]))
-    least = 0.9 if all(len(affix.unit) == 1 for affix in counts) else 0.5
-    among_levels = values <= 10 and 10 * np.sum(looks == Look.TEXT) > len(looks)  # placebo, 10 mg, 20 mg
-    return bool(values > 1 and usual.sum() >= least * counts.total() and not among_levels)
+    least = 0.9 if all(len(affix.unit) <= 1 for affix in counts) else 0.5
+    is_few = values <= FEW_LEVELS and 2 * values <= len(looks)
+    among_levels = is_few and 10 * np.sum(looks == Look.TEXT) > len(looks)  # placebo, 10 mg, 20 mg
+    are_names = is_few and len(units.usual) == 1 and units.usual not in "gmlht"  # 1980s, 4G, 720p
+    return bool(
+        values > 1 and usual.sum() >= least * numerals.worded.sum() and not (among_levels or are_names)
+    )
+
+
+def _are_times_of_day(name: str, durations: Durations) -> bool:
+    """They stay text, as a date stays out of a first model. A lap or a race has uneven seconds."""
+    seconds = np.where(durations.short, 60, 1) * durations.seconds
+    hours = np.unique(seconds[~np.isnan(seconds)]) / 3600
+    if hours[-1] >= 24 or hours[0] < 0:
+        return False
+    steps = np.diff(hours).round(6)
+    is_even = len(steps) > 2 and np.mean(steps == np.median(steps)) > 0.8
+    in_minutes = hours[-1] > 12 and not (seconds % 60 > 0).any() and not durations.short.any()
+    return vocabulary.is_named(name, vocabulary.CLOCK) or bool(
+        np.median(hours) >= 6 and (is_even or in_minutes)
+    )
 
 
 def _are_seasons(sample: Sequence[str], looks: Ints) -> bool:
@@ -116,6 +143,8 @@ def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
         numerals = read_numerals(cells.texts)
         others.append(numerals.preferring("point")[numerals.readable & ~numerals.padded])
     shortest, values = min(padded, key=len), np.concatenate(others)
+    if len(shortest) < LEAST_CODE_DIGITS and len(set(padded)) == 1 < len(np.unique(values)) / FEW_LEVELS:
+        return None  # one slip among many numbers
     return shortest if np.all((values % 1 == 0) & (values >= 10.0 ** min(len(shortest) - 1, 15))) else None
 
 

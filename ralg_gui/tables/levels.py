@@ -17,9 +17,9 @@ from solvers.driver import Driver
 
 MOST_LEVELS = 5000  # more distinct texts are labels, unless the user says otherwise
 
-_CODE = re.compile(r"(?!YES|NO$)[A-Z]{2,5}")
+_CODE = re.compile(r"(?!YES|NO$|OK$)[A-Z]{2,5}")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
-_INNER_CAPITAL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
+_TELLING_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|^(?i:(.)\1)$")
 
 
 def repeats(pieces: Iterable[Cells]) -> bool:
@@ -95,7 +95,7 @@ def _missing_words(texts: Sequence[str]) -> list[str]:
 
     def is_level(word: str) -> bool:
         if word == "NA":  # North America, or Namibia
-            return len(others) > 1 and all(map(_CODE.fullmatch, others))
+            return bool(others) and all(map(_CODE.fullmatch, others))
         if not word.strip("-–—−"):
             return any(not other.strip("+/-±") for other in others)
         return word.isalpha() and word.istitle()  # sodium, or someone called Nan
@@ -157,7 +157,7 @@ def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None
 def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
     """Each text to the first that differs only by a slip: in case, width or a last period.
 
-    Case is no slip where it tells levels apart: in codes as short as Aa, in a spelling such as AaBb,
+    Case is no slip where it tells levels apart: in codes as short as Aa, in a spelling such as AaBb or Bb,
     and where it is all that the column varies in.
     """
     spellings: defaultdict[str, list[str]] = defaultdict(list)
@@ -166,7 +166,7 @@ def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
     are_codes = all(len(text) <= 2 for text in texts)
     usual: dict[str, str] = {}
     for alike in spellings.values():
-        are_slips = caseless or (len(spellings) > 1 and not any(map(_INNER_CAPITAL.search, alike)))
+        are_slips = caseless or (len(spellings) > 1 and not any(map(_TELLING_CASE.search, alike)))
         usual |= {text: alike[0] if are_slips and not are_codes else text for text in alike}
     return usual
 

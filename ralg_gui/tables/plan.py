@@ -9,6 +9,7 @@ import numpy as np
 
 from ralg_gui.tables.cells import Cells, Look, Row, spelled
 from ralg_gui.tables.conventions import Stretch, decimal_evidence
+from ralg_gui.tables.kinds import LEAST_CODE_DIGITS
 from ralg_gui.tables.layout import Layout
 from ralg_gui.tables.names import header_names
 from ralg_gui.tables.numerals import read_numerals
@@ -16,7 +17,6 @@ from ralg_gui.tables.options import DECIMAL_MARKS, ImportOptions
 from ralg_gui.tables.sample import SAMPLE_ROWS
 from ralg_gui.tables.table import Column, Kind
 
-LEAST_CODE_DIGITS = 4
 LEAST_CODES = 50  # fewer numbers may have one length by chance
 _CODE = re.compile(r"0\d+")
 

@@ -1,15 +1,19 @@
 """Numbers such as -9999, which often stand for a missing value."""
 
+import re
+from itertools import takewhile
+
 import numpy as np
 
+from ralg_gui.tables.cells import spelled
 from ralg_gui.tables.errors import DoubtfulCodes, quoted
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 
 LEAST_OTHERS = 8  # among fewer values, 999 is far from the rest by chance
-MOST_CODES = 3  # -9999 often comes with -8888 or -9998
 
-_LARGE = {float("9" * whole + "." + "9" * part) for whole in range(2, 11) for part in range(5)}
+_NINES = re.compile(r"9+(\.9+)?|0\.9+")
+_CODE = re.compile(r"99+(\.9+)?|9+[78]|888+(\.8+)?|777+(\.7+)?")  # -9999 often comes with -8888 or -9998
 _SMALL = {9.0, 9.9, 9.99, 9.999, 0.99, 0.999}
 
 
@@ -40,23 +44,34 @@ def _sentinels(column: Column) -> list[float]:
     if column.kind is not Kind.NUMBER:
         return []
     low, high = column.span
-    codes = []
-    if -low in _LARGE or -low in _SMALL:
-        far, others = _split(-column.values, -low)
-        alone_below_zero = len(others) > 0 and others.max() <= 0
-        if -low in _SMALL:
-            is_code = alone_below_zero and len(others) >= LEAST_OTHERS and np.sum(column.values == low) > 1
-            is_code = is_code and len(far) == 1 and len(np.unique(others)) > 2
+    codes = (
+        [-code for code in _far_codes(-column.values, negative=True)]
+        if _is_code(-low) or -low in _SMALL
+        else []
+    )
+    return codes + (_far_codes(column.values, negative=False) if _is_code(high) else [])
+
+
+def _far_codes(sizes: Floats, negative: bool) -> list[float]:
+    """The largest values, if they are spelled like codes and stand well clear of the rest."""
+    values, counts = np.unique(sizes[~np.isnan(sizes)], return_counts=True)
+    codes = list(
+        takewhile(lambda size: _is_code(size) or (negative and size in _SMALL), values[::-1].tolist())
+    )
+    for count in range(len(codes), 0, -1):
+        nearest, repeats, others = codes[count - 1], counts[-count], values[:-count]
+        if len(others) == 0:
+            is_far = negative and nearest >= 999
+        elif nearest in _SMALL:
+            is_far = repeats > 1 and others[-1] <= 0 and len(others) >= LEAST_OTHERS
+        elif negative or (repeats > 2 and len(others) > 2 and nearest >= 999):
+            is_far = nearest >= 2 * others[-1]
         else:
-            is_code = len(others) > 0 and -low >= 2 * others.max()
-        codes += [-code for code in far] if is_code else []
-    if high in _LARGE:
-        far, others = _split(column.values, high)
-        codes += far if len(others) >= LEAST_OTHERS and high >= 4 * others.max() else []
-    return codes
+            is_far = nearest >= 4 * others[-1] and counts[:-count].sum() >= LEAST_OTHERS
+        if is_far and any(_NINES.fullmatch(spelled(each)) for each in codes[:count]):
+            return codes[:count]
+    return []
 
 
-def _split(values: Floats, largest: float) -> tuple[list[float], Floats]:
-    """The distinct values near the largest, if they are few, and all the others."""
-    far = np.unique(values[values > 0.75 * largest])[::-1]
-    return far.tolist() if len(far) <= MOST_CODES else [], values[values <= 0.75 * largest]
+def _is_code(size: float) -> bool:
+    return _CODE.fullmatch(spelled(size)) is not None

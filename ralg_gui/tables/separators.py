@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ralg_gui.tables.bulk import SPACES
-from ralg_gui.tables.cells import Look, Row, looks_of, spelled
+from ralg_gui.tables.cells import Look, Row, cleaned, looks_of, spelled
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
+from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import SEPARATORS
 
 _WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
@@ -56,6 +57,9 @@ class Aligned:
     def __init__(self, sample: Sequence[str]) -> None:
         sample = _without_comments(sample)
         self._pattern = max((_PHRASE, _WORD), key=lambda pattern: _regularity(pattern, sample))
+        name, *cells = [line.strip() for line in sample if line.strip()] or [""]
+        if " " not in name and read_numerals(cleaned(cells)).worded.all():  # one column of the likes of 12 kg
+            self._pattern = _PHRASE
         found = [[match.span() for match in self._pattern.finditer(line.rstrip())] for line in sample]
         self._width = _usual([len(spans) for spans in found if spans])
         full = np.array([spans for spans in found if spans and len(spans) == self._width][-100:])

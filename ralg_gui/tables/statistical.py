@@ -18,6 +18,7 @@ from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions, Reading
 from ralg_gui.tables.process import ReaderProcess, reader_process
+from ralg_gui.tables.sentinels import blank_sentinels
 from ralg_gui.tables.table import Column, Kind, Table
 
 
@@ -36,6 +37,7 @@ class TypedSource:
             raise TableError("There is no table to read: the file has no rows.")
         check_size(len(columns[0].values), len(columns))
         self.table = Table(tuple(columns), np.arange(1, len(columns[0].values) + 1))
+        self.notes += blank_sentinels(self.table, self.options.sentinels or "keep")
         for name in self._kinds.keys() & self.table.names:
             self.table = with_kind(self.table, name, self._kinds[name], reading.driver)
         self.options = replace(
@@ -45,7 +47,6 @@ class TypedSource:
     def _column(self, sent: Mapping[str, Any]) -> Column:
         name, codes = sent["name"], self.options.missing
         if sent["declared"] and self.options.sentinels != "keep":
-            self.options = replace(self.options, sentinels="missing")
             ranges = (
                 low if low == high else f"{spelled(low)} to {spelled(high)}" for low, high in sent["declared"]
             )

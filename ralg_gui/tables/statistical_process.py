@@ -5,6 +5,7 @@ asked again, it sends each column: numbers as bytes, or else texts.
 """
 
 import datetime
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -19,16 +20,18 @@ _MONTHS_IN = {"%tm": 1, "%tq": 3, "%th": 6}  # Stata counts these periods from 1
 
 def _read(path: str) -> None:
     reader, options, catalog, keeps_codes = request()
-    read = getattr(pyreadstat, reader)
-    declares = reader == "read_sav"
-    _, described = read(
-        path, metadataonly=True, output_format="dict", **options, **{"user_missing": True} if declares else {}
+    read = functools.partial(getattr(pyreadstat, reader), output_format="dict")
+    # Only SPSS declares codes, and pyreadstat tells them only while it keeps them.
+    telling, reading = (
+        {"user_missing": keep} if reader == "read_sav" else {} for keep in (True, keeps_codes)
     )
+    _, described = read(path, metadataonly=True, **options, **telling)
     send((described.number_rows or 0, described.number_columns))
     request()
-    data, meta = read(
-        path, output_format="dict", **options, **{"user_missing": keeps_codes} if declares else {}
-    )
+    data, meta = read(path, **options, **reading)
+    times = [name for name, cells in data.items() if isinstance(_first(cells), datetime.time)]
+    if times and reader != "read_dta":  # as times of day they wrap at 24 hours; unconverted, they are seconds
+        data |= read(path, usecols=times, disable_datetime_conversion=True, **options, **reading)[0]
     labels = meta.value_labels | (
         pyreadstat.read_sas7bcat(catalog, output_format="dict")[1].value_labels if catalog else {}
     )
@@ -37,7 +40,7 @@ def _read(path: str) -> None:
         send(
             {
                 "name": name,
-                "kind": kind,
+                "kind": "time" if name in times else kind,
                 "cells": cells,
                 "description": meta.column_names_to_labels.get(name) or "",
                 "labels": dict(labels.get(meta.variable_to_label.get(name), {})),
@@ -48,7 +51,7 @@ def _read(path: str) -> None:
 
 
 def _typed(cells: Any, display: str) -> tuple[str, bytes | list[str]]:
-    first = next((cell for cell in cells if not _is_missing(cell)), 0.0)
+    first = _first(cells)
     if isinstance(first, str):
         return "text", ["" if _is_missing(cell) else cell for cell in cells]
     if isinstance(first, datetime.date):
@@ -58,6 +61,10 @@ def _typed(cells: Any, display: str) -> tuple[str, bytes | list[str]]:
     if months := _MONTHS_IN.get(display[:3]):
         return "date", _converted(cells, lambda count: _days(_month(int(count) * months)))
     return "number", np.array(cells, float).tobytes()
+
+
+def _first(cells: Any) -> Any:
+    return next((cell for cell in cells if not _is_missing(cell)), 0.0)
 
 
 def _converted(cells: Any, convert: Callable[[Any], float]) -> bytes:

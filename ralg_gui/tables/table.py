@@ -34,6 +34,15 @@ class Column:
     hidden: bool = False  # in its workbook
 
     @property
+    def has_values(self) -> bool:
+        return not (np.isnan(self.values[0]) and np.isnan(self.values).all())
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no value has a fraction. Most columns that have one show it at once."""
+        return not any((part > np.floor(part)).any() for part in (self.values[:100], self.values))
+
+    @property
     def span(self) -> tuple[float, float]:
         """The least and the greatest value; NaN if there is none."""
         low = self.values.min()  # several times faster than what skips NaN

@@ -1,31 +1,33 @@
 """Rows that sum up the others."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from ralg_gui.tables.cells import MANY_COLUMNS
 from ralg_gui.tables.errors import AmbiguousFile, quoted
 from ralg_gui.tables.levels import MOST_LEVELS
+from ralg_gui.tables.limits import MAX_LEVELS
 from ralg_gui.tables.notes import listed_rows
 from ralg_gui.tables.table import Column, Kind, Table
-from solvers.arrays import Bools, Floats, Ints
+from solvers.arrays import Floats, Ints
 
 LEAST_TERMS = 4  # fewer add up by chance
 ROUNDING = 1e-9
+TESTED_ROWS = 20  # of those that may be subtotals
 SHOWN_ROUNDING = 2e-3  # of a named total, whose terms may have been rounded for show
 
 _WORDS = (
-    r"(grand |sub-? ?)?totals?|totale|totaal|sum|summe|suma|gesamt|insgesamt|razem|average|mean|median"
-    r"|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計"
+    r"(grand |sub-? ?)?totals?|totale|totalt|totaal|all|overall|sum|summe|suma|gesamt|insgesamt|razem"
+    r"|average|mean|median|mittelwert|итого|всего|среднее|разом|[ув]сього|середнє|合计|合計"
 )
 TOTAL = re.compile(rf"({_WORDS})( ?\(.*\))?[:.]?", re.IGNORECASE)
 STATISTIC = re.compile(
     r"(s\.?d|se|std?\.? ?(dev)?|variance|min(imum)?|max(imum)?|count|n)[:.]?", re.IGNORECASE
 )
 _MENTION = re.compile(rf"\b({_WORDS}|ergebnis|zwischensumme|result|итог|підсумок)\b")
-_STEMS = (
-    "tota sum gesamt razem average mean media mittel ergeb result итог сего сьог разом средн середн сумок 合"
-)
 
 
 def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, list[str]]:
@@ -33,7 +35,8 @@ def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, 
     skipped = np.zeros(len(table), bool)
     if totals in (None, "skip"):
         for column in table.columns:
-            skipped |= _subtotals(table, column)
+            for rows in _possible_subtotals(column):
+                skipped[rows] |= _are_subtotals(table, rows)
     if totals != "keep" and is_whole and not skipped.any():
         skipped[-1] = _ends_in_unnamed_total(table, asks=totals is None)
     numbers = table.row_numbers[skipped]
@@ -49,35 +52,32 @@ def subtotal_notes(table: Table) -> list[str]:
     ]
 
 
-def _subtotals(table: Table, column: Column) -> Bools | bool:
-    """Rows such as "North Total", if most are the sum or the mean of the run of rows above them, or below."""
-    named = _named_like_totals(column)
-    if not 0 < len(named) <= len(table) * 2 / 3:
+def _possible_subtotals(column: Column) -> Iterator[Ints]:
+    """The rows with a name such as "North Total", and those with no name."""
+    if column.unreadable:
+        yield np.sort(
+            [row for row, text in column.unreadable.items() if _MENTION.search(text.lower())]
+        ).astype(np.int64)
+    if 0 < len(column.levels) <= MAX_LEVELS:
+        if codes := [at for at, level in enumerate(column.levels) if _MENTION.search(level.lower())]:
+            yield np.flatnonzero(np.isin(column.values, codes))
+        if len(unnamed := np.flatnonzero(np.isnan(column.values))) > 1:
+            yield unnamed
+
+
+def _are_subtotals(table: Table, rows: Ints) -> bool:
+    """Whether most are the sum or the mean of the run of rows above them, or below."""
+    if not 0 < len(rows) <= len(table) / 2:
         return False
-    filled = [
-        each.values
-        for each in table.columns
-        if each.kind is Kind.NUMBER and not np.isnan(each.values[named]).all()
-    ]
-    agreeing = np.array([_agreeing(values, named) for values in filled]).reshape(-1, 2)
-    agreeing[2 * agreeing < len(named)] = 0
+    stop = rows[TESTED_ROWS] if len(rows) > TESTED_ROWS else len(table)
+    rows = rows[:TESTED_ROWS]
+    numbers = islice((each.values[:stop] for each in table.columns if each.kind is Kind.NUMBER), MANY_COLUMNS)
+    filled = [values for values in numbers if not np.isnan(values[rows]).all()]
+    agreeing = np.array([_agreeing(values, rows) for values in filled]).reshape(-1, 2)
+    agreeing[2 * agreeing <= len(rows)] = 0
     sums, means = agreeing.sum(axis=0)
     # One value may be the mean of its neighbours by chance, but hardly their sum.
-    if (sums or means > 1) and 2 * agreeing.any(axis=1).sum() >= len(filled):
-        return np.isin(np.arange(len(table)), named)
-    return False
-
-
-def _named_like_totals(column: Column) -> Ints:
-    rows = np.array(
-        [row for row, text in column.unreadable.items() if _MENTION.search(text.lower())], np.int64
-    )
-    if column.levels:
-        joined = "\n".join(column.levels).lower()
-        if any(stem in joined for stem in _STEMS.split()):  # a million labels need no pattern
-            codes = [at for at, level in enumerate(column.levels) if _MENTION.search(level.lower())]
-            rows = np.flatnonzero(np.isin(column.values, codes))
-    return np.sort(rows)
+    return bool((sums or means > 1) and 2 * agreeing.any(axis=1).sum() >= len(filled))
 
 
 def _agreeing(values: Floats, named: Ints) -> list[int]:

@@ -24,9 +24,9 @@ WORD = r"(?![²³¹¼-¾⅐-⅞])(?:sq\.?\ )?[A-Za-z/$\x80-\U0010ffff][A-Za-z/.^
 FLAG = r"\*{1,3}|[†‡]|[(\[][A-Za-z]{1,2}[)\]]"
 
 _CURRENCY = re.compile(CURRENCY)
-_LETTER_FLAGS = re.compile(r"(?!in$|[np]s$)b?c?d?e?f?i?n?p?r?s?u?z?|[EPR]")  # Eurostat's, in its order
+_LETTER_FLAGS = re.compile(r"(?!in$|[np]s$)b?c?d?e?f?i?n?p?r?s?u?z?|[bdepu]{2}|[EPR]")  # Eurostat's
 _NO_UNIT = re.compile(r"st|nd|rd|th|[ap]\.?m\.?", re.IGNORECASE)
-_MULTIPLE = re.compile(rf"%|({CURRENCY})?(k|M|m|b|[mb]n|[mMb]illion|thousand|тыс|тис|млн|млрд)")
+_MULTIPLE = re.compile(rf"%|({CURRENCY})?([kKmMbB]|[mb]n|[mMbB]illion|thousand|тыс|тис|млн|млрд)")
 
 
 class Affix(NamedTuple):
@@ -55,17 +55,37 @@ def affix_of(before: str, after: str, flag: str, spaced: bool) -> Affix | None:
         return None
     if after and not before and not flag and spaced and _LETTER_FLAGS.fullmatch(after):
         return Affix(after, after)
-    if not _CURRENCY.fullmatch(after):  # Kg is kg and days is day, but MW is not mW
-        after = after[:1] + after[1:].lower() if after[:1] == "M" and len(after) < 4 else after.lower()
-        after = after.removesuffix(".").removesuffix("s" if len(after) > 2 else "")
     return Affix(before + after, flag)
+
+
+def unit_key(unit: str) -> str:
+    """Equal for two spellings of one unit. Kg is kg and days is day, but MW is not mW, nor MB Mb."""
+    unit = unit.removesuffix(".")
+    if len(unit) == 2 and (unit[1] in "bBM" or unit[0] in "mM"):
+        return unit.replace("L", "l")
+    return unit.lower().removesuffix("s" if len(unit) > 2 else "")
+
+
+def are_other_units(one: str, other: str) -> bool:
+    """Not if either is unknown, or is a sign that a guessed code page may have changed."""
+    return all(each and (each not in _GARBLED or each in "£€¥") for each in (one, other)) and unit_key(
+        one
+    ) != unit_key(other)
 
 
 def units_of(counts: Counter[Affix]) -> Units:
     """From how many numbers have each affix. A second unit is not converted, so it is not accepted."""
     counts = +counts
-    letters_are_flags = all(affix.unit in ("", affix.flag) for affix in counts)
-    unit_of = {affix: "" if letters_are_flags else affix.unit for affix in counts}
+    letters = {affix.unit for affix in counts}
+    # Where no number is bare, s is seconds, d alone is days, and cr is a credit.
+    may_be_units = (
+        "" not in letters
+        and len(letters) < 3
+        and (letters == {"d"} or any(each[-1] in "sr" for each in letters))
+    )
+    letters_are_flags = not may_be_units and all(affix.unit in ("", affix.flag) for affix in counts)
+    spellings = {unit_key(affix.unit): affix.unit for affix, _ in reversed(counts.most_common())}
+    unit_of = {affix: "" if letters_are_flags else spellings[unit_key(affix.unit)] for affix in counts}
     by_unit: Counter[str] = Counter()
     for affix, count in counts.items():
         by_unit[unit_of[affix]] += count

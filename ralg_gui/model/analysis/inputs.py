@@ -19,6 +19,7 @@ from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell, with_levels_of
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.tables.units import are_other_units
 from solvers.driver import Driver
 from solvers.errors import Refusal
 
@@ -150,7 +151,7 @@ def _time_index(design: Design, table: Table) -> TimeIndex:
 
 
 def _as_input(column: Column, wanted: Input) -> Column:
-    if column.unit and wanted.unit and column.unit != wanted.unit and (column.unit + wanted.unit).isascii():
+    if are_other_units(column.unit, wanted.unit):
         raise Refusal(
             f"“{column.name}” is in “{column.unit}” in the file, but in “{wanted.unit}” in the data."
         )

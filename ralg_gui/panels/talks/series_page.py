@@ -44,7 +44,7 @@ class SeriesPage(StudyPage[Series]):
         lags.addRow("Lags of the response", self.lags)
         lags.addRow("Series", self.member)
         lags.setRowVisible(self.member, False)
-        shown = splitter("", Qt.Orientation.Horizontal, (self.canvas, 7), (self.table, 4))
+        shown = splitter("", Qt.Orientation.Horizontal, (self.canvas, 6), (self.table, 5))
         self.lay_out(row(lags, self.form, STRETCH), shown)
         self.lags.chosen.connect(self._set_lags)
         self.member.chosen.connect(

@@ -64,3 +64,11 @@ def test_a_model_keeps_what_still_applies():
     )
     assert spec_for(with_kind(table, "soil", Kind.LABEL), spec) == replace(spec, terms=terms[:2], bases=())
     assert spec_for(with_kind(table, "crop", Kind.LABEL), spec).response == Factor("w")
+
+
+def test_only_lags_need_the_time_in_next_months_file():
+    dataset, new = read("day,x,y\n2024-01-01,1,2\n2024-01-02,2,3\n2024-01-03,4,4\n"), read("x,y\n1,2\n3,5\n")
+    spec = default_spec(dataset.table)
+    assert (spec.time, with_new_data(Regression(dataset, spec), new).spec.time) == ("day", None)
+    with pytest.raises(ValueError, match="no column “day”"):
+        with_new_data(Regression(dataset, replace(spec, terms=(Term.of("y", lag=1),))), new)

@@ -71,6 +71,17 @@ ORDINARY = [
     {"lines of code": unique(10, 9000), "bugs": whole(0, 9)},
     {"number of children": whole(0, 4), "spending": real()},
     {"atomic number": COUNT, "mass": real()},
+    {"year": blocks(2020, 2021), "mon": cycle(*range(1, 13)), "rain": real()},
+    {
+        "Jahr": blocks(2020, 2021, 2022, 2023),
+        "Name": cycle("Januar", "März", "Mai", "Juli", "Sept.", "Dez"),
+        "v": real(),
+    },
+    {"year": blocks(*range(2018, 2024)), "q": cycle(1, 2, 3, 4), "gdp": real()},
+    {"hour": np.roll(COUNT - 1, 5), "load": real()},
+    {"rate": real(), "index": unique(100, 400)},
+    {"ID (mm)": unique(5, 90), "Madrid": unique(5, 900), "flow": real()},
+    {"hospital": cycle(0, 0, 1, 0, 3, 2), "visits": whole(0, 9)},
     {"rank": COUNT, "population": unique(10**4, 10**7)},
     {"student": whole(0, 1), "balance": real(), "income": real()},
     {"school": whole(8, 18), "wage": real()},
@@ -104,10 +115,10 @@ def test_in_an_ordinary_table_it_finds_nothing(columns):
 @pytest.mark.parametrize(
     "name",
     ["", "Unnamed: 0", "...1", "id", "ID", "PatientID", "userid", "hhid", "customer_no", "Subject", "No.",
-     "#", "Obs", "rownames", "index", "postal code", "ZIP", "Order Number", "№"],
+     "#", "Obs", "rownames", "index", "postal code", "ZIP", "Order Number", "Roll No", "№"],
 )  # fmt: skip
 def test_an_identifier_is_known_by_its_name(name):
-    first, last = ({name: unique(1, 900)} for _ in range(2))
+    first, last = {name: unique(1, 900)}, {name: unique(1, 30)}
     assert roles(first | {"a": real(), "b": real()}) == ("b", ["a"], None, None)
     if name.strip(".1"):
         assert roles({"a": real(), "b": real()} | last) == ("b", ["a"], None, None)
@@ -174,6 +185,8 @@ def test_a_group_of_more_members_than_a_category_has():
             [f"{k} to {k + 5}" for k in COUNT],
             "“rent” is not in the model: it is read as text, since “1 to 6”",
         ),
+        ("w", [f"{k}.5" if k % 3 == 0 else "pending" for k in COUNT], "since “pending”"),
+        ("w", [f"approx. {k}.5" for k in COUNT], "since “approx. 1.5”"),
         ("outcome", cycle("died", "lived"), "“outcome” is not the response"),
     ],
 )

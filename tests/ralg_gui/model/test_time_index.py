@@ -183,3 +183,27 @@ def test_years_stay_the_time_as_a_category():
     again = build_design(Regression(replace(made.dataset, table=table), spec_for(table, made.spec)))
     assert pairs(again) == [(1, 2), (2, 3)]
     assert forecast(again, np.ones(2), Horizon(1), Driver()).times.text(0) == "2006"
+
+
+@pytest.mark.parametrize("frequency", ["B", "MS"])
+def test_summer_time_leaves_no_gap(frequency):
+    times = pd.date_range("2021-03-01", periods=45, freq=frequency, tz="Europe/London")
+    made = design({"t": times[:40], "y": range(40)}, LAG)
+    assert len(made.rows) == 39
+    ahead = forecast(made, np.ones(2), Horizon(5), Driver()).times
+    assert [ahead.text(k) for k in range(5)] == [str(each.date()) for each in times[40:]]
+
+
+def test_lags_by_rows_say_where_the_years_go_back():
+    made = design({"year": [2001, 2002, 2002, 2001, 2002], "y": range(5)}, LAG, time=None)
+    assert "“year” skips or goes back in 1 place, first at row 5" in made.notes[0]
+
+
+@pytest.mark.parametrize(("own", "other"), [("{} kg", "{} lb"), ("{} °C", "{} °F"), ("${}", "€{}")])
+def test_a_file_for_prediction_must_be_in_the_models_unit(own, other):
+    def rows(form):
+        return {"x": [form.format(k + 0.5) for k in range(4)], "y": range(4)}
+
+    made = design(rows(own), Term.of("x"), time=None)
+    with pytest.raises(ValueError, match="in the file, but in"):
+        file_table(made, inputs_of(made, Driver()), design(rows(other), time=None).dataset.table)

@@ -185,11 +185,13 @@ def test_a_column_that_turns_out_to_be_text_keeps_its_spelling():
     ("cells", "unit"),
     [
         (["12 kg", "7.5kg", "3 Kg", "4"], "kg"),
-        (["12 °C", "7.5°C", "3 °C", "4 °C"], "°c"),
+        (["12 °C", "7.5°C", "3 °C", "4 °C"], "°C"),
         (["12 m²", "7.5 m²", "3 m²", "4 m²"], "m²"),
-        (["12 days", "7.5 days", "3 days", "4 day"], "day"),
+        (["12 days", "7.5 days", "3 days", "4 day"], "days"),
         (["$12/h", "$7.5/h", "$3/h", "$4/h"], "$/h"),
         (["12 p", "7.5 bep", "3", "4 e"], ""),
+        (["12 s", "7.5 p", "3", "4 s"], ""),
+        (["12 s", "7.5 p", "3 b", "4 s"], ""),
         (["12*", "7.5**", "3 (p)", "4[e]"], ""),
         *(
             ([f"{sign}12", f"{sign}7.5", f"{sign}3", f"{sign}4"], sign)
@@ -210,6 +212,9 @@ def test_numbers_with_a_unit_or_a_flag(cells, unit):
         ["5 s", "7 s", "2 min"],
         ["12", "13", "30 lb"],
         ["1 MW", "2 MW", "3 mW"],
+        ["1 MB", "2 MB", "3 Mb"],
+        ["1 mm", "2 mm", "3 mM"],
+        ["1.5 cr", "2.5 cr", "3 dr"],
     ],
 )
 def test_a_second_unit_is_reported(cells):
@@ -230,6 +235,11 @@ def test_flagged_numbers_can_be_left_out():
         ["placebo", "10 mg", "20 mg"],
         ["5 Jan", "6 Jan", "7 Feb"],
         ["9 AM", "10 AM"],
+        ["1970s", "1980s"],
+        ["3G", "4G", "5G"],
+        ["08:00:00", "08:20:00", "08:40:00", "09:00:00"],
+        ["BB", "Bb", "bb", "other"],
+        ["EU", "NA"],
         ["<25", ">35", "<35"],
         ["2010-11", "2011-12"],
         ["2010/11", "2011/12", "2012/13"],
@@ -254,6 +264,7 @@ def test_categories_as_written_or_without_case():
 
 def test_a_stray_leading_zero_is_no_code():
     assert texts("5", "07", "12") == ["5", "7", "12"]
+    assert read("07", *range(10, 40))[0].kind is Kind.NUMBER
     assert texts("01.5", "02.5") == ["1.5", "2.5"]
 
 
@@ -268,7 +279,6 @@ def test_leading_zeros_far_down_a_large_file():
         (["0:32:00", "26:00:01.5", "58:12"], [1920, 93_601.5, 3492]),
         (["1 day, 0:00:05", "0 days 00:32:00", "-1 day, 23:00:00", "-0:05:00"], [86_405, 1920, -3600, -300]),
         (["1h 5m", "45 min", "2 h 0 min 3 s", "PT1M30S"], [3900, 2700, 7203, 90]),
-        (["32:10", "19:05"], [1930, 1145]),
         (["1:02.35", "0:59,5"], [62.35, 59.5]),
     ],
 )
@@ -280,6 +290,8 @@ def test_durations_are_seconds(cells, seconds):
 def test_one_colon_is_a_question_only_where_it_may_be_fitted():
     with pytest.raises(AmbiguousFile, match="“12:30” in row 2"):
         read("12:30", "9:05")
+    with pytest.raises(AmbiguousFile, match="hours and minutes"):
+        read("37:30", "40:00")
     assert [texts("12:30", "9:05", durations=each)[0] for each in ("h:mm", "m:ss")] == ["45000", "750"]
     assert read_table(Pasted("at,y\n12:30,1\n13:00,2\n")).table["at"].kind is Kind.LABEL
 
@@ -311,7 +323,9 @@ def test_a_two_digit_year_in_the_future_is_a_question():
 
 
 @pytest.mark.parametrize(
-    "codes", [["-9999"], ["-99.99"], ["999"], ["9999.9"], ["-9999", "-8888"], ["-9", "-9"]], ids=" ".join
+    "codes",
+    [["-9999"], ["-99.99"], ["999"], ["9999.9"], ["-9999", "-8888"], ["-9", "-9"], ["-999.9", "-99.99"]],
+    ids=" ".join,
 )
 def test_a_far_off_number_of_nines_is_a_question(codes):
     cells = [*map(str, range(1, 13)), *codes]
@@ -322,7 +336,8 @@ def test_a_far_off_number_of_nines_is_a_question(codes):
 
 
 @pytest.mark.parametrize(
-    "numbers", [range(100), range(-99, 50), [9.99, 19.99, 49.99, 99.99] * 5, [-9, *range(12)]]
+    "numbers",
+    [range(100), range(-99, 50), [9.99, 19.99, 49.99, 99.99] * 5, [-9, *range(12)], [*range(12), 80, 85, 99]],
 )
 def test_nines_among_their_like_are_numbers(numbers):
     assert read(*numbers)[0].values.tolist() == list(numbers)

@@ -224,3 +224,16 @@ def test_a_readers_own_failure_is_not_blamed_on_the_file(tmp_path, monkeypatch, 
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
     with pytest.raises(TableError, match="no fault of the file"):
         read_table(REPORTED / name)
+
+
+@pytest.mark.parametrize(("writer", "display"), [("sav", "TIME8"), ("xport", "TIME8")])
+def test_a_duration_does_not_wrap_at_midnight(tmp_path, writer, display):
+    frame = pd.DataFrame({"took": [3600.0, 133_200.0]})
+    getattr(pyreadstat, f"write_{writer}")(frame, tmp_path / "file", variable_format={"took": display})
+    took = read_table(tmp_path / "file").table["took"]
+    assert (took.values.tolist(), took.unit) == ([3600, 133_200], "s")
+
+
+def test_codes_of_nines_in_a_typed_file_are_missing_on_request(tmp_path):
+    pyreadstat.write_dta(SURVEY, tmp_path / "file")
+    assert read_table(tmp_path / "file", ImportOptions(sentinels="missing")).table["age"].text(5) == ""

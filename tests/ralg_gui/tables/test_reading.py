@@ -319,6 +319,7 @@ def test_text_around_the_table(text):
 
 def test_names_that_look_like_quantities():
     assert read("plant,5 mg,10 mg\na,1.5,2\nb,2.5,3\n").table.names == ["plant", "5 mg", "10 mg"]
+    assert shown(read("weight\n15 kg\n12 kg\n9 kg\n")) == {"weight": ["15", "12", "9"]}
     assert len(read("a,1.5 kg\nb,2.5 kg\nc,3 kg\n").table) == 3
 
 
@@ -329,6 +330,8 @@ def test_names_that_look_like_quantities():
         "Total a,3,11\na,1,5\na,2,6\nTotal b,7,16\nb,3,7\nb,4,9",
         "a,1,5\na,2,6\nSubtotal,3,11\nb,3,7\nb,4,9\nSubtotal,7,16",
         "a,1,5\na,2,6\na Average,1.5,5.5\nb,3,7\nb,4,9\nb Average,3.5,8",
+        "a,1,5\na,2,6\n,3,11\nb,3,7\nb,4,9\n,7,16",
+        "a,1,5\na,2,6\nAll,3,11\nb,3,7\nb,4,9\nAll,7,16",
         "2019,1,5\n2019,2,6\n2019 Total,3,11\n2020,3,7\n2020,4,9\n2020 Total,7,16",
     ],
 )
