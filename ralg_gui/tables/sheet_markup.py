@@ -35,7 +35,10 @@ class Markup:
 def markup_of(path: str, sheet: str) -> Markup:
     with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
         if file.read(2) != b"PK":
-            return _of_xls(path, sheet)
+            try:
+                return _of_xls(path, sheet)
+            except Exception:  # xlrd fails in many ways on files from other programs, which calamine reads
+                return Markup()
     with zipfile.ZipFile(path) as archive:
         if "content.xml" in archive.namelist():
             return _parsed(archive, "content.xml", _ODS_SIGNS, _Ods(sheet))

@@ -89,4 +89,4 @@ def _month(since_1960: int) -> datetime.date:
 
 
 if __name__ == "__main__":
-    serve(_read, (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError))
+    serve(_read, (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError, TypeError))

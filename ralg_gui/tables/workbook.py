@@ -47,7 +47,7 @@ class SheetSource:
             raise _choose_sheet(f"The workbook has no sheet {quoted(options.sheet)}", self.sheets)
         names = [name for name in self.sheets if name == options.sheet] or [*filter(visible.get, self.sheets)]
         filled = {name: sheet for name in names if (sheet := _Sheet(process, name, reading)).head}
-        if not filled and not reading.any_sheet:
+        if not filled and not (reading.any_sheet and self.sheets):
             raise TableError(
                 f"There is no table to read: the {'sheet' if options.sheet else 'workbook'} is empty."
             )

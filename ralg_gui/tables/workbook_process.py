@@ -115,5 +115,15 @@ def _plain(cell: Any) -> str | float:
 if __name__ == "__main__":
     serve(
         _read,
-        (CalamineError, zipfile.BadZipFile, zlib.error, struct.error, ExpatError, ValueError, OverflowError),
+        (
+            CalamineError,
+            zipfile.BadZipFile,
+            zlib.error,
+            struct.error,
+            ExpatError,
+            ValueError,
+            OverflowError,
+            KeyError,
+            StopIteration,
+        ),
     )

@@ -14,7 +14,7 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.generated import generate
 from ralg_gui.model.run import perform
-from ralg_gui.model.spec import Factor, Spec, Term, Transform
+from ralg_gui.model.spec import Factor, Spec, Term, Transform, default_spec
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import read_table
 from ralg_gui.tables.table import Table
@@ -25,6 +25,7 @@ from solvers.nodal import NodalCoordinate
 from solvers.ralg import RAlgorithm
 from solvers.samples import Recipe
 from solvers.trace import Recorder
+from tests.reported import REPORTED
 
 X, GROUP, Y = "<b>x</b>", 'a_%"\\', "Дохід"
 OPTIONS = ImportOptions(missing=("-999",))
@@ -184,3 +185,16 @@ def test_a_replay_runs_from_the_start_to_the_end(length):
     rows = replay_rows(length)
     assert (rows[0], rows[-1], len(rows)) == (0, length - 1, min(length, MOST_FRAMES))
     assert rows == sorted(set(rows))
+
+
+@pytest.mark.parametrize(
+    "name", ["panel-by-year.csv", "filtered.xlsx", "merged-header.xlsx", "race.csv", "base.dta", "base.zip"]
+)
+def test_a_script_repeats_the_reading_and_the_roles(name):
+    dataset = Dataset.of(REPORTED / name, read_table(REPORTED / name, ImportOptions(hidden_rows="skip")))
+    spec = default_spec(dataset.table)
+    lags = [Term.of(spec.response.column, lag=1)] if spec.time else []
+    run = run_of(Regression(dataset, replace(spec, terms=(*spec.terms, *lags))))
+    script = python_script(run, Driver())
+    assert "read_table" in script
+    assert_reproduces(run, executed(script))
