@@ -159,16 +159,14 @@ class ImportDialog(Dialog):
             self.form.rows.setRowVisible(choice, len(names) > (choice is self.member))
         found = seen.imported.options if seen and seen.imported else self.options
         faults = [each for each in (self._fault, seen and seen.fault) if isinstance(each, AmbiguousFile)]
-        self._raised |= {each.option for each in faults} | {
-            name for name in self._fields if getattr(found, name)
-        }
+        self._raised.update(each.option for each in faults)
+        self._raised.update(name for name in self._fields if getattr(found, name))
         usual = _TEXT_OPTIONS - {"separator", "encoding"} if sheets else _TEXT_OPTIONS
         if seen and seen.imported and found.header_row is None:  # a typed file
             usual = {"encoding", "sentinels"}
-        shown = usual | self._raised - _TEXT_OPTIONS
-        self.form.show_value(
-            self.form.value, only=sorted(shown - {"encoding"} if isinstance(self._source, Pasted) else shown)
-        )
+        elif isinstance(self._source, Pasted):
+            usual = usual - {"encoding"}
+        self.form.show_value(self.form.value, only=usual | (self._raised - _TEXT_OPTIONS))
 
     def _show_findings(self, found: ImportOptions | None) -> None:
         """Each "Find out" says what it found."""

@@ -1,7 +1,7 @@
 """Stata, SPSS and SAS files. They state their names, kinds and missing values, so nothing is guessed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ralg_gui.tables.cells import Cells, cleaned, spelled
+from ralg_gui.tables.cells import Cell, Cells, cleaned, spelled
 from ralg_gui.tables.editing import with_kind
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.kinds import text_kind
@@ -20,6 +20,9 @@ from ralg_gui.tables.options import ImportOptions, Reading
 from ralg_gui.tables.process import ReaderProcess, reader_process
 from ralg_gui.tables.sentinels import blank_sentinels
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.arrays import Floats
+
+Labels = Mapping[Cell, str]  # by code
 
 
 class TypedSource:
@@ -45,35 +48,35 @@ class TypedSource:
         )
 
     def _column(self, sent: Mapping[str, Any]) -> Column:
-        name, codes = sent["name"], self.options.missing
+        name, labels = sent["name"], sent["labels"]
         if sent["declared"] and self.options.sentinels != "keep":
             ranges = (
                 low if low == high else f"{spelled(low)} to {spelled(high)}" for low, high in sent["declared"]
             )
             self.notes.append(f"In column {quoted(name)}, {quoted(*ranges)} is declared missing.")
         if sent["kind"] == "text":
-            cells = [Cells.of(sent["cells"])]
-            kind = (
-                Kind.CATEGORY
-                if sent["labels"] or self._kinds.get(name) is Kind.CATEGORY
-                else text_kind(cells)
-            )
-            made, _ = text_column(
-                name, kind, cells, replace(self.options, levels="exact"), self._reading.driver
-            )
-            made = _labelled(made, made.values, made.levels, sent["labels"]) if sent["labels"] else made
+            made = self._texts(name, sent["cells"], labels)
         else:
-            values = np.frombuffer(sent["cells"]).copy()
-            values[np.isinf(values) | np.isin(values, read_numerals(cleaned(codes)).preferring("point"))] = (
-                np.nan
-            )
-            kind = Kind.DATE if sent["kind"] == "date" else Kind.NUMBER
-            made = Column(name, kind, values, unit="s" if sent["kind"] == "time" else "")
-            if sent["labels"] and kind is Kind.NUMBER and self._kinds.get(name) is not Kind.NUMBER:
-                made = self._with_labels(made, sent["labels"])
+            made = self._numbers(name, sent["kind"], sent["cells"], labels)
         return replace(made, description=" ".join(cleaned([sent["description"]])[0].split()))
 
-    def _with_labels(self, column: Column, labels: Mapping[Any, str]) -> Column:
+    def _texts(self, name: str, texts: list[str], labels: Labels) -> Column:
+        cells, as_written = [Cells.of(texts)], replace(self.options, levels="exact")
+        kind = Kind.CATEGORY if labels or self._kinds.get(name) is Kind.CATEGORY else text_kind(cells)
+        made, _ = text_column(name, kind, cells, as_written, self._reading.driver)
+        return _labelled(made, made.values, made.levels, labels) if labels else made
+
+    def _numbers(self, name: str, kind: str, cells: bytes, labels: Labels) -> Column:
+        values, codes = np.frombuffer(cells).copy(), read_numerals(cleaned(self.options.missing))
+        values[np.isinf(values) | np.isin(values, codes.preferring("point"))] = np.nan
+        if kind == "date":
+            return Column(name, Kind.DATE, values)
+        made = Column(name, Kind.NUMBER, values, unit="s" if kind == "time" else "")
+        return (
+            self._with_labels(made, labels) if labels and self._kinds.get(name) is not Kind.NUMBER else made
+        )
+
+    def _with_labels(self, column: Column, labels: Labels) -> Column:
         """A scale that labels only its ends, or an age that labels only "refused", stays numbers."""
         present = np.unique(column.values[~np.isnan(column.values)])
         named = [code for code in present.tolist() if code in labels]
@@ -88,7 +91,7 @@ class TypedSource:
         return column
 
 
-def _labelled(column: Column, positions: Any, codes: Any, labels: Mapping[Any, str]) -> Column:
+def _labelled(column: Column, positions: Floats, codes: Sequence[Cell], labels: Labels) -> Column:
     """The levels keep the order of their codes. Two codes with one label stay two levels."""
     texts = cleaned([labels.get(code) or spelled(code) for code in codes])
     counts = Counter(texts)

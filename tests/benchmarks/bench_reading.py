@@ -2,12 +2,18 @@
 
 import io
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 
+from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.design import Regression, build_design
+from ralg_gui.model.spec import Term, default_spec
 from ralg_gui.tables.reading import read_table
+from ralg_gui.tables.table import Table
 from tests.benchmarks.harness import best_time, duration, print_table
 
 ROWS = 1_000_000
@@ -59,7 +65,40 @@ def measured(folder):
         yield name, duration(ours), duration(peer), f"{ours / peer:.2f}"
 
 
+def compared(name, ours, peer_name, peer):
+    (own_time, _), (peer_time, _) = best_time(ours, 1), best_time(peer, 1)
+    return name, duration(own_time), peer_name, duration(peer_time), f"{own_time / peer_time:.2f}"
+
+
+def other_work(folder):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(0, 1e4, (ROWS, 10)).round(2), columns=list("abcdefghij"))
+    packed, stata = folder / "table.csv.gz", folder / "table.dta"
+    frame.to_csv(packed, index=False, compression={"method": "gzip", "compresslevel": 1})
+    pyreadstat.write_dta(frame, stata)
+    yield compared("Read gzip", lambda: read_table(packed), "pandas", lambda: pd.read_csv(packed))
+    yield compared("Read Stata", lambda: read_table(stata), "pyreadstat", lambda: pyreadstat.read_dta(stata))
+
+    firms, years = np.divmod(random.permutation(ROWS), 50)
+    panel = pd.DataFrame({"firm": firms, "year": 1970 + years, "y": frame.a})
+
+    def lagged():
+        table = Table.of_numbers(dict(panel))
+        spec = replace(default_spec(table), terms=(Term.of("y", lag=1),))
+        assert build_design(Regression(Dataset("panel", table), spec)).problem.n == ROWS - ROWS // 50
+
+    def joined():
+        return panel.merge(panel.assign(year=panel.year + 1), on=["firm", "year"])
+
+    yield compared("Find the roles of a shuffled panel, and lag it", lagged, "pandas' join alone", joined)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         header = ["File", "ralg-gui", "pandas", "Ratio (ours / pandas)"]
         print_table("Reading 1,000,000 rows", header, measured(Path(folder)))
+        print_table(
+            "Other work on 1,000,000 rows",
+            ["Job", "ralg-gui", "Peer", "Its time", "Ratio"],
+            other_work(Path(folder)),
+        )
