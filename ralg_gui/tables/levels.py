@@ -167,7 +167,10 @@ def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
     usual: dict[str, str] = {}
     for alike in spellings.values():
         are_slips = caseless or (len(spellings) > 1 and not any(map(_TELLING_CASE.search, alike)))
-        usual |= {text: alike[0] if are_slips and not are_codes else text for text in alike}
+        first: dict[str, str] = {}
+        for text in alike:
+            key = "" if are_slips and not are_codes else unicodedata.normalize("NFKC", text)
+            usual[text] = first.setdefault(key, text)
     return usual
 
 

@@ -161,6 +161,7 @@ def test_categories_are_sorted_and_slips_of_case_are_merged():
 
 def test_codes_that_only_look_like_slips():
     assert read(*["AA", "Aa", "aa"] * 2)[0].levels == ("AA", "Aa", "aa")
+    assert read(*["Ca", "Ca", "Ｃａ", "Mg"] * 2)[0].levels == ("Ca", "Mg")
     assert read(*["EU", "NA", "APAC"] * 2)[0].levels == ("APAC", "EU", "NA")
     assert read(*["none", "low", "high"] * 2)[0].levels == ("high", "low", "none")
     assert read(*["none", "low", "none", "none"] * 2)[0].kind is Kind.CATEGORY
