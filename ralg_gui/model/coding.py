@@ -32,16 +32,21 @@ class Regressor:
 def cells(index: TimeIndex, factor: Factor) -> Floats:
     """The factor's cell for each row, before any transform; NaN where there is none."""
     values = column_named(index.table, factor.column).values
-    if factor.lag == 0:
-        return values
-    earlier = index.shifted(factor.lag)
-    return np.where(earlier == NO_ROW, np.nan, values[earlier])
+    return _taken(values, index.shifted(factor.lag)) if factor.lag else values
+
+
+def _taken(values: Floats, rows: Ints) -> Floats:
+    return np.where(rows == NO_ROW, np.nan, values[rows])
 
 
 def values_of(index: TimeIndex, factor: Factor, rows: Ints) -> Floats:
     """The factor's transformed values in these rows, which must ascend or descend."""
-    table, values = index.table, cells(index, factor)
-    if len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
+    table = index.table
+    values = column_named(table, factor.column).values
+    if factor.lag:
+        rows = index.earlier(rows, factor.lag)
+        values = _taken(values, rows)
+    elif len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
         values = values[rows]
     if factor.transform is Transform.NONE:
         return values
@@ -51,7 +56,7 @@ def values_of(index: TimeIndex, factor: Factor, rows: Ints) -> Floats:
         return values**2
     bad = np.flatnonzero(values <= 0)
     if bad.size:
-        row = index.shifted(factor.lag)[rows[bad[0]]] if factor.lag else rows[bad[0]]
+        row = rows[bad[0]]
         raise Refusal(
             f"{factor.name} is undefined in row {table.row_numbers[row]}, where “{factor.column}” is "
             f"{number(values[bad[0]])}. Exclude such rows, or do without the logarithm."

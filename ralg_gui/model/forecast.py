@@ -134,7 +134,7 @@ def _around(design: Design, last: int, offsets: Ints) -> Table:
         values = np.where(absent, np.nan, column.values[rows])
         if column is index.clock and (times := _times(index, last, offsets)):
             values = times.values
-        elif index.group and name != design.spec.response.column and _is_fixed(index, column):
+        elif index.group and name != design.spec.response.column and not index.varies_within_groups(column):
             values = np.where(rows == NO_ROW, column.values[last], values)
         columns.append(Column(name, column.kind, values, column.levels))
     return Table(tuple(columns), offsets)
@@ -147,12 +147,6 @@ def _times(index: TimeIndex, last: int, offsets: Ints) -> Column | None:
     rows = index.around(last, offsets)
     values = np.where(rows == NO_ROW, index.calendar.after(clock.values[last], offsets), clock.values[rows])
     return Column(clock.name, clock.kind, values)
-
-
-def _is_fixed(index: TimeIndex, column: Column) -> bool:
-    """Whether no member of the Group ever changes in it, as a chick keeps its diet."""
-    changes = np.abs(np.diff(column.values[index.order])) > 0
-    return not (changes & (np.diff(index.groups[index.order]) == 0)).any()
 
 
 def _side_by_side(window: Table, spec: Spec, copies: int) -> TimeIndex:

@@ -77,11 +77,6 @@ def numbers_its_members(group: Column) -> bool:
     return group.kind is Kind.NUMBER and (is_entity(group) or _count_if_consecutive(group) >= LEAST_NUMBERED)
 
 
-def varies_within(column: Column, group: Column) -> bool:
-    order = np.argsort(codes := group_codes(group), kind="stable")
-    return bool(((np.diff(codes[order]) == 0) & (np.abs(np.diff(column.values[order])) > 0)).any())
-
-
 def has_even_steps(column: Column) -> bool:
     steps = np.diff(np.unique(column.values[~np.isnan(column.values)]))
     return is_named(column.name, vocabulary.YEAR) or bool(np.mean(steps == steps.min()) > 0.8)
@@ -118,13 +113,9 @@ def _divides(time: Column, column: Column) -> bool:
             or (len(level) > 2 and month_named(level.removesuffix(".")))
             for level in column.levels[:12]
         )
-    parts = (
-        _PARTS_OF_DAY
-        if time.kind is Kind.DATE
-        else _PARTS_OF_YEAR
-        if is_named(time.name, vocabulary.YEAR)
-        else ()
-    )
+    if time.kind is not Kind.DATE and not is_named(time.name, vocabulary.YEAR):
+        return False
+    parts = _PARTS_OF_DAY if time.kind is Kind.DATE else _PARTS_OF_YEAR
     return not is_entity(column) and column.span[0] in (0, 1) and _count_if_consecutive(column) in parts
 
 

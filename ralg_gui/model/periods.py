@@ -11,8 +11,6 @@ LEAST_SHARE = 0.2  # of all steps, for one length to be the period
 LEAST_MULTIPLES = 0.8  # the share of steps that must be whole periods
 RARE_DAY = 0.05  # of the busiest weekday's dates; a weekday with fewer is not a working day
 
-_WORKING_WEEK = "1111100"
-
 
 @dataclass(frozen=True)
 class Calendar:
@@ -40,7 +38,7 @@ class Calendar:
 
 @dataclass(frozen=True)
 class WorkingDays(Calendar):
-    week: str = _WORKING_WEEK  # a digit for each day from Monday
+    week: str = "1111100"  # a digit for each day from Monday
 
     def positions(self, times: Floats) -> Floats:
         days = _days(times + self.shift)

@@ -6,7 +6,7 @@ from ralg_gui.model.grid import Grid
 from ralg_gui.model.replacing import Source, read_by_precedent
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import Imported, member_names, raw_rows, sheet_names
+from ralg_gui.tables.reading import Imported, member_names, outline
 from solvers.driver import Driver
 
 PREVIEW_ROWS = 200
@@ -28,19 +28,13 @@ def preview(
     try:
         imported = read_by_precedent(source, chosen, precedent, driver, PREVIEW_ROWS)
     except TableError as fault:
-        return Preview(
-            _raw_grid(source, chosen, driver),
-            sheet_names(source, driver, chosen),
-            member_names(source),
-            fault=fault,
-        )
-    return Preview(
-        _raw_grid(source, imported.options, driver), imported.sheets, member_names(source), imported
-    )
+        rows, sheets = outline(source, chosen, driver=driver)
+        return Preview(_raw_grid(rows), sheets, member_names(source), fault=fault)
+    rows, _ = outline(source, imported.options, driver=driver)
+    return Preview(_raw_grid(rows), imported.sheets, member_names(source), imported)
 
 
-def _raw_grid(source: Source, options: ImportOptions, driver: Driver) -> Grid:
-    rows = raw_rows(source, options, driver=driver)
+def _raw_grid(rows: list[tuple[int, list[str]]]) -> Grid:
     width = min(max((len(cells) for _, cells in rows), default=0), _RAW_COLUMNS)
     padded = ([f"Row {number}", *cells[:width], *[""] * (width - len(cells))] for number, cells in rows)
     return Grid.of_rows(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ralg_gui.model import panel
+from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.tables import vocabulary
 from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.tables.vocabulary import is_named
@@ -56,11 +57,8 @@ def find_roles(
         measures = [each for each in measures if each.name != found_group]
     if response is None:
         others = [each for each in free if each.name not in (time, found_group)]
-        varying = [
-            each
-            for each in others[-20:]
-            if found_group is None or panel.varies_within(each, table[found_group])
-        ]
+        index = TimeIndex(table, group=found_group)
+        varying = [each for each in others[-20:] if found_group is None or index.varies_within_groups(each)]
         spare = varying or others or free or [each for each in numeric if each.name not in taken]
         response = spare[-1].name if spare else None
     predictors = [each.name for each in measures if each.name != response and each.has_values]

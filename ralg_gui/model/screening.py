@@ -23,7 +23,7 @@ class Screening:
         self.usable: Bools = ~excluded
         for factor in self._factors:
             self.usable &= ~np.isnan(cells(self.index, factor))
-        for lag in {factor.lag for factor in self._factors} - {0}:
+        for lag in {factor.lag for factor in self._factors if factor.lag and dataset.excluded}:
             self.usable &= ~excluded[self.index.shifted(lag)]
         self.left_out = np.flatnonzero(~self.usable)
 
@@ -36,7 +36,7 @@ class Screening:
     def _fault(self, factor: Factor, row: int) -> str | None:
         table = self._dataset.table
         column = table[factor.column]
-        source = int(self.index.shifted(factor.lag)[row]) if factor.lag else row
+        source = int(self.index.earlier(np.array([row]), factor.lag)[0]) if factor.lag else row
         if source == NO_ROW:
             return f"{factor.name} {self.index.why_no_lag(row)}"
         where = f" in row {table.row_numbers[source]}" if factor.lag else ""

@@ -43,7 +43,6 @@ class TimeIndex:
         self.time, self.group = (None if name is None else table[name] for name in (time, group))
         if self.time is not None and self.time.kind is Kind.CATEGORY:
             self.time = Column(self.time.name, Kind.NUMBER, self.time.spread([*map(float, self.time.levels)]))
-        self._shifted: dict[int, Ints] = {}
 
     @cached_property
     def groups(self) -> Floats:
@@ -79,17 +78,23 @@ class TimeIndex:
             self.clock.values[rows], np.diff(self.groups[rows]) == 0, self.clock.kind is Kind.DATE
         )
 
-    def shifted(self, periods: int) -> Ints:
-        """For each row, the one so many periods earlier; NO_ROW if there is none, or more than one."""
-        if periods not in self._shifted:
-            self._shifted[periods] = rows = np.full(len(self.table), NO_ROW)
-            if abs(periods) < _BREAK:
-                rows[self.order] = self._rows_at(self._periods - periods)
-        return self._shifted[periods]
+    def earlier(self, rows: Ints, lag: int) -> Ints:
+        """For each of these rows, the one `lag` periods before; NO_ROW if there is none, or more than one."""
+        found, places = np.full(len(rows), NO_ROW), self._places[rows]
+        if lag < _BREAK:
+            placed = places != NO_ROW
+            found[placed] = self._rows_at(self._periods[places[placed]] - lag)
+        return found
+
+    def shifted(self, lag: int) -> Ints:
+        """`earlier` for all rows. Searching in time order is several times faster."""
+        found = np.full(len(self.table), NO_ROW)
+        found[self.order] = self.earlier(self.order, lag)
+        return found
 
     def around(self, row: int, offsets: Ints) -> Ints:
         """The rows so many periods after this one. Without a Time, later rows may lie past an empty one."""
-        place = int(np.argmax(self.order == row))
+        place = self._places[row]
         rows = self._rows_at(self._periods[place] + offsets)
         if self.time is None and self.group is None:
             ahead = (offsets > 0) & (place + offsets < len(self.order))
@@ -107,6 +112,11 @@ class TimeIndex:
             return np.array([len(rows)] if len(rows) else [], np.int64)
         groups = self.groups[rows]
         return np.unique(groups[~np.isnan(groups)], return_counts=True)[1]
+
+    def varies_within_groups(self, column: Column) -> bool:
+        """A chick's weight does, and its diet does not."""
+        changes = np.abs(np.diff(column.values[self.order])) > 0
+        return bool((changes & (np.diff(self.groups[self.order]) == 0)).any())
 
     def why_no_lag(self, row: int) -> str:
         """Ends a sentence that begins with the lag's name."""
@@ -156,6 +166,13 @@ class TimeIndex:
             f"Lags count rows, but “{clock.name}” skips or goes back in {places}, first at row {first}. "
             "Choose the Time, and any Group."
         )
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Each row's position in `order`; NO_ROW if it has none."""
+        places = np.full(len(self.table), NO_ROW)
+        places[self.order] = np.arange(len(self.order))
+        return places
 
     @cached_property
     def _periods(self) -> Ints:

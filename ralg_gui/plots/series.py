@@ -20,9 +20,7 @@ _RECENT_ROWS = 200
 
 def time_axis(column: Column, label: str = "") -> Axis:
     is_date = column.kind is Kind.DATE
-    return Axis(
-        label or column.name, dates=is_date, whole=not is_date and not (column.values[:100] % 1 > 0).any()
-    )
+    return Axis(label or column.name, dates=is_date, whole=not is_date and column.is_whole)
 
 
 def series_picture(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
@@ -45,10 +46,15 @@ class _Reading:
     """A table to read, and what to do with it."""
 
     source: Source
-    use: Callable[[Source, Regression], object]  # may raise Refusal
+    use: Callable[[Source, Any], object]  # takes what `prepare` gives; either may raise Refusal
     options: ImportOptions = AUTOMATIC
     precedent: ImportOptions | None = None
     warning: str | None = None
+    prepare: Callable[[Dataset], object] = lambda dataset: dataset  # runs in the background
+
+
+def _first_model(dataset: Dataset) -> Regression:
+    return Regression(dataset, default_spec(dataset.table))
 
 
 class Opening(QObject):
@@ -88,7 +94,7 @@ class Opening(QObject):
 
     def open_file(self, path: Path) -> None:
         if not is_project(path):
-            self._read(_Reading(path, self._open_data))
+            self._read(self._opening(path))
             return
 
         stamp = file_stamp(path)
@@ -114,7 +120,7 @@ class Opening(QObject):
         if files:
             self.open_file(Path(files[0]))
         elif (text := QApplication.clipboard().text()).strip():
-            self._read(_Reading(Pasted(text), self._open_data))
+            self._read(self._opening(Pasted(text)))
         else:
             self._bench.refuse("There is nothing to paste. Copy the cells in your spreadsheet first.")
 
@@ -124,7 +130,7 @@ class Opening(QObject):
         source = Path(dataset.source) if dataset is not None and dataset.source else self._pasted
         if dataset is None or source is None:
             if path := self._choose_file("Import", "Tables"):
-                self._show_options(_Reading(path, self._open_data))
+                self._show_options(self._opening(path))
         elif isinstance(source, Path) and not source.exists():
             self._bench.refuse(
                 f"The data came from {source}, which is not there now. Use Replace data to find it."
@@ -150,13 +156,12 @@ class Opening(QObject):
         return Path(name) if name else None
 
     def _read(self, reading: _Reading) -> None:
-        def read(driver: Driver) -> Regression:
-            dataset = read_dataset(reading.source, reading.options, driver, reading.precedent)
-            return Regression(dataset, default_spec(dataset.table))
+        def read(driver: Driver) -> object:
+            return reading.prepare(read_dataset(reading.source, reading.options, driver, reading.precedent))
 
-        def done(first_model: Regression) -> None:
+        def done(prepared: object) -> None:
             try:
-                reading.use(reading.source, first_model)
+                reading.use(reading.source, prepared)
             except Refusal as error:
                 self._refuse(reading, error)
             else:
@@ -187,6 +192,9 @@ class Opening(QObject):
         dialog.accepted.connect(lambda: self._read(replace(reading, options=dialog.options)))
         dialog.open()
 
+    def _opening(self, source: Source) -> _Reading:
+        return _Reading(source, self._open_data, prepare=_first_model)
+
     def _open_data(self, source: Source, first_model: Regression) -> None:
         document, dataset = Document(first_model), first_model.dataset
 
@@ -197,11 +205,11 @@ class Opening(QObject):
 
         self._bench.before_leaving(leave)
 
-    def _reread(self, _: Source, new: Regression) -> None:
-        self._substitute("Change the import options", with_new_reading, new.dataset)
+    def _reread(self, _: Source, dataset: Dataset) -> None:
+        self._substitute("Change the import options", with_new_reading, dataset)
 
-    def _replace(self, _: Source, new: Regression) -> None:
-        self._substitute("Replace data", with_new_data, new.dataset)
+    def _replace(self, _: Source, dataset: Dataset) -> None:
+        self._substitute("Replace data", with_new_data, dataset)
 
     def _substitute(
         self, description: str, combine: Callable[[Regression, Dataset], Regression], dataset: Dataset

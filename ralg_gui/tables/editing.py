@@ -117,11 +117,7 @@ def with_levels_of(column: Column, levels: Sequence[str]) -> Column:
     meant = levels_meant(column.levels, levels)
     position = {level: at for at, level in enumerate(dict.fromkeys(filter(None, meant)))}
     positions = np.array([position.get(each or "", np.nan) for each in meant], float)
-    return replace(
-        column,
-        values=column.spread(positions),
-        levels=tuple(position),
-    )
+    return replace(column, values=column.spread(positions), levels=tuple(position))
 
 
 def _shown(column: Column, row_numbers: Ints, driver: Driver) -> Iterator[Block]:

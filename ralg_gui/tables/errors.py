@@ -12,12 +12,7 @@ class TableError(Refusal):
 class AmbiguousFile(TableError):
     """The file can be read in several ways: setting the `ImportOptions` field `option` settles it."""
 
-    def __init__(
-        self,
-        message: str,
-        option: str,
-        choices: Sequence[str | int],
-    ) -> None:
+    def __init__(self, message: str, option: str, choices: Sequence[str | int]) -> None:
         super().__init__(message)
         self.option = option
         self.choices = tuple(choices)

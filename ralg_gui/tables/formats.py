@@ -21,7 +21,7 @@ Source = TextSource | SheetSource | TypedSource
 START_BYTES = 4096
 MOST_NESTING = 2  # a gzip file in a zip archive
 
-_ZIP, _OFFICE = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
+_ZIP_START, _OFFICE = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
 _SAS = rb"\0{12}\xc2\xea\x81"
 _TEXT = rb"(?:\xef\xbb\xbf)?\s*"
 
@@ -39,24 +39,28 @@ def _open_text(path: Path, _: str, reading: Reading) -> Iterator[Source]:
         yield TextSource(file, reading.options, reading.driver, None if reading.max_rows else path)
 
 
+def _open_gzip(path: Path, _: str, reading: Reading) -> AbstractContextManager[Source]:
+    return _open_unpacked(archives.from_gzip(path, reading.driver), reading)
+
+
+def _open_zip(path: Path, _: str, reading: Reading) -> AbstractContextManager[Source]:
+    return _open_unpacked(archives.from_zip(path, reading.options.member, SUFFIXES, reading.driver), reading)
+
+
 @contextmanager
-def _open_packed(path: Path, noun: str, reading: Reading) -> Iterator[Source]:
+def _open_unpacked(unpacking: AbstractContextManager[Path], reading: Reading) -> Iterator[Source]:
     if reading.nesting >= MOST_NESTING:
         raise TableError("The table is packed in too many archives, one inside another. Unpack it first.")
-    unpacking = (
-        archives.from_gzip(path, reading.driver)
-        if "gzip" in noun
-        else archives.from_zip(path, reading.options.member, SUFFIXES, reading.driver)
-    )
     with unpacking as inner, opened(inner, reading._replace(nesting=reading.nesting + 1)) as source:
         yield source
 
 
+ZIP = Format("a zip archive", ".zip", rb"PK\x03\x04|PK\x05\x06", _open_zip)
 FORMATS = (  # the first that matches is taken
     Format(
         "a workbook",
         ".xlsx .xlsm .xlsb .xls .ods",
-        rb"%b|%b.*(\nxl/workbook\.|opendocument\.spreadsheet|\ncontent\.xml\n)" % (_OFFICE, _ZIP),
+        rb"%b|%b.*(\nxl/workbook\.|opendocument\.spreadsheet|\ncontent\.xml\n)" % (_OFFICE, _ZIP_START),
         open_sheet,
     ),
     Format(
@@ -73,8 +77,8 @@ FORMATS = (  # the first that matches is taken
     Format(
         "a SAS transport file", ".xpt", rb"HEADER RECORD\*{7}LIB", partial(open_statistical, "read_xport")
     ),
-    Format("a gzip file", ".gz", rb"\x1f\x8b", _open_packed),
-    Format("a zip archive", ".zip", rb"PK\x03\x04|PK\x05\x06", _open_packed),
+    Format("a gzip file", ".gz", rb"\x1f\x8b", _open_gzip),
+    ZIP,
     Format("text", ".csv .tsv .txt .dat .prn", b"", _open_text),
 )
 SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes.split())
@@ -85,13 +89,14 @@ REFUSED = {
     "JSON": _TEXT + rb'(\{\s*["}]|\[\s*[\[{"]|\[[-\d\s.,]*\]\s*\Z)',
     "a web page or XML": _TEXT + rb"(?i:<(\?xml|!doctype|html|table|meta|head)\b)",
     "text in UTF-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
-    "a Word document": rb"%b.*\nword/document|%b.{508}\xec\xa5" % (_ZIP, _OFFICE),
-    "a PowerPoint presentation": _ZIP + rb".*\nppt/presentation",
-    "an OpenDocument text or presentation": _ZIP + rb".{26}mimetype[\w/.]*opendocument\.(text|presentation)",
-    "an Apple Numbers or Pages document": _ZIP + rb".*\nIndex/Document\.iwa",
-    "a JASP or jamovi file": _ZIP + rb".*\n(xdata\.json|analyses\.json|internal\.sqlite)\n",
-    "a ralg-gui project, whose name must end in .ralg": _ZIP + rb".*\nproject\.json\n",
-    "a NumPy file": rb"\x93NUMPY|%b.*\.npy\n" % _ZIP,
+    "a Word document": rb"%b.*\nword/document|%b.{508}\xec\xa5" % (_ZIP_START, _OFFICE),
+    "a PowerPoint presentation": _ZIP_START + rb".*\nppt/presentation",
+    "an OpenDocument text or presentation": _ZIP_START
+    + rb".{26}mimetype[\w/.]*opendocument\.(text|presentation)",
+    "an Apple Numbers or Pages document": _ZIP_START + rb".*\nIndex/Document\.iwa",
+    "a JASP or jamovi file": _ZIP_START + rb".*\n(xdata\.json|analyses\.json|internal\.sqlite)\n",
+    "a ralg-gui project, whose name must end in .ralg": _ZIP_START + rb".*\nproject\.json\n",
+    "a NumPy file": rb"\x93NUMPY|%b.*\.npy\n" % _ZIP_START,
     "an R data file (RDS or RData)": rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]",
     "a Parquet file": rb"PAR1[\0-\x1f]",
     "an Arrow or Feather file": rb"ARROW1\0|FEA1\0",
@@ -135,7 +140,7 @@ def format_of(path: Path) -> Format:
         raise TableError(f"{path.name or path} is not a file. Choose a file that holds a table.")
     with path.open("rb") as file:
         start = file.read(START_BYTES)
-    if re.match(_ZIP, start):  # not the members' own bytes, which a workbook in the archive would show
+    if re.match(_ZIP_START, start):  # not the members' own bytes, which a workbook in the archive would show
         start = start[:100] + "\n".join(["", *archives.members(path), ""]).encode(errors="replace")
     _refuse_by_name(start)
     return next(each for each in FORMATS if re.match(each.signature, start, re.DOTALL))

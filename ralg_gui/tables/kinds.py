@@ -27,6 +27,7 @@ DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
     (1700_00_00, 2200_00_00): "dates: 20240131 is 2024-01-31",
 }
 
+PADDED = re.compile(r"0\d+")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _DIGITS_NAME = re.compile(r"yyyymm(dd)?")
 
@@ -132,13 +133,9 @@ def _is_doubtful_stamp(pieces: Sequence[Cells], sample: Sequence[str]) -> bool:
 
 def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
     """A cell with leading zeros, if all are whole numbers and none is shorter."""
-    padded: list[str] = []
-    others = [plain]
-    for cells in pieces:
-        if any(text[:1] == "0" and text[1:2].isdecimal() for text in cells.texts):
-            padded += [text for text in cells.texts if text[:1] == "0" and len(text) > 1 and text.isdecimal()]
-    if not padded:
+    if not (padded := [text for cells in pieces for text in filter(PADDED.fullmatch, cells.texts)]):
         return None
+    others = [plain]
     for cells in pieces:
         numerals = read_numerals(cells.texts)
         others.append(numerals.preferring("point")[numerals.readable & ~numerals.padded])

@@ -142,16 +142,15 @@ def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None
         key if np.isnan(number) else repr(number) for key, number in zip(keys, numbers.tolist(), strict=True)
     ]
     counts, level_of = Counter(keys[: len(levels)]), dict(zip(keys, levels, strict=False))
-    return [
-        text
-        if text in known
-        else level_of[key]
-        if counts[key] == 1
-        else None
-        if text.lower() in MISSING
-        else text
-        for text, key in zip(texts, keys[len(levels) :], strict=True)
-    ]
+
+    def meant(text: str, key: str) -> str | None:
+        if text in known:
+            return text
+        if counts[key] == 1:
+            return level_of[key]
+        return None if text.lower() in MISSING else text
+
+    return list(map(meant, texts, keys[len(levels) :]))
 
 
 def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:

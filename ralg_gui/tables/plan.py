@@ -9,7 +9,7 @@ import numpy as np
 
 from ralg_gui.tables.cells import Cells, Look, Row, spelled
 from ralg_gui.tables.conventions import Stretch, decimal_evidence
-from ralg_gui.tables.kinds import LEAST_CODE_DIGITS
+from ralg_gui.tables.kinds import LEAST_CODE_DIGITS, PADDED
 from ralg_gui.tables.layout import Layout
 from ralg_gui.tables.names import header_names
 from ralg_gui.tables.numerals import read_numerals
@@ -18,7 +18,6 @@ from ralg_gui.tables.sample import SAMPLE_ROWS
 from ralg_gui.tables.table import Column, Kind
 
 LEAST_CODES = 50  # fewer numbers may have one length by chance
-_CODE = re.compile(r"0\d+")
 
 
 class Plan(NamedTuple):
@@ -26,9 +25,8 @@ class Plan(NamedTuple):
     numeric: frozenset[int]  # the columns that start with numbers, or with nothing
     decimal: str | None  # if all those use one mark; otherwise their fractions stay text for now
     grouping: str | None = None  # what stands between thousands
-    widths: tuple[
-        tuple[int, int], ...
-    ] = ()  # numeric columns that start like codes, and their count of digits
+    # The numeric columns that start like codes, each with its count of digits.
+    widths: tuple[tuple[int, int], ...] = ()
 
     def may_have_lost_spelling(self, columns: Mapping[int, Column]) -> frozenset[int]:
         """Columns that began with numbers but are text, or have shorter numbers: 501 may be 00501."""
@@ -53,7 +51,7 @@ def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) ->
     for at in numeric if rows else ():
         if names[at] not in kinds and len(first := spelled(rows[0].cells[at])) > 1 and first.isdecimal():
             texts = [spelled(row.cells[at]) for row in rows]
-            if any(map(_CODE.fullmatch, texts)):
+            if any(map(PADDED.fullmatch, texts)):
                 numeric -= {at}
             elif (
                 LEAST_CODE_DIGITS <= len(first) <= 15

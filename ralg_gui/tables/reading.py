@@ -17,7 +17,7 @@ from ralg_gui.tables.body import Body
 from ralg_gui.tables.cells import MISSING_VALUE, Block, cleaned, spelled
 from ralg_gui.tables.columns import Typing
 from ralg_gui.tables.errors import AmbiguousFile, TableError
-from ralg_gui.tables.formats import SUFFIXES, format_of, opened
+from ralg_gui.tables.formats import SUFFIXES, ZIP, format_of, opened
 from ralg_gui.tables.layout import Layout, find_layout
 from ralg_gui.tables.levels import missing_codes
 from ralg_gui.tables.limits import check_size
@@ -34,7 +34,7 @@ from ralg_gui.tables.workbook import SheetSource
 from solvers.arrays import Ints
 from solvers.driver import Driver
 
-__all__ = ["SUFFIXES", "Imported", "Pasted", "raw_rows", "read_table", "sheet_names"]
+__all__ = ["SUFFIXES", "Imported", "Pasted", "member_names", "outline", "read_table"]
 
 AUTOMATIC = ImportOptions()
 
@@ -57,36 +57,27 @@ def read_table(
     return _read(source, Reading(options, driver or Driver(), max_rows), frozenset())
 
 
-def raw_rows(
+class Outline(NamedTuple):
+    rows: list[tuple[int, list[str]]]  # the first ones as text, each with its number in the file
+    sheets: tuple[str, ...]  # empty unless the file is a workbook
+
+
+def outline(
     source: Path | Pasted, options: ImportOptions = AUTOMATIC, count: int = 50, driver: Driver | None = None
-) -> list[tuple[int, list[str]]]:
-    """The first rows as text, each with its number in the file. Empty if the file has none to show."""
-    with (
-        suppress(TableError),
-        opened(source, Reading(options, driver or Driver(), count, any_sheet=True)) as found,
-    ):
+) -> Outline:
+    """What can be shown of a file even if `read_table` refuses it. A typed file has nothing."""
+    reading = Reading(options, driver or Driver(), count, any_sheet=True)
+    with suppress(TableError), opened(source, reading) as found:
         if not isinstance(found, TypedSource):
-            return [(row.number, cleaned(list(map(spelled, row.cells)))) for row in found.head[:count]]
-    return []
-
-
-def sheet_names(
-    source: Path | Pasted, driver: Driver | None = None, options: ImportOptions = AUTOMATIC
-) -> tuple[str, ...]:
-    """The sheets of a workbook, even if `read_table` refuses it; none for anything else."""
-    with (
-        suppress(TableError),
-        opened(source, Reading(options, driver or Driver(), 1, any_sheet=True)) as found,
-    ):
-        if isinstance(found, SheetSource):
-            return found.sheets
-    return ()
+            rows = [(row.number, cleaned(list(map(spelled, row.cells)))) for row in found.head[:count]]
+            return Outline(rows, found.sheets)
+    return Outline([], ())
 
 
 def member_names(source: Path | Pasted) -> tuple[str, ...]:
     """The files in a zip archive; none for anything else."""
     with suppress(TableError, OSError):
-        if isinstance(source, Path) and ".zip" in format_of(source).suffixes:
+        if isinstance(source, Path) and format_of(source) is ZIP:
             return tuple(archives.members(source))
     return ()
 

@@ -21,7 +21,7 @@ class Markup:
     def __init__(self) -> None:
         self.hidden_rows: list[range] = []
         self.hidden_columns: set[int] = set()
-        self.merged: list[Range] = []
+        self.merged: list[Range] | None = None  # None where calamine gives them
         self.unsaved: list[tuple[int, int]] = []  # formulas with no saved value
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -97,6 +97,7 @@ class _Xlsx(Markup):
 class _Ods(Markup):
     def __init__(self, sheet: str) -> None:
         super().__init__()
+        self.merged: list[Range] = []
         self._sheet, self._inside = sheet, False
         self._row = self._next_row = self._column = 0
 

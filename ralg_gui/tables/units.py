@@ -68,9 +68,8 @@ def unit_key(unit: str) -> str:
 
 def are_other_units(one: str, other: str) -> bool:
     """Not if either is unknown, or is a sign that a guessed code page may have changed."""
-    return all(each and (each not in _GARBLED or each in "£€¥") for each in (one, other)) and unit_key(
-        one
-    ) != unit_key(other)
+    are_known = all(each and (each not in _GARBLED or each in "£€¥") for each in (one, other))
+    return are_known and unit_key(one) != unit_key(other)
 
 
 def units_of(counts: Counter[Affix]) -> Units:

@@ -25,9 +25,10 @@ LEAST_ROWS = 20
 class _Sheet:
     def __init__(self, workbook: CalamineWorkbook, path: str, name: str, fills: bool) -> None:
         markup = markup_of(path, name)
-        is_ods = _is_ods(path)  # calamine does not give its merged cells
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=fills and not is_ods)
-        merged = [] if not fills else markup.merged if is_ods else sheet.merged_cell_ranges
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=fills and markup.merged is None)
+        merged: list[Range] = []
+        if fills:
+            merged = sheet.merged_cell_ranges if markup.merged is None else markup.merged
         # The rows start at the sheet's first, and the columns at the first that is used.
         self._rows = iter(()) if sheet.end is None else sheet.iter_rows()
         self._left, self._width = (sheet.start or (0, 0))[1], max(sheet.width, 1)
@@ -96,13 +97,6 @@ def _read(path: str) -> None:
     opened = functools.cache(functools.partial(_Sheet, workbook, path))
     while True:
         send(opened(*request()).next_rows())
-
-
-def _is_ods(path: str) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return "content.xml" in archive.namelist()
 
 
 def _plain(cell: Any) -> str | float:

@@ -16,7 +16,7 @@ from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.spec import Term, default_spec
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import raw_rows, read_table
+from ralg_gui.tables.reading import outline, read_table
 from ralg_gui.tables.table import Kind
 from solvers.errors import Refusal
 
@@ -112,7 +112,7 @@ def check(path, samples, seed):
             table = read_table(path, ImportOptions(**chosen)).table
         except TableError as error:
             assert str(error).isprintable() and "no fault of the file" not in str(error)
-            raw_rows(path, ImportOptions(**chosen))
+            outline(path, ImportOptions(**chosen))
             return False
     assert len(table) and np.all(np.diff(table.row_numbers) > 0)
     assert len(set(table.names)) == len(table.columns) > 0

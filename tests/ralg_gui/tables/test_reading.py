@@ -13,7 +13,7 @@ import pytest
 from ralg_gui.tables import limits
 from ralg_gui.tables.errors import AmbiguousFile, TableError
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import Pasted, raw_rows, read_table
+from ralg_gui.tables.reading import Pasted, outline, read_table
 from ralg_gui.tables.table import Kind
 
 INPUTS = Path(__file__).parents[2] / "data" / "inputs"
@@ -210,7 +210,7 @@ def test_ambiguity_is_a_question_that_each_choice_answers(text, option, choices,
     assert named in str(raised.value)
     first, second = (read(text, **{option: choice}) for choice in choices)
     assert shown(first) != shown(second)
-    assert raw_rows(Pasted(text), ImportOptions(), 2)[1][0] == 2
+    assert outline(Pasted(text), ImportOptions(), 2).rows[1][0] == 2
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import xlsxwriter
 from ralg_gui.tables import archives
 from ralg_gui.tables.errors import AmbiguousFile, TableError
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import raw_rows, read_table, sheet_names
+from ralg_gui.tables.reading import outline, read_table
 from solvers.driver import Cancelled, Driver
 
 DATA = Path(__file__).parents[2] / "data"
@@ -50,8 +50,8 @@ def test_two_tables_are_a_question(tmp_path):
     path = written(tmp_path / "book.xlsx", first=XY, second=[["u", "v"], *XY[1:]])
     with pytest.raises(AmbiguousFile) as raised:
         read_table(path)
-    assert (raised.value.option, raised.value.choices) == ("sheet", sheet_names(path))
-    assert raw_rows(path, ImportOptions(), 2) == [(1, ["x", "y"]), (2, ["1.234", "10"])]
+    assert (raised.value.option, raised.value.choices) == ("sheet", outline(path).sheets)
+    assert outline(path, ImportOptions(), 2).rows == [(1, ["x", "y"]), (2, ["1.234", "10"])]
     assert read_table(path, ImportOptions(sheet="second")).table.names == ["u", "v"]
     with pytest.raises(AmbiguousFile, match="no sheet “third”"):
         read_table(path, ImportOptions(sheet="third"))
