@@ -35,7 +35,9 @@ def passed_over_notes(table: Table, used: Collection[str]) -> list[str]:
 
 def _unread(column: Column) -> str | None:
     name = quoted(column.name)
-    if column.unreadable and not column.has_values:
+    if not column.has_values:
+        if not column.unreadable:  # as where every formula gave #DIV/0!
+            return f"{name} is not in the model: all its cells are empty or missing."
         cell = quoted(next(iter(column.unreadable.values())))
         return (
             unsaved_note(column)

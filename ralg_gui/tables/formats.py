@@ -13,12 +13,12 @@ from ralg_gui.tables import archives
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import Pasted, Reading
 from ralg_gui.tables.statistical import TypedSource, open_statistical
+from ralg_gui.tables.text import SAMPLE_BYTES
 from ralg_gui.tables.text_source import TextSource
 from ralg_gui.tables.workbook import SheetSource, open_sheet
 
 Source = TextSource | SheetSource | TypedSource
 
-START_BYTES = 4096
 MOST_NESTING = 2  # a gzip file in a zip archive
 
 _ZIP_START, _OFFICE = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
@@ -124,7 +124,7 @@ REFUSED = {
 def opened(source: Path | Pasted, reading: Reading) -> Iterator[Source]:
     if isinstance(source, Pasted):
         text = source.text.encode(errors="replace")
-        _refuse_by_name(text[:START_BYTES])
+        _refuse_by_name(text[:SAMPLE_BYTES])
         yield TextSource(io.BytesIO(text), replace(reading.options, encoding="utf-8"), reading.driver, None)
         return
     try:
@@ -139,7 +139,7 @@ def format_of(path: Path) -> Format:
     if path.exists() and not path.is_file():
         raise TableError(f"{path.name or path} is not a file. Choose a file that holds a table.")
     with path.open("rb") as file:
-        start = file.read(START_BYTES)
+        start = file.read(SAMPLE_BYTES)
     if re.match(_ZIP_START, start):  # not the members' own bytes, which a workbook in the archive would show
         start = start[:100] + "\n".join(["", *archives.members(path), ""]).encode(errors="replace")
     _refuse_by_name(start)

@@ -187,6 +187,7 @@ def test_a_group_of_more_members_than_a_category_has():
         ),
         ("w", [f"{k}.5" if k % 3 == 0 else "pending" for k in COUNT], "since “pending”"),
         ("w", [f"approx. {k}.5" for k in COUNT], "since “approx. 1.5”"),
+        ("ratio", cycle("#DIV/0!"), "“ratio” is not in the model: all its cells are empty or missing"),
         ("outcome", cycle("died", "lived"), "“outcome” is not the response"),
     ],
 )

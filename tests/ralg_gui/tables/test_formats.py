@@ -184,6 +184,7 @@ def database(file):
         (lzma.compress(CSV), "xz"),
         (gzip.compress(written(tarred)), "tar archive"),
         (gzip.compress(b"X\n\0\0\0\x03\0\x04"), "R data file"),
+        (str(list(range(3000))).encode(), "JSON"),
         (b"PAR1\x15\x04", "Parquet"),
         (pickle.dumps([1, 2]), "pickle"),
         (written(database), "SQLite"),
