@@ -3,15 +3,16 @@
 from solvers.auto import Auto
 from solvers.baselines import GradientProjection, SimplexDual, SimplexPrimal
 from solvers.criterion import Criterion
-from solvers.errors import Refusal
 from solvers.fitting import fit, solve
 from solvers.glad import GladSearch
+from solvers.inputs import Refusal
 from solvers.minimizing import minimize
-from solvers.newton import LeastSquares, Newton
-from solvers.nodal import Nodal, NodalCoordinate, NodalGradient
+from solvers.newton.least_squares import LeastSquares
+from solvers.newton.method import Newton
+from solvers.nodal.methods import Nodal, NodalCoordinate, NodalGradient
 from solvers.problem import Problem
 from solvers.proof.optimal_set import coefficient_ranges
-from solvers.ralg import RAlgorithm, Subgradient
+from solvers.ralg.method import RAlgorithm, Subgradient
 from solvers.result import Fit, Minimum
 
 __all__ = [

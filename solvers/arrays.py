@@ -1,4 +1,4 @@
-"""Array types shared by the solvers and the app."""
+"""Array types, and the blocks of rows in which long arrays are read."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,3 +9,13 @@ Bools = NDArray[np.bool_]
 Signs = NDArray[np.int8]
 
 EPSILON = float(np.finfo(np.float64).eps)
+
+BLOCK_CELLS = 2**16
+
+
+def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:
+    """Stretches of rows that are small enough for the cache, and for Stop to be checked between them."""
+    step = max(256, cells // (X.shape[1] + 1))
+    if len(X) <= step:
+        return [slice(0, len(X))]
+    return [slice(start, min(start + step, len(X))) for start in range(0, len(X), step)]

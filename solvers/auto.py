@@ -1,14 +1,15 @@
-"""The automatic choice of a method."""
+"""Composing the methods: the automatic choice of one, and the exact finish after another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.glad import GladSearch
-from solvers.method import Method, Outcome
-from solvers.newton import LeastSquares, Newton
-from solvers.nodal import Nodal
+from solvers.method import Method, Outcome, Stop, record_finish
+from solvers.newton.least_squares import LeastSquares
+from solvers.newton.method import Newton
+from solvers.nodal.methods import Nodal
 from solvers.problem import Problem
 
 MANY_COEFFICIENTS = 150
@@ -37,8 +38,24 @@ class Auto(Method):
 
 
 def _interior_pays(problem: Problem) -> bool:
-    """A descent makes several moves per coefficient, unless long data without a penalty lets it glide."""
+    """A descent makes several moves per coefficient, unless long, unpenalised data give it a warm start."""
     n, m = problem.n, problem.m
     if problem.criterion.lam == 0:
         return MANY_COEFFICIENTS <= m < n < 10 * m
     return min(n, m) >= MANY_COEFFICIENTS and n < 100 * m
+
+
+def finish(problem: Problem, record: Outcome, driver: Driver) -> Outcome:
+    """An exact method's answer from the record point, with the first method's own counts and exit code."""
+    for _ in driver.chunks():  # the finish is a step of its own, so it waits while the run is paused
+        driver.report("Finishing exactly")
+        end = Auto().solve(problem, record.point, driver.inner())
+        if end.stop is Stop.USER:
+            break
+        failed = end.stop in (Stop.BREAKDOWN, Stop.ITERATION_LIMIT)
+        if failed and problem.objective(end.point) > problem.objective(record.point):
+            return record
+        end = replace(end, stop=record.stop, iterations=record.iterations, evaluations=record.evaluations)
+        record_finish(problem, end, driver)
+        return end
+    return replace(record, stop=Stop.USER)

@@ -9,14 +9,15 @@ import functools
 import hashlib
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numba
-from numba.core import caching, codegen, compiler, serialize
+from numba.core import caching, codegen, compiler, registry, serialize
 from numba.core.runtime import rtsys
+from numba.core.typing import templates
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +38,15 @@ def _fingerprint(module_name: str) -> str:
         elif isinstance(value, int | float):
             digest.update(repr(value).encode())
     return digest.hexdigest()[:16]
+
+
+def _class_fingerprints(members: Iterable[Any]) -> list[Any]:
+    """Those of the named tuples among some numba types, whose fields and methods are compiled in too."""
+    return [
+        (_fingerprint(each.instance_class.__module__), _class_fingerprints(each))
+        for each in members
+        if isinstance(each, numba.types.BaseNamedTuple)
+    ]
 
 
 class _Cache(caching.NullCache):
@@ -72,7 +82,13 @@ class _Cache(caching.NullCache):
             self._path(signature, compiled.codegen).write_bytes(hashlib.sha256(code).digest() + code)
 
     def _path(self, signature: Any, generator: Any) -> Path:
-        key = signature, generator.magic_tuple(), numba.__version__, sys.implementation.cache_tag
+        key = (
+            signature,
+            _class_fingerprints(signature),
+            generator.magic_tuple(),
+            numba.__version__,
+            sys.implementation.cache_tag,
+        )
         return self._folder / f"{self._name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.kernel"
 
 
@@ -100,6 +116,12 @@ class _InnerCompiler(compiler.Compiler):
         return super().compile_extra(function)
 
 
+class _InnerKernel(registry.CPUDispatcher):
+    def __call__(self, *arguments: Any) -> Any:
+        """There is no machine code to enter, so a call from Python runs the function as it is written."""
+        return self.py_func(*arguments)
+
+
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
@@ -118,7 +140,7 @@ def kernel(
     """Compile a function. `reorder` lets its sums be taken in any order, which vectorises them.
 
     Two promises shorten the compilation: `allocates=False`, that it neither creates nor returns
-    arrays, and `inner`, that only other kernels call it: it has no machine code of its own.
+    arrays, and `inner`, that it need be fast only inside other kernels: it has no machine code of its own.
     """
     if function is None:
         return functools.partial(kernel, reorder=reorder, inline=inline, allocates=allocates, inner=inner)
@@ -133,6 +155,32 @@ def kernel(
         _nrt=allocates,
         pipeline_class=_InnerCompiler if inner else compiler.Compiler,
     )
-    if not inner:
+    if inner:
+        compiled.__class__ = _InnerKernel
+    else:
         compiled._cache = _Cache(function)
     return compiled
+
+
+def compile_method(base: type, name: str) -> None:
+    """Let kernels call, and inline, this method of one number on any named tuple that extends `base`.
+
+    numba's `overload_method` would do, but it would also hide that name's field in every other named tuple.
+    """
+
+    def implementation(self: Any, _: Any) -> Any:
+        return getattr(self.instance_class, name)
+
+    options = {"error_model": "numpy", "fastmath": False, "forceinline": True, "_nrt": False}
+    numba.extending.overload(implementation, options | {"pipeline_class": _InnerCompiler}, strict=False)(
+        implementation
+    )
+    template = templates.make_overload_method_template(
+        numba.types.BaseNamedTuple, name, implementation, "never"
+    )
+
+    class OnlyForBase(template):  # type: ignore[misc, valid-type]
+        def _resolve(self, owner: Any, attribute: str) -> Any:
+            return super()._resolve(owner, attribute) if issubclass(owner.instance_class, base) else None
+
+    templates.infer_getattr(OnlyForBase)

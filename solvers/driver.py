@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple, TypeVar
 
+from solvers.arrays import BLOCK_CELLS, Floats, row_blocks
 from solvers.trace import Recorder
 
 CHUNK_SECONDS = 0.02
@@ -24,11 +25,13 @@ class Progress(NamedTuple):
 
 
 class Driver:
-    """The working thread calls `chunks`, `check`, `aside` and `report`; any thread may call the rest.
+    """The working thread calls `chunks`, `check`, `blocks`, `aside` and `report`; any thread, the rest.
 
     `recorder` is where a method writes its steps; without one it records nothing.
     `chunk` fixes the size of chunks, which must never change a result.
     """
+
+    _changed = threading.Condition()  # one for all, which spares each small fit the cost of making its own
 
     def __init__(self, recorder: Recorder | None = None, *, chunk: int | None = None) -> None:
         self.recorder = recorder
@@ -40,7 +43,6 @@ class Driver:
         self._pause_at: int | None = None  # the count of recorded rows at which to wait
         self._paused_seconds = 0.0
         self._paused_since: float | None = None
-        self._changed = threading.Condition()
 
     def chunks(self, first: int = 1) -> Iterator[int]:
         """Yield how much to do next, in the caller's own unit, so that each turn takes about 20 ms.
@@ -61,6 +63,13 @@ class Driver:
         """Raise `Cancelled` if stopped."""
         if self.stopped:
             raise Cancelled
+
+    def blocks(self, X: Floats, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+        """Yield the `row_blocks` of X, and raise `Cancelled` between two of them if stopped."""
+        for block in row_blocks(X, cells):
+            if block.start:
+                self.check()
+            yield block
 
     def aside(self, work: Callable[[], Result]) -> Result:
         """Do work that is long and cannot be divided, in a thread of its own, and wait for it.
@@ -138,3 +147,6 @@ class Driver:
             if self.recorder is not None:
                 self.recorder.skip_time(time.perf_counter() - began)
         return not self.stopped
+
+
+UNSTOPPED = Driver()  # for work that is too short to need stopping

@@ -12,10 +12,11 @@ from solvers.arrays import Floats
 from solvers.fitting import fit
 from solvers.inputs import check_same_rows, floats
 from solvers.method import Method
+from solvers.problem import linear_predictor
 
 
 class RobustRegressor(RegressorMixin, BaseEstimator):
-    """LAD, quantile, Lp and generalised LAD regression, with an Lq penalty.
+    """LAD, quantile, Lp, Huber and generalised LAD regression, with an Lq penalty.
 
     The parameters are those of `solvers.fit`, so `lam` weighs the penalty against the sum of the
     losses, not their mean. Fitting sets `coef_`, `intercept_`, `n_iter_` and `result_`, the whole `Fit`.
@@ -30,12 +31,13 @@ class RobustRegressor(RegressorMixin, BaseEstimator):
         q: float = 1.0,
         rho: str | None = None,
         rho_scale: float | None = None,
+        loss: str | None = None,
         fit_intercept: bool = True,
         standardize: bool = False,
         method: str | Method = "auto",
     ) -> None:
         self.p, self.tau, self.lam, self.q = p, tau, lam, q
-        self.rho, self.rho_scale = rho, rho_scale
+        self.rho, self.rho_scale, self.loss = rho, rho_scale, loss
         self.fit_intercept, self.standardize, self.method = fit_intercept, standardize, method
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "RobustRegressor":
@@ -53,7 +55,7 @@ class RobustRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         checked = validate_data(self, _unmasked("X", X), dtype=np.float64, reset=False)
-        return floats("X", checked) @ self.coef_ + self.intercept_
+        return linear_predictor(floats("X", checked), np.append(self.intercept_, self.coef_))
 
 
 def _unmasked(name: str, values: ArrayLike) -> ArrayLike:

@@ -4,17 +4,17 @@ import time
 
 from numpy.typing import ArrayLike
 
+from solvers.auto import finish
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.errors import Refusal
-from solvers.glad.scale import with_robust_scale
-from solvers.method import Method
-from solvers.methods import method_named
-from solvers.nodal.methods import check_node_size
+from solvers.inputs import Refusal
+from solvers.lp.scaled import check_lp_size
+from solvers.method import Method, Stop
+from solvers.methods import as_method
 from solvers.problem import Problem
-from solvers.proof import certify
+from solvers.proof.certificate import certify
 from solvers.result import Fit
-from solvers.stopping import Stop
+from solvers.robust_scale import with_robust_scale
 from solvers.trace import Recorder
 
 
@@ -33,33 +33,69 @@ def fit(
     standardize: bool = False,
     x0: ArrayLike | None = None,
     trace: bool = False,
+    loss: str | None = None,
 ) -> Fit:
     """Regress y on the columns of X. By default this is the exact least absolute deviations fit.
 
-    `Criterion` says what p, tau, lam, q, rho, rho_scale and standardize mean. `method` is a name, or
-    a method with its parameters. `x0` is a starting point, with the intercept first. `trace` keeps
-    the steps in `Fit.trace`. Bad input raises `Refusal`, a ValueError.
+    Args:
+        X: The n × k predictors. A vector is one column.
+        y: The n responses.
+        method: A name, or a method with its parameters, such as `RAlgorithm(alpha=3.0)`.
+        p: The power of the residuals, from 1 (LAD) to 2 (least squares).
+        tau: The quantile, or with p = 2 the expectile.
+        lam: The strength λ of the penalty λ Σ |a|^q. The intercept is not penalised.
+        q: The power of the penalty, from 1 (lasso) to 2 (ridge).
+        rho: "arctan", "sqrt", "log" or "exp", for generalised LAD.
+        rho_scale: The size of an ordinary residual, for `rho` and `loss`. By default it is estimated.
+        weights: One for each row, zero or more.
+        intercept: Whether to fit a constant.
+        standardize: Whether to penalise each coefficient times its column's standard deviation.
+        x0: A starting point, with the intercept first.
+        trace: Whether to keep the steps in `Fit.trace`.
+        loss: "huber", in place of a power of the residuals.
+
+    Returns:
+        The coefficients, with a proved lower bound on the minimum.
+
+    Raises:
+        Refusal: For bad input. It is a ValueError.
+
+    References:
+        Koenker and Bassett (1978) for quantiles; Stetsyuk and Khomiak (2024) for p and q; Huber (1964);
+        Tyrsin and Sokolov (2010) for generalised LAD.
     """
-    criterion = Criterion(p, tau, lam, q, standardize, rho, rho_scale)
+    criterion = Criterion(p, tau, lam, q, standardize, rho, rho_scale, loss)
     problem = Problem.of(X, y, criterion, weights=weights, intercept=intercept)
-    driver = Driver(Recorder(_resolved(method, problem).protocol_interval)) if trace else None
+    driver = Driver(Recorder(as_method(method).resolved(problem).protocol_interval)) if trace else None
     return solve(problem, method, x0, driver)
 
 
 def solve(
     problem: Problem, method: str | Method = "auto", x0: ArrayLike | None = None, driver: Driver | None = None
 ) -> Fit:
-    """Run a method on a problem and prove what it found. A stopped run gives its best point so far."""
+    """Run a method on a problem, and prove what it found.
+
+    Args:
+        problem: The data with a criterion, from `Problem.of`.
+        method: A name, or a method with its parameters.
+        x0: A starting point, with the intercept first.
+        driver: Lets another thread pause or stop the run, and records its steps.
+
+    Returns:
+        The fit. A stopped run gives its best point so far.
+    """
     began = time.perf_counter()
-    method, driver = _resolved(method, problem), driver or Driver()
+    method, driver = as_method(method).resolved(problem), driver or Driver()
     if refusal := method.refusal(problem.criterion):
         raise Refusal(refusal)
     method.check_size(problem.n, problem.m)
     if problem.criterion.is_piecewise_linear:  # whatever the method, the proof needs a node
-        check_node_size(problem.n, problem.m)
+        check_lp_size(problem.n, problem.m)
     start = None if x0 is None else problem.checked_point("x0", x0)
     problem = with_robust_scale(problem, driver)
     outcome = method.solve(problem, start, driver)
+    if method.wants_finish and outcome.stop is not Stop.USER:
+        outcome = finish(problem, outcome, driver)
     if driver.recorder is not None:
         driver.recorder.flush()
     driver.report("Proving the result")
@@ -84,7 +120,3 @@ def solve(
         nearly_dependent=certificate.nearly_dependent,
         basis=() if outcome.basis is None else tuple(outcome.basis.tolist()),
     )
-
-
-def _resolved(method: str | Method, problem: Problem) -> Method:
-    return (method if isinstance(method, Method) else method_named(method)).resolved(problem)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.parameters import Settings, parameter
 
 

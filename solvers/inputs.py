@@ -1,4 +1,4 @@
-"""A caller's array-likes as arrays of floats, or a refusal where NumPy's conversion would mislead."""
+"""Checking a caller's input: `Refusal`, and array-likes as arrays of floats."""
 
 import math
 from typing import Any
@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from solvers.arrays import Floats
-from solvers.errors import Refusal
 
 MOST_SPARSE_CELLS = 1_000_000_000  # 8 GB once dense
 _NOT_A_TIME = float(np.iinfo(np.int64).min)  # what NaT turns into
+
+
+class Refusal(ValueError):
+    """The input cannot be used. The message names the cause, for the user. Any other error is a bug."""
 
 
 def floats(name: str, values: Any, *, finite: bool = True) -> Floats:
@@ -38,6 +41,16 @@ def check_same_rows(**arrays: Any) -> None:
                 f"{first} and {name} have different indexes, so their rows may not match. Pair them "
                 f"by label with {name}.loc[{first}.index], or by position with {name}.to_numpy()."
             )
+
+
+def new_rows(X: Any, columns: int) -> Floats:
+    """Rows to predict, as a matrix of so many columns."""
+    new = floats("X", X, finite=False)
+    if new.ndim == 1:
+        new = new[:, None] if columns == 1 else new[None]
+    if new.ndim != 2 or new.shape[1] != columns:
+        raise Refusal(f"The new rows must have the model's {columns} columns; their shape is {new.shape}.")
+    return new
 
 
 def _plain(name: str, values: Any) -> Floats:

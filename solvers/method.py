@@ -3,14 +3,44 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from dataclasses import dataclass
+from enum import Enum
 from typing import ClassVar, NamedTuple
+
+import numpy as np
 
 from solvers.arrays import Floats, Ints, Signs
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.parameters import Settings
 from solvers.problem import Problem
-from solvers.stopping import Stop
+from solvers.trace import StepKind
+
+
+class Stop(Enum):
+    """Each reason is a clause that follows "It stopped because", advice, and the r-algorithm's exit code."""
+
+    NO_DESCENT = ("no nodal line descends from this node", "", None)
+    SOLVED = ("the optimality conditions hold", "", None)
+    SMALL_GRADIENT = ("the subgradient fell below epsg", "Lower epsg, or choose the automatic method.", 2)
+    SMALL_STEP = ("an iteration moved less than epsx", "Lower epsx, or choose the automatic method.", 3)
+    ITERATION_LIMIT = (
+        "it reached the iteration limit",
+        "Raise the limit, or choose the automatic method.",
+        4,
+    )
+    LONG_DESCENT = (
+        "it took over 500 steps in one direction",
+        "Raise h0, and check that the function has a minimum.",
+        5,
+    )
+    BREAKDOWN = ("rounding error left no direction to follow", "Choose the automatic method.", None)
+    NO_PROJECTION = ("the projected gradient vanished", "Let the method release bounds.", None)
+    SEARCHED = ("the search was complete", "", None)
+    WORK_BUDGET = ("its work budget was spent", "Raise the budget to search further.", None)
+    USER = ("you stopped it", "Run it again to the end.", None)
+
+    def __init__(self, reason: str, advice: str, exit_code: int | None) -> None:
+        self.reason, self.advice, self.exit_code = reason, advice, exit_code
 
 
 class Node(NamedTuple):
@@ -40,6 +70,11 @@ class Outcome:
     node: Node | None = None  # the optimal node, which saves the proof a descent of its own
     objective: float | None = None  # of the point; saves a stopped run a pass over the data
 
+    @classmethod
+    def unstarted(cls, problem: Problem, x0: Floats | None) -> "Outcome":
+        """The outcome of a run that was stopped before its first step."""
+        return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
+
 
 @dataclass(frozen=True)
 class Method(Settings, ABC):
@@ -65,9 +100,28 @@ class Method(Settings, ABC):
         """Iterations between lines of the protocol."""
         return 1
 
+    @property
+    def wants_finish(self) -> bool:
+        """Whether `solvers.solve` should go on from this method's record point to the exact minimum."""
+        return False
+
     @abstractmethod
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         """Minimise in `driver.chunks()`, writing steps to `driver.recorder` if there is one.
 
         When the chunks end early, return the best point so far with `Stop.USER`.
         """
+
+
+def record_finish(problem: Problem, outcome: Outcome, driver: Driver) -> None:
+    """Add to the trace the move from a method's last iterate to the exact minimum."""
+    record_point(driver, StepKind.FINISH, problem, outcome.point, outcome.iterations, outcome.evaluations)
+
+
+def record_point(
+    driver: Driver, kind: StepKind, problem: Problem, point: Floats, iteration: int, evaluations: int
+) -> None:
+    if driver.recorder is not None:
+        driver.recorder.add_one(
+            kind, iteration=iteration, evaluations=evaluations, point=point, f=problem.objective(point)
+        )

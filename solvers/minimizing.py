@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.errors import Refusal
-from solvers.inputs import floats
+from solvers.inputs import Refusal, floats
 from solvers.method import Method
-from solvers.methods import method_named
-from solvers.ralg import RAlgorithm, SubgradientMethod, function
+from solvers.methods import as_method
+from solvers.ralg.function import brief, minimize_function
+from solvers.ralg.method import RAlgorithm, SubgradientMethod
 from solvers.result import Minimum
 from solvers.trace import Recorder
 
@@ -29,12 +29,22 @@ def minimize(
     trace: bool = False,
     driver: Driver | None = None,
 ) -> Minimum:
-    """Minimise a convex function from x0. `fun(x)` returns f and a subgradient at x.
+    """Minimise a convex function. There are no data to prove with, so the method's finish does not apply.
 
-    There are no data to prove with, so the method's finish does not apply. Where f overflows, or is
-    not defined, the method backs off.
+    Args:
+        fun: Given x, returns f and a subgradient. Where f overflows or is not defined, the method backs off.
+        x0: The starting point.
+        method: The r-algorithm or subgradient descent, by name or with its parameters.
+        trace: Whether to keep the steps in `Minimum.trace`.
+        driver: Lets another thread pause or stop the run.
+
+    Returns:
+        The record point `x`, its `objective`, and why the method stopped.
+
+    References:
+        Shor and Zhurbenko (1971); Stetsyuk (2017) for the adaptive step.
     """
-    method = method_named(method) if isinstance(method, str) else method
+    method = as_method(method)
     if not isinstance(method, SubgradientMethod):
         raise Refusal(
             "Only the methods 'r-algorithm' and 'subgradient' can minimise a function without data."
@@ -45,7 +55,7 @@ def minimize(
     if trace and driver.recorder is None:
         driver.recorder = Recorder(method.protocol_interval)
     began = time.perf_counter()
-    outcome, objective = function.minimize(
+    outcome, objective = minimize_function(
         partial(_evaluate, fun), start, method.rules, driver, scaling=method.scaling
     )
     if driver.recorder is not None:
@@ -67,7 +77,7 @@ def _checked_start(x0: ArrayLike) -> Floats:
     if start.ndim != 1 or start.size == 0:
         raise Refusal(f"x0 must be a vector with one value for each variable; its shape is {start.shape}.")
     if not np.isfinite(start).all():
-        raise Refusal(f"x0 is {function.brief(start)}; every value must be finite.")
+        raise Refusal(f"x0 is {brief(start)}; every value must be finite.")
     return start
 
 

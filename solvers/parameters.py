@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in self.parameters().items():
             value = getattr(self, name)
-            if type(value) is not declared.kind or value != declared.default:
+            if value is not declared.default and (
+                type(value) is not declared.kind or value != declared.default
+            ):
                 object.__setattr__(self, name, declared.checked(name, value))
 
     @classmethod

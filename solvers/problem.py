@@ -3,19 +3,17 @@
 A *point* is a vector of all m coefficients in the user's units, the intercept first if there is one.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvers.arrays import Floats
+from solvers.arrays import Bools, Floats, Ints, row_blocks
 from solvers.criterion import Criterion
-from solvers.errors import Refusal
-from solvers.inputs import check_same_rows, floats
-from solvers.loss import RHO_CODES, Loss, total_loss
-
-BLOCK_CELLS = 2**16
+from solvers.inputs import Refusal, check_same_rows, floats
+from solvers.losses.loss import Loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +36,7 @@ class Problem:
         weights: ArrayLike | None = None,
         intercept: bool = True,
     ) -> "Problem":
+        """Check a caller's arrays. The parameters are those of `solvers.fit`; bad ones raise `Refusal`."""
         check_same_rows(X=X, y=y, weights=weights)
         response, columns = floats("y", y), floats("X", X)
         if columns.ndim == 1:
@@ -61,15 +60,14 @@ class Problem:
         """The number of rows."""
         return len(self.y)
 
-    @property
+    @cached_property
     def m(self) -> int:
         """The number of coefficients, the intercept included."""
         return self.X.shape[1] + self.intercept
 
     @property
     def loss(self) -> Loss:
-        criterion = self.criterion
-        return Loss(criterion.p, criterion.tau, RHO_CODES[criterion.rho], criterion.rho_scale or 1.0)
+        return self.criterion.loss_function
 
     @cached_property
     def penalty_scales(self) -> Floats:
@@ -101,33 +99,43 @@ class Problem:
         chosen = self.X[rows if isinstance(rows, slice) else np.asarray(rows)]
         return np.column_stack([np.ones(len(chosen)), chosen]) if self.intercept else chosen
 
+    def with_criterion(self, **changes: Any) -> "Problem":
+        """The same data, with some parameters of the criterion changed."""
+        return Problem(self.X, self.y, self.weights, self.intercept, replace(self.criterion, **changes))
+
+    def with_rows(self, rows: Ints | Bools) -> "Problem":
+        """The same criterion on some of the rows."""
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=self.weights[rows])
+
+    def without_zero_weights(self) -> "Problem":
+        """Rows of zero weight are no observations: they must not count towards n."""
+        return self if self.weights.all() else self.with_rows(self.weights > 0)
+
     def fitted(self, point: Floats) -> Floats:
-        return self.X @ point[1:] + point[0] if self.intercept else self.X @ point
+        return linear_predictor(self.X, point)
 
     def residuals(self, point: Floats) -> Floats:
         return self.y - self.fitted(point)
 
     def penalty(self, point: Floats) -> float:
-        if self.criterion.lam == 0:
-            return 0.0
-        return self.criterion.lam * float(np.sum(np.abs(self.penalty_scales * point) ** self.criterion.q))
+        return self.criterion.penalty.value(self.penalty_scales, point) if self.criterion.lam else 0.0
 
     def objective(self, point: Floats) -> float:
-        total, loss, slopes = self.penalty(point), self.loss, point[int(self.intercept) :]
+        """f at a point: the weighted loss of the residuals, and the penalty."""
+        total, loss = self.penalty(point), self.loss
         for block in row_blocks(self.X):
-            fitted = self.X[block].dot(slopes)
-            if self.intercept:
-                fitted += point[0]
-            total += total_loss(np.subtract(self.y[block], fitted, out=fitted), self.weights[block], loss)
+            fitted = linear_predictor(self.X[block], point)
+            total += loss.total(np.subtract(self.y[block], fitted, out=fitted), self.weights[block])
         return total
 
 
-def row_blocks(X: Floats, cells: int = BLOCK_CELLS) -> list[slice]:
-    """Stretches of rows that are small enough for the cache, and for Stop to be checked between them."""
-    step = max(256, cells // (X.shape[1] + 1))
-    if len(X) <= step:
-        return [slice(0, len(X))]
-    return [slice(start, min(start + step, len(X))) for start in range(0, len(X), step)]
+def linear_predictor(X: Floats, point: Floats) -> Floats:
+    """Xa, plus the intercept if the point has one entry more than X has columns."""
+    has_intercept = len(point) > X.shape[1]
+    fitted = X.dot(point[int(has_intercept) :])
+    if has_intercept:
+        fitted += point[0]
+    return fitted
 
 
 def _weights(weights: ArrayLike | None, n: int) -> Floats:

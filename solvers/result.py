@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from numpy.typing import ArrayLike
+
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
-from solvers.method import Method
-from solvers.stopping import Stop
+from solvers.inputs import new_rows
+from solvers.method import Method, Stop
+from solvers.problem import linear_predictor
 from solvers.trace import Trace
 
 
@@ -48,7 +51,7 @@ class Minimum(Result):
 class Fit(Result):
     """The result of `fit`."""
 
-    criterion: Criterion  # with the scale of generalised LAD filled in
+    criterion: Criterion  # with the scale of its loss filled in
     has_intercept: bool
     dropped: tuple[int, ...] = ()  # columns of X that the others give; their coefficients are 0
     nearly_dependent: tuple[int, ...] = ()  # columns too near a mix of the others for any proof
@@ -68,3 +71,10 @@ class Fit(Result):
     @property
     def intercept(self) -> float:
         return float(self.point[0]) if self.has_intercept else 0.0
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The fitted value for each row of X, which has the columns that were fitted. NaN gives NaN.
+
+        A vector is one column if the fit has one, and otherwise one row.
+        """
+        return linear_predictor(new_rows(X, len(self.coef)), self.point)

@@ -8,7 +8,7 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats
 from solvers.compiling import kernel
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.parameters import Settings, parameter
 
 MAX_ROWS = 5_000_000

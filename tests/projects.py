@@ -19,7 +19,7 @@ from ralg_gui.tables.options import ImportOptions, Pasted
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
 from solvers.trace import Recorder
 

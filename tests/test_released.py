@@ -2,6 +2,7 @@
 
 import json
 import runpy
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -27,7 +28,7 @@ def assert_same_document(document, stored, manifest, members):
         assert vars(document.subject).items() >= stored["function"].items()
         return
     dataset, spec = manifest["datasets"][stored["regression"]["dataset"]], stored["regression"]["spec"]
-    assert vars(document.subject.spec.criterion).items() >= spec["criterion"].items()
+    assert asdict(document.subject.spec.criterion).items() >= spec["criterion"].items()
     assert len(document.subject.spec.terms) == len(spec["terms"])
     assert document.subject.dataset.excluded == set(members.get(dataset["excluded"] or "", ()))
     for position in manifest["tables"][dataset["table"]]["columns"]:

@@ -8,12 +8,12 @@ from ralg_gui.model.examples import examples
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.methods import METHODS
 from solvers.parameters import Settings
 from solvers.statistics.inference import InferenceOptions
 
-CRITERION_OPTIONS = ("p", "tau", "lam", "q", "rho", "rho_scale")
+CRITERION_OPTIONS = ("p", "tau", "lam", "q", "loss", "rho", "rho_scale")
 INFERENCE_OPTIONS = ("level", "replicates", "seed")
 
 

@@ -22,7 +22,7 @@ def main(argv: list[str] | None = None) -> int:
     # Imported here, so that Ctrl+C is quiet while the libraries load.
     from ralg_gui.command.arguments import parse
     from ralg_gui.command.fit import fit
-    from solvers.errors import Refusal
+    from solvers.inputs import Refusal
 
     try:
         return _print(fit(parse(argv)))

@@ -11,13 +11,13 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.panel import identifies_rows
 from ralg_gui.model.roles import Find, Role, find_roles
 from ralg_gui.model.spec import Spec, Term, column_named, default_spec
-from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Table
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.methods import method_named
 from solvers.parameters import Parameter
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
+from solvers.wording import listed
 
 _SWITCHES = {"true": True, "on": True, "false": False, "off": False}
 

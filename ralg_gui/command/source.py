@@ -14,7 +14,7 @@ from ralg_gui.tables.errors import AmbiguousFile, DoubtfulCodes
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 def load(arguments: Namespace) -> Document:

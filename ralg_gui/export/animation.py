@@ -9,7 +9,7 @@ from PIL import Image
 
 from ralg_gui.model.atomic import atomic_path
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 MOST_FRAMES = 60
 _LAST_FRAME_MILLISECONDS = 2_500

@@ -12,16 +12,16 @@ import numpy as np
 from ralg_gui.export.cells import is_text
 from ralg_gui.model.coefficients import coefficient_grid, model_sentence, statistics_sentence
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import model_name, objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.grid import Cell, Grid, cell_text
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import basis_sentence, proof_answer, remarks, stop_sentence, verdict
-from ralg_gui.model.wording import counted, number
 from ralg_gui.resources import ASSETS
 from ralg_gui.tables.table import Kind
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
 from solvers.parameters import Settings
+from solvers.wording import counted, number
 
 MOST_ROWS = 200  # of any table
 LARGEST_RESIDUALS = 10
@@ -34,7 +34,7 @@ def report_title(run: Run) -> str:
     if isinstance(subject, ConvexFunction):
         return f"Minimum of {subject.title}"
     assert subject is not None
-    return f"{model_name(subject.spec.criterion)} fit of {subject.spec.response.name}"
+    return f"{subject.spec.criterion.name} fit of {subject.spec.response.name}"
 
 
 def report_html(

@@ -8,7 +8,7 @@ import numpy as np
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run, with_comparison, with_inference
 from solvers.arrays import Floats, Ints

@@ -23,7 +23,7 @@ from ralg_gui.tables.reading import read_table
 from solvers.arrays import Floats
 from solvers.auto import Auto
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 MAX_LISTED_NUMBERS = 20_000
 

@@ -12,7 +12,7 @@ from ralg_gui.export.workbook import write_workbook
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 MAX_COPIED_CELLS = 250_000
 

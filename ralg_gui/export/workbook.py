@@ -17,7 +17,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range
 from ralg_gui.export.cells import Spelling
 from ralg_gui.model.grid import Grid, cell_text
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384

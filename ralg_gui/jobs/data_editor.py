@@ -10,7 +10,7 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.replacing import spec_for
 from ralg_gui.tables.editing import with_cell, with_kind
 from ralg_gui.tables.table import Kind, Table
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 class DataEditor(QObject):

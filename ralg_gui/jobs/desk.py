@@ -13,7 +13,7 @@ from ralg_gui.jobs.session import Session
 from ralg_gui.jobs.timeline import Timeline
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
-from ralg_gui.model.wording import counted
+from solvers.wording import counted
 
 
 class Desk:

@@ -11,7 +11,7 @@ from ralg_gui.jobs.workers import SLOW_SECONDS, Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run, perform
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.trace import Recorder
 

@@ -9,7 +9,7 @@ from solvers.driver import Driver
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
 from solvers.geometry.surface import regression_surface
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.trace import Recorder
 
 

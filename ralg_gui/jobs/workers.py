@@ -8,7 +8,7 @@ from PySide6.QtCore import QDeadlineTimer, QObject, QThread, QTimer, Signal
 
 from ralg_gui.jobs.compile_time import working_clock
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 Value = TypeVar("Value")
 

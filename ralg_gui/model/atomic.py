@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 @contextmanager

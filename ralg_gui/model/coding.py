@@ -8,10 +8,10 @@ import numpy as np
 
 from ralg_gui.model.spec import Factor, Spec, Term, Transform, column_named
 from ralg_gui.model.time_index import NO_ROW, TimeIndex
-from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats, Ints
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.wording import listed, number
 
 INTERCEPT = "Intercept"
 MAX_COEFFICIENTS = 10_000

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ralg_gui.model.formula import formula, formula_key, model_name
 from ralg_gui.model.grid import Grid, Probability
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import remarks, verdict
-from ralg_gui.model.wording import counted, number
 from solvers.criterion import Criterion
+from solvers.wording import counted, number
 
 
 def coefficient_grid(run: Run) -> Grid:
@@ -37,10 +36,10 @@ def model_sentence(run: Run) -> str | None:
     if run.design is None or run.fit is None:
         return None
     criterion, spec = run.fit.criterion, run.design.spec
-    key = "; ".join(filter(None, [formula_key(criterion), spec.weights and f"wᵢ is “{spec.weights}”"]))
+    key = "; ".join(filter(None, [criterion.key, spec.weights and f"wᵢ is “{spec.weights}”"]))
     return (
-        f"{model_name(criterion)} of “{spec.response.name}” on {counted(run.design.problem.n, 'row')}: "
-        f"{formula(criterion, spec.weights is not None)}{f' ({key})' if key else ''}."
+        f"{criterion.name} of “{spec.response.name}” on {counted(run.design.problem.n, 'row')}: "
+        f"{criterion.formula(spec.weights is not None)}{f' ({key})' if key else ''}."
     )
 
 
@@ -49,9 +48,9 @@ def statistics_sentence(run: Run) -> str | None:
         return None
     criterion = run.fit.criterion
     name = "Share of the loss explained"
-    if criterion.is_convex and criterion.p == 1:
+    if criterion.loss_function.is_piecewise_linear:
         name = "Pseudo-R¹"
-    elif (criterion.p, criterion.tau) == (2, 0.5):
+    elif criterion.loss_function.is_least_squares:
         name = "R²"
     sentences = [f"{name} is undefined." if run.goodness is None else f"{name} = {number(run.goodness, 4)}."]
     if run.inference is not None and run.inference.se is not None:
@@ -60,4 +59,4 @@ def statistics_sentence(run: Run) -> str | None:
 
 
 def _is_least_squares(criterion: Criterion) -> bool:
-    return (criterion.p, criterion.tau, criterion.lam) == (2, 0.5, 0)
+    return criterion.loss_function.is_least_squares and criterion.lam == 0

@@ -12,12 +12,12 @@ from ralg_gui.model.passed_over import passed_over_notes
 from ralg_gui.model.screening import Screening
 from ralg_gui.model.spec import Factor, Spec, column_named
 from ralg_gui.model.time_index import TimeIndex, can_be_time
-from ralg_gui.model.wording import number
 from ralg_gui.tables.notes import unsaved_note
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Floats, Ints
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.problem import Problem
+from solvers.wording import number
 
 
 @dataclass(frozen=True)

@@ -46,3 +46,7 @@ def same_problem(one: Subject | None, other: Subject | None) -> bool:
     if isinstance(one, Regression) and isinstance(other, Regression):
         return one.dataset.has_rows_of(other.dataset) and one.spec == other.spec
     return one == other
+
+
+def objective_symbol(subject: Subject | None) -> str:
+    return subject.spec.criterion.symbol if isinstance(subject, Regression) else "f"

@@ -15,10 +15,10 @@ from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Transform
 from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from ralg_gui.model.verdict import fitted_equation
-from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.wording import counted, number
 
 PATHS = 500
 BAND_NOTE = "The band resamples the residuals, and leaves out the uncertainty of the coefficients."

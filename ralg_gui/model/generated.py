@@ -4,9 +4,9 @@ from ralg_gui.model.coding import INTERCEPT
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Spec, Term
-from ralg_gui.model.wording import counted
 from ralg_gui.tables.table import Table
 from solvers.samples import Recipe
+from solvers.wording import counted
 
 
 def generate(recipe: Recipe) -> Regression:

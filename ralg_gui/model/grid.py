@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ralg_gui.model.wording import number
+from solvers.wording import number
 
 Cell = str | int | float | None  # None and NaN are empty
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.stage import Stage, Track
-from ralg_gui.model.wording import counted, listed, number
-from solvers.geometry.node import Crossroads, crossroads
-from solvers.ralg import RAlgorithm
+from solvers.geometry.node import NodeEdges, node_edges
+from solvers.ralg.method import RAlgorithm
 from solvers.trace import StepKind
+from solvers.wording import counted, listed, number
 
 _QUICK_WORK = 1_000_000  # n·m², for slopes that are worked out between two frames
 
@@ -91,8 +91,8 @@ def _arrival(design: Design, track: Track) -> str:
     return f" No line descends from here: the least slope is {number(roads.slopes.min(), 4)}."
 
 
-def _quick_crossroads(design: Design, track: Track, row: int) -> Crossroads | None:
+def _quick_crossroads(design: Design, track: Track, row: int) -> NodeEdges | None:
     problem, basis = design.problem, track.trace["basis"][row]
     if problem.n * problem.m**2 > _QUICK_WORK:
         return None
-    return crossroads(problem, track.trace.point[row], basis[basis >= 0])
+    return node_edges(problem, track.trace.point[row], basis[basis >= 0])

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from itertools import islice
 
 from ralg_gui.model.roles import identifiers
-from ralg_gui.model.wording import listed
 from ralg_gui.tables import vocabulary
 from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.notes import unsaved_note
 from ralg_gui.tables.table import Column, Kind, Table
+from solvers.wording import listed
 
 MOST_NOTES = 5
 

@@ -9,12 +9,12 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Spec, Transform, default_spec
 from ralg_gui.model.time_index import can_be_time
-from ralg_gui.model.wording import listed
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import Imported, read_table
 from ralg_gui.tables.table import Kind, Table
 from solvers.driver import Driver
+from solvers.wording import listed
 
 Source = Path | Pasted
 

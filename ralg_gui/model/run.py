@@ -13,12 +13,11 @@ from ralg_gui.model.grid import cell_text
 from ralg_gui.model.scene import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.errors import Refusal
-from solvers.method import Method
-from solvers.ralg import RAlgorithm
+from solvers.inputs import Refusal
+from solvers.method import Method, Stop
+from solvers.ralg.method import RAlgorithm
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer, is_quick
-from solvers.stopping import Stop
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,10 @@ from solvers.auto import Auto
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
-from solvers.glad.scale import with_robust_scale
 from solvers.problem import Problem
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.result import Fit, Result
+from solvers.robust_scale import with_robust_scale
 
 # Past this many rows the search of generalised LAD is left for Run.
 _QUICK_SEARCH_ROWS = 1_500

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ralg_gui.model.roles import Find, Role, find_roles
-from ralg_gui.model.wording import listed
 from ralg_gui.tables.table import Column, Table
 from solvers.criterion import Criterion
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.wording import listed
 
 
 class Transform(StrEnum):

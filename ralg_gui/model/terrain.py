@@ -110,10 +110,12 @@ def build_terrain(ground: Ground, box: Box, size: tuple[int, int], driver: Drive
         surface = function_surface(subject, ground.plane, box, width, height, driver)
     else:
         surface = regression_surface(section, box, width, height, driver)
-        if section.data.loss.p == 1:  # with a higher power the objective has no kinks to mark
+        if (
+            section.data.loss.is_piecewise_linear or not section.data.loss.is_convex
+        ):  # otherwise the objective has no kinks to mark
             rows, crossing = section.data.crossing(box, MOST_LINES)
             lines = section.segments(rows, box)
-        if section.penalty.loss.p == 1:
+        if section.penalty.loss.is_piecewise_linear:
             creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
     return Terrain(ground, box, surface, contours_of(surface), rows, lines, crossing, creases)
 

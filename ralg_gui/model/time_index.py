@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from ralg_gui.model.periods import Calendar, calendar_of
-from ralg_gui.model.wording import counted
 from ralg_gui.tables.errors import quoted
 from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.shapes import distinct
 from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.tables.vocabulary import PERIOD, YEAR, is_named
 from solvers.arrays import Bools, Floats, Ints
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.wording import counted
 
 NO_ROW = -1
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
-from ralg_gui.model.wording import counted, listed, number
 from solvers.functions import ConvexFunction
-from solvers.residuals import clean_residuals
-from solvers.stopping import Stop
+from solvers.linalg.zero import clean_residuals
+from solvers.method import Stop
+from solvers.wording import counted, listed, number
 
 _MOST_TERMS_SPELLED_OUT = 6
 _LONGEST_NAMES = 60

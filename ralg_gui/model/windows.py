@@ -9,17 +9,15 @@ import numpy as np
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.data_grid import column_cells
 from ralg_gui.model.design import Design, Regression, build_design
-from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.verdict import proof_answer
-from ralg_gui.model.wording import counted, listed, number
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method
-from solvers.statistics.refits import with_rows
 from solvers.statistics.windows import WindowFits, Windows, fit_windows
+from solvers.wording import counted, listed, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +86,7 @@ def windows_request(design: Design, windows: Windows, method: Method) -> Request
 
     def work(driver: Driver) -> WindowStudy:
         own, order = windowed().problem, windowed().time_order
-        ordered = own if np.array_equal(order, np.arange(own.n)) else with_rows(own, order)
+        ordered = own if np.array_equal(order, np.arange(own.n)) else own.with_rows(order)
         return made(fit_windows(ordered, windows, method, driver, lengths=windowed().group_sizes))
 
     return Request(
@@ -121,7 +119,7 @@ def windows_grid(study: WindowStudy) -> Grid:
     header = [*places, *design.names, "Objective", "Proved optimal"]
     answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
     proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
-    model = f"{model_name(design.spec.criterion)} of “{design.spec.response.name}” in each window."
+    model = f"{design.spec.criterion.name} of “{design.spec.response.name}” in each window."
     _, *summary = study.finding
     return Grid(
         "Windows",

@@ -6,12 +6,12 @@ from ralg_gui.jobs.data_editor import DataEditor
 from ralg_gui.jobs.session import Session
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Term
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
 from ralg_gui.panels.predictor_list import PredictorList
 from ralg_gui.panels.role_choices import RoleChoices
 from ralg_gui.panels.text import Notice, PlainLabel, tooltip
 from ralg_gui.tables.table import Kind
+from solvers.wording import counted
 
 _RESPONSE_HELP = "The column to explain."
 

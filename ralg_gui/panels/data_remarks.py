@@ -8,10 +8,10 @@ from ralg_gui.jobs.session import Session
 from ralg_gui.model.data_grid import left_out_grid
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.screening import Screening
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import column, configured
 from ralg_gui.panels.grid_view import GridView
 from ralg_gui.panels.text import Notice
+from solvers.wording import counted
 
 MOST_NOTES = 200
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from ralg_gui.panels.controls import Choice, column, form_layout
 from ralg_gui.panels.number_field import NumberField
 from ralg_gui.panels.text import Notice, tooltip
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.parameters import Parameter, Settings
 
 Value = TypeVar("Value", bound=Settings)

@@ -22,7 +22,7 @@ from ralg_gui.panels.text import Notice, PlainLabel, tooltip
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.table import Kind
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 _FIND_OUT = "Find out"
 _MISSING_HELP = (

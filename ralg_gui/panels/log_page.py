@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QPlainTextEdit
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.protocol import HEADER, protocol_lines
-from ralg_gui.model.wording import counted, number
 from solvers.method import Method
 from solvers.trace import ProtocolLine
+from solvers.wording import counted, number
 
 _LIVE_LINES = 200  # while a run goes on, only its latest lines are shown
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGroupBox
 
 from ralg_gui.jobs.session import Session
-from ralg_gui.model.formula import formula, formula_key
 from ralg_gui.panels.controls import Choice, column, form_layout
 from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.text import Notice, PlainLabel
-from solvers.criterion import Criterion
+from solvers.criterion import POWER_LOSS, Criterion
+from solvers.losses import NAMED_LOSSES
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,18 @@ class Preset:
         return replace(criterion, **self.fixed, **fresh)
 
 
-_CONVEX = {"rho": None, "rho_scale": None}
 KINDS = (
-    Preset("Median (LAD)", {"p": 1, "tau": 0.5, **_CONVEX}),
-    Preset("Quantile", {"p": 1, **_CONVEX}, {"tau": 0.75}),
-    Preset("Least squares", {"p": 2, "tau": 0.5, **_CONVEX}),
-    Preset("General power p", _CONVEX, {"p": 1.5, "tau": None}),
-    Preset("Generalised LAD", {"p": 1, "tau": 0.5, "lam": 0}, {"rho": "arctan", "rho_scale": None}),
+    Preset("Median (LAD)", {"p": 1, "tau": 0.5, **POWER_LOSS}),
+    Preset("Quantile", {"p": 1, **POWER_LOSS}, {"tau": 0.75}),
+    Preset("Least squares", {"p": 2, "tau": 0.5, **POWER_LOSS}),
+    Preset("General power p", POWER_LOSS, {"p": 1.5, "tau": None}),
+    *(
+        Preset(loss.title, {"p": 1, "tau": 0.5, "rho": None, "loss": name}, {"rho_scale": None})
+        for name, loss in NAMED_LOSSES.items()
+    ),
+    Preset(
+        "Generalised LAD", {"p": 1, "tau": 0.5, "lam": 0, "loss": None}, {"rho": "arctan", "rho_scale": None}
+    ),
 )
 PENALTIES = (
     Preset("None", {"lam": 0}),
@@ -99,5 +104,5 @@ class ModelPanel(QGroupBox):
             self.penalty.show_value(next(each for each in PENALTIES if each.holds(criterion)))
         self._rows.setRowVisible(self.penalty, criterion.is_convex)
         self.form.show_value(criterion, {*self.kind.value.offered, *self.penalty.value.offered})
-        self.formula.setText(formula(criterion, spec.weights is not None))
-        self.key.say(formula_key(criterion))
+        self.formula.setText(criterion.formula(spec.weights is not None))
+        self.key.say(criterion.key)

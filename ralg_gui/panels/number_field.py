@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from ralg_gui.panels.controls import configured, row
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.parameters import Parameter
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 from ralg_gui.jobs.desk import Desk
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.coefficients import coefficient_grid, statistics_sentence
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import basis_sentence, remarks, tone, verdict
-from ralg_gui.model.wording import number
 from ralg_gui.panels.controls import column, configured, restyle, row
 from ralg_gui.panels.grid_view import GridView
 from ralg_gui.panels.text import Notice
+from solvers.wording import number
 
 _LEAST_ROWS = 4
 

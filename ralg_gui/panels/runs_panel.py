@@ -7,15 +7,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QSizePolicy
 
 from ralg_gui.jobs.desk import Desk
-from ralg_gui.model.formula import model_name
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import verdict
-from ralg_gui.model.wording import counted, listed
 from ralg_gui.panels.controls import column, configured
 from ralg_gui.panels.icons import swatch
 from ralg_gui.panels.text import tooltip
 from ralg_gui.plots.look import CURRENT, Look
 from ralg_gui.plots.picture import Ink
+from solvers.wording import counted, listed
 
 _NUMBER = Qt.ItemDataRole.UserRole
 
@@ -73,7 +72,7 @@ class RunsPanel(QGroupBox):
         model = ""
         if run.fit is not None and run.design is not None:
             terms = listed([term.name for term in run.design.spec.terms]) or "a constant"
-            model = f"{model_name(run.fit.criterion)} on {terms}"
+            model = f"{run.fit.criterion.name} on {terms}"
         steps = counted(run.result.iterations, "step")
         item.setText(run.name or (f"{run.title} · {steps}" if fresh or not model else model))
         item.setData(_NUMBER, run.number)

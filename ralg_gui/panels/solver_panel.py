@@ -5,15 +5,14 @@ from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton
 
 from ralg_gui.jobs.session import Session
 from ralg_gui.model.run import is_published, published_form
-from ralg_gui.model.wording import number
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
 from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.icons import set_icon
 from ralg_gui.panels.text import Notice, PlainLabel, tooltip
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method
-from solvers.methods import METHODS
-from solvers.ralg import METHODS as FUNCTION_METHODS
+from solvers.methods import FUNCTION_METHODS, METHODS
+from solvers.wording import number
 
 
 class SolverPanel(QGroupBox):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.stage import Stage, Track
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.plots.thinning import peaks

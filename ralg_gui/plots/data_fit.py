@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import model_name
 from ralg_gui.model.stage import Stage
-from ralg_gui.model.wording import counted
 from ralg_gui.plots.picture import Axis, Colour, Ink, Line, Mark, Picture, Points, Text
 from ralg_gui.plots.spans import span_of
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats
+from solvers.wording import counted
 
 TITLE = "Data and fit"
 _FAR = 5.0  # times the width of the middle 80 % of the points
@@ -109,7 +108,7 @@ def _lines(stage: Stage, design: Design, x: Floats) -> list[Mark]:
     assert stage.scene is not None
     ends = np.array([x.min(), x.max()])
     ends += np.array([-0.03, 0.03]) * np.ptp(ends)
-    name, best = model_name(design.spec.criterion), stage.best
+    name, best = design.spec.criterion.name, stage.best
 
     def line(point: Floats, colour: Colour, label: str, width: float = 2.2, dashed: bool = False) -> Line:
         return Line(

@@ -6,13 +6,12 @@ import numpy as np
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.forecast import Forecast
-from ralg_gui.model.formula import model_name
-from ralg_gui.model.wording import number
 from ralg_gui.plots.picture import Area, Axis, Colour, Ink, Line, Mark, Picture, Points
 from ralg_gui.plots.spans import spans_of
 from ralg_gui.plots.thinning import peaks
 from ralg_gui.tables.table import Column, Kind
 from solvers.arrays import Floats
+from solvers.wording import number
 
 TITLE = "The series and its fit"
 _RECENT_ROWS = 200
@@ -44,9 +43,7 @@ def series_picture(
 
     curves = [
         Line(*curve(design.problem.y), 1.2, colour=Ink.DATA, label="observed"),
-        Line(
-            *curve(design.problem.fitted(point)), 1.6, colour=colour, label=model_name(design.spec.criterion)
-        ),
+        Line(*curve(design.problem.fitted(point)), 1.6, colour=colour, label=design.spec.criterion.name),
     ]
     marks: list[Mark] = [*curves]
     if forecast is not None and len(forecast.values):

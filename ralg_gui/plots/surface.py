@@ -5,7 +5,7 @@ import functools
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.stage import Stage, Track
 from ralg_gui.model.teaching.dilation import Dilation
 from ralg_gui.model.terrain import Terrain

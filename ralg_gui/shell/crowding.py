@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject
 
 from ralg_gui.jobs.runs import MOST_TICKED
 from ralg_gui.model.run import Run
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.messages import Button, ask
 from ralg_gui.shell.workbench import Workbench
+from solvers.wording import counted
 
 MOST_RUNS = 200
 MOST_BYTES = 2 * 10**9

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QToolButton
 
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import configured
 from ralg_gui.panels.data_page import DataPage
 from ralg_gui.panels.data_remarks import notes_text
 from ralg_gui.panels.icons import set_icon
 from ralg_gui.panels.text import tooltip
 from ralg_gui.shell.workbench import Workbench
+from solvers.wording import counted
 
 
 def install(bench: Workbench) -> None:

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from ralg_gui.export.formulas import guarded
 from ralg_gui.model.grid import Grid
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.export_dialog import Format
 from ralg_gui.panels.exportable import (
     Test,
@@ -34,6 +33,7 @@ from ralg_gui.plots.rendering_stage import with_caveat
 from ralg_gui.shell.outlet import Outlet
 from ralg_gui.shell.workbench import Workbench
 from solvers.driver import Driver
+from solvers.wording import counted
 
 PLOT_FORMATS = (Format("PNG image", ".png"), Format("SVG drawing", ".svg"), Format("PDF", ".pdf"))
 OUT_OF_DATE = "This result is out of date, so it is not exported. Run it again, or let the run end."

@@ -25,7 +25,6 @@ from ralg_gui.model.replacing import (
     with_new_reading,
 )
 from ralg_gui.model.spec import default_spec
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.panels.messages import message_box
 from ralg_gui.panels.text import menu_text
@@ -33,10 +32,12 @@ from ralg_gui.shell.recent import recent_files, recent_folder, remember
 from ralg_gui.shell.saving import file_stamp, show_project
 from ralg_gui.shell.workbench import Workbench
 from ralg_gui.tables.errors import AmbiguousFile
+from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions, Pasted
-from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
+from ralg_gui.tables.reading import AUTOMATIC
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.wording import counted
 
 _EDITS_ARE_LOST = "Importing reads the file again, without your edits of its cells. Undo brings them back."
 

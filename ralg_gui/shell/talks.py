@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject
 from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.document import Document
 from ralg_gui.model.generated import generate
-from ralg_gui.model.wording import listed
 from ralg_gui.panels.dialog import OptionsDialog
 from ralg_gui.panels.messages import Button, ask
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
@@ -17,8 +16,9 @@ from ralg_gui.shell.workbench import Action, Workbench
 from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import Experiment
 from solvers.functions import ConvexFunction
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.samples import Recipe
+from solvers.wording import listed
 
 
 class Generating(QObject):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 class TableError(Refusal):

@@ -1,9 +1,6 @@
-"""The methods that nodal descent is compared with."""
+"""The methods that nodal descent is compared with: the simplex method of HiGHS, and gradient projection."""
 
 from solvers.baselines.projection import GradientProjection
 from solvers.baselines.simplex import SimplexDual, SimplexPrimal
-from solvers.method import Method
 
-__all__ = ["METHODS", "GradientProjection", "SimplexDual", "SimplexPrimal"]
-
-METHODS: tuple[type[Method], ...] = (SimplexPrimal, SimplexDual, GradientProjection)
+__all__ = ["GradientProjection", "SimplexDual", "SimplexPrimal"]

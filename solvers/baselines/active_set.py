@@ -11,14 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Floats, Ints
-from solvers.columns import dot, solve_factored, subtract
 from solvers.compiling import kernel
+from solvers.linalg.cholesky import cholesky_in_kernel, solve_factored
+from solvers.linalg.products import dot, subtract
+from solvers.linalg.zero import zero_tolerance
 
 RUNNING, SOLVED, STUCK, SINGULAR = range(4)
 FREE, CHANGES, STALLS = range(3)  # the entries of `ActiveSet.counts`
 TARGET, LOW, HIGH, DUAL, RESIDUAL, GRADIENT = range(6)  # the rows of `ActiveSet.values`
 
-ROUNDING = 1e-13  # of a residual, relative to its terms
 NEGLIGIBLE = 1e-10  # of an entry of the projection, relative to the largest
 PATIENCE = 50  # steps of length zero before Bland's rule, which cannot cycle, takes over
 
@@ -68,7 +69,7 @@ def advance(state: ActiveSet, release: bool, points: Floats, objectives: Floats)
 def _project(state: ActiveSet) -> bool:
     """g = t − Za on the free rows, with Zᵀg = 0. The second round wins back what ZᵀZ lost to rounding."""
     free, m = state.counts[FREE], state.point.size
-    if not _cholesky(state.gram, state.factor):
+    if not cholesky_in_kernel(state.gram, state.factor):
         return False
     gradient, change = state.values[GRADIENT, :free], state.change
     for i in range(free):
@@ -125,13 +126,13 @@ def _step_to_bound(state: ActiveSet) -> None:
 
 @kernel(allocates=False, inner=True)
 def _row_to_release(state: ActiveSet) -> int:
-    """A frozen row whose multiplier, its residual, pulls it off its bound; −1 if there is none."""
+    """A frozen row whose multiplier, its residual, has the wrong sign for its bound; −1 if there is none."""
     values, rows = state.values, state.rows
     strongest, chosen = 0.0, -1
     for i in range(state.counts[FREE], rows.size):
-        pull = -values[RESIDUAL, i] if values[DUAL, i] == values[HIGH, i] else values[RESIDUAL, i]
-        if pull > 0.0 and pull > _noise(state, i):
-            merit = pull if state.counts[STALLS] < PATIENCE else float(rows.size - rows[i])
+        violation = -values[RESIDUAL, i] if values[DUAL, i] == values[HIGH, i] else values[RESIDUAL, i]
+        if violation > 0.0 and violation > _noise(state, i):
+            merit = violation if state.counts[STALLS] < PATIENCE else float(rows.size - rows[i])
             if merit > strongest:
                 strongest, chosen = merit, i
     return chosen
@@ -171,20 +172,7 @@ def _noise(state: ActiveSet, i: int) -> float:
     terms = abs(state.values[TARGET, i])
     for j in range(state.point.size):
         terms += abs(state.columns[j, i]) * (1.0 + abs(state.point[j]))
-    return ROUNDING * terms
-
-
-@kernel(allocates=False, inner=True)
-def _cholesky(matrix: Floats, factor: Floats) -> bool:
-    """L with LLᵀ = matrix, from and into lower triangles. False if the matrix is singular."""
-    for j in range(matrix.shape[0]):
-        for k in range(j):
-            factor[j, k] = (matrix[j, k] - dot(factor[j, :k], factor[k, :k])) / factor[k, k]
-        square = matrix[j, j] - dot(factor[j, :j], factor[j, :j])
-        if not square > 0.0:
-            return False
-        factor[j, j] = math.sqrt(square)
-    return True
+    return zero_tolerance(terms)
 
 
 @kernel(allocates=False, inner=True)

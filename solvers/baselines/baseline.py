@@ -9,11 +9,10 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
-from solvers.method import Method, Outcome
-from solvers.nodal.programme import Programme
+from solvers.inputs import Refusal
+from solvers.lp.scaled import ScaledLP
+from solvers.method import Method, Outcome, Stop
 from solvers.problem import Problem
-from solvers.stopping import Stop
 from solvers.trace import StepKind
 
 
@@ -33,23 +32,23 @@ class Stepper(Protocol):
         """The rows of the programme that the last point passes through."""
 
 
-class LinearProgramme:
+class BaselineLP:
     """min Σ above·r⁺ + below·r⁻ with r = targets − Zc, in units that suit absolute tolerances.
 
     Its rows are those of the data that have weight, then the penalty's. c = 0 is the starting point.
     """
 
     def __init__(self, problem: Problem, x0: Floats | None, driver: Driver) -> None:
-        self._programme = programme = Programme.of(problem, driver)
-        self.dropped = programme.scaling.dropped
+        self._scaled = scaled = ScaledLP.of(problem, driver)
+        self.dropped = scaled.scaling.dropped
         self._weighted = np.flatnonzero(problem.weights)
-        self._walk = walk = programme.walk(self._weighted)
-        self._origin = walk.point.copy() if x0 is None else programme.scaling.from_point(x0)
-        self.columns = walk.columns  # Zᵀ
-        targets = walk.response - self._origin @ walk.columns
+        lp, self._basis, _ = scaled.simplex(self._weighted, driver)
+        self._origin = np.zeros(scaled.scaling.rank) if x0 is None else scaled.scaling.from_point(x0)
+        self.columns = lp.columns  # Zᵀ
+        targets = lp.response - self._origin @ lp.columns
         self._unit = float(np.median(np.abs(targets[targets != 0]))) if targets.any() else 1.0
         cost = np.median(problem.weights[self._weighted])
-        self.targets, self.above, self.below = targets / self._unit, walk.above / cost, walk.below / cost
+        self.targets, self.above, self.below = targets / self._unit, lp.above / cost, lp.below / cost
 
     def objective(self, coordinates: Floats) -> float:
         residuals = self.targets - coordinates @ self.columns
@@ -57,21 +56,19 @@ class LinearProgramme:
 
     def points(self, coordinates: Floats) -> Floats:
         """Points in the user's units, from one vector or one per row."""
-        return self._programme.scaling.to_point(self._origin + self._unit * coordinates)
+        return self._scaled.scaling.to_point(self._origin + self._unit * coordinates)
 
     def node(self, coordinates: Floats, basis: Ints) -> tuple[Floats, Ints]:
         """The point, with exact zeros where the penalty made them, and the data rows in its basis."""
-        walk = self._walk
-        walk.point[:] = self._origin + self._unit * coordinates
-        walk.residuals[:] = walk.response - walk.point @ walk.columns
-        walk.residuals[basis] = 0.0
-        return self._programme.point(walk), np.sort(self._weighted[basis[basis < len(self._weighted)]])
+        self._basis.point[:] = self._origin + self._unit * coordinates
+        self._basis.residuals[basis] = np.inf
+        return self._scaled.point(self._basis), np.sort(self._weighted[basis[basis < len(self._weighted)]])
 
 
 @dataclass(frozen=True)
 class Baseline(Method):
     @abstractmethod
-    def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
+    def _stepper(self, programme: BaselineLP, *, watched: bool) -> Stepper:
         """`watched` says that the steps will be recorded."""
 
     @abstractmethod
@@ -98,9 +95,9 @@ class Baseline(Method):
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         try:
-            programme = LinearProgramme(problem, x0, driver)
+            programme = BaselineLP(problem, x0, driver)
         except Cancelled:
-            return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
+            return Outcome.unstarted(problem, x0)
         best = np.zeros(len(programme.columns))
         least, iterations, dropped = programme.objective(best), 0, programme.dropped
         _record(StepKind.START, np.zeros(1, np.int64), programme.points(best[None]), problem, driver)

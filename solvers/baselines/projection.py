@@ -6,9 +6,9 @@ import numpy as np
 
 from solvers.arrays import Ints
 from solvers.baselines.active_set import FREE, SINGULAR, SOLVED, STUCK, advance, all_free
-from solvers.baselines.baseline import Baseline, LinearProgramme, Stepper, Steps
+from solvers.baselines.baseline import Baseline, BaselineLP, Stepper, Steps
+from solvers.method import Stop
 from solvers.parameters import parameter
-from solvers.stopping import Stop
 
 STOPS = {SOLVED: Stop.SOLVED, STUCK: Stop.NO_PROJECTION, SINGULAR: Stop.BREAKDOWN}
 STEPS_PER_ROW = 200  # it needs one or two; only rounding could make it circle for so long
@@ -23,19 +23,19 @@ class GradientProjection(Baseline):
     release: bool = parameter(
         True,
         "Release bounds",
-        "Free a row again when its multiplier has the wrong sign. Without this step, as in the talk, "
+        "Free a row again when its multiplier has the wrong sign. Without this step, as Golovanov ran it, "
         "the method often ends short of the minimum.",
     )
 
     def most_rows(self, m: int) -> int:
         return min(3_500_000 // (m + 4), 200_000_000 // m**2)
 
-    def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
-        return _Projection(programme, self.release)
+    def _stepper(self, programme: BaselineLP, *, watched: bool) -> Stepper:
+        return _ProjectionStepper(programme, self.release)
 
 
-class _Projection:
-    def __init__(self, programme: LinearProgramme, release: bool) -> None:
+class _ProjectionStepper:
+    def __init__(self, programme: BaselineLP, release: bool) -> None:
         self.state = all_free(programme.columns, programme.targets, -programme.below, programme.above)
         self.release, self.taken = release, 0
         self.limit = STEPS_PER_ROW * len(programme.targets)

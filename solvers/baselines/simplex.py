@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Floats, Ints
-from solvers.baselines.baseline import Baseline, LinearProgramme, Stepper, Steps
-from solvers.stopping import Stop
+from solvers.baselines.baseline import Baseline, BaselineLP, Stepper, Steps
+from solvers.method import Stop
 
 MOST_ROWS = 30_000
 STEP_CELLS = 3_000_000  # pivots × cells of the programme in one step, at most: some tens of milliseconds
@@ -25,38 +25,38 @@ OPTIONS = {
 
 
 @dataclass(frozen=True)
-class _Simplex(Baseline):
+class _HighsMethod(Baseline):
     def most_rows(self, m: int) -> int:
         return min(MOST_ROWS, 350_000 // (m + 4), 50_000_000 // m**2)
 
 
 @dataclass(frozen=True)
-class SimplexPrimal(_Simplex):
+class SimplexPrimal(_HighsMethod):
     name = "simplex-primal"
     title = "Simplex (primal)"
     summary = "HiGHS on the programme with one equation per row. Exact, but it needs about n pivots."
 
-    def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
-        return _Primal(programme, watched)
+    def _stepper(self, programme: BaselineLP, *, watched: bool) -> Stepper:
+        return _PrimalStepper(programme, watched)
 
 
 @dataclass(frozen=True)
-class SimplexDual(_Simplex):
+class SimplexDual(_HighsMethod):
     name = "simplex-dual"
     title = "Simplex (dual)"
     summary = "HiGHS on the programme with one equation per coefficient. Exact, in few pivots."
 
-    def _stepper(self, programme: LinearProgramme, *, watched: bool) -> Stepper:
-        return _Dual(programme, watched)
+    def _stepper(self, programme: BaselineLP, *, watched: bool) -> Stepper:
+        return _DualStepper(programme, watched)
 
 
-class _Highs(ABC):
+class _HighsStepper(ABC):
     """HiGHS, run to an iteration limit and resumed.
 
     Resuming can change its path, so the limits follow a fixed schedule and never the clock.
     """
 
-    def __init__(self, programme: LinearProgramme, watched: bool) -> None:
+    def __init__(self, programme: BaselineLP, watched: bool) -> None:
         import highspy
 
         self.programme, self.watched, self.pivots = programme, watched, 0
@@ -100,7 +100,7 @@ class _Highs(ABC):
         self.highs.addCols(len(costs), costs, low, high, entries.size, starts, places, entries.ravel())
 
 
-class _Primal(_Highs):
+class _PrimalStepper(_HighsStepper):
     """min above·r⁺ + below·r⁻ with Zc + r⁺ − r⁻ = t, r⁺ ≥ 0 and r⁻ ≥ 0."""
 
     def _load(self) -> None:
@@ -120,7 +120,7 @@ class _Primal(_Highs):
         return np.setdiff1d(np.arange(self.n), (basic[basic >= self.m] - self.m) % self.n)
 
 
-class _Dual(_Highs):
+class _DualStepper(_HighsStepper):
     """max t·u with Zᵀu = 0 and −below ≤ u ≤ above. The coordinates are the equations' multipliers."""
 
     def _load(self) -> None:

@@ -1,4 +1,4 @@
-"""The experiments of the two talks, repeated beside their published figures."""
+"""The experiments of Stetsyuk and Khomiak (2024) and of Golovanov (n.d.), beside their published figures."""
 
 from solvers.experiments.bundle import BundleStarts
 from solvers.experiments.comparison import Comparison

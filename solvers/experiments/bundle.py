@@ -8,8 +8,7 @@ from typing import NamedTuple
 from solvers.driver import Driver
 from solvers.experiments.experiment import Chart, Findings, Series, Table
 from solvers.experiments.trials import Trials, sample_count, timed
-from solvers.nodal import Nodal
-from solvers.nodal.methods import STARTS
+from solvers.nodal.methods import STARTS, Nodal
 from solvers.parameters import parameter
 
 PERCENTS = (5, 10, 20, 30, 40, 50)
@@ -17,19 +16,19 @@ STAGED = ("first-approximation", "dynamic-addition")
 COLD = Nodal("cold")
 METHODS = (COLD, *(Nodal(start, percent / 100) for start in STAGED for percent in PERCENTS))
 NOTES = (
-    "The talk shows smoothed times for m = 3, n = 250 and a share of 10 %, without figures, and gives the "
-    "two starts only as headings. Here the first approximation solves a share of the rows and then all, and "
-    "dynamic addition takes in a share at a time.",
+    "Golovanov (n.d.) shows smoothed times for m = 3, n = 250 and a share of 10 %, without figures, "
+    "and gives the two starts only as headings. Here the first approximation solves a share of the rows and "
+    "then all, and dynamic addition takes in a share at a time.",
     "On a few hundred rows, setting up a stage costs more than its moves. Try 100,000 rows too.",
 )
 
 
-class Run(NamedTuple):
+class Timing(NamedTuple):
     milliseconds: float
     moves: int
 
 
-Runs = dict[Nodal, list[Run]]
+Timings = dict[Nodal, list[Timing]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +36,14 @@ class BundleStarts(Trials):
     title = "First approximation against dynamic addition"
     summary = "Times the modified nodal descent from each of its starts, on the same samples."
 
-    rows: int = parameter(250, "Rows", "n. The talk has 250.", low=50, high=200_000)
-    coefficients: int = parameter(3, "Coefficients", "m, with the intercept. The talk has 3.", low=2, high=20)
+    rows: int = parameter(250, "Rows", "n. The published figure has 250.", low=50, high=200_000)
+    coefficients: int = parameter(
+        3, "Coefficients", "m, with the intercept. The published figure has 3.", low=2, high=20
+    )
     samples: int = sample_count(200)
 
     def stages(self, driver: Driver) -> Iterator[Findings]:
-        runs: Runs = {method: [] for method in METHODS}
+        runs: Timings = {method: [] for method in METHODS}
         title = f"Starts at n = {self.rows:,}, m = {self.coefficients}"
         driver.report("Warming up")
         timed(Nodal(), self.problem(self.rows, self.coefficients, 0), driver)
@@ -52,16 +53,16 @@ class BundleStarts(Trials):
             turn = trial % len(METHODS)  # whichever goes first finds the cache cold
             for method in METHODS[turn:] + METHODS[:turn]:
                 outcome, seconds = timed(method, problem, driver)
-                runs[method].append(Run(1000 * seconds, outcome.iterations))
+                runs[method].append(Timing(1000 * seconds, outcome.iterations))
             if (self.samples - 1 - trial) % (self.samples // 20 + 1) == 0:
                 yield Findings((_table(title, runs),), (_chart(title, runs),), NOTES)
 
 
-def _milliseconds(runs: Runs, method: Nodal) -> float:
+def _milliseconds(runs: Timings, method: Nodal) -> float:
     return statistics.median(run.milliseconds for run in runs[method])
 
 
-def _table(title: str, runs: Runs) -> Table:
+def _table(title: str, runs: Timings) -> Table:
     rows = tuple(
         (
             STARTS[method.start],
@@ -77,7 +78,7 @@ def _table(title: str, runs: Runs) -> Table:
     )
 
 
-def _chart(title: str, runs: Runs) -> Chart:
+def _chart(title: str, runs: Timings) -> Chart:
     staged = (
         Series(
             STARTS[start],

@@ -1,4 +1,4 @@
-"""The nodal talk's comparison of LAD methods over a grid of sizes."""
+"""Golovanov's comparison of LAD methods over a grid of sizes."""
 
 import math
 import statistics
@@ -11,21 +11,29 @@ from solvers.baselines import GradientProjection, SimplexDual, SimplexPrimal
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.experiments.experiment import Chart, Findings, Series, Table
-from solvers.experiments.power_law import LAW_HEADER, PowerLaw, fit_power_law
-from solvers.experiments.trials import ROW_STEP, Trials, grid, sample_count, timed
+from solvers.experiments.trials import (
+    LAW_HEADER,
+    ROW_STEP,
+    PowerLaw,
+    Trials,
+    fit_power_law,
+    grid,
+    sample_count,
+    timed,
+)
 from solvers.method import Method
-from solvers.newton import LeastSquares
-from solvers.nodal import Nodal, NodalCoordinate, NodalGradient
+from solvers.newton.least_squares import LeastSquares
+from solvers.nodal.methods import Nodal, NodalCoordinate, NodalGradient
 from solvers.parameters import parameter
 
 AGREEMENT = 1e-9
-LOSS_SIZE = (300, 4)  # where the talk reports the loss to least squares
+LOSS_SIZE = (300, 4)  # where he reports the loss to least squares
 
 
 class Entrant(NamedTuple):
     label: str
     method: Method
-    published: PowerLaw | None  # the talk's time, in its own unit
+    published: PowerLaw | None  # his time, in his own unit
     p: float = 1.0
 
 
@@ -49,10 +57,10 @@ PUBLISHED_GAINS = (
     (COORDINATE, MODIFIED, PowerLaw(0.4, -0.8, 0.6)),
 )
 NOTES = (
-    "Times are medians on this machine, without the proof. At the talk's sizes much of each time is a fixed "
-    "cost per call, which lowers the exponents; more rows bring out the growth.",
-    "The talk timed its own programs, on its own machine and in a unit that it does not name, so compare "
-    "exponents and ratios, not C. Its loss to least squares is worked out here from its fitted laws.",
+    "Times are medians on this machine, without the proof. At the published sizes much of each time is a "
+    "fixed cost per call, which lowers the exponents; more rows bring out the growth.",
+    "Golovanov (n.d.) timed his own programs, on his own machine and in an unnamed unit, so compare "
+    "exponents and ratios, not C. His loss to least squares is worked out here from his fitted laws.",
     "A method disagrees on a sample when its objective differs from that of gradient descent along nodal "
     "lines by more than 1e-9, relatively.",
 )
@@ -77,10 +85,14 @@ class Comparison(Trials):
     )
 
     most_rows: int = parameter(
-        500, "Most rows", "n runs from 50 to this, in steps of 50. The talk has 500.", low=ROW_STEP, high=5000
+        500,
+        "Most rows",
+        "n runs from 50 to this, in steps of 50. The published grid has 500.",
+        low=ROW_STEP,
+        high=5000,
     )
     most_coefficients: int = parameter(
-        7, "Most coefficients", "m runs from 2 to this. The talk has 7.", low=2, high=20
+        7, "Most coefficients", "m runs from 2 to this. The published grid has 7.", low=2, high=20
     )
     samples: int = sample_count(10)
 
@@ -134,7 +146,7 @@ def _gains(results: Results) -> Table:
 
 
 def _shown_size(results: Results) -> tuple[int, int]:
-    """The talk's size, or as near to it as the grid has come."""
+    """The published size, or as near to it as the grid has come."""
     return max(size for size in results if size[0] <= LOSS_SIZE[0] and size[1] <= LOSS_SIZE[1])
 
 

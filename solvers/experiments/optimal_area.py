@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.criterion import RHO_CHOICES, Criterion
+from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.experiments.experiment import Cell, Chart, Findings, Series, Table
-from solvers.experiments.power_law import LAW_HEADER, fit_power_law
-from solvers.experiments.trials import ROW_STEP, Trials, grid, sample_count, timed
+from solvers.experiments.trials import LAW_HEADER, ROW_STEP, Trials, fit_power_law, grid, sample_count, timed
 from solvers.glad import GladSearch
-from solvers.glad.area import SHARE_LAWS, area_size, nearest_rows
-from solvers.nodal import Nodal
+from solvers.glad.search import SHARE_LAWS, area_size, nearest_rows
+from solvers.losses.concave import RHO_CHOICES
+from solvers.nodal.methods import Nodal
 from solvers.parameters import parameter
 
-# The talk's tables: for each n, the columns m = 2 to 5.
+# The tables of Golovanov (n.d.): for each n, the columns m = 2 to 5.
 PUBLISHED_PERCENT = {
     95: {
         50: (27, 35, 41, 46), 100: (14, 18, 21, 24), 150: (10, 12, 15, 17), 200: (8, 9, 11, 13),
@@ -53,13 +53,19 @@ class OptimalArea(Trials):
     )
 
     most_rows: int = parameter(
-        150, "Most rows", "n runs from 50 to this, in steps of 50. The talk has 500.", low=ROW_STEP, high=500
+        150,
+        "Most rows",
+        "n runs from 50 to this, in steps of 50. The published grid has 500.",
+        low=ROW_STEP,
+        high=500,
     )
     most_coefficients: int = parameter(
-        3, "Most coefficients", "m runs from 2 to this. The talk has 5.", low=2, high=5
+        3, "Most coefficients", "m runs from 2 to this. The published grid has 5.", low=2, high=5
     )
     samples: int = sample_count(100)
-    rho: str = parameter("arctan", "Function ρ", "The loss, with the talk's scale of 1.", choices=RHO_CHOICES)
+    rho: str = parameter(
+        "arctan", "Function ρ", "The loss, with the published scale of 1.", choices=RHO_CHOICES
+    )
     prove: bool = parameter(
         False, "Search every node", "Where the work budget allows it. This is far slower."
     )
@@ -141,8 +147,8 @@ def _chart(needs: Needs, confidence: int) -> Chart:
 
 def _notes(searched: int, total: int) -> tuple[str, ...]:
     return (
-        "The talk does not say how it orders the rows or draws its samples. Here the area is the rows "
-        "nearest the LAD fit, and its size depends strongly on ρ and on the outliers.",
-        "The talk's laws give its tables of percentages; its tables of counts differ a little from both.",
+        "Golovanov (n.d.) does not say how he orders the rows or draws his samples. Here the area is the "
+        "rows nearest the LAD fit, and its size depends strongly on ρ and on the outliers.",
+        "His laws give his tables of percentages; his tables of counts differ a little from both.",
         f"Of the {total:,} minima, {searched:,} come from a complete search; any others are the best found.",
     )

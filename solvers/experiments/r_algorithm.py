@@ -1,4 +1,4 @@
-"""The two tests of the r-algorithm talk, on its exact data."""
+"""The two tests of Stetsyuk and Khomiak (2024), on their exact data."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ import numpy as np
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.experiments.experiment import Cell, Chart, Experiment, Findings, Series, Table
-from solvers.experiments.r_algorithm_data import PUBLISHED, SHAPES, Row, sample
+from solvers.experiments.r_algorithm_data import PUBLISHED, SHAPES, PublishedRow, sample
 from solvers.fitting import solve
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.result import Fit
 from solvers.trace import Recorder
 
@@ -32,16 +32,16 @@ _NOTES = (
 )
 
 
-class _Run(NamedTuple):
+class _RepeatedRun(NamedTuple):
     cells: tuple[Cell, ...]
     convergence: Series
 
 
 @dataclass(frozen=True)
 class RAlgorithmTests(Experiment):
-    title = "The r-algorithm talk's two tests"
+    title = "Stetsyuk and Khomiak's two tests"
     summary = (
-        "Runs the published r-algorithm on the talk's own data, for p and q of 1 and 2, with and without a "
+        "Runs the published r-algorithm of 2024 on its own data, for p and q of 1 and 2, with and without a "
         "penalty, beside the published figures and the true minima."
     )
 
@@ -55,7 +55,7 @@ class RAlgorithmTests(Experiment):
     def stages(self, driver: Driver) -> Iterator[Findings]:
         chosen = list(SHAPES) if self.tests == "both" else [int(self.tests)]
         work = [(test, row) for test in chosen for row in PUBLISHED[test]]
-        runs: dict[int, list[_Run]] = {}
+        runs: dict[int, list[_RepeatedRun]] = {}
         for done, (test, row) in enumerate(work):
             driver.report(f"Test {test}: {_name(row)}", done / len(work))
             runs.setdefault(test, []).append(_run(test, row, driver))
@@ -66,7 +66,7 @@ class RAlgorithmTests(Experiment):
             )
 
 
-def _run(test: int, published: Row, driver: Driver) -> _Run:
+def _run(test: int, published: PublishedRow, driver: Driver) -> _RepeatedRun:
     X, y, truth, x0 = sample(test)
     criterion = Criterion(p=published.p, q=published.q, lam=published.lam)
     problem = Problem.of(X, y, criterion, intercept=False)
@@ -77,12 +77,12 @@ def _run(test: int, published: Row, driver: Driver) -> _Run:
     trace = recorder.trace
     na1, na2 = (int(np.count_nonzero(np.abs(fit.coef) > size)) for size in (0.1, 0.01))
     dx, seconds = float(np.linalg.norm(fit.coef - truth)), float(trace.seconds[-1])
-    ours = Row(*published[:3], seconds, fit.iterations, fit.evaluations, na1, na2, fit.objective, dx)
+    ours = PublishedRow(*published[:3], seconds, fit.iterations, fit.evaluations, na1, na2, fit.objective, dx)
     pairs = (getattr(row, measure) for measure in _MEASURES for row in (ours, published))
     shown = slice(None, None, len(trace) // 200 + 1)
     distances = tuple((trace.record[shown] - exact.objective).tolist())
     convergence = Series(_name(published), tuple(trace.iteration[shown].tolist()), distances)
-    return _Run((*published[:3], *pairs, *_minimum(exact)), convergence)
+    return _RepeatedRun((*published[:3], *pairs, *_minimum(exact)), convergence)
 
 
 def _minimum(exact: Fit) -> tuple[Cell, Cell]:
@@ -94,7 +94,7 @@ def _minimum(exact: Fit) -> tuple[Cell, Cell]:
     return exact.objective, int(np.count_nonzero(exact.coef))
 
 
-def _name(row: Row) -> str:
+def _name(row: PublishedRow) -> str:
     return f"p = {row.p}, q = {row.q}, λ = {row.lam}" if row.lam else f"p = {row.p}, λ = 0"
 
 
@@ -102,10 +102,10 @@ def _title(test: int) -> str:
     return "Test {}: {:,} rows, {:,} coefficients".format(test, *SHAPES[test])
 
 
-def _table(test: int, runs: Sequence[_Run]) -> Table:
+def _table(test: int, runs: Sequence[_RepeatedRun]) -> Table:
     return Table(_title(test), _HEADER, tuple(run.cells for run in runs))
 
 
-def _chart(test: int, runs: Sequence[_Run]) -> Chart:
+def _chart(test: int, runs: Sequence[_RepeatedRun]) -> Chart:
     series = {run.convergence.name: run.convergence for run in runs}  # without a penalty, q changes nothing
     return Chart(_title(test), "Iteration", "fr − f*", tuple(series.values()), log_y=True)

@@ -1,4 +1,4 @@
-"""The two test problems of Stetsyuk and Khomiak's talk (Kyiv, 2024), and the figures that it reports."""
+"""The two test problems of Stetsyuk and Khomiak (2024), and the figures that they report."""
 
 import functools
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from solvers.arrays import Floats, Ints
 SHAPES = {1: (1000, 200), 2: (200, 1000)}  # rows and coefficients
 
 
-class Sample(NamedTuple):
+class PublishedData(NamedTuple):
     X: Floats
     y: Floats
     truth: Floats  # a*, with y = Xa*
     x0: Floats
 
 
-class Row(NamedTuple):
+class PublishedRow(NamedTuple):
     """A row of the table. na1 and na2 count coefficients above 0.1 and 0.01 in size; dx is ‖x − a*‖."""
 
     p: float
@@ -34,36 +34,36 @@ class Row(NamedTuple):
 
 PUBLISHED = {
     1: (
-        Row(1, 1, 1, 7.87, 4441, 4489, 200, 200, 1.13800e03, 5.2e-07),
-        Row(1, 1, 0, 7.81, 4442, 4490, 200, 200, 9.92370e-04, 5.1e-07),
-        Row(1, 2, 1, 7.55, 4446, 4494, 200, 200, 7.93400e03, 4.5e-07),
-        Row(1, 2, 0, 7.05, 4442, 4490, 200, 200, 9.92370e-04, 5.1e-07),
-        Row(2, 1, 1, 8.74, 4342, 5346, 200, 200, 1.13800e03, 2.1e-05),
-        Row(2, 1, 0, 8.76, 4358, 5333, 200, 200, 4.70285e-10, 2.8e-07),
-        Row(2, 2, 1, 8.71, 4352, 5352, 200, 200, 7.93378e03, 6.3e-03),
-        Row(2, 2, 0, 8.74, 4358, 5333, 200, 200, 4.70285e-10, 2.8e-07),
+        PublishedRow(1, 1, 1, 7.87, 4441, 4489, 200, 200, 1.13800e03, 5.2e-07),
+        PublishedRow(1, 1, 0, 7.81, 4442, 4490, 200, 200, 9.92370e-04, 5.1e-07),
+        PublishedRow(1, 2, 1, 7.55, 4446, 4494, 200, 200, 7.93400e03, 4.5e-07),
+        PublishedRow(1, 2, 0, 7.05, 4442, 4490, 200, 200, 9.92370e-04, 5.1e-07),
+        PublishedRow(2, 1, 1, 8.74, 4342, 5346, 200, 200, 1.13800e03, 2.1e-05),
+        PublishedRow(2, 1, 0, 8.76, 4358, 5333, 200, 200, 4.70285e-10, 2.8e-07),
+        PublishedRow(2, 2, 1, 8.71, 4352, 5352, 200, 200, 7.93378e03, 6.3e-03),
+        PublishedRow(2, 2, 0, 8.74, 4358, 5333, 200, 200, 4.70285e-10, 2.8e-07),
     ),
     2: (
-        Row(1, 1, 1, 82.68, 10000, 10059, 200, 236, 5.20590e03, 4.7e02),
-        Row(1, 1, 0, 37.00, 4511, 4569, 1000, 1000, 6.78320e-04, 9.2e01),
-        Row(1, 2, 1, 84.17, 10000, 11453, 1000, 1000, 3.14436e04, 8.2e01),
-        Row(1, 2, 0, 36.99, 4511, 4569, 1000, 1000, 6.78320e-04, 9.2e01),
-        Row(2, 1, 1, 82.30, 10000, 10234, 200, 219, 5.20584e03, 4.8e02),
-        Row(2, 1, 0, 38.25, 4467, 5468, 1000, 1000, 3.66193e-10, 9.2e01),
-        Row(2, 2, 1, 85.49, 10000, 12254, 1000, 1000, 3.14434e04, 8.2e01),
-        Row(2, 2, 0, 38.16, 4467, 5468, 1000, 1000, 3.66193e-10, 9.2e01),
+        PublishedRow(1, 1, 1, 82.68, 10000, 10059, 200, 236, 5.20590e03, 4.7e02),
+        PublishedRow(1, 1, 0, 37.00, 4511, 4569, 1000, 1000, 6.78320e-04, 9.2e01),
+        PublishedRow(1, 2, 1, 84.17, 10000, 11453, 1000, 1000, 3.14436e04, 8.2e01),
+        PublishedRow(1, 2, 0, 36.99, 4511, 4569, 1000, 1000, 6.78320e-04, 9.2e01),
+        PublishedRow(2, 1, 1, 82.30, 10000, 10234, 200, 219, 5.20584e03, 4.8e02),
+        PublishedRow(2, 1, 0, 38.25, 4467, 5468, 1000, 1000, 3.66193e-10, 9.2e01),
+        PublishedRow(2, 2, 1, 85.49, 10000, 12254, 1000, 1000, 3.14434e04, 8.2e01),
+        PublishedRow(2, 2, 0, 38.16, 4467, 5468, 1000, 1000, 3.66193e-10, 9.2e01),
     ),
 }
 
 
 @functools.cache
-def sample(test: int) -> Sample:
-    """The talk's exact data: X (column by column), a* and x0, drawn in that order."""
+def sample(test: int) -> PublishedData:
+    """The published data, exactly: X (column by column), a* and x0, drawn in that order."""
     n, m = SHAPES[test]
     for_X, for_truth, for_x0 = np.split(_uniform(n * m + 2 * m), [n * m, n * m + m])
     X = np.ascontiguousarray(10 * for_X.reshape(m, n).T)
     truth = np.floor(10 * for_truth + 1)
-    return Sample(X, X @ truth, truth, np.floor(5 * for_x0 + 0.5))
+    return PublishedData(X, X @ truth, truth, np.floor(5 * for_x0 + 0.5))
 
 
 def _uniform(count: int) -> Floats:

@@ -1,1 +1,1 @@
-"""The objective as a landscape: planes through it, its surface and its nodal lines."""
+"""What is drawn of the objective: planes through it, its surface and its nodal lines."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.geometry.plane import Box
-from solvers.geometry.section import Rows
-from solvers.loss import POWER
+from solvers.geometry.section import PlaneRows
+from solvers.linalg.zero import zero_tolerance
 
 RESIDUALS_SHOWN = 2.0  # the valley is shown up to where the fit has moved by this many typical residuals
 FARTHEST_PLACE = 12.0  # a place more valley widths away than this would shrink the minimum to a dot
@@ -13,16 +13,18 @@ MARGIN = 0.06
 _ENOUGH_ROWS = 20_000
 
 
-def valley_size(rows: Rows, centre: Floats) -> Floats:
+def valley_size(rows: PlaneRows, centre: Floats) -> Floats:
     """Half the width and height of the valley around a minimum."""
     rows = rows.take(np.arange(0, len(rows.offsets), 1 + len(rows.offsets) // _ENOUGH_ROWS))
     fitted = centre @ rows.slopes
     residuals = np.abs(rows.offsets - fitted)
     level = float(np.abs(fitted).mean() + np.abs(rows.offsets).mean())
     # A concave loss has rival minima further off.
-    usual = np.median(residuals) if rows.loss.rho == POWER else residuals.mean()
+    usual = np.median(residuals) if rows.loss.is_convex else residuals.mean()
     # An exact fit has no residuals to measure by, so it is framed by the size of the response.
-    typical = next((size for size in (usual, residuals.mean()) if size > 1e-12 * level), level / 20)
+    typical = next(
+        (size for size in (usual, residuals.mean()) if size > zero_tolerance(128 * level)), level / 20
+    )
     spread = np.sqrt((rows.slopes**2).mean(axis=1))
     spread[spread == 0] = 1.0
     correlation = (rows.slopes[0] / spread[0] * rows.slopes[1] / spread[1]).mean()

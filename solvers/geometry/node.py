@@ -5,19 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Floats, Ints
-from solvers.driver import Driver
+from solvers.driver import UNSTOPPED, Driver
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
 from solvers.geometry.surface import regression_surface
+from solvers.linalg.zero import clean_residuals
+from solvers.lp.scaled import ScaledLP
 from solvers.problem import Problem
-from solvers.residuals import clean_residuals
 
 _NEGLIGIBLE = 1e-10
 _PROFILE_POINTS = 601
 
 
 @dataclass(frozen=True, eq=False)
-class Crossroads:
+class NodeEdges:
     """Line k releases basis[k] and keeps the others. One unit along it lifts the fit by 1 at that row."""
 
     basis: Ints
@@ -26,31 +27,29 @@ class Crossroads:
     ties: int  # rows besides the basis that also pass through the node
 
 
-def crossroads(problem: Problem, point: Floats, basis: Ints) -> Crossroads | None:
+def node_edges(problem: Problem, point: Floats, basis: Ints) -> NodeEdges | None:
     """For a piecewise-linear criterion; None unless the basis is m independent rows."""
     if len(basis) != problem.m or not problem.criterion.is_piecewise_linear:
         return None
-    scales, tau = problem.penalty_scales, problem.criterion.tau
-    rows = np.vstack([problem.design(), np.diag(scales)])
-    targets = np.r_[problem.y, np.zeros(problem.m)]
+    scaled = ScaledLP.of(problem, UNSTOPPED)
+    lp, slots = scaled.simplex(None, UNSTOPPED).lp, scaled.row_numbers(None).searchsorted(basis)
+    lengths = np.r_[np.ones(problem.n), scaled.penalty_costs]  # a penalty's row is sⱼaⱼ
     try:
-        directions = np.asarray(np.linalg.inv(rows[basis]).T, float)
+        directions = np.linalg.inv(lp.columns[:, slots] * lengths[slots])
     except np.linalg.LinAlgError:
         return None
-    penalty = np.where(scales > 0, problem.criterion.lam, 0.0)
-    above, below = np.r_[2 * tau * problem.weights, penalty], np.r_[2 * (1 - tau) * problem.weights, penalty]
-
-    residuals = targets - rows @ point
-    on_node = np.r_[clean_residuals(problem, point), scales * point] == 0
-    on_node[basis] = True
-    lifts = rows @ directions.T
+    residuals = np.r_[clean_residuals(problem, point), -point[scaled.penalised]]
+    on_node = residuals == 0
+    on_node[slots] = True
+    above, below, lifts = lp.above, lp.below, (directions @ lp.columns).T
     smooth = np.where(residuals > 0, -above, below)[~on_node] @ lifts[~on_node]
     rises, falls = np.maximum(lifts[on_node], 0), np.maximum(-lifts[on_node], 0)
     along = smooth + below[on_node] @ rises + above[on_node] @ falls
     against = -smooth + below[on_node] @ falls + above[on_node] @ rises
     slopes = np.column_stack([along, against])
     slopes[np.abs(slopes) <= _NEGLIGIBLE * (above @ np.abs(lifts))[:, None]] = 0.0
-    return Crossroads(basis, directions, slopes, int(np.sum(on_node & (above > 0))) - problem.m)
+    ties = int(np.sum(on_node & (above > 0))) - problem.m
+    return NodeEdges(basis, scaled.scaling.to_direction(directions), slopes, ties)
 
 
 @dataclass(frozen=True, eq=False)

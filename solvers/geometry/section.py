@@ -6,12 +6,12 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.geometry.plane import Box, Plane
-from solvers.loss import POWER, Loss
+from solvers.losses.loss import Loss
 from solvers.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class PlaneRows:
     """Row i's residual is offsets[i] − slopes[0, i]·s − slopes[1, i]·t, which is 0 on its nodal line."""
 
     offsets: Floats
@@ -19,14 +19,14 @@ class Rows:
     weights: Floats
     loss: Loss
 
-    def take(self, chosen: Ints) -> "Rows":
+    def take(self, chosen: Ints) -> "PlaneRows":
         slopes = np.ascontiguousarray(self.slopes[:, chosen])
-        return Rows(self.offsets[chosen], slopes, self.weights[chosen], self.loss)
+        return PlaneRows(self.offsets[chosen], slopes, self.weights[chosen], self.loss)
 
-    def within(self, box: Box) -> "Rows":
+    def within(self, box: Box) -> "PlaneRows":
         """The same rows, in coordinates in which the box runs from −1 to 1."""
         offsets = self.offsets - box.centre @ self.slopes
-        return Rows(offsets, self.slopes * box.half_size[:, None], self.weights, self.loss)
+        return PlaneRows(offsets, self.slopes * box.half_size[:, None], self.weights, self.loss)
 
     def crossing(self, box: Box, most: int) -> tuple[Ints, int]:
         """Rows whose lines cross the box, and how many do.
@@ -56,19 +56,19 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    data: Rows
-    penalty: Rows  # one row for each coefficient, with weight 0 if it is not penalised
+    data: PlaneRows
+    penalty: PlaneRows  # one row for each coefficient, with weight 0 if it is not penalised
 
     @classmethod
     def of(cls, problem: Problem, plane: Plane) -> "Section":
         criterion = problem.criterion
         slopes = np.array([problem.fitted(axis) for axis in plane.axes])
-        data = Rows(problem.residuals(plane.origin), slopes, problem.weights, problem.loss)
+        data = PlaneRows(problem.residuals(plane.origin), slopes, problem.weights, problem.loss)
         scales = problem.penalty_scales if criterion.lam else np.zeros(problem.m)
         weights = np.where(scales > 0, criterion.lam, 0.0)
         return cls(
             data,
-            Rows(-scales * plane.origin, scales * plane.axes, weights, Loss(criterion.q, 0.5, POWER, 1.0)),
+            PlaneRows(-scales * plane.origin, scales * plane.axes, weights, criterion.penalty.loss),
         )
 
     def segments(self, rows: Ints, box: Box) -> Floats:

@@ -1,5 +1,6 @@
 """The objective over a rectangle of a plane."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,9 @@ from solvers.compiling import kernel
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
 from solvers.geometry.plane import Box, Plane
-from solvers.geometry.section import Rows, Section
-from solvers.loss import POWER, Loss, loss_of
+from solvers.geometry.section import PlaneRows, Section
+from solvers.losses.loss import Loss
+from solvers.losses.power import PowerLoss
 
 # How many losses or kinks one picture may cost; the grid is made coarser to fit.
 LOSS_BUDGET = 2e7
@@ -80,13 +82,13 @@ def _stretched(values: Floats, width: int, height: int) -> Floats:
 
 
 def _is_polynomial(loss: Loss) -> bool:
-    return loss.rho == POWER and loss.p in (1, 2)
+    return loss.is_piecewise_linear or loss.is_quadratic
 
 
-def _add_rows(values: Floats, rows: Rows, driver: Driver) -> None:
+def _add_rows(values: Floats, rows: PlaneRows, driver: Driver) -> None:
     if not rows.weights.any():
         return
-    add_line = _add_by_kinks if _is_polynomial(rows.loss) else _add_by_pixels
+    add_line: Callable[..., None] = _add_by_kinks if _is_polynomial(rows.loss) else _add_by_pixels
     for line, t in zip(values, np.linspace(-1, 1, len(values)), strict=True):
         driver.check()
         add_line(line, rows.offsets, rows.slopes, t, rows.weights, rows.loss)
@@ -100,12 +102,12 @@ def _add_by_pixels(
     for i in range(offsets.size):
         offset = offsets[i] - slopes[1, i] * t
         for pixel in range(line.size):
-            line[pixel] += weights[i] * loss_of(offset - slopes[0, i] * (pixel * step - 1.0), loss)
+            line[pixel] += weights[i] * loss.value(offset - slopes[0, i] * (pixel * step - 1.0))
 
 
 @kernel
 def _add_by_kinks(
-    line: Floats, offsets: Floats, slopes: Floats, t: float, weights: Floats, loss: Loss
+    line: Floats, offsets: Floats, slopes: Floats, t: float, weights: Floats, loss: PowerLoss
 ) -> None:
     """Along s, each row's loss is one polynomial up to its kink and another after it.
 
@@ -113,8 +115,7 @@ def _add_by_kinks(
     """
     width = line.size
     changes = np.zeros((width, 3))
-    above = 2.0 * loss.tau
-    below = 2.0 * (1.0 - loss.tau) * (-1.0 if loss.p == 1.0 else 1.0)
+    above, below = loss.value(1.0), -loss.below if loss.p == 1.0 else loss.below
     for i in range(offsets.size):
         offset, slope = offsets[i] - slopes[1, i] * t, slopes[0, i]
         starts_above = offset + slope >= 0.0

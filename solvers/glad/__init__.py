@@ -1,8 +1,5 @@
-"""Generalised LAD: concave losses, minimised over nodes."""
+"""Generalised LAD (GLAD): concave losses, minimised over nodes. Begin with `method`."""
 
 from solvers.glad.method import GladSearch
-from solvers.method import Method
 
-__all__ = ["METHODS", "GladSearch"]
-
-METHODS: tuple[type[Method], ...] = (GladSearch,)
+__all__ = ["GladSearch"]

@@ -11,23 +11,24 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.compiling import kernel
-from solvers.loss import Loss, loss_of
+from solvers.linalg.zero import zero_tolerance
+from solvers.losses.concave import ConcaveLoss
+from solvers.lp.ratio_test import PARALLEL
 
-ROUNDING = 1e-13  # of a sum, relative to its terms
-PARALLEL = 1e-11  # a row that changes this slowly along a line, for its size, never meets it
+SUM_ROUNDING = 1e-13  # of W, relative
 GAIN = 1e-12  # the least relative fall in W that counts as one
 
 
-class Rows(NamedTuple):
+class ConcaveProblem(NamedTuple):
     """W(a) = Σ weights · loss(y − Z·a), with independent columns and positive weights."""
 
     Z: Floats
     y: Floats
     weights: Floats
-    loss: Loss
+    loss: ConcaveLoss
 
 
-class Node(NamedTuple):
+class SearchNode(NamedTuple):
     """Arrays, so that a kernel can move the node in place."""
 
     point: Floats
@@ -35,7 +36,7 @@ class Node(NamedTuple):
     value: Floats  # W, as its only entry
 
 
-class Line(NamedTuple):
+class NodalLine(NamedTuple):
     """The line origin + t·direction, and the stretches of it that are still to be searched."""
 
     through: Ints  # its m − 1 rows
@@ -51,8 +52,8 @@ class Line(NamedTuple):
     depth: Ints  # the stack's height, as its only entry
 
 
-def blank_line(n: int, m: int) -> Line:
-    return Line(
+def blank_line(n: int, m: int) -> NodalLine:
+    return NodalLine(
         through=np.empty(m - 1, np.int64),
         origin=np.empty(m),
         direction=np.empty(m),
@@ -68,7 +69,7 @@ def blank_line(n: int, m: int) -> Line:
 
 
 @kernel(allocates=False)
-def value_at(rows: Rows, point: Floats) -> float:
+def value_at(rows: ConcaveProblem, point: Floats) -> float:
     """W at a point."""
     value = 0.0
     for i in range(rows.y.size):
@@ -78,7 +79,7 @@ def value_at(rows: Rows, point: Floats) -> float:
 
 
 @kernel(allocates=False, inner=True)
-def open_line(rows: Rows, line: Line, best: Node) -> int:
+def open_line(rows: ConcaveProblem, line: NodalLine, best: SearchNode) -> int:
     """Find the kinks, and visit the two outermost eligible nodes. Returns the work done."""
     _find_kinks(rows.Z, rows.y, line)
     kinks, eligible = line.kinks, line.eligible
@@ -99,7 +100,7 @@ def open_line(rows: Rows, line: Line, best: Node) -> int:
 
 
 @kernel(allocates=False, inner=True)
-def search_stretch(rows: Rows, line: Line, best: Node) -> int:
+def search_stretch(rows: ConcaveProblem, line: NodalLine, best: SearchNode) -> int:
     """Rule out the top stretch, or visit a node in it and stack the two parts. Returns the work done."""
     line.depth[0] -= 1
     top, kinks = line.stretches[line.depth[0]], line.kinks
@@ -124,7 +125,7 @@ def search_stretch(rows: Rows, line: Line, best: Node) -> int:
 
 
 @kernel(allocates=False, inner=True)
-def _find_kinks(Z: Floats, y: Floats, line: Line) -> None:
+def _find_kinks(Z: Floats, y: Floats, line: NodalLine) -> None:
     origin, direction = line.origin, line.direction
     length = 0.0
     for j in range(direction.size):
@@ -149,16 +150,16 @@ def _residual(Z: Floats, y: Floats, i: int, point: Floats) -> tuple[float, float
     for j in range(point.size):
         residual -= Z[i, j] * point[j]
         terms += abs(Z[i, j] * point[j])
-    return residual, ROUNDING * terms
+    return residual, zero_tolerance(terms)
 
 
 @kernel(inline=True, allocates=False, inner=True)
-def _rho(residual: float, noise: float, loss: Loss) -> float:
-    return loss_of(residual, loss) if abs(residual) > noise else 0.0
+def _rho(residual: float, noise: float, loss: ConcaveLoss) -> float:
+    return loss.value(residual) if abs(residual) > noise else 0.0
 
 
 @kernel(allocates=False, inner=True)
-def _visit(rows: Rows, line: Line, row: int, best: Node) -> float:
+def _visit(rows: ConcaveProblem, line: NodalLine, row: int, best: SearchNode) -> float:
     """W at the node where `row` meets the line; `best` moves there if that is a gain."""
     weights, residuals, rates, noise = rows.weights, line.residuals, line.rates, line.noise
     t, value = line.kinks[row], 0.0
@@ -173,7 +174,7 @@ def _visit(rows: Rows, line: Line, row: int, best: Node) -> float:
 
 
 @kernel(allocates=False, inner=True)
-def _rows_between(line: Line, low: float, high: float) -> tuple[int, int]:
+def _rows_between(line: NodalLine, low: float, high: float) -> tuple[int, int]:
     """List in `inside` the rows with a kink between the ends, the eligible first; count all, and those."""
     kinks, inside = line.kinks, line.inside
     crossing = wanted = 0
@@ -189,11 +190,17 @@ def _rows_between(line: Line, low: float, high: float) -> tuple[int, int]:
 
 @kernel(allocates=False, inner=True)
 def _bound(
-    rows: Rows, line: Line, crossing: int, low: float, at_low: float, high: float, at_high: float
+    rows: ConcaveProblem,
+    line: NodalLine,
+    crossing: int,
+    low: float,
+    at_low: float,
+    high: float,
+    at_high: float,
 ) -> float:
     """The lesser of W at the two ends, without the rows that cross between them."""
     weights, residuals, rates, noise = rows.weights, line.residuals, line.rates, line.noise
-    from_low, from_high = at_low * (1.0 - ROUNDING), at_high * (1.0 - ROUNDING)
+    from_low, from_high = at_low * (1.0 - SUM_ROUNDING), at_high * (1.0 - SUM_ROUNDING)
     for i in line.inside[:crossing]:
         from_low -= weights[i] * _rho(residuals[i] - low * rates[i], noise[i], rows.loss)
         from_high -= weights[i] * _rho(residuals[i] - high * rates[i], noise[i], rows.loss)
@@ -208,7 +215,7 @@ def _median_of_three(kinks: Floats, a: int, b: int, c: int) -> int:
 
 
 @kernel(inline=True, allocates=False, inner=True)
-def _push(line: Line, low: float, at_low: float, high: float, at_high: float) -> None:
+def _push(line: NodalLine, low: float, at_low: float, high: float, at_high: float) -> None:
     top = line.stretches[line.depth[0]]
     top[0], top[1], top[2], top[3] = low, at_low, high, at_high
     line.depth[0] += 1

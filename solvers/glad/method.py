@@ -7,20 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Ints
+from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
-from solvers.glad.area import area_size, nearest_rows
-from solvers.glad.coordinates import search_scaling
-from solvers.glad.line import Node, Rows
-from solvers.glad.scale import lad_fit, with_robust_scale
-from solvers.glad.search import BudgetSpent, Meter, Search, is_better
+from solvers.glad.line import ConcaveProblem, SearchNode
+from solvers.glad.search import BudgetSpent, NodeSearch, WorkMeter, area_size, is_better, nearest_rows
 from solvers.glad.thorough import search_thoroughly
-from solvers.method import Method, Outcome
+from solvers.inputs import Refusal
+from solvers.linalg.sampling import SAMPLE_ROWS, scattered_rows, typical
+from solvers.linalg.scaling import Scaling
+from solvers.linalg.zero import zero_tolerance
+from solvers.losses.concave import ConcaveLoss
+from solvers.method import Method, Outcome, Stop
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.stopping import Stop
+from solvers.robust_scale import lad_fit, with_robust_scale
 from solvers.trace import StepKind
 
 MOST_ROWS = 2_000_000
@@ -32,6 +33,8 @@ _SAME_VALUE = 1e-3
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
 CONFIDENCES = {"area-95": 95, "area-99": 99}
+WILD = 1e4  # typical distances from its column's centre, beyond which a value would dominate whitening
+UNRESOLVED = 1e9  # and beyond which rounding may hide a node through two such rows
 
 
 def _is_thorough(method: "GladSearch") -> bool:
@@ -107,10 +110,10 @@ class GladSearch(Method):
             finished = lad.stop is not Stop.USER
             stop = Stop.SEARCHED if finished else Stop.USER
             return Outcome(lad.point, stop, 0, 0, dropped=lad.dropped, exhaustive=finished)
-        meter = Meter(self.budget * 1e6 if _is_thorough(self) else math.inf, driver)
-        run: _Run | None = None
+        meter = WorkMeter(self.budget * 1e6 if _is_thorough(self) else math.inf, driver)
+        run: _TracedSearch | None = None
         try:
-            prepare = partial(_Run, problem, meter)
+            prepare = partial(_TracedSearch, problem, meter)
             run = driver.aside(prepare) if problem.X.size > _QUICK_CELLS else prepare()
             exhaustive = self._explore(run, lad.basis, x0)
         except (BudgetSpent, Cancelled) as reason:
@@ -120,7 +123,7 @@ class GladSearch(Method):
             return run.outcome(stop, exhaustive=False)
         return run.outcome(Stop.SEARCHED, exhaustive=exhaustive)
 
-    def _explore(self, run: "_Run", lad_basis: Ints, x0: Floats | None) -> bool:
+    def _explore(self, run: "_TracedSearch", lad_basis: Ints, x0: Floats | None) -> bool:
         """Returns whether no node was left out."""
         search = run.search
         lad = search.start_at(run.weighted.searchsorted(lad_basis))
@@ -138,20 +141,23 @@ class GladSearch(Method):
         return search_thoroughly(search, starts, self.starts, self.seed, prove=self.prove)
 
 
-class _Run:
+class _TracedSearch:
     """A search in good coordinates on the rows that have weight, with its best node and its trace."""
 
-    def __init__(self, problem: Problem, meter: Meter) -> None:
+    def __init__(self, problem: Problem, meter: WorkMeter) -> None:
         self.problem, self.meter = problem, meter
-        scaling, self._resolves_nodes = search_scaling(problem, meter.driver)
+        scaling, self._resolves_nodes = _search_scaling(problem, meter.driver)
         self.scaling = scaling
         self.weighted = np.flatnonzero(problem.weights)
         kept = self.weighted if len(self.weighted) < problem.n else slice(None)
-        design, response = scaling.design(problem, kept), scaling.response(problem, kept)
+        design, response = scaling.design(problem.X[kept], meter.driver), problem.y[kept] - scaling.level
         meter.driver.check()
-        self.search = Search(Rows(design, response, problem.weights[kept], problem.loss), meter, self._note)
-        self.best: Node | None = None
-        self._latest: Node | None = None
+        assert isinstance(problem.loss, ConcaveLoss)
+        self.search = NodeSearch(
+            ConcaveProblem(design, response, problem.weights[kept], problem.loss), meter, self._note
+        )
+        self.best: SearchNode | None = None
+        self._latest: SearchNode | None = None
         self.moves = -1  # the LAD node is the start
 
     def outcome(self, stop: Stop, *, exhaustive: bool) -> Outcome:
@@ -170,7 +176,7 @@ class _Run:
     def _evaluations(self) -> int:
         return self.meter.work // self.search.n
 
-    def _in_users_terms(self, node: Node) -> tuple[Floats, Ints]:
+    def _in_users_terms(self, node: SearchNode) -> tuple[Floats, Ints]:
         """A coefficient that is only rounding error becomes 0, as when most responses are."""
         problem, point, basis = (
             self.problem,
@@ -178,11 +184,11 @@ class _Run:
             np.sort(self.weighted[node.basis]),
         )
         terms = np.abs(problem.design(basis) * point).max(axis=0)
-        cleaned = np.where(terms <= 16 * EPSILON * terms.max(), 0.0, point)
+        cleaned = np.where(terms <= zero_tolerance(0.5 * terms.max()), 0.0, point)
         is_no_worse = (cleaned != point).any() and problem.objective(cleaned) <= problem.objective(point)
         return cleaned if is_no_worse else point, basis
 
-    def _note(self, node: Node) -> None:
+    def _note(self, node: SearchNode) -> None:
         self.moves, self._latest = self.moves + 1, node
         if self.best is None or is_better(node, self.best):
             self.best = node
@@ -196,3 +202,23 @@ class _Run:
                 f=self.problem.objective(point),
                 basis=np.pad(basis, (0, self.problem.m - len(basis)), constant_values=-1),
             )
+
+
+def _search_scaling(problem: Problem, driver: Driver) -> tuple[Scaling, bool]:
+    """The scaling, and whether a search in it can tell every node from its neighbours.
+
+    Whitening by a wild value, which is what a robust fit is chosen for, would squeeze the other rows
+    together. Then each column is only divided by its typical size: the lower quartile of its non-zero
+    sizes, which stays tame even if most of them are wild.
+    """
+    scaling = Scaling.of(problem, driver)
+    sample = np.abs(scaling.centred(problem.X[scattered_rows(problem.n, SAMPLE_ROWS)]))
+    largest = np.zeros(problem.m)
+    for block in driver.blocks(problem.X):
+        sizes = np.abs(scaling.centred(problem.X[block])) * (problem.weights[block] > 0)
+        largest = np.maximum(largest, sizes.max(axis=1))
+    usual = np.array(
+        [typical(sizes[sizes > 0], 0.25) or most or 1.0 for sizes, most in zip(sample, largest, strict=True)]
+    )
+    wildness = (largest / usual)[scaling.transform.any(axis=1)].max()
+    return (scaling, True) if wildness < WILD else (scaling.unwhitened(usual), bool(wildness < UNRESOLVED))

@@ -9,25 +9,27 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
-from solvers.columns import dot
 from solvers.compiling import kernel
-from solvers.glad.line import Line, Node, Rows, open_line, search_stretch
-from solvers.nodal.basis import clear_basis, install
+from solvers.glad.line import ConcaveProblem, NodalLine, SearchNode, open_line, search_stretch
+from solvers.linalg.products import dot
+from solvers.lp.pivoting import add_to_basis, clear_basis
 
 
-class Sweep(NamedTuple):
+class LineSweep(NamedTuple):
     pool: Ints
     within: bool  # whether only the nodes among the pool's rows are wanted, or all the nodes on its lines
     chosen: Ints  # the places in the pool of the next line's m − 1 rows
     more: Bools  # whether there is a next line, as its only entry
 
 
-def new_sweep(pool: Ints, m: int, *, within: bool) -> Sweep:
-    return Sweep(pool, within, np.arange(m - 1), np.ones(1, np.bool_))
+def new_sweep(pool: Ints, m: int, *, within: bool) -> LineSweep:
+    return LineSweep(pool, within, np.arange(m - 1), np.ones(1, np.bool_))
 
 
 @kernel
-def advance(rows: Rows, sweep: Sweep, line: Line, best: Node, allowance: int) -> tuple[int, bool]:
+def advance(
+    rows: ConcaveProblem, sweep: LineSweep, line: NodalLine, best: SearchNode, allowance: int
+) -> tuple[int, bool]:
     """Search until `best` moves or the allowance is spent. Returns the work, and whether it is all done."""
     work, value = 0, best.value[0]
     while work < allowance and best.value[0] == value:
@@ -45,7 +47,7 @@ def advance(rows: Rows, sweep: Sweep, line: Line, best: Node, allowance: int) ->
 
 
 @kernel
-def intersect(rows: Rows, order: Ints, basis: Ints, point: Floats, lines: Floats) -> int:
+def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, lines: Floats) -> int:
     """Put the first independent rows of `order` in `basis`, find a point on them all, and count them.
 
     For a slot that stays at −1, that column of `lines` runs along all the rows.
@@ -56,7 +58,7 @@ def intersect(rows: Rows, order: Ints, basis: Ints, point: Floats, lines: Floats
     for j in range(m):
         basis[j], point[j] = -1, 0.0
     for row in order:
-        slot = install(rows.Z[row], basis, lines, pinned, scratch)
+        slot = add_to_basis(rows.Z[row], basis, lines, pinned, scratch)
         if slot >= 0:
             basis[slot], count = row, count + 1
         if count == m:
@@ -71,7 +73,7 @@ def intersect(rows: Rows, order: Ints, basis: Ints, point: Floats, lines: Floats
 
 
 @kernel(inner=True)
-def _lay_line(rows: Rows, sweep: Sweep, line: Line) -> bool:
+def _lay_line(rows: ConcaveProblem, sweep: LineSweep, line: NodalLine) -> bool:
     """Put `line` through the chosen rows. False if they do not meet in a line."""
     m, pool, chosen = line.origin.size, sweep.pool, sweep.chosen
     basis, lines = np.empty(m, np.int64), np.empty((m, m))

@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
-from solvers.glad.area import area_size, nearest_rows
-from solvers.glad.line import Node, Rows
-from solvers.glad.search import Search, is_better
+from solvers.glad.line import ConcaveProblem, SearchNode
+from solvers.glad.search import NodeSearch, area_size, is_better, nearest_rows
 
-SCOUTED_ROWS = 1000  # random starts settle on a subsample of about this many rows
+SUBSAMPLE_ROWS = 1000  # random starts settle on a subsample of about this many rows
 AREA_SHARE = 1 / 20  # of the budget, at most, for one area
 # A complete search estimated at more of the budget might not finish, so descent goes first.
 SURE_SHARE = 1 / 4
 
 
-def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int, *, prove: bool) -> bool:
+def search_thoroughly(
+    search: NodeSearch, starts: list[SearchNode], tries: int, seed: int, *, prove: bool
+) -> bool:
     """`starts` begins with the LAD node. Returns whether every node was visited or ruled out."""
     settled = [search.reweight(node) for node in starts]
     work = _work_of_all(search.n, search.m) if prove else math.inf
@@ -27,7 +28,7 @@ def search_thoroughly(search: Search, starts: list[Node], tries: int, seed: int,
     return True
 
 
-def _descend_from_each(search: Search, lad: Node, nodes: list[Node]) -> Node:
+def _descend_from_each(search: NodeSearch, lad: SearchNode, nodes: list[SearchNode]) -> SearchNode:
     """The most promising first, since the budget may end the search at any time."""
     best = _polish(search, nodes[0])
     for node in nodes[1:]:
@@ -37,7 +38,7 @@ def _descend_from_each(search: Search, lad: Node, nodes: list[Node]) -> Node:
     return _polish(search, ended) if is_better(ended, best) else best
 
 
-def _value(node: Node) -> float:
+def _value(node: SearchNode) -> float:
     return node.value[0]
 
 
@@ -46,27 +47,31 @@ def _work_of_all(n: int, m: int) -> int:
     return math.comb(n - 1, m - 1) * (n * min(n // m + 2, 2 * n.bit_length()) + m**3 // 16)
 
 
-def _sweep_all(search: Search, rival: Node) -> None:
+def _sweep_all(search: NodeSearch, incumbent: SearchNode) -> None:
     search.meter.driver.report("Searching every node")
-    search.sweep(nearest_rows(search.residuals(rival.point), rival.basis, search.n), rival, within=True)
+    search.sweep(
+        nearest_rows(search.residuals(incumbent.point), incumbent.basis, search.n), incumbent, within=True
+    )
 
 
-def _from_random_nodes(search: Search, lad: Node, tries: int, random: "np.random.Generator") -> list[Node]:
+def _from_random_nodes(
+    search: NodeSearch, lad: SearchNode, tries: int, random: "np.random.Generator"
+) -> list[SearchNode]:
     """Where reweighting leads from random nodes, some of which will hold no outlier."""
-    size = SCOUTED_ROWS + 20 * search.m
+    size = SUBSAMPLE_ROWS + 20 * search.m
     if search.n <= 2 * size:
         starts = (search.start_at(random.permutation(search.n)) for _ in range(tries))
         return [search.reweight(node) for node in starts if node is not None]
     # The LAD node's rows keep the subsample's columns independent, however rare a category is.
     chosen = np.union1d(lad.basis, random.choice(search.n, size, replace=False))
     Z, y, weights, loss = search.rows
-    scout = Search(Rows(Z[chosen], y[chosen], weights[chosen], loss), search.meter)
-    ends = {node.value[0]: node for node in _from_random_nodes(scout, lad, tries, random)}
+    subsample = NodeSearch(ConcaveProblem(Z[chosen], y[chosen], weights[chosen], loss), search.meter)
+    ends = {node.value[0]: node for node in _from_random_nodes(subsample, lad, tries, random)}
     starts = (search.start_at(chosen[ends[value].basis]) for value in sorted(ends))
     return [search.reweight(node) for node in starts if node is not None]
 
 
-def _polish(search: Search, node: Node) -> Node:
+def _polish(search: NodeSearch, node: SearchNode) -> SearchNode:
     """Descend, then look among the nearest rows, until neither gains."""
     while True:
         node = search.descend(node)
@@ -76,9 +81,11 @@ def _polish(search: Search, node: Node) -> Node:
         node = moved
 
 
-def _sweep_area(search: Search, centre: Node, rival: Node) -> Node:
+def _sweep_area(search: NodeSearch, centre: SearchNode, incumbent: SearchNode) -> SearchNode:
     """Search the 99 area round a node, or as much of it as the budget affords."""
     count = area_size(99, search.n, search.m)
     while count > search.m and math.comb(count, search.m) * search.n > AREA_SHARE * search.meter.budget:
         count -= 1
-    return search.sweep(nearest_rows(search.residuals(centre.point), centre.basis, count), rival, within=True)
+    return search.sweep(
+        nearest_rows(search.residuals(centre.point), centre.basis, count), incumbent, within=True
+    )

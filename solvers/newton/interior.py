@@ -1,9 +1,10 @@
-"""Mehrotra's predictor-corrector interior-point method, for any stack of power terms.
+"""Mehrotra's (1992) predictor-corrector interior-point method, for any stack of convex terms.
 
-Each residual is split as r = x₊ − x₋ with x ≥ 0, and each part costs v·x^p. With a multiplier u for
-each row and a slack s ≥ 0 for each part, the minimum is where
+Each loss is a power v·|z|^p, perhaps smoothed by γ: see `ConvexLoss.as_envelope`. Split z = x₊ − x₋ with
+x ≥ 0, so that each part costs v·x^p. With a multiplier u for each row of weight w, and a slack s ≥ 0 for
+each part, the minimum is where
 
-    Sᵀu = 0,    r = x₊ − x₋,    p·v·x^(p−1) = ±u + s,    x·s = 0.
+    Sᵀu = 0,    r = x₊ − x₋ + γu/w,    p·v·x^(p−1) = ±u + s,    x·s = 0.
 
 Newton's method is applied to these equations, while x·s is lowered towards 0 from above.
 """
@@ -16,9 +17,10 @@ import numpy as np
 from solvers.arrays import EPSILON, Floats
 from solvers.compiling import kernel
 from solvers.driver import Driver
-from solvers.loss import power
-from solvers.newton.stack import Stack
-from solvers.newton.system import System, damping_for
+from solvers.linalg.sampling import typical
+from solvers.linalg.stack import Stack
+from solvers.linalg.system import System, damping_for
+from solvers.losses.power import PowerLoss, power
 
 _TO_BOUNDARY = 0.995
 _CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9
@@ -32,46 +34,46 @@ class Parts(NamedTuple):
     s: Floats
     dx: Floats
     ds: Floats
-    excess: Floats  # p·v·x^(p−1) ∓ u − s
-    give: Floats  # how far x moves per unit of u
-    aim: Floats  # the wanted change in x·s, divided by x
+    infeasibility: Floats  # p·v·x^(p−1) ∓ u − s
+    inverse_curvature: Floats  # how far x moves per unit of u
+    target_change: Floats  # the wanted change in x·s, divided by x
 
 
 class Iterate(NamedTuple):
     a: Floats
     u: Floats
-    give: Floats  # each row's inverse curvature
+    inverse_curvature: Floats  # of each row
     objective: float
     gap: float  # an estimate of f − f*; the proof makes its own
     negligible: float  # a change in f that is too small to matter
     done: bool
 
 
-class Interior:
+class InteriorPath:
     """Follows the path. `now` is the latest iterate; `advance` raises `Cancelled` on Stop."""
 
     def __init__(self, stack: Stack, start: Floats, driver: Driver) -> None:
-        self._stack, self._driver = stack, driver
-        self._size = _typical(np.abs(stack.t))
-        self._weight = float(stack.sides[:, : len(stack.t)].min(axis=0).sum())
+        self._stack, self._driver, n = stack, driver, len(stack.t)
+        self._size, self._weight = typical(np.abs(stack.t)), float(stack.weights[:n].sum())
+        self._gamma = stack.loss.as_envelope()[1]
+        self._powers = PowerLoss(*stack.loss.as_envelope()[0]), stack.penalty, n
         driver.check()
-        self._residuals = stack.residuals(start)
-        rows = len(self._residuals)
-        self._parts = Parts(*np.zeros((7, 2, rows)))
-        cost = float(stack.terms(self._residuals).mean())
+        residuals = stack.residuals(start)
+        self._parts = Parts(*np.zeros((7, 2, len(residuals))))
+        cost = float(stack.terms(residuals).mean())
         driver.check()
-        _split(self._residuals, stack.sides, stack.powers, cost, self._parts)
+        _split(*self._powers, residuals, stack.weights, cost, self._parts)
         self.iterations = 0
-        self.now = self._measure(start, np.zeros(rows))
+        self.now = self._measure(start, np.zeros(len(residuals)), residuals)
 
     def advance(self, cautious: bool) -> None:
-        """One iteration: a step that aims at x·s = 0 tells how low the real step can aim.
+        """One iteration: a step that aims at x·s = 0 tells how low the real step can target_change.
 
         Such bold steps can cycle. A `cautious` one is plain Newton, and keeps well inside the bounds.
         """
         parts = self._parts
         damping = damping_for(self._stack, self.now.a, self.now.u, self._complementarity)
-        system = System(self._stack, self.now.give, self._driver, damping)
+        system = System(self._stack, self.now.inverse_curvature, self._driver, damping)
         mean = self._complementarity / parts.x.size
         if cautious:
             da, du, longest = self._direction(system, _CAUTIOUS_AIM * mean, 0.0)
@@ -83,19 +85,18 @@ class Interior:
         self._driver.check()
         _move(parts, length)
         a = self.now.a + length * da
-        self._residuals = self._stack.residuals(a)
-        self.now = self._measure(a, self.now.u + length * du)
+        self.now = self._measure(a, self.now.u + length * du, self._stack.residuals(a))
         self.iterations += 1
 
     def _direction(self, system: System, target: float, correction: float) -> tuple[Floats, Floats, float]:
-        misfit = _misfit(self._residuals, target, correction, self._parts)
+        misfit = _misfit(self._z, target, correction, self._parts)
         da, du = system.solve(misfit, self._imbalance)
-        return da, du, _follow(du, self._parts)
+        return da, du, _back_substitute(du, self._parts)
 
-    def _measure(self, a: Floats, u: Floats) -> Iterate:
+    def _measure(self, a: Floats, u: Floats, residuals: Floats) -> Iterate:
         stack, n = self._stack, len(self._stack.t)
         self._driver.check()
-        terms = stack.terms(self._residuals)
+        terms = stack.terms(residuals)
         objective = float(terms.sum())
         if objective == 0:
             return Iterate(a, u, np.ones(len(u)), 0.0, 0.0, 0.0, True)
@@ -103,51 +104,60 @@ class Interior:
         self._imbalance = -stack.transposed_product(u)
         self._complementarity = _complementarity(self._parts, 0.0)
         self._driver.check()
-        unmet, cost = _linearise(u, stack.sides, stack.powers, self._parts)
+        unmet, cost = _linearise(*self._powers, u, stack.weights, self._parts)
+        self._z, inverse_curvature = (
+            residuals,
+            self._parts.inverse_curvature[0] + self._parts.inverse_curvature[1],
+        )
+        if self._gamma:
+            smoothing = self._gamma / stack.weights[:n]
+            self._z[:n] -= smoothing * u[:n]
+            inverse_curvature[:n] += smoothing
+            cost += 0.5 * float(smoothing @ u[:n] ** 2)
         unbalanced = float(np.abs(self._imbalance) @ np.abs(a))
         gap = self._complementarity + unmet + max(objective - cost, 0.0) + unbalanced
 
         rounding = EPSILON * (self._size + math.sqrt(a @ a))  # of an ordinary residual
-        loss, p = float(terms[:n].sum()), stack.powers[0]
-        noise = self._weight * rounding * ((loss / self._weight) ** (1 / p) + rounding) ** (p - 1)
-        ordinary = min(_typical(terms[:n]) * n + objective - loss + 1e-9 * objective, objective)
+        loss = float(terms[:n].sum())
+        size = max(stack.loss.radius(loss / self._weight) + rounding, 1e-300)  # of a residual
+        noise = self._weight * rounding * min(stack.loss.value(size), stack.loss.value(-size)) / size
+        ordinary = min(typical(terms[:n]) * n + objective - loss + 1e-9 * objective, objective)
         closed = gap <= _ACCURACY * objective + noise + 4 * rounding * np.abs(u[:n]).sum()
         # Outliers may make up nearly all of f, so the ordinary rows must be settled too.
         done = (closed and self._complementarity <= _ACCURACY * ordinary + noise) or objective <= noise / 4
         negligible = 50 * _ACCURACY * ordinary + noise + 4 * EPSILON * objective
-        return Iterate(a, u, self._parts.give.sum(axis=0), objective, gap, negligible, bool(done))
+        return Iterate(a, u, inverse_curvature, objective, gap, negligible, bool(done))
 
 
-def _typical(values: Floats) -> float:
-    """The median of a sample."""
-    sample = np.sort(values[:: len(values) // 1000 + 1])
-    return float(sample[len(sample) // 2])
-
-
-@kernel
-def _split(residuals: Floats, sides: Floats, powers: Floats, cost: float, parts: Parts) -> None:
+@kernel(allocates=False)
+def _split(
+    data: PowerLoss, penalty: PowerLoss, n: int, residuals: Floats, weights: Floats, cost: float, parts: Parts
+) -> None:
     """Start inside the bounds: both parts of a row get a margin that is worth `cost`, and u = 0."""
-    for i in range(residuals.size):
-        p = powers[i]
-        margin = power(2.0 * cost / (sides[0, i] + sides[1, i]), 1.0 / p)
+    for i in range(weights.size):
+        loss = data if i < n else penalty
+        margin = power(2.0 * cost / (weights[i] * (loss.above + loss.below)), 1.0 / loss.p)
         for side in range(2):
-            x = parts.x[side, i] = max((1 - 2 * side) * residuals[i], 0.0) + margin
-            parts.s[side, i] = p * sides[side, i] * power(x, p) / x
+            sign = 1 - 2 * side
+            x = parts.x[side, i] = max(sign * residuals[i], 0.0) + margin
+            parts.s[side, i] = sign * weights[i] * loss.derivative(sign * x)
 
 
-@kernel
-def _linearise(u: Floats, sides: Floats, powers: Floats, parts: Parts) -> tuple[float, float]:
-    """Find each part's excess and give. Returns Σ |excess|·x, and the parts' cost Σ v·x^p."""
+@kernel(allocates=False)
+def _linearise(
+    data: PowerLoss, penalty: PowerLoss, n: int, u: Floats, weights: Floats, parts: Parts
+) -> tuple[float, float]:
+    """Find each part's infeasibility and inverse curvature. Returns Σ |infeasibility|·x, and Σ v·x^p."""
     unmet = cost = 0.0
-    for i in range(u.size):
-        p = powers[i]
+    for i in range(weights.size):
+        loss = data if i < n else penalty
         for side in range(2):
-            x, s = parts.x[side, i], parts.s[side, i]
-            slope = p * sides[side, i] * power(x, p) / x
-            parts.excess[side, i] = slope - (1 - 2 * side) * u[i] - s
-            parts.give[side, i] = x / ((p - 1.0) * slope + s)
-            unmet += abs(parts.excess[side, i]) * x
-            cost += slope * x / p
+            x, s, sign = parts.x[side, i], parts.s[side, i], 1 - 2 * side
+            slope = sign * weights[i] * loss.derivative(sign * x)
+            parts.infeasibility[side, i] = slope - sign * u[i] - s
+            parts.inverse_curvature[side, i] = x / ((loss.p - 1.0) * slope + s)
+            unmet += abs(parts.infeasibility[side, i]) * x
+            cost += slope * x / loss.p
     return unmet, cost
 
 
@@ -158,21 +168,27 @@ def _misfit(residuals: Floats, target: float, correction: float, parts: Parts) -
     for side in range(2):
         for i in range(misfit.size):
             x = parts.x[side, i]
-            aim = (target - correction * parts.dx[side, i] * parts.ds[side, i]) / x - parts.s[side, i]
-            parts.aim[side, i] = aim
-            misfit[i] -= (1 - 2 * side) * (x + parts.give[side, i] * (aim - parts.excess[side, i]))
+            target_change = (target - correction * parts.dx[side, i] * parts.ds[side, i]) / x - parts.s[
+                side, i
+            ]
+            parts.target_change[side, i] = target_change
+            misfit[i] -= (1 - 2 * side) * (
+                x + parts.inverse_curvature[side, i] * (target_change - parts.infeasibility[side, i])
+            )
     return misfit
 
 
 @kernel
-def _follow(du: Floats, parts: Parts) -> float:
+def _back_substitute(du: Floats, parts: Parts) -> float:
     """Δx and Δs from Δu. Returns the longest step that keeps x and s positive."""
     fastest = 0.0
     for side in range(2):
         for i in range(du.size):
-            x, s, aim = parts.x[side, i], parts.s[side, i], parts.aim[side, i]
-            dx = parts.give[side, i] * ((1 - 2 * side) * du[i] + aim - parts.excess[side, i])
-            ds = aim - s * dx / x
+            x, s, target_change = parts.x[side, i], parts.s[side, i], parts.target_change[side, i]
+            dx = parts.inverse_curvature[side, i] * (
+                (1 - 2 * side) * du[i] + target_change - parts.infeasibility[side, i]
+            )
+            ds = target_change - s * dx / x
             parts.dx[side, i], parts.ds[side, i] = dx, ds
             fastest = max(fastest, -dx / x, -ds / s)
     return 1.0 / fastest if fastest > 0.0 else math.inf

@@ -6,22 +6,21 @@ from typing import ClassVar
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import Bools, Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
-from solvers.method import Method, Outcome
-from solvers.newton.interior import Interior, Iterate
-from solvers.newton.least_squares import condensed, least_squares
-from solvers.newton.stack import Stack, StackedOutcome
-from solvers.newton.system import check_order
-from solvers.newton.zeros import with_exact_zeros
-from solvers.nodal import Nodal
+from solvers.linalg.cholesky import triangular_factor, weighted_blocks
+from solvers.linalg.stack import Stack, StackedOutcome
+from solvers.linalg.system import System, check_order, least_squares
+from solvers.lp.automatic import automatic
+from solvers.lp.run import run_plan
+from solvers.method import Method, Outcome, Stop, record_finish
+from solvers.newton.interior import InteriorPath, Iterate
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.stopping import Stop
 from solvers.trace import StepKind
 
-_DOUBT = 2  # iterations without progress, after which the steps turn cautious
+_CAUTIOUS_AFTER = 2  # iterations without progress, after which the steps turn cautious
 _PATIENCE = 8  # iterations without progress, after which only rounding error is left
 
 
@@ -46,14 +45,14 @@ class Newton(Method):
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         try:
             whole = Stack.of(problem, driver)
-            stack = condensed(whole, driver)
-            interior = Interior(stack, _start(stack, x0, driver), driver)
+            stack = _condensed(whole, driver)
+            interior = InteriorPath(stack, _start(stack, x0, driver), driver)
         except Cancelled:
-            return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
+            return Outcome.unstarted(problem, x0)
         last, stop = self._iterate(stack, interior, driver)
-        user, done = stack.coordinates, interior.iterations
+        scaling, done = stack.scaling, interior.iterations
         outcome = StackedOutcome(
-            user.to_point(last.a), stop, done, done + 1, dropped=user.dropped, stack=whole
+            scaling.to_point(last.a), stop, done, done + 1, dropped=scaling.dropped, stack=whole
         )
         if stop in (Stop.USER, Stop.ITERATION_LIMIT):
             return outcome
@@ -61,17 +60,15 @@ class Newton(Method):
             return _at_a_node(problem, outcome, driver)
         if problem.criterion.lam > 0 and problem.criterion.q == 1:
             try:
-                outcome = replace(outcome, point=user.to_point(with_exact_zeros(stack, last, driver)))
+                outcome = replace(outcome, point=scaling.to_point(_with_exact_zeros(stack, last, driver)))
             except Cancelled:
                 return replace(outcome, stop=Stop.USER)
             record_finish(problem, outcome, driver)
         n, dual = len(whole.t), np.zeros(problem.n)
-        dual[whole.rows] = (
-            last.u[:n] if stack is whole else 2 * whole.sides[0, :n] * whole.residuals(last.a)[:n]
-        )
+        dual[whole.rows] = last.u[:n] if stack is whole else whole.slopes(whole.residuals(last.a))[:n]
         return replace(outcome, dual=dual)
 
-    def _iterate(self, stack: Stack, interior: Interior, driver: Driver) -> tuple[Iterate, Stop]:
+    def _iterate(self, stack: Stack, interior: InteriorPath, driver: Driver) -> tuple[Iterate, Stop]:
         lowest = closest = interior.now
         _record(driver, StepKind.START, stack, interior)
         idle = 0
@@ -84,7 +81,7 @@ class Newton(Method):
                     return lowest._replace(u=closest.u), Stop.BREAKDOWN
                 if interior.iterations == self.maxitn:
                     return lowest, Stop.ITERATION_LIMIT
-                interior.advance(cautious=idle >= _DOUBT)
+                interior.advance(cautious=idle >= _CAUTIOUS_AFTER)
                 now = interior.now
                 if math.isfinite(now.objective):
                     _record(driver, StepKind.ITERATION, stack, interior)
@@ -95,19 +92,29 @@ class Newton(Method):
         return lowest, Stop.USER
 
 
+def _condensed(stack: Stack, driver: Driver) -> Stack:
+    """The same f with m + 1 data rows in place of n, if the data's term is a plain sum of squares."""
+    n, m = stack.Z.shape
+    if n <= 2 * m or not stack.loss.is_least_squares:
+        return stack
+    upper = triangular_factor(weighted_blocks(stack.Z, stack.weights[:n], driver, stack.t), np.zeros(m + 1)).T
+    weights = np.concatenate([np.ones(m + 1), stack.weights[n:]])
+    return replace(stack, Z=upper[:, :m].copy(), t=upper[:, m].copy(), weights=weights)
+
+
 def _start(stack: Stack, x0: Floats | None, driver: Driver) -> Floats:
     """x0 or, with no penalty, least squares; unless the flat fit is better."""
     flat = np.zeros(stack.Z.shape[1])
     if x0 is not None:
-        return min(stack.coordinates.from_point(x0), flat, key=stack.objective)
+        return min(stack.scaling.from_point(x0), flat, key=stack.objective)
     if stack.free == len(flat):
-        return min(least_squares(stack, stack.sides.sum(axis=0), driver), flat, key=stack.objective)
+        return min(least_squares(stack, driver), flat, key=stack.objective)
     return flat
 
 
 def _at_a_node(problem: Problem, inside: Outcome, driver: Driver) -> Outcome:
-    """An interior path ends near a node, or amid a flat minimum; nodal descent goes the rest of the way."""
-    node = Nodal().solve(problem, inside.point, driver.inner())
+    """The crossover: an interior path ends near a node or amid a flat minimum, and descent goes on."""
+    node = run_plan(automatic, problem, inside.point, driver.inner())
     if node.stop is Stop.USER:
         return replace(inside, stop=Stop.USER)
     outcome = replace(node, stop=Stop.SOLVED, iterations=inside.iterations, evaluations=inside.evaluations)
@@ -115,20 +122,40 @@ def _at_a_node(problem: Problem, inside: Outcome, driver: Driver) -> Outcome:
     return outcome
 
 
-def _record(driver: Driver, kind: StepKind, stack: Stack, interior: Interior) -> None:
+def _record(driver: Driver, kind: StepKind, stack: Stack, interior: InteriorPath) -> None:
     if driver.recorder is not None:
-        done, point = interior.iterations, stack.coordinates.to_point(interior.now.a)
+        done, point = interior.iterations, stack.scaling.to_point(interior.now.a)
         driver.recorder.add_one(
             kind, iteration=done, evaluations=done + 1, point=point, f=interior.now.objective
         )
 
 
-def record_finish(problem: Problem, outcome: Outcome, driver: Driver) -> None:
-    if driver.recorder is not None:
-        driver.recorder.add_one(
-            StepKind.FINISH,
-            iteration=outcome.iterations,
-            evaluations=outcome.evaluations,
-            point=outcome.point,
-            f=problem.objective(outcome.point),
-        )
+def _with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
+    """Under the lasso, set to zero as many nearly zero coefficients as leave the objective no worse.
+
+    At the minimum, either a coefficient or the slack 1 − |u|/w of its multiplier is zero: the smaller one.
+    """
+    n = len(stack.t)
+    slacks = np.maximum(1 - np.abs(last.u[n:]) / stack.weights[n:], 1e-14)
+    sizes, allowed = np.abs(last.a[stack.free :]), last.objective + last.negligible
+    for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
+        zeros = sizes <= threshold * slacks * stack.response_size
+        for refit in False, True:
+            a = last.a + _compensation(stack, last, zeros, driver) if refit else last.a.copy()
+            a[stack.free :][zeros] = 0.0
+            if stack.objective(a) <= allowed:
+                return a
+    return last.a
+
+
+def _compensation(stack: Stack, last: Iterate, zeros: Bools, driver: Driver) -> Floats:
+    """The Newton step that takes these coefficients to zero, while the others keep the fit in place."""
+    n = len(stack.t)
+    rows, stiffest = n + np.flatnonzero(zeros), last.inverse_curvature[:n].min()
+    inverse_curvature = np.minimum(
+        last.inverse_curvature, 1e8 * stiffest
+    )  # the path's last curvatures are too far apart to solve with
+    inverse_curvature[rows] = 1e-4 * stiffest / n
+    misfit = np.zeros(len(inverse_curvature))
+    misfit[rows] = last.a[stack.free :][zeros]
+    return System(stack, inverse_curvature, driver).solve(misfit, np.zeros(len(last.a)))[0]

@@ -1,5 +1,7 @@
-"""The three descents along nodal lines, as methods."""
+"""The three descents along nodal lines of Golovanov and Tyrsin, as methods."""
 
+import math
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -8,18 +10,17 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
-from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
-from solvers.method import Method, Node, Outcome
-from solvers.nodal import plans
-from solvers.nodal.route import Pieces, Route, follow_plan
-from solvers.nodal.survey import survey_and_descend
+from solvers.driver import Driver
+from solvers.linalg.sampling import scattered_rows
+from solvers.lp.automatic import automatic, on_all_rows, on_sample
+from solvers.lp.run import DescentRun, Pieces, run_plan
+from solvers.lp.scaled import check_lp_size
+from solvers.method import Method, Outcome
+from solvers.nodal.edge_pricing import PRICING, descend_by_gain
 from solvers.parameters import parameter
 from solvers.problem import Problem
 
-MOST_ROWS = 200_000_000
-MOST_COEFFICIENTS = 5_000
-
+SHUFFLED_ROWS = 100_003  # longer data repeats the order in which dynamic addition takes these
 STARTS = {
     "auto": "Automatic",
     "first-approximation": "First approximation",
@@ -28,16 +29,8 @@ STARTS = {
 }
 
 
-def check_node_size(n: int, m: int) -> None:
-    if n > MOST_ROWS or m > MOST_COEFFICIENTS:
-        raise Refusal(
-            f"A LAD or quantile fit takes up to {MOST_ROWS:,} rows and {MOST_COEFFICIENTS:,} coefficients, "
-            f"and this one has {n:,} and {m:,}. Use fewer rows or predictors."
-        )
-
-
 @dataclass(frozen=True)
-class _Descent(Method):
+class _NodalDescent(Method):
     def refusal(self, criterion: Criterion) -> str | None:
         if criterion.is_piecewise_linear:
             return None
@@ -47,11 +40,17 @@ class _Descent(Method):
         )
 
     def check_size(self, n: int, m: int) -> None:
-        check_node_size(n, m)
+        check_lp_size(n, m)
+
+    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        return run_plan(self._plan, problem, x0, driver)
+
+    @abstractmethod
+    def _plan(self, run: DescentRun) -> Pieces[bool]: ...
 
 
 @dataclass(frozen=True)
-class Nodal(_Descent):
+class Nodal(_NodalDescent):
     name = "nodal"
     title = "Nodal descent"
     summary = "The modified gradient descent: leaves each node by its steepest line. Exact, and the fastest."
@@ -72,30 +71,32 @@ class Nodal(_Descent):
         applies=lambda method: method.start in ("first-approximation", "dynamic-addition"),
     )
 
-    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
-        return follow_plan(self._plan, problem, x0, driver)
-
-    def _plan(self, route: Route) -> Pieces[bool]:
+    def _plan(self, run: DescentRun) -> Pieces[bool]:
         if self.start == "auto":
-            return plans.automatic(route)
+            return (yield from automatic(run))
+        n = run.problem.n
+        step = math.ceil(self.share * n)
+        if self.start == "first-approximation":
+            yield from on_sample(run, scattered_rows(n, step))
         if self.start == "dynamic-addition":
-            return plans.dynamic_addition(route, self.share)
-        return plans.cold(route) if self.start == "cold" else plans.first_approximation(route, self.share)
+            turns = np.random.default_rng(0).permutation(min(n, SHUFFLED_ROWS))
+            for size in range(step, n, step):
+                yield from on_sample(run, np.flatnonzero(np.resize(turns * n < size * len(turns), n)))
+        return (yield from on_all_rows(run))
 
 
 @dataclass(frozen=True)
-class _Survey(_Descent):
+class _DescentByGain(_NodalDescent):
     every_node: ClassVar[bool]
 
-    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
-        return follow_plan(self._plan, problem, x0, driver)
-
-    def _plan(self, route: Route) -> Pieces[bool]:
-        return plans.cold(route, partial(survey_and_descend, survey=np.zeros(5), every_node=self.every_node))
+    def _plan(self, run: DescentRun) -> Pieces[bool]:
+        return on_all_rows(
+            run, partial(descend_by_gain, pricing=np.zeros(1, PRICING), every_node=self.every_node)
+        )
 
 
 @dataclass(frozen=True)
-class NodalGradient(_Survey):
+class NodalGradient(_DescentByGain):
     name = "nodal-gradient"
     title = "Gradient nodal descent"
     summary = "Finds the minimum of every line through the node from its derivative, and moves to the best."
@@ -103,16 +104,8 @@ class NodalGradient(_Survey):
 
 
 @dataclass(frozen=True)
-class NodalCoordinate(_Survey):
+class NodalCoordinate(_DescentByGain):
     name = "nodal-coordinate"
     title = "Coordinate nodal descent"
     summary = "Evaluates the objective at every node of every line through the node, and moves to the best."
     every_node = True
-
-
-def optimal_node(problem: Problem, point: Floats, driver: Driver) -> Node:
-    """Move from a point to an optimal node of a piecewise-linear problem, unrecorded. Raises `Cancelled`."""
-    outcome = Nodal().solve(problem, point, driver.inner())
-    if outcome.node is None:
-        raise Cancelled
-    return outcome.node

@@ -6,21 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import Floats
-from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
-from solvers.loss import total_loss
-from solvers.method import Node, Outcome
-from solvers.newton.stack import Stack, StackedOutcome
-from solvers.nodal import optimal_node
+from solvers.driver import UNSTOPPED, Cancelled, Driver
+from solvers.inputs import Refusal
+from solvers.linalg.sampling import LOWER_MEDIAN, SAMPLE_ROWS, scattered_rows, typical
+from solvers.linalg.scaling import Scaling
+from solvers.linalg.stack import Stack, StackedOutcome
+from solvers.linalg.zero import clean_residuals
+from solvers.lp.automatic import optimal_node
+from solvers.method import Node, Outcome, Stop
 from solvers.problem import Problem
-from solvers.proof.curved import lower_bound
-from solvers.proof.evaluation import SAMPLE_ROWS, Evaluation, lower_median
-from solvers.proof.linear import Dual, closes, dual_of
+from solvers.proof.evaluation import RELATIVE_GAP, Evaluation
+from solvers.proof.fenchel import lower_bound
+from solvers.proof.linear import Dual, closes_gap, dual_of
 from solvers.proof.optimal_set import is_unique
 from solvers.proof.redundancy import nearly_dependent
-from solvers.proof.tolerances import RELATIVE_GAP
-from solvers.scaling import Scaling, scattered_rows
-from solvers.stopping import Stop
 
 MANY_COEFFICIENTS = 100
 QUICK_WORK = 20_000_000  # up to which even a stopped run has time for a bound
@@ -41,10 +40,10 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
     quick = (problem.n + problem.m) * (problem.m + 16) ** 2 <= QUICK_WORK
     criterion = problem.criterion
     if quick or outcome.stop is not Stop.USER:
-        prove = _certify_linear if criterion.is_piecewise_linear else _certify_curved
+        prove = _certify_linear if criterion.is_piecewise_linear else _certify_by_fenchel
         try:
             return (prove if criterion.is_convex else _certify_concave)(
-                problem, outcome, Driver() if quick or driver is None else driver
+                problem, outcome, UNSTOPPED if quick or driver is None else driver
             )
         except Cancelled:
             pass
@@ -56,7 +55,7 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
     point, node = outcome.point, outcome.node
     if problem.m >= MANY_COEFFICIENTS and node is None and outcome.basis is None:
         # A descent would be dear, and is needless if a projected dual already shows a small, open gap.
-        rough = _certify_curved(problem, outcome, driver)
+        rough = _certify_by_fenchel(problem, outcome, driver)
         if not rough.optimal and (rough.lower_bound or 0.0) > 0.999 * rough.objective:
             return rough
     found = None if node is None else dual_of(problem, node, point, driver)
@@ -75,24 +74,24 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
 
 
 def _certify_node(
-    problem: Problem, node: Node, point: Floats, dual: Dual, level: Floats, driver: Driver
+    problem: Problem, node: Node, point: Floats, dual: Dual, flat_signs: Floats, driver: Driver
 ) -> Certificate:
     bound = min(dual.bound, dual.objective)
-    if closes(dual, 0.0) or closes(dual, RELATIVE_GAP * _without_outliers(problem, point)):
-        return Certificate(dual.objective, bound, True, is_unique(problem, node, level, driver))
+    if closes_gap(dual, 0.0) or closes_gap(dual, RELATIVE_GAP * _without_outliers(problem, point)):
+        return Certificate(dual.objective, bound, True, is_unique(problem, node, flat_signs, driver))
     return Certificate(dual.objective, bound, Evaluation(problem, point, driver).is_exact())
 
 
-def _certify_curved(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
+def _certify_by_fenchel(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
     given = outcome.stack if isinstance(outcome, StackedOutcome) else None
     stack = given if given is not None and given.problem is problem else Stack.of(problem, driver)
     fit, criterion = Evaluation(problem, outcome.point, driver), problem.criterion
     bound = min(lower_bound(stack, outcome.point, fit.residuals, outcome.dual, driver), fit.objective)
     gap = fit.objective - bound - RELATIVE_GAP * fit.objective
     optimal = gap <= 0 or gap <= fit.rounding() or fit.is_exact()
-    strictly_convex = criterion.p > 1 and (criterion.lam == 0 or criterion.q > 1)
+    strictly_convex = stack.loss.is_strictly_convex and (criterion.lam == 0 or criterion.q > 1)
     certificate = Certificate(fit.objective, bound, optimal, True if optimal and strictly_convex else None)
-    return _with_dropped_columns(certificate, problem, outcome.point, stack.coordinates.whitening, driver)
+    return _with_dropped_columns(certificate, problem, outcome.point, stack.scaling, driver)
 
 
 def _certify_concave(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
@@ -127,10 +126,11 @@ def _at_bound_zero(problem: Problem, point: Floats, driver: Driver) -> Certifica
 def _without_outliers(problem: Problem, point: Floats) -> float:
     """The objective with no residual counted above 1,000 typical ones, lest outliers excuse a wrong fit."""
     rows = scattered_rows(problem.n, SAMPLE_ROWS)
-    y, weights = problem.y[rows], problem.weights[rows]
-    residuals = y - problem.design(rows) @ point
-    sizes = np.abs(residuals[weights > 0])
-    tie = 1e-12 * lower_median(np.abs(y[y != 0]))
-    cap = 1000 * lower_median(sizes[sizes > tie])  # ties are not typical
-    loss = total_loss(residuals.clip(-cap, cap), weights, problem.loss)
+    sample = problem.with_rows(rows)
+    if not sample.weights.any():
+        return 0.0
+    residuals = clean_residuals(sample, point)
+    counted = (residuals != 0) & (sample.weights > 0)  # ties are not typical
+    cap = 1000 * typical(np.abs(residuals[counted]), LOWER_MEDIAN)
+    loss = problem.loss.total(residuals.clip(-cap, cap), sample.weights)
     return loss * problem.n / len(rows) + problem.penalty(point)

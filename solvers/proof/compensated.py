@@ -11,17 +11,16 @@ import numpy as np
 from numba.extending import intrinsic
 
 from solvers.arrays import EPSILON, Floats
-from solvers.columns import centre_rows
 from solvers.compiling import kernel
 from solvers.driver import Driver
-from solvers.problem import Problem, row_blocks
+from solvers.linalg.products import TILE, absolute_sum, centre_rows
+from solvers.problem import Problem
 
-TILE = 256  # rows that are worked on together, by columns
 PASS_CELLS = 2**22  # of the data, between two looks at Stop
-SUM_ERROR = 4e-26  # of a sum in `Sums`, relative to Σ |uᵢxᵢ|, for up to 200 million rows
+SUM_ERROR = 4e-26  # of a sum in `CompensatedSums`, relative to Σ |uᵢxᵢ|, for up to 200 million rows
 
 
-class Tile(NamedTuple):
+class CompensatedTile(NamedTuple):
     """A few rows of the data, and vectors with an entry for each."""
 
     columns: Floats  # the intercept's ones if there is one, X, and last y
@@ -29,16 +28,19 @@ class Tile(NamedTuple):
     residuals: Floats
     sizes: Floats  # Σ |xᵢⱼaⱼ|
     multipliers: Floats
+    slopes: Floats  # of the loss
     high: Floats  # scratch space, as is the next
     low: Floats
 
     @classmethod
-    def for_size(cls, m: int) -> "Tile":
-        space = np.empty((m + 6, TILE + 8))  # the padding keeps columns out of each other's cache lines
-        return cls(space[: m + 1], np.zeros(m), space[-5], space[-4], space[-3], space[-2], space[-1])
+    def for_size(cls, m: int) -> "CompensatedTile":
+        space = np.empty((m + 7, TILE + 8))  # the padding keeps columns out of each other's cache lines
+        return cls(
+            space[: m + 1], np.zeros(m), space[-6], space[-5], space[-4], space[-3], space[-2], space[-1]
+        )
 
 
-class Sums(NamedTuple):
+class CompensatedSums(NamedTuple):
     """Σ uᵢxᵢ = high + low for each column of a tile."""
 
     centre: Floats  # a typical value of each column; 0 for the ones, and for all if there is no intercept
@@ -47,27 +49,28 @@ class Sums(NamedTuple):
     mass: Floats  # Σ |uᵢ|·|xᵢ − centre|
 
     @classmethod
-    def for_size(cls, m: int) -> "Sums":
+    def for_size(cls, m: int) -> "CompensatedSums":
         space = np.zeros((4, m + 1))
         return cls(space[0], space[1], space[2], space[3])
 
 
 def exact_residuals(problem: Problem, point: Floats, driver: Driver) -> Floats:
     """y − Xa, right to the last digit."""
-    tile, residuals = Tile.for_size(problem.m), np.empty(problem.n)
-    for block in row_blocks(problem.X, PASS_CELLS):
-        if block.start:
-            driver.check()
+    tile, residuals = CompensatedTile.for_size(problem.m), np.empty(problem.n)
+    for block in driver.blocks(problem.X, PASS_CELLS):
         _write_residuals(problem.X[block], problem.y[block], point, tile, residuals[block])
     return residuals
 
 
 def centred_products(problem: Problem, u: Floats, centre: Floats, driver: Driver) -> tuple[Floats, Floats]:
     """Σ uᵢ(xᵢ − centre) for each coefficient's column, and bounds on their errors."""
-    tile, sums, found = Tile.for_size(problem.m), Sums.for_size(problem.m), np.empty((2, problem.m))
+    tile, sums, found = (
+        CompensatedTile.for_size(problem.m),
+        CompensatedSums.for_size(problem.m),
+        np.empty((2, problem.m)),
+    )
     sums.centre[int(problem.intercept) : -1] = centre
-    for block in row_blocks(problem.X, PASS_CELLS):
-        driver.check()
+    for block in driver.blocks(problem.X, PASS_CELLS):
         _add_products(problem.X[block], problem.y[block], u[block], tile, sums, found)
     return found[0], found[1]
 
@@ -95,7 +98,7 @@ def add_product(high: float, low: float, a: float, b: float) -> tuple[float, flo
 
 
 @kernel(allocates=False, inner=True)
-def load_tile(X: Floats, y: Floats, tile: Tile) -> None:
+def load_tile(X: Floats, y: Floats, tile: CompensatedTile) -> None:
     centre_rows(X, tile.origin, tile.columns[:-1])
     response = tile.columns[-1]
     for i in range(y.size):
@@ -103,7 +106,7 @@ def load_tile(X: Floats, y: Floats, tile: Tile) -> None:
 
 
 @kernel(allocates=False, inner=True)
-def tile_residuals(tile: Tile, count: int, point: Floats) -> None:
+def tile_residuals(tile: CompensatedTile, count: int, point: Floats) -> None:
     """Set the residuals and sizes of the tile's first `count` rows."""
     high, low, sizes, response = tile.residuals, tile.low, tile.sizes, tile.columns[-1]
     for i in range(count):
@@ -118,14 +121,14 @@ def tile_residuals(tile: Tile, count: int, point: Floats) -> None:
 
 
 @kernel(allocates=False, inner=True)
-def add_tile(tile: Tile, count: int, sums: Sums) -> None:
+def add_tile(tile: CompensatedTile, count: int, sums: CompensatedSums) -> None:
     """Add Σ uᵢxᵢ over the tile's first `count` rows.
 
     Adding and subtracting a number far above the sum rounds each product to a common grid, on which
     they add up exactly in any order. What that leaves is so small that its sum's rounding does not matter.
     """
     u, high, low = tile.multipliers[:count], tile.high[:count], tile.low[:count]
-    weight = _total_size(u)
+    weight = absolute_sum(u)
     for j in range(sums.centre.size):
         column, centre = tile.columns[j], sums.centre[j]
         mass = _mass(u, column, centre)
@@ -140,7 +143,7 @@ def add_tile(tile: Tile, count: int, sums: Sums) -> None:
 
 
 @kernel(allocates=False)
-def add_row(u: float, x: Floats, y: float, sums: Sums) -> None:
+def add_row(u: float, x: Floats, y: float, sums: CompensatedSums) -> None:
     """Add u times one row. An x that has an entry for the intercept gets no 1 before it."""
     first = sums.centre.size - 1 - x.size
     for j in range(sums.centre.size):
@@ -151,7 +154,7 @@ def add_row(u: float, x: Floats, y: float, sums: Sums) -> None:
 
 
 @kernel(inline=True, allocates=False, inner=True)
-def centred_sum(sums: Sums, j: int) -> tuple[float, float]:
+def centred_sum(sums: CompensatedSums, j: int) -> tuple[float, float]:
     """Σ uᵢ(xᵢ − centre) for column j, and a bound on its error."""
     shift = sums.centre[j] * sums.high[0]
     mass = sums.mass[j] + 2.0 * abs(sums.centre[j]) * sums.mass[0]
@@ -165,14 +168,6 @@ def row_residual(x: Floats, y: float, point: Floats) -> float:
     for j in range(x.size):
         high, low = add_product(high, low, -point[first + j], x[j])
     return high + low
-
-
-@kernel(reorder=True, allocates=False, inner=True)
-def _total_size(u: Floats) -> float:
-    total = 0.0
-    for i in range(u.size):
-        total += abs(u[i])
-    return total
 
 
 @kernel(reorder=True, allocates=False, inner=True)
@@ -193,7 +188,7 @@ def _totals(high: Floats, low: Floats) -> tuple[float, float]:
 
 
 @kernel(allocates=False)
-def _write_residuals(X: Floats, y: Floats, point: Floats, tile: Tile, residuals: Floats) -> None:
+def _write_residuals(X: Floats, y: Floats, point: Floats, tile: CompensatedTile, residuals: Floats) -> None:
     for start in range(0, y.size, TILE):
         count = min(TILE, y.size - start)
         load_tile(X[start : start + count], y[start : start + count], tile)
@@ -203,7 +198,9 @@ def _write_residuals(X: Floats, y: Floats, point: Floats, tile: Tile, residuals:
 
 
 @kernel(allocates=False)
-def _add_products(X: Floats, y: Floats, multipliers: Floats, tile: Tile, sums: Sums, found: Floats) -> None:
+def _add_products(
+    X: Floats, y: Floats, multipliers: Floats, tile: CompensatedTile, sums: CompensatedSums, found: Floats
+) -> None:
     for start in range(0, y.size, TILE):
         count = min(TILE, y.size - start)
         load_tile(X[start : start + count], y[start : start + count], tile)

@@ -1,20 +1,30 @@
-"""A point's exact residuals, and what rounding can do to them."""
+"""How near the minimum a fit must be proved to be: the tolerances, and what rounding can do to a point."""
 
 from functools import cached_property
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import EPSILON, Floats, row_blocks
 from solvers.driver import Driver
-from solvers.loss import total_loss
-from solvers.problem import Problem, row_blocks
+from solvers.linalg.sampling import LOWER_MEDIAN, typical
+from solvers.problem import Problem
 from solvers.proof.compensated import exact_residuals
-from solvers.proof.tolerances import FITTED_ROUNDING, MOST_GAP, MOST_ROUNDING, OFFSET_ROUNDING, TERM_ROUNDING
 
-SAMPLE_ROWS = 2000
+RELATIVE_GAP = 1e-9
+# A residual may be off by this share of its fitted value, measured from a typical response.
+FITTED_ROUNDING = 16 * EPSILON
+# Rounded coefficients also move it by up to this share of Σ |xᵢⱼaⱼ|, which offsets make far larger.
+# At a minimum such moves cancel over the rows, except at the loss's kink and by its curvature.
+TERM_ROUNDING = 8 * EPSILON
+# Huge coefficients must not excuse a wrong fit. So the rounding of terms counts only up to the sum of:
+MOST_GAP = 1e-4  # of the objective
+MOST_ROUNDING = 1e-6  # of the fitted values, measured from a typical response
+OFFSET_ROUNDING = 16 * EPSILON  # of that response
 
 
 class Evaluation:
+    """A point's exact residuals and objective."""
+
     def __init__(self, problem: Problem, point: Floats, driver: Driver) -> None:
         self._problem, self._point = problem, point
         self.residuals = exact_residuals(problem, point, driver)
@@ -41,22 +51,16 @@ class Evaluation:
         return outwards + min(both_ways(of_terms), most)
 
     def _loss(self, residuals: Floats) -> float:
-        return total_loss(residuals, self._problem.weights, self._problem.loss)
+        return self._problem.loss.total(residuals, self._problem.weights)
 
     @cached_property
     def _moves(self) -> tuple[Floats, Floats, Floats]:
-        """How far each residual may be off by the two kinds of rounding in `tolerances`, and their limit."""
+        """How far each residual may be off by the two kinds of rounding above, and their limit."""
         problem, sizes = self._problem, np.abs(self._point)
         fitted, weights = problem.y - self.residuals, problem.weights
-        level = (
-            lower_median(fitted[weights > 0][:: problem.n // SAMPLE_ROWS + 1]) if problem.intercept else 0.0
-        )
+        level = typical(fitted[weights > 0], LOWER_MEDIAN) if problem.intercept else 0.0
         distances = np.abs(fitted - level)
         distances += np.average(distances, weights=weights)  # a row shares the error of the whole fit
         terms = np.concatenate([np.abs(problem.design(block)) @ sizes for block in row_blocks(problem.X)])
         limits = MOST_ROUNDING * distances + OFFSET_ROUNDING * abs(level)
         return FITTED_ROUNDING * distances, TERM_ROUNDING * terms, limits
-
-
-def lower_median(values: Floats) -> float:
-    return float(np.sort(values)[(len(values) - 1) // 2]) if len(values) else 0.0

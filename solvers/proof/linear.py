@@ -13,16 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats, Ints, Signs
-from solvers.columns import combine, dot
 from solvers.compiling import kernel
 from solvers.driver import Driver
+from solvers.linalg.products import TILE, absolute_dot, combine, dot
+from solvers.losses.power import quantile_costs, quantile_slope
 from solvers.method import Node
-from solvers.problem import Problem, row_blocks
+from solvers.problem import Problem
 from solvers.proof.compensated import (
     PASS_CELLS,
-    TILE,
-    Sums,
-    Tile,
+    CompensatedSums,
+    CompensatedTile,
     add_row,
     add_tile,
     centred_sum,
@@ -30,7 +30,7 @@ from solvers.proof.compensated import (
     row_residual,
     tile_residuals,
 )
-from solvers.proof.tolerances import (
+from solvers.proof.evaluation import (
     FITTED_ROUNDING,
     MOST_GAP,
     MOST_ROUNDING,
@@ -41,7 +41,7 @@ from solvers.proof.tolerances import (
 
 _LARGE_BASIS = 500  # rows from which its inverse would keep Stop waiting
 _MOST_ROUNDS = 6
-# Entries of `Workspace.totals`, each a sum over the rows.
+# Entries of `DualWorkspace.totals`, each a sum over the rows.
 OBJECTIVE, MISMATCH, ZEROS, SPREAD, WEIGHT = range(5)
 
 
@@ -53,7 +53,7 @@ class Dual(NamedTuple):
     infeasibility: float  # how far u may leave its box, as a share of the box; infinite if u is not known
 
 
-class Basis(NamedTuple):
+class DualBasis(NamedTuple):
     """Rows of the data that determine as many coefficients. The other coefficients are held at 0."""
 
     rows: Ints
@@ -62,22 +62,29 @@ class Basis(NamedTuple):
     inverse: Floats  # nearly that of the rows' centred entries: rows × coefficients
 
 
-class Workspace(NamedTuple):
-    tile: Tile
-    sums: Sums
+class DualWorkspace(NamedTuple):
+    tile: CompensatedTile
+    sums: CompensatedSums
     totals: Floats
     entries: Floats  # the basis rows' centred entries: m × rows
-    vectors: Floats
-    level: Floats  # for each row and held coefficient, the sign that its residual can take at no cost, or 0
+
+    # An entry for each row of the basis, and then for each held coefficient.
+    multipliers: Floats
+    errors: Floats  # bounds on theirs
+    sensitivities: Floats  # how far the data's own rounding can move them
+    flat_signs: Floats  # the sign that the residual can take at no cost, or 0
+    defects: Floats  # of the inverse
+    first_scratch: Floats
+    second_scratch: Floats
 
     @classmethod
-    def for_size(cls, m: int, rows: int) -> "Workspace":
-        space = np.empty((7, m))
-        return cls(Tile.for_size(m), Sums.for_size(m), np.empty(5), np.empty((m, rows)), space, space[6])
+    def for_size(cls, m: int, rows: int) -> "DualWorkspace":
+        tile, sums = CompensatedTile.for_size(m), CompensatedSums.for_size(m)
+        return cls(tile, sums, np.empty(5), np.empty((m, rows)), *[np.empty(m) for _ in range(7)])
 
 
 def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tuple[Dual, Floats] | None:
-    """The node's dual solution measured at a point, with `Workspace.level`. None if it is no node."""
+    """The node's dual solution measured at a point, with its `flat_signs`. None if it is no node."""
     n, m, criterion = problem.n, problem.m, problem.criterion
     numbers, rows = node.basis.tolist(), node.data_basis(n)
     held = [j - n for j in numbers[len(rows) :]] + [problem.intercept + j for j in node.dropped]
@@ -86,11 +93,9 @@ def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tupl
     is_square = len(rows) == len(free) == m - len(held) and not (problem.intercept and 0 in held)
     if not (is_ordered and is_square and node.sides.shape == (n + m,)):
         return None
-    work, coefficients = Workspace.for_size(m, len(rows)), np.array(free + held, np.int64)
-    begin(problem.X, problem.y, rows, coefficients, work, True)
-    for block in row_blocks(problem.X, PASS_CELLS):
-        if block.start:
-            driver.check()
+    work, coefficients = DualWorkspace.for_size(m, len(rows)), np.array(free + held, np.int64)
+    begin_dual(problem.X, problem.y, rows, coefficients, work, True)
+    for block in driver.blocks(problem.X, PASS_CELLS):
         data = problem.X[block], problem.y[block], problem.weights[block], criterion.tau
         add_rows(*data, node.sides[block], point, work)
     costs = np.full(len(held), np.inf)
@@ -100,10 +105,10 @@ def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tupl
         _add_penalty(penalties, np.sign(node.sides[n:]), held, point, work)
     solve = partial(_solve, problem, node.sides, point, work, rows, coefficients, costs)
     dual = solve() if len(rows) < _LARGE_BASIS else driver.aside(solve)
-    return None if dual is None else (dual, work.level)
+    return None if dual is None else (dual, work.flat_signs)
 
 
-def _add_penalty(costs: Floats, sides: Signs, held: list[int], point: Floats, work: Workspace) -> None:
+def _add_penalty(costs: Floats, sides: Signs, held: list[int], point: Floats, work: DualWorkspace) -> None:
     """Coefficient j's row has the residual −aⱼ and the single entry 1."""
     sides[held] = 0
     penalty, multipliers = costs * np.abs(point), costs * sides
@@ -113,25 +118,27 @@ def _add_penalty(costs: Floats, sides: Signs, held: list[int], point: Floats, wo
 
 
 def _solve(
-    problem: Problem, sides: Signs, point: Floats, work: Workspace, rows: Ints, order: Ints, costs: Floats
+    problem: Problem, sides: Signs, point: Floats, work: DualWorkspace, rows: Ints, order: Ints, costs: Floats
 ) -> Dual | None:
     try:
         inverse = np.ascontiguousarray(np.linalg.inv(work.entries[: len(rows)].T).T)
     except np.linalg.LinAlgError:
         return None
     data = problem.X, problem.y, problem.weights, problem.criterion.tau
-    dual = balance(*data, sides, point, Basis(rows, order, costs, inverse), work)
+    dual = complete_dual(*data, sides, point, DualBasis(rows, order, costs, inverse), work)
     return dual if dual.infeasibility < math.inf else None
 
 
 @kernel(allocates=False)
-def closes(dual: Dual, gap: float) -> bool:
+def closes_gap(dual: Dual, gap: float) -> bool:
     """Whether the dual solution proves that its point is within `gap` of the minimum, but for rounding."""
     return dual.infeasibility <= RELATIVE_GAP and dual.mismatch <= dual.rounding + gap
 
 
 @kernel(allocates=False)
-def begin(X: Floats, y: Floats, rows: Ints, coefficients: Ints, work: Workspace, recentre: bool) -> None:
+def begin_dual(
+    X: Floats, y: Floats, rows: Ints, coefficients: Ints, work: DualWorkspace, recentre: bool
+) -> None:
     """Clear the sums, and write the basis's entries. Without `recentre`, X keeps the centre that is there.
 
     A column's centre is its smallest value in the basis, which takes off an offset and is no outlier.
@@ -154,7 +161,7 @@ def begin(X: Floats, y: Floats, rows: Ints, coefficients: Ints, work: Workspace,
 
 @kernel(allocates=False)
 def add_rows(
-    X: Floats, y: Floats, weights: Floats, tau: float, sides: Signs, point: Floats, work: Workspace
+    X: Floats, y: Floats, weights: Floats, tau: float, sides: Signs, point: Floats, work: DualWorkspace
 ) -> None:
     """Add these rows to the sums and the totals, each with the multiplier of its side."""
     for start in range(0, y.size, TILE):
@@ -167,17 +174,17 @@ def add_rows(
 
 
 @kernel(allocates=False, inner=True)
-def _set_multipliers(tile: Tile, weights: Floats, tau: float, sides: Signs) -> None:
-    """Write the loss's own slopes to `tile.high`. A multiplier on the right side equals its slope exactly."""
-    multipliers, slopes, residuals, below = tile.multipliers, tile.high, tile.residuals, tau - 1.0
+def _set_multipliers(tile: CompensatedTile, weights: Floats, tau: float, sides: Signs) -> None:
+    """Write the multipliers and the loss's own slopes. On the right side, the two are exactly equal."""
+    multipliers, slopes, residuals = tile.multipliers, tile.slopes, tile.residuals
     for i in range(weights.size):
-        multipliers[i] = 2.0 * weights[i] * (tau if sides[i] > 0 else below) * (sides[i] != 0)
-        slopes[i] = 2.0 * weights[i] * (tau if residuals[i] > 0.0 else below)
+        multipliers[i] = quantile_slope(weights[i], tau, float(sides[i])) * (sides[i] != 0)
+        slopes[i] = quantile_slope(weights[i], tau, residuals[i])
 
 
 @kernel(reorder=True, allocates=False, inner=True)
-def _total_tile(tile: Tile, weights: Floats, level: float, totals: Floats) -> None:
-    multipliers, slopes, sizes, y = tile.multipliers, tile.high, tile.sizes, tile.columns[-1]
+def _total_tile(tile: CompensatedTile, weights: Floats, level: float, totals: Floats) -> None:
+    multipliers, slopes, sizes, y = tile.multipliers, tile.slopes, tile.sizes, tile.columns[-1]
     objective = mismatch = zeros = spread = weight = 0.0
     for i in range(weights.size):
         residual = tile.residuals[i]
@@ -194,44 +201,44 @@ def _total_tile(tile: Tile, weights: Floats, level: float, totals: Floats) -> No
 
 
 @kernel(allocates=False)
-def balance(
+def complete_dual(
     X: Floats,
     y: Floats,
     weights: Floats,
     tau: float,
     sides: Signs,
     point: Floats,
-    basis: Basis,
-    work: Workspace,
+    basis: DualBasis,
+    work: DualWorkspace,
 ) -> Dual:
     """Complete the sums with the basis's multipliers, and compare those with their boxes.
 
-    Call `begin` and `add_rows` first.
+    Call `begin_dual` and `add_rows` first.
     """
     count, sums, totals = basis.rows.size, work.sums, work.totals
     unknown_dual = Dual(totals[OBJECTIVE], 0.0, math.inf, 0.0, math.inf)
-    multipliers, errors, nearness = work.vectors[0], work.vectors[1], work.vectors[2]
+    multipliers, errors = work.multipliers, work.errors
     if not _solve_multipliers(X, y, weights, basis, work):
         return unknown_dual
-    _sensitivities(basis, work, nearness)
+    _write_sensitivities(basis, work)
     paid = infeasibility = slip = 0.0
     for k in range(point.size):
         if k < count:
             row = basis.rows[k]
             if sides[row] != 0:  # it has a multiplier already
                 return unknown_dual
-            above, below = 2.0 * tau * weights[row], 2.0 * (1.0 - tau) * weights[row]
+            above, below = quantile_costs(weights[row], tau)
             paid += multipliers[k] * row_residual(X[row], y[row], point)
             slip += errors[k] * abs(y[row] - sums.centre[-1])
         else:
             above = below = basis.costs[k - count]
             paid -= multipliers[k] * point[basis.coefficients[k]]
-        work.level[k] = 0.0
+        work.flat_signs[k] = 0.0
         for sign, cost in (1.0, above), (-1.0, below):
             share = (sign * multipliers[k] + errors[k]) / cost - 1.0
             infeasibility = max(infeasibility, share if share == share else math.inf)
-            if sign * multipliers[k] + errors[k] + nearness[k] >= (1.0 - 1e-13) * cost:
-                work.level[k] = sign
+            if sign * multipliers[k] + errors[k] + work.sensitivities[k] >= (1.0 - 1e-13) * cost:
+                work.flat_signs[k] = sign
     gain, unknown = centred_sum(sums, point.size)
     bound = (gain - unknown - slip) / (1.0 + infeasibility) * (1.0 - 16.0 * EPSILON)
     spread, offset = totals[SPREAD], abs(sums.centre[-1]) * totals[WEIGHT]
@@ -243,19 +250,20 @@ def balance(
 
 
 @kernel(allocates=False, inner=True)
-def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: Basis, work: Workspace) -> bool:
-    """Write the multipliers and bounds on their errors to the first two `vectors`. False if there are none.
+def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: DualBasis, work: DualWorkspace) -> bool:
+    """Write the multipliers and bounds on their errors to the workspace. False if there are none.
 
     With A the entries and R the inverse, each round adds −R·g for the imbalance g = Aᵀu. The error e that
     is left satisfies e = −R·g + (I − RA)·e, which bounds it where I − RA is small.
     """
     count, m, sums, entries = basis.rows.size, basis.coefficients.size, work.sums, work.entries
-    multipliers, errors, imbalance, limits, defects = (
-        work.vectors[0], work.vectors[1], work.vectors[2, :count], work.vectors[3, :count], work.vectors[4],
-    )  # fmt: skip
-    defect = _defects(basis.inverse, entries, defects, work.vectors[5, :count], limits)
-    if not defect < 0.5:
+    multipliers, errors, defects = work.multipliers, work.errors, work.defects
+    if (
+        not _defects(basis.inverse, entries, defects, work.first_scratch[:count], work.second_scratch[:count])
+        < 0.5
+    ):
         return False
+    imbalance, limits = work.first_scratch[:count], work.second_scratch[:count]
     for k in range(m):
         multipliers[k] = 0.0
     for turn in range(_MOST_ROUNDS + 1):
@@ -264,7 +272,7 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: Basis, work
             limits[j] += abs(imbalance[j])
         worst, settled = 0.0, True
         for k in range(count):
-            errors[k] = 2.0 * _absolute_dot(basis.inverse[k], limits)
+            errors[k] = 2.0 * absolute_dot(basis.inverse[k], limits)
             worst, settled = max(worst, errors[k]), settled and errors[k] <= 1e-17 * weights[basis.rows[k]]
         if settled or turn == _MOST_ROUNDS:
             break
@@ -276,7 +284,7 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: Basis, work
         errors[k] += 2.0 * defects[k] * worst
     for k in range(count, m):  # a held coefficient's row takes up what is left in its column
         left, unknown = centred_sum(sums, basis.coefficients[k])
-        multipliers[k], errors[k] = -left, unknown + 2.0 * _absolute_dot(entries[k], errors[:count])
+        multipliers[k], errors[k] = -left, unknown + 2.0 * absolute_dot(entries[k], errors[:count])
     return True
 
 
@@ -291,7 +299,7 @@ def _defects(inverse: Floats, entries: Floats, defects: Floats, row: Floats, siz
     for k in range(count):
         combine(entries, inverse[k], row)
         row[k] -= 1.0
-        defects[k] = (count + 2) * EPSILON * _absolute_dot(inverse[k], sizes)
+        defects[k] = (count + 2) * EPSILON * absolute_dot(inverse[k], sizes)
         for other in range(count):
             defects[k] += abs(row[other])
         largest = max(largest, defects[k] if defects[k] == defects[k] else math.inf)
@@ -299,21 +307,12 @@ def _defects(inverse: Floats, entries: Floats, defects: Floats, row: Floats, siz
 
 
 @kernel(allocates=False, inner=True)
-def _sensitivities(basis: Basis, work: Workspace, moves: Floats) -> None:
-    """How far the data's own rounding can move each multiplier. That near an edge, it counts as on it."""
-    count, masses = basis.rows.size, work.vectors[3]
+def _write_sensitivities(basis: DualBasis, work: DualWorkspace) -> None:
+    """How far the data's own rounding can move each multiplier. So near its bound, it counts as on it."""
+    count, masses, moves = basis.rows.size, work.first_scratch, work.sensitivities
     for place, j in enumerate(basis.coefficients):
         masses[place] = 4.0 * EPSILON * work.sums.mass[j]
     for k in range(count):
-        moves[k] = _absolute_dot(basis.inverse[k], masses)
+        moves[k] = absolute_dot(basis.inverse[k], masses)
     for k in range(count, moves.size):
-        moves[k] = masses[k] + _absolute_dot(work.entries[k], moves)
-
-
-@kernel(reorder=True, allocates=False, inner=True)
-def _absolute_dot(values: Floats, sizes: Floats) -> float:
-    """Σ |valuesᵢ|·sizesᵢ over the length of `values`."""
-    total = 0.0
-    for i in range(values.size):
-        total += abs(values[i]) * sizes[i]
-    return total
+        moves[k] = masses[k] + absolute_dot(work.entries[k], moves)

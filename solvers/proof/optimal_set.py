@@ -1,59 +1,68 @@
 """The set of all optimal points of a piecewise-linear problem.
 
 It is where every row keeps its side, and every basis row stays met unless its multiplier is at a
-bound. So it is node + Σ tₖdₖ over the level lines dₖ, with t ≥ 0 and one linear limit per row.
+bound. So it is node + Σ tₖdₖ over the flat lines dₖ, with t ≥ 0 and one linear limit per row.
 """
 
 import numpy as np
 
-from solvers.arrays import EPSILON, Floats, Ints, Signs
-from solvers.columns import centre_rows
+from solvers.arrays import Floats, Ints, Signs
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.linalg.products import centre_rows
+from solvers.linalg.scaling import centred
+from solvers.linalg.zero import fit_tolerance, zero_tolerance
+from solvers.lp.automatic import optimal_node
+from solvers.lp.descent import descend, restart
+from solvers.lp.simplex import MOVING, OPTIMAL, Simplex
 from solvers.method import Node
-from solvers.nodal import optimal_node
-from solvers.nodal.descent import descend, restart
-from solvers.nodal.passes import free_strays, tile_space
-from solvers.nodal.walk import MOVING, OPTIMAL, Walk
-from solvers.problem import Problem, row_blocks
-from solvers.proof.compensated import PASS_CELLS
+from solvers.problem import Problem
 from solvers.proof.linear import dual_of
-from solvers.residuals import rounding_error
 from solvers.result import Fit
 
 NEGLIGIBLE = 1e-9
 FIRST_ROWS = 1000
 
 
-def is_unique(problem: Problem, node: Node, level: Floats, driver: Driver) -> bool:
-    """Whether no mix of the level lines is a way out of the node. Only tied rows can bar one."""
-    if not np.count_nonzero(level):
+def is_unique(problem: Problem, node: Node, flat_signs: Floats, driver: Driver) -> bool:
+    """Whether no mix of the flat lines is a way out of the node. Only tied rows can bar one."""
+    if not np.count_nonzero(flat_signs):
         return True
     # Where ties abound, those among the first rows are usually enough.
     counts = (FIRST_ROWS, problem.n) if problem.n > 4 * FIRST_ROWS else (problem.n,)
     return any(
-        _is_barred(problem, node, level, _tied_rows(problem, node, count, driver), driver) for count in counts
+        _is_barred(problem, node, flat_signs, _tied_rows(problem, node, count, driver), driver)
+        for count in counts
     )
 
 
-def _is_barred(problem: Problem, node: Node, level: Floats, tied: Ints, driver: Driver) -> bool:
+def _is_barred(problem: Problem, node: Node, flat_signs: Floats, tied: Ints, driver: Driver) -> bool:
     if len(tied) == 0 and problem.criterion.lam == 0:
         return False
-    rates, distances = _limits(problem, node, _level_lines(problem, node, level), tied, driver)
+    rates, distances = _limits(problem, node, _flat_lines(problem, node, flat_signs), tied, driver)
     rates = rates[:, distances == 0]
     if (rates >= 0).all():  # then no line can make up for another
         return bool(rates.any(axis=1).all())
     # One more row asks for Σt = 1. The limits can all be kept if and only if the minimum is 0.
-    walk = _walk_within(
+    simplex = _feasibility_lp(
         np.hstack([rates, np.ones((len(rates), 1))]), np.append(np.zeros(rates.shape[1]), 1.0)
     )
-    walk.above[-1] = 1.0
-    _solve(walk, driver)
-    return _violation(walk) > NEGLIGIBLE
+    simplex.lp.above[-1] = 1.0
+    _solve(simplex, driver)
+    return _violation(simplex) > NEGLIGIBLE
 
 
 def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None) -> Floats:
-    """The least and greatest value of each coefficient over all optimal fits: m × 2, the intercept first."""
+    """The least and greatest value of each coefficient over all optimal fits.
+
+    Args:
+        problem: A LAD or quantile problem, with no penalty or the lasso.
+        fit: Its fit, proved optimal.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+
+    Returns:
+        An m × 2 array, the intercept first.
+    """
     if not (problem.criterion.is_piecewise_linear and fit.optimal):
         raise Refusal("Coefficient ranges need a LAD or quantile fit (p = 1, q = 1) that is proved optimal.")
     if fit.unique:
@@ -62,22 +71,24 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
     node = optimal_node(problem, fit.point, driver)
     found = dual_of(problem, node, node.point, driver)
     if found is None:
-        raise Refusal("The predictors are too nearly dependent to give ranges. Remove some of them.")
-    _, level = found
+        raise Refusal(
+            "The predictors are too nearly dependent to inverse_curvature ranges. Remove some of them."
+        )
+    _, flat_signs = found
     ranges = np.column_stack([node.point, node.point])
-    if not np.count_nonzero(level):
+    if not np.count_nonzero(flat_signs):
         return ranges
-    lines = _level_lines(problem, node, level)
+    lines = _flat_lines(problem, node, flat_signs)
     rows = np.flatnonzero((node.sides[: problem.n] != 0) & (problem.weights > 0))
-    walk = _walk_within(*_limits(problem, node, lines, rows, driver))
+    simplex = _feasibility_lp(*_limits(problem, node, lines, rows, driver))
     for j, change in enumerate(lines):
         driver.report("Finding the range of each coefficient", j / problem.m)
         if change.any():
-            ranges[j] += [change @ _farthest(walk, sign * change, driver) for sign in (-1, 1)]
+            ranges[j] += [change @ _farthest(simplex, sign * change, driver) for sign in (-1, 1)]
     return ranges
 
 
-def _centred(problem: Problem, node: Node) -> tuple[Floats, float, Floats]:
+def _seen_from_basis(problem: Problem, node: Node) -> tuple[Floats, float, Floats]:
     """One of the node's rows and its response, and the node as seen from there, where offsets cancel."""
     if not problem.intercept:
         return np.zeros(problem.m), 0.0, node.point
@@ -110,27 +121,31 @@ def _basis_inverse(problem: Problem, node: Node, matrix: Floats) -> Floats:
 
 def _tie_size(problem: Problem, node: Node) -> float:
     """Residuals below this are rounding error."""
-    return 2 * rounding_error(problem, node.point) + 1e-300
+    return 2 * fit_tolerance(problem, node.point) + 1e-300
 
 
 def _tied_rows(problem: Problem, node: Node, count: int, driver: Driver) -> Ints:
-    """Of the first rows, those outside the basis that pass through the node: they stray from a tie's edge."""
-    sides, space, unused = node.sides[:count].copy(), tile_space(problem.m), np.zeros(problem.m)
-    centred, floor, found = _centred(problem, node), -_tie_size(problem, node), 0
-    for block in row_blocks(problem.X[:count], PASS_CELLS):
-        driver.check()
-        data = problem.X[block], problem.y[block], problem.weights[block], problem.criterion.tau
-        found += free_strays(*data, *centred, floor, space, sides[block], unused)
-    return np.flatnonzero(sides != node.sides[:count]) if found else np.empty(0, np.int64)
+    """Of the first rows, those outside the basis that pass through the node."""
+    (centre, level, point), tie, found = _seen_from_basis(problem, node), _tie_size(problem, node), []
+    for block in driver.blocks(problem.X[:count]):
+        residuals, sides = (
+            (problem.y[block] - level) - point @ centred(problem.X[block], centre, problem.m),
+            node.sides[block],
+        )
+        found.append(
+            block.start
+            + np.flatnonzero((residuals * sides < tie) & (sides != 0) & (problem.weights[block] > 0))
+        )
+    return np.concatenate(found)
 
 
-def _level_lines(problem: Problem, node: Node, level: Floats) -> Floats:
+def _flat_lines(problem: Problem, node: Node, flat_signs: Floats) -> Floats:
     """m × lines: the change of the point as one basis row's residual grows and the others stay 0."""
-    centre, slots = _centred(problem, node)[0], np.flatnonzero(level)
+    centre, slots = _seen_from_basis(problem, node)[0], np.flatnonzero(flat_signs)
     basis, rows = _basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
     sizes = np.abs(basis[:, :rows]).max(axis=1, initial=0.0)[:, None]
     sizes[sizes == 0] = 1.0
-    lines = _basis_inverse(problem, node, basis)[:, slots] * -level[slots] * sizes
+    lines = _basis_inverse(problem, node, basis)[:, slots] * -flat_signs[slots] * sizes
     lines /= np.abs(lines).max(axis=0)
     lines[np.abs(lines) < 1e-13] = 0.0
     lines /= sizes
@@ -146,7 +161,7 @@ def _limits(problem: Problem, node: Node, lines: Floats, rows: Ints, driver: Dri
     """
     n, first, tie = problem.n, int(problem.intercept), _tie_size(problem, node)
     usual = np.abs(problem.design(node.data_basis(n))).max(axis=0, initial=0.0)
-    least = 1e-11 + 64 * EPSILON * (usual @ np.abs(lines))
+    least = 1e-11 + zero_tolerance(2 * usual @ np.abs(lines))
 
     def limits(design: Floats, response: Floats, sides: Signs) -> tuple[Floats, Floats]:
         rates, distances = (design @ lines).T * sides, (response - design @ node.point) * sides
@@ -156,8 +171,7 @@ def _limits(problem: Problem, node: Node, lines: Floats, rows: Ints, driver: Dri
         return rates[:, barring] / lengths, distances[barring] / lengths
 
     parts = []
-    for block in row_blocks(problem.X[: len(rows)]):
-        driver.check()
+    for block in driver.blocks(problem.X[: len(rows)]):
         parts.append(limits(problem.design(rows[block]), problem.y[rows[block]], node.sides[rows[block]]))
     if problem.criterion.lam > 0:
         design = np.diag(np.where(usual > 0, usual, 1.0))[first:]
@@ -165,33 +179,40 @@ def _limits(problem: Problem, node: Node, lines: Floats, rows: Ints, driver: Dri
     return np.hstack([rates for rates, _ in parts]), np.concatenate([distances for _, distances in parts])
 
 
-def _walk_within(rates: Floats, distances: Floats) -> Walk:
-    """A walk whose objective is the total violation of t ≥ 0 and of the limits."""
+def _feasibility_lp(rates: Floats, distances: Floats) -> Simplex:
+    """A simplex whose objective is the total violation of t ≥ 0 and of the limits."""
     count = len(rates)
     columns = np.ascontiguousarray(np.hstack([-np.eye(count), rates]))
-    walk = Walk.on(columns, np.append(np.zeros(count), distances))
-    walk.above[:] = 0.0
-    walk.basis[:] = np.arange(count)
-    return walk
+    simplex = Simplex.on(columns, np.append(np.zeros(count), distances))
+    simplex.lp.above[:] = 0.0
+    simplex.basis.rows[:] = np.arange(count)
+    return simplex
 
 
-def _farthest(walk: Walk, direction: Floats, driver: Driver) -> Floats:
-    """Maximise direction·t within the limits: a pull too weak to break one gives the exact answer."""
+def _farthest(simplex: Simplex, direction: Floats, driver: Driver) -> Floats:
+    """Maximise direction·t within the limits.
+
+    The violations are an exact penalty: once the reward for direction·t is small enough beside them, the
+    minimum violates nothing. So the reward is lowered until that is so.
+    """
     for strength in 1e-2, 1e-4, 1e-6, 1e-8:
-        walk.folded[:] = strength * direction / np.abs(direction).max()
-        if _solve(walk, driver) == OPTIMAL and _violation(walk) <= NEGLIGIBLE * np.abs(walk.point).max():
+        simplex.lp.folded[:] = strength * direction / np.abs(direction).max()
+        if (
+            _solve(simplex, driver) == OPTIMAL
+            and _violation(simplex) <= NEGLIGIBLE * np.abs(simplex.basis.point).max()
+        ):
             break
-    return walk.point
+    return simplex.basis.point
 
 
-def _solve(walk: Walk, driver: Driver) -> int:
-    restart(walk)
+def _solve(simplex: Simplex, driver: Driver) -> int:
+    restart(simplex.work)
     for steps in driver.inner().chunks():
-        if (status := descend(walk, steps)) != MOVING:
+        if (status := descend(simplex, steps)) != MOVING:
             return status
     raise Cancelled
 
 
-def _violation(walk: Walk) -> float:
-    residuals = walk.response - walk.point @ walk.columns
-    return float(np.maximum(walk.above * residuals, -walk.below * residuals).max())
+def _violation(simplex: Simplex) -> float:
+    residuals = simplex.lp.response - simplex.basis.point @ simplex.lp.columns
+    return float(np.maximum(simplex.lp.above * residuals, -simplex.lp.below * residuals).max())

@@ -9,12 +9,13 @@ import numpy as np
 
 from solvers.arrays import EPSILON, Bools, Floats
 from solvers.driver import Driver
-from solvers.problem import Problem, row_blocks
-from solvers.scaling import Scaling, scattered_rows
+from solvers.linalg.sampling import scattered_rows
+from solvers.linalg.scaling import Scaling
+from solvers.problem import Problem
 
 DATA_ROUNDING = 6e-15  # spreadsheets and R write 15 digits
 LARGE_OFFSET = 1e4  # times the column's spread
-RELATION_ERROR = 1e-6  # of the coefficients by which other columns give a redundant one
+RELATION_ERROR = 1e-6  # of the coefficients by which other columns inverse_curvature a redundant one
 
 
 def nearly_dependent(problem: Problem, scaling: Scaling, driver: Driver) -> tuple[int, ...]:
@@ -46,14 +47,13 @@ def _check_rows(
     rounded = sizes[:, first:] * (_rounding(problem, scaling) / DATA_ROUNDING)
     typical = (sizes @ spreads + rounded @ np.abs(scaling.centre))[:, None]
     holds, total = np.ones(len(relations), np.bool_), np.zeros(len(relations))
-    for block in row_blocks(problem.X):
-        driver.check()
+    for block in driver.blocks(problem.X):
         misfits = np.abs(relations @ scaling.centred(problem.X[block])) * (problem.weights[block] > 0)
         total += misfits.sum(axis=1)
         # A row may have large terms, or lie far out, where the error of the relation itself grows.
         rows = block.start + np.flatnonzero((misfits > DATA_ROUNDING * typical).any(axis=0))
         if len(rows):
-            distances = np.abs(scaling.design(problem, rows)).max(axis=1, initial=1.0)
+            distances = np.abs(scaling.columns(problem.X[rows])).max(axis=0, initial=1.0)
             terms = np.maximum(rounded @ np.abs(problem.X[rows]).T, typical * distances)
             holds &= (misfits[:, rows - block.start] <= DATA_ROUNDING * terms).all(axis=1)
     return holds, total / np.count_nonzero(problem.weights)

@@ -6,23 +6,31 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints, Signs
 from solvers.compiling import kernel
+from solvers.linalg.scaling import Scaling
 from solvers.problem import Problem
-from solvers.proof.linear import Basis, Workspace, add_rows, balance, begin, closes
-from solvers.scaling import Scaling
+from solvers.proof.linear import DualBasis, DualWorkspace, add_rows, begin_dual, closes_gap, complete_dual
 
 
 def prove_windows(
-    problem: Problem, scaling: Scaling, starts: Ints, points: Floats, bases: Ints, sides: Signs, lines: Floats
+    problem: Problem,
+    scaling: Scaling,
+    starts: Ints,
+    points: Floats,
+    bases: Ints,
+    sides: Signs,
+    scaled_inverses: Floats,
 ) -> Floats:
     """Each window's objective at its point, or NaN if that is not proved least over the kept columns.
 
-    There is no penalty. `bases`, `sides` and `lines` (the inverse of each basis in the scaling's
+    There is no penalty. `bases`, `sides` and `scaled_inverses` (the inverse of each basis in the scaling's
     coordinates) are hints, with rows counted from the window's start.
     """
     dropped = np.array(scaling.dropped, np.int64) + problem.intercept
     kept = np.delete(np.arange(problem.m), dropped)
-    inverses = (lines.reshape(-1, scaling.rank) @ scaling.transform[kept].T).reshape(lines.shape)
-    work, objectives = Workspace.for_size(problem.m, len(kept)), np.empty(len(starts))
+    inverses = (scaled_inverses.reshape(-1, scaling.rank) @ scaling.transform[kept].T).reshape(
+        scaled_inverses.shape
+    )
+    work, objectives = DualWorkspace.for_size(problem.m, len(kept)), np.empty(len(starts))
     work.sums.centre[int(problem.intercept) : -1] = scaling.centre  # which the inverses are for
     data = problem.X, problem.y, problem.weights, problem.criterion.tau
     columns = np.append(kept, dropped), np.full(len(dropped), np.inf)
@@ -43,13 +51,13 @@ def _prove(
     inverses: Floats,
     coefficients: Ints,
     costs: Floats,
-    work: Workspace,
+    work: DualWorkspace,
     objectives: Floats,
 ) -> None:
     for window, start in enumerate(starts):
         rows = slice(start, start + sides.shape[1])
         data = X[rows], y[rows], weights[rows], tau, sides[window], points[window]
-        begin(X[rows], y[rows], bases[window], coefficients, work, False)
+        begin_dual(X[rows], y[rows], bases[window], coefficients, work, False)
         add_rows(*data, work)
-        dual = balance(*data, Basis(bases[window], coefficients, costs, inverses[window]), work)
-        objectives[window] = dual.objective if closes(dual, 0.0) else math.nan
+        dual = complete_dual(*data, DualBasis(bases[window], coefficients, costs, inverses[window]), work)
+        objectives[window] = dual.objective if closes_gap(dual, 0.0) else math.nan

@@ -1,8 +1,1 @@
-"""Shor's r-algorithm, and the subgradient descent that it improves on."""
-
-from solvers.method import Method
-from solvers.ralg.method import RAlgorithm, Subgradient, SubgradientMethod
-
-METHODS: tuple[type[Method], ...] = (RAlgorithm, Subgradient)
-
-__all__ = ["METHODS", "RAlgorithm", "Subgradient", "SubgradientMethod"]
+"""Shor's r-algorithm, and the subgradient descent that it improves on. Begin with `recurrence`."""

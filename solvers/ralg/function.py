@@ -12,21 +12,20 @@ import numpy as np
 
 from solvers.arrays import EPSILON, Floats
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Outcome
-from solvers.ralg.rows import Rows, ToUser, write
-from solvers.ralg.running import run
-from solvers.ralg.steps import (
+from solvers.ralg.recurrence import (
     DIMINISHING,
     RUNNING,
     SMALL_GRADIENT,
     SMALL_STEP,
-    Rules,
-    State,
+    RalgState,
+    StepRules,
     back_off,
-    go_on,
-    take,
+    begin_iteration,
+    take_evaluation,
 )
+from solvers.ralg.running import TraceRows, UserUnits, run_recurrence, write_row
 
 Function = Callable[[Floats], tuple[float, Floats]]  # f is infinite where it overflows or is undefined
 
@@ -38,18 +37,18 @@ _MOST_BACK_OFFS = 1000  # in one iteration; each quarters the step
 _LARGEST = 1e100  # of the first subgradient, and its inverse the smallest, so that squares stay in range
 
 
-def minimize(
-    function: Function, x0: Floats, rules: Rules, driver: Driver, *, scaling: bool
+def minimize_function(
+    function: Function, x0: Floats, rules: StepRules, driver: Driver, *, scaling: bool
 ) -> tuple[Outcome, float]:
     """The record point, and the record. The function must be finite at x0."""
-    descent = _Descent(function, x0, rules, scaling)
-    outcome = run(descent.state, descent.advance, ToUser(f_unit=descent.unit), driver)
+    descent = _FunctionDescent(function, x0, rules, scaling)
+    outcome = run_recurrence(descent.state, descent.advance, UserUnits(f_unit=descent.unit), driver)
     return outcome, min(descent.start, float(descent.state.status[0]["record"]) * descent.unit)
 
 
-class _Descent:
-    def __init__(self, function: Function, x0: Floats, rules: Rules, scaling: bool) -> None:
-        self.state = State.at(x0, np.ones(len(x0)))
+class _FunctionDescent:
+    def __init__(self, function: Function, x0: Floats, rules: StepRules, scaling: bool) -> None:
+        self.state = RalgState.at(x0, np.ones(len(x0)))
         self._function, self._now = function, self.state.status[0]
         self._first: tuple[float, Floats] | None = function(x0)
         self.start, g = self._first
@@ -68,7 +67,7 @@ class _Descent:
         if scaling and size and rules.step_rule != DIMINISHING:
             self._rules = self._rules._replace(h0=self._first_step(x0, g))
 
-    def advance(self, rows: Rows, evaluations: int) -> int:
+    def advance(self, rows: TraceRows, evaluations: int) -> int:
         state, now, written = self.state, self._now, 0
         for _ in range(evaluations):
             (f, g), self._first = self._first or self._function(state.x), None
@@ -80,13 +79,13 @@ class _Descent:
                 now["exit"] = self._stops.at_evaluation(state, f, g)
                 if now["steps"] > _PATIENT_STEPS and now["halvings"] == 0:
                     now["h"] *= 2.0
-            if take(state, self._rules, f, g):
+            if take_evaluation(state, self._rules, f, g):
                 self._back_offs = 0
                 if self._stops is not None and now["exit"] == RUNNING and now["iterations"] > 0:
                     now["exit"] = self._stops.at_iteration(state)
-                written = write(state, rows, written) if len(rows.point) else 0
+                written = write_row(state, rows, written) if len(rows.point) else 0
                 if now["exit"] == RUNNING:
-                    go_on(state)
+                    begin_iteration(state)
             if now["exit"] != RUNNING or 0 < written == len(rows.point):
                 break
         return written
@@ -120,7 +119,7 @@ class _Descent:
 class _RelativeStops:
     """Exit codes 2 and 3, in any units of f and of each variable."""
 
-    def __init__(self, rules: Rules, x: Floats, f: float, g: Floats, unit: float) -> None:
+    def __init__(self, rules: StepRules, x: Floats, f: float, g: Floats, unit: float) -> None:
         self._epsx, self._start = rules.epsx, f
         self._least_gradient = rules.epsg * min(float(np.linalg.norm(g)), 1 / unit)
         self._epsg, self._slopes = rules.epsg, np.abs(g)  # the largest so far, for each variable
@@ -130,7 +129,7 @@ class _RelativeStops:
         self._first_change = 0.0
         self._was_flat = False  # whether any iteration has changed f by less than epsx² of its fall
 
-    def at_evaluation(self, state: State, f: float, g: Floats) -> int:
+    def at_evaluation(self, state: RalgState, f: float, g: Floats) -> int:
         """Stop once rounding steers x, since it would carry x away along any flat direction.
 
         Rounding shows where f leaves the bounds that convexity sets by the slopes at a step's two ends.
@@ -145,10 +144,10 @@ class _RelativeStops:
         least, most, rise = step @ g_before, step @ g, f - f_before
         change = max(abs(least), abs(most))
         noise = max(least - rise, rise - most) - 16 * EPSILON * abs(f)
-        is_drowned = 0 < change < noise and change < 4 * _rounding(f, g, state.x)
-        return SMALL_STEP if is_drowned or (self._was_flat and noise > 1e-3 * change) else RUNNING
+        is_rounding = 0 < change < noise and change < 4 * _rounding(f, g, state.x)
+        return SMALL_STEP if is_rounding or (self._was_flat and noise > 1e-3 * change) else RUNNING
 
-    def at_iteration(self, state: State) -> int:
+    def at_iteration(self, state: RalgState) -> int:
         """Stop once f has changed by less than epsx² of its fall, and each variable by epsx of its path."""
         now, g = state.status[0], state.subgradient
         step = now["reach"] * state.direction

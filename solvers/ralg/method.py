@@ -5,21 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
-import numpy as np
-
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method, Outcome
 from solvers.parameters import parameter
 from solvers.problem import Problem
 from solvers.ralg import regression
-from solvers.ralg.finish import finish
-from solvers.ralg.running import run
-from solvers.ralg.setting_out import as_given, scaled
-from solvers.ralg.steps import ADAPTIVE, DIMINISHING, EXACT, Rules, State
-from solvers.stopping import Stop
+from solvers.ralg.initialisation import as_given, scaled
+from solvers.ralg.recurrence import ADAPTIVE, DIMINISHING, EXACT, RalgState, StepRules
+from solvers.ralg.running import run_recurrence
 
 MOST_COEFFICIENTS = 10_000  # B then takes 800 MB
 
@@ -50,7 +46,7 @@ class SubgradientMethod(Method):
 
     @property
     @abstractmethod
-    def rules(self) -> Rules:
+    def rules(self) -> StepRules:
         """The parameters, as the kernels take them."""
 
     @property
@@ -73,12 +69,12 @@ class SubgradientMethod(Method):
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
         try:
-            outset = scaled(problem, x0, driver) if self.scaling else as_given(problem, x0)
+            start = scaled(problem, x0, driver) if self.scaling else as_given(problem, x0)
         except Cancelled:
-            return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
-        state = State.at(outset.start, outset.B)
-        advance = partial(regression.advance, outset.objective, state, self.rules)
-        return replace(run(state, advance, outset.user, driver), dropped=outset.dropped)
+            return Outcome.unstarted(problem, x0)
+        state = RalgState.at(start.point, start.B)
+        advance = partial(regression.advance, start.objective, state, self.rules)
+        return replace(run_recurrence(state, advance, start.user, driver), dropped=start.dropped)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,17 +109,17 @@ class RAlgorithm(SubgradientMethod):
 
     @classmethod
     def published(cls, **changes: Any) -> "RAlgorithm":
-        """The settings of Stetsyuk and Khomiak's talk, with neither scaling nor finish."""
+        """The settings of Stetsyuk and Khomiak (2024), with neither scaling nor finish."""
         return replace(cls(epsg=1e-16, intp=500, scaling=False, finish=False), **changes)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> StepRules:
         step_rule = ADAPTIVE if self.step_rule == "adaptive" else EXACT
-        return Rules(step_rule, self.alpha, self.h0, self.q1, self.epsg, self.epsx, self.maxitn)
+        return StepRules(step_rule, self.alpha, self.h0, self.q1, self.epsg, self.epsx, self.maxitn)
 
-    def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
-        outcome = super().solve(problem, x0, driver)
-        return finish(problem, outcome, driver) if self.finish and outcome.stop is not Stop.USER else outcome
+    @property
+    def wants_finish(self) -> bool:
+        return self.finish
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,5 +133,5 @@ class Subgradient(SubgradientMethod):
     )
 
     @property
-    def rules(self) -> Rules:
-        return Rules(DIMINISHING, 1.0, self.h0, 1.0, self.epsg, self.epsx, self.maxitn)
+    def rules(self) -> StepRules:
+        return StepRules(DIMINISHING, 1.0, self.h0, 1.0, self.epsg, self.epsx, self.maxitn)

@@ -1,17 +1,15 @@
 """The regression objective and its subgradient, and the compiled loop that feeds them to the recurrence."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
-from solvers.criterion import Criterion
-from solvers.loss import power
-from solvers.ralg.passes import add_rows, aligned_rows, product
-from solvers.ralg.rows import Rows, write
-from solvers.ralg.steps import RUNNING, Rules, State, go_on, take
+from solvers.linalg.products import add_row_multiples, aligned_rows, multiply_rows
+from solvers.losses.loss import Loss
+from solvers.ralg.recurrence import RUNNING, RalgState, StepRules, begin_iteration, take_evaluation
+from solvers.ralg.running import TraceRows, write_row
 
 _SLICE_CELLS = 250_000  # an evaluation can be left and resumed after each slice of X
 _CACHED_CELLS = 2_000_000  # a larger X is read from memory, and gains nothing from being aligned
@@ -19,53 +17,42 @@ _BLOCK_CELLS = 2_000  # a block of rows stays in the fastest cache between its t
 
 
 class Objective(NamedTuple):
-    """f(x) = Σ w c(r)|r|^p + Σ penalties·|x|^q with r = y − Xx, and the sums of the evaluation under way."""
+    """f(x) = Σ wᵢφ(yᵢ − Xᵢx) + Σ penalty_weightsⱼ·penalty(xⱼ), and the sums of the evaluation under way."""
 
     X: Floats
     y: Floats
     weights: Floats
-    penalties: Floats
-    p: float
-    q: float
-    tau: float
+    loss: Loss
+    penalty_weights: Floats
+    penalty: Loss
     next_row: Ints
     f: Floats
     g: Floats
-    block: Floats
+    fitted: Floats  # for a block of rows
+    slopes: Floats  # of their terms, with respect to the fitted values
 
     @classmethod
     def of(
-        cls, X: Floats, y: Floats, weights: Floats, penalties: Floats, criterion: Criterion
+        cls, X: Floats, y: Floats, weights: Floats, loss: Loss, penalty_weights: Floats, penalty: Loss
     ) -> "Objective":
-        p, q, tau, m = criterion.p, criterion.q, criterion.tau, X.shape[1]
+        m = X.shape[1]
         if m >= 32 and X.size <= _CACHED_CELLS:
             X, unaligned = aligned_rows(len(X), m), X
             X[:, :m] = unaligned
-        block = np.empty(4 * (1 + _BLOCK_CELLS // (4 * max(m, 1))))
-        return cls(
-            X,
-            y,
-            weights,
-            penalties,
-            p,
-            q,
-            tau,
-            np.zeros(1, np.int64),
-            np.zeros(1),
-            aligned_rows(1, m)[0, :m],
-            block,
-        )
+        sums = np.zeros(1, np.int64), np.zeros(1), aligned_rows(1, m)[0, :m]
+        blocks = np.empty((2, 4 * (1 + _BLOCK_CELLS // (4 * max(m, 1)))))
+        return cls(X, y, weights, loss, penalty_weights, penalty, *sums, *blocks)
 
 
 @kernel(allocates=False)
-def advance(objective: Objective, state: State, rules: Rules, rows: Rows, slices: int) -> int:
+def advance(objective: Objective, state: RalgState, rules: StepRules, rows: TraceRows, slices: int) -> int:
     """Work through up to this many slices of X. Returns the number of rows written."""
     written = 0
     for _ in range(slices):
-        if _evaluate_slice(objective, state.x) and take(state, rules, objective.f[0], objective.g):
-            written = write(state, rows, written)
+        if _evaluate_slice(objective, state.x) and take_evaluation(state, rules, objective.f[0], objective.g):
+            written = write_row(state, rows, written)
             if state.status[0]["exit"] == RUNNING:
-                go_on(state)
+                begin_iteration(state)
         if state.status[0]["exit"] != RUNNING or 0 < written == len(rows.point):
             break
     return written
@@ -74,47 +61,37 @@ def advance(objective: Objective, state: State, rules: Rules, rows: Rows, slices
 @kernel(allocates=False, inner=True)
 def _evaluate_slice(objective: Objective, x: Floats) -> bool:
     """Add the next slice of rows to f and g, in one pass over it. True when that was the last."""
-    X, block = objective.X, objective.block
+    X, block = objective.X, objective.fitted
     begin = objective.next_row[0]
     if begin == 0:
-        objective.f[0] = _penalty(objective.penalties, objective.q, x, objective.g)
+        objective.f[0] = _penalty(objective.penalty_weights, objective.penalty, x, objective.g)
     end = min(begin + block.size * (1 + _SLICE_CELLS // (block.size * x.size)), len(X))
     for first in range(begin, end, block.size):
         last = min(first + block.size, end)
-        product(X, first, last, x, block)
+        multiply_rows(X, first, last, x, block)
         y, weights = objective.y[first:last], objective.weights[first:last]
-        objective.f[0] += _loss(y, weights, objective.p, objective.tau, block)
-        add_rows(X, first, last, block, objective.g)
+        objective.f[0] += _loss(y, weights, objective.loss, block, objective.slopes)
+        add_row_multiples(X, first, last, objective.slopes, objective.g)
     objective.next_row[0] = end % len(X)
     return end == len(X)
 
 
 @kernel(reorder=True, allocates=False, inner=True)
-def _loss(y: Floats, weights: Floats, p: float, tau: float, fitted: Floats) -> float:
-    """Σ w c(r)|r|^p. Each fitted value is replaced by the slope of its term."""
+def _loss(y: Floats, weights: Floats, loss: Loss, fitted: Floats, slopes: Floats) -> float:
+    """Σ wᵢφ(rᵢ), with the slopes of its terms written out."""
     total = 0.0
     for i in range(y.size):
-        r = y[i] - fitted[i]
-        slope = weights[i] * 2.0 * (tau if r >= 0.0 else 1.0 - tau) * _signed_power(r, p)
-        total += slope * r
-        fitted[i] = -p * slope
+        r, weight = y[i] - fitted[i], weights[i]
+        total += weight * loss.value(r)
+        slopes[i] = -weight * loss.derivative(r)
     return total
 
 
 @kernel(reorder=True, allocates=False, inner=True)
-def _penalty(penalties: Floats, q: float, x: Floats, g: Floats) -> float:
-    """Σ penalties·|x|^q, with its subgradient written to g."""
+def _penalty(weights: Floats, loss: Loss, x: Floats, g: Floats) -> float:
+    """Σ wⱼφ(xⱼ), with its subgradient written to g."""
     total = 0.0
     for j in range(x.size):
-        slope = penalties[j] * _signed_power(x[j], q)
-        total += slope * x[j]
-        g[j] = q * slope
+        total += weights[j] * loss.value(x[j])
+        g[j] = weights[j] * loss.derivative(x[j])
     return total
-
-
-@kernel(inline=True, inner=True)
-def _signed_power(r: float, p: float) -> float:
-    """sign(r)·|r|^(p − 1), with sign(0) = 0."""
-    if r == 0.0:
-        return 0.0
-    return math.copysign(1.0 if p == 1.0 else power(abs(r), p - 1.0), r)

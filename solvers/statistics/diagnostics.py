@@ -6,10 +6,10 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.linalg.zero import clean_residuals
 from solvers.problem import Problem
-from solvers.residuals import clean_residuals
 from solvers.result import Fit
-from solvers.statistics.whitening import Whitening
+from solvers.statistics.weighted_design import WeightedDesign
 
 LISTED_ROWS = 20
 QQ_POINTS = 2000
@@ -42,8 +42,20 @@ class Diagnostics:
 
 
 def diagnose(problem: Problem, fit: Fit, driver: Driver | None = None) -> Diagnostics:
+    """Residuals, leverages and a normal Q–Q plot of a fit.
+
+    Args:
+        problem: The data that were fitted.
+        fit: Their fit.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+
+    Returns:
+        An entry for each row, and the rows with the largest residuals and leverages.
+    """
     driver, used = driver or Driver(), np.flatnonzero(problem.weights)
-    residuals, hat = clean_residuals(problem, fit.point), leverages(problem, driver)
+    residuals = clean_residuals(problem, fit.point)
+    driver.check()
+    hat = leverages(problem, driver)
     largest = _largest(np.abs(residuals), used), _largest(hat, used)
     driver.check()
     high, qq = 2 * float(hat.sum()) / len(used), normal_qq(residuals, used)
@@ -53,7 +65,7 @@ def diagnose(problem: Problem, fit: Fit, driver: Driver | None = None) -> Diagno
 def leverages(problem: Problem, driver: Driver | None = None) -> Floats:
     """xᵢᵀ(XᵀX)⁻¹xᵢ of the weighted design: from 0 to 1, and large for a row far from the others."""
     driver = driver or Driver()
-    return np.minimum(Whitening.of(problem, driver).leverages(driver), 1.0)
+    return np.minimum(WeightedDesign.of(problem, driver).leverages(driver), 1.0)
 
 
 def normal_qq(residuals: Floats, rows: Ints) -> QQ:

@@ -9,12 +9,11 @@ import numpy as np
 from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.linalg.zero import clean_residuals
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
-from solvers.residuals import clean_residuals
 from solvers.result import Fit
-from solvers.statistics.bootstrap import bootstrap_points, refit_seconds
-from solvers.statistics.refits import null_point, with_criterion, without_idle_rows
+from solvers.statistics.refits import bootstrap_points, null_point, refit_seconds
 from solvers.statistics.sandwich import (
     QuantilesCross,
     Untrusted,
@@ -31,7 +30,7 @@ from solvers.statistics.trust import (
     check_trust,
     supporting_rows,
 )
-from solvers.statistics.whitening import Whitening
+from solvers.statistics.weighted_design import WeightedDesign
 
 METHOD_CHOICES = {
     "auto": "Automatic",
@@ -84,9 +83,10 @@ class InferenceOptions(Settings):
 
     def method_for(self, criterion: Criterion) -> str:
         """The method that will run: nid, iid, ker, hc3 or boot. One that does not apply gives way."""
-        if self.method == "boot" or not criterion.is_convex or 1 < criterion.p < 2:
+        loss = criterion.loss_function
+        if self.method == "boot" or not (loss.is_piecewise_linear or loss.is_quadratic):
             return "boot"
-        if criterion.p == 2:
+        if loss.is_quadratic:
             return "hc3"
         return "nid" if self.method == "auto" else self.method
 
@@ -116,7 +116,20 @@ class Inference:
 def infer(
     problem: Problem, fit: Fit, options: InferenceOptions = DEFAULTS, driver: Driver | None = None
 ) -> Inference:
-    """Errors of the fit's coefficients. Raises `Cancelled` when stopped."""
+    """Standard errors, intervals and p-values of a fit's coefficients.
+
+    Args:
+        problem: The data that were fitted.
+        fit: Their fit.
+        options: The method and the confidence level.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+
+    Returns:
+        The errors, or in `reason` why there are none.
+
+    References:
+        Koenker (2005), chapter 3, for nid, iid and ker; MacKinnon and White (1985) for HC3.
+    """
     inferrer = Inferrer(replace(problem, criterion=fit.criterion), fit.dropped, driver or Driver())
     return inferrer.at(fit.point, fit.criterion.tau, options)
 
@@ -136,7 +149,7 @@ def goodness(problem: Problem, fit: Fit, driver: Driver | None = None) -> float 
 
 def explained_share(problem: Problem, point: Floats, driver: Driver) -> float | None:
     """`goodness` of any point."""
-    plain = with_criterion(problem, lam=0.0)
+    plain = problem.with_criterion(lam=0.0)
     null = null_point(plain, driver)
     if not clean_residuals(plain, null)[plain.weights > 0].any():
         return None
@@ -161,11 +174,11 @@ class Inferrer:
     """Inference on one set of data, which is examined once for all the quantiles that are asked for."""
 
     def __init__(self, problem: Problem, dropped: tuple[int, ...], driver: Driver) -> None:
-        self._problem, self._dropped, self._driver = without_idle_rows(problem), dropped, driver
+        self._problem, self._dropped, self._driver = problem.without_zero_weights(), dropped, driver
         self._rank = problem.m - len(dropped)
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
-        problem = with_criterion(self._problem, tau=tau)
+        problem = self._problem.with_criterion(tau=tau)
         method = options.method_for(problem.criterion)
         blank = Inference(method, _in_words(method, options), options.level)
         residuals = clean_residuals(problem, point)
@@ -184,8 +197,8 @@ class Inferrer:
         return _with_errors(described, point, root, problem.n - self._rank)
 
     @cached_property
-    def _frame(self) -> Whitening:
-        return Whitening.of(self._problem, self._driver)
+    def _design(self) -> WeightedDesign:
+        return WeightedDesign.of(self._problem, self._driver)
 
     @cached_property
     def _support(self) -> Floats:
@@ -198,21 +211,21 @@ class Inferrer:
         self, problem: Problem, point: Floats, residuals: Floats, options: InferenceOptions, capped: bool
     ) -> Floats:
         driver, tau, method = self._driver, problem.criterion.tau, options.method_for(problem.criterion)
-        if self._frame.scaling.dropped != self._dropped:
+        if self._design.scaling.dropped != self._dropped:
             raise Untrusted("some columns only repeat others. The automatic method drops them.")
         if method == "boot":
             points = bootstrap_points(problem, point, options.replicates, options.seed, driver)
             triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
             return triangle.T / math.sqrt(len(points) - 1)
         if method == "nid":
-            return nid_root(replace(self._frame, problem=problem), point, tau, driver, capped=capped)
+            return nid_root(replace(self._design, problem=problem), point, tau, driver, capped=capped)
         formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]
-        return formula(self._frame, residuals * self._frame.row_scales, tau, driver)
+        return formula(self._design, residuals * self._design.row_scales, tau, driver)
 
     def _trusted(self, root: Floats, residuals: Floats, tau: float, method: str) -> tuple[Floats, str | None]:
         """The root with NaN for each coefficient that gets no error, and why, unless it was dropped."""
         root[np.array(self._dropped, int) + self._problem.intercept] = np.nan
-        root[are_vanishing(root, self._frame, residuals)] = np.nan
+        root[are_vanishing(root, self._design, residuals)] = np.nan
         if method != "iid":  # which borrows the spread of all the other rows
             root[self._support * min(tau, 1 - tau) < LEAST_BEYOND_IN_CATEGORY] = np.nan
         missing = np.isnan(root[:, 0])

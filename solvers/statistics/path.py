@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.errors import Refusal
-from solvers.inputs import floats
+from solvers.inputs import Refusal, floats
+from solvers.linalg.zero import clean_residuals
 from solvers.parameters import Settings, parameter
-from solvers.problem import Problem, row_blocks
-from solvers.residuals import clean_residuals
-from solvers.statistics.refits import null_point, penalty_points, with_criterion, without_idle_rows
+from solvers.problem import Problem
+from solvers.robust_scale import with_robust_scale
+from solvers.statistics.refits import null_point, penalty_points
 
 SHRUNK = 0.01  # for q > 1 no λ gives zeros, so the grid starts where slopes are this share of a full one
 
@@ -49,14 +49,25 @@ def fit_path(
     *,
     lams: ArrayLike | None = None,
 ) -> Path:
-    """Fit the problem's p, τ and q at each λ of an automatic grid, or of `lams`."""
+    """Fit the problem's loss and q at each strength of the penalty.
+
+    Args:
+        problem: A convex problem. Its own λ is ignored.
+        options: How many values of λ the automatic grid has.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+        lams: Values of λ to use in place of that grid.
+
+    Returns:
+        The point at each λ, from the strongest penalty to the weakest.
+    """
     driver = driver or Driver()
-    problem = without_idle_rows(with_criterion(problem, lam=0.0))
+    problem = problem.with_criterion(lam=0.0).without_zero_weights()
     if not problem.criterion.is_convex:
         raise Refusal("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
     if problem.X.shape[1] == 0:
         raise Refusal("There are no predictors to penalise. Add some to the model.")
-    scales = with_criterion(problem, standardize=True).penalty_scales
+    problem = with_robust_scale(problem.with_criterion(lam=1.0), driver).with_criterion(lam=0.0)
+    scales = problem.with_criterion(standardize=True).penalty_scales
     grid = _grid(problem, scales, options.count, driver) if lams is None else _checked(lams)
     points = np.empty((len(grid), problem.m))
     for k, point in enumerate(penalty_points(problem, grid, driver)):
@@ -76,39 +87,36 @@ def _checked(lams: ArrayLike) -> Floats:
 def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floats:
     """Equal steps in log λ, from a penalty that flattens every slope to one that hardly moves any.
 
-    A slope rests where the loss's pull g meets the penalty's, |g| = λ q s |s·a|^(q−1).
+    A slope rests where the loss's gradient g meets the penalty's, |g| = λ q s |s·a|^(q−1).
     """
-    p, q, first = problem.criterion.p, problem.criterion.q, int(problem.intercept)
+    p, q, first = problem.loss.degree, problem.criterion.q, int(problem.intercept)
     residuals = clean_residuals(problem, null_point(problem, driver))
-    pulls = _pulls(problem, _loss_slopes(problem, residuals), driver)
-    if not pulls.any():
+    gradients = _gradient_sizes(problem, _loss_slopes(problem, residuals), driver)
+    if not gradients.any():
         raise Refusal("Every slope is zero even without a penalty, so there is no λ to choose.")
     s, spreads = problem.penalty_scales[first:], spreads[first:]
     full_slopes = np.median(np.abs(residuals[residuals != 0])) / spreads
     resistance = q * s * (s * full_slopes) ** (q - 1)
-    strongest = np.max(pulls / resistance) / SHRUNK ** (q - 1)
+    strongest = np.max(gradients / resistance) / SHRUNK ** (q - 1)
     share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
-    weakest = share * np.max(pulls / spreads) * np.min((spreads / resistance)[pulls > 0])
+    weakest = share * np.max(gradients / spreads) * np.min((spreads / resistance)[gradients > 0])
     if not 0 < weakest < strongest < math.inf:
         raise Refusal("The columns' units are too extreme for any λ. Standardise the penalty.")
     return np.geomspace(strongest * 1.001, weakest, count)  # at the very edge, zero is not the only minimum
 
 
-def _pulls(problem: Problem, slopes: Floats, driver: Driver) -> Floats:
+def _gradient_sizes(problem: Problem, slopes: Floats, driver: Driver) -> Floats:
     """|Σ slopeᵢxᵢ| for each column. The slopes add up to 0 under an intercept, so offsets can go."""
     origin, total = problem.X[0] * problem.intercept, np.zeros(problem.X.shape[1])
-    for rows in row_blocks(problem.X):
-        driver.check()
+    for rows in driver.blocks(problem.X):
         total += slopes[rows] @ (problem.X[rows] - origin)
     return np.abs(total)
 
 
 def _loss_slopes(problem: Problem, residuals: Floats) -> Floats:
-    """A subgradient w c(r) p |r|^(p−1) sign(r) of each row's loss. Rows on the fit balance the others."""
-    p, tau, weights = problem.criterion.p, problem.criterion.tau, problem.weights
-    slopes = weights * (2 * tau * (residuals > 0) - 2 * (1 - tau) * (residuals < 0))
-    slopes *= p * np.abs(residuals) ** (p - 1)
-    tied = residuals == 0
+    """A subgradient of each row's loss. Rows on the fit balance the others."""
+    weights, tied = problem.weights, residuals == 0
+    slopes = weights * problem.loss.derivatives(residuals)
     if problem.intercept and tied.any():
         slopes[tied] = -slopes.sum() * weights[tied] / weights[tied].sum()
     return slopes

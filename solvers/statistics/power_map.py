@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from solvers.arrays import Floats
-from solvers.criterion import Criterion
+from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.statistics.refits import with_criterion
 from solvers.statistics.validation import ValidationOptions, cross_validate
 
 _LOSS_POWERS = {"absolute": 1.0, "squared": 2.0}
@@ -64,13 +63,23 @@ def map_powers(
     *,
     periods: Floats | None = None,
 ) -> PowerMap:
-    """Cross-validate each pair of p and q. `driver.partial` holds the map so far."""
+    """Cross-validate each pair of p and q.
+
+    Args:
+        problem: The data. Its τ and standardisation are kept.
+        options: The folds, the grids, and the loss in which cells are compared.
+        driver: Its `partial` holds the map so far. Stop raises `Cancelled`.
+        periods: A time for each row, which ordered folds follow.
+
+    Returns:
+        Each cell's least error, with its standard error and its λ.
+    """
     driver, powers = driver or Driver(), options.powers
-    problem = with_criterion(problem, rho=None, rho_scale=None)
+    problem = problem.with_criterion(**POWER_LOSS)
     cells = np.full((3, options.steps, options.steps), np.nan)
     for done, (i, j) in enumerate(itertools.product(range(options.steps), repeat=2)):
         driver.report(f"Validating p = {powers[i]:.3g}, q = {powers[j]:.3g}", done / options.steps**2)
-        cell = with_criterion(problem, p=powers[i], q=powers[j])
+        cell = problem.with_criterion(p=powers[i], q=powers[j])
         curve = cross_validate(
             cell, options, driver.inner(), loss_power=_LOSS_POWERS[options.loss], periods=periods
         )

@@ -6,25 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvers.arrays import Bools, Floats
+from solvers.arrays import Bools, Floats, Ints
+from solvers.criterion import POWER_LOSS
 from solvers.driver import Driver
-from solvers.errors import Refusal
-from solvers.inputs import floats
+from solvers.inputs import new_rows
+from solvers.linalg.zero import zero_tolerance
 from solvers.parameters import Settings, parameter
-from solvers.problem import Problem
+from solvers.problem import Problem, linear_predictor
 from solvers.result import Fit
-from solvers.statistics.folds import split
-from solvers.statistics.hull import Hull
-from solvers.statistics.refits import (
-    nearby_point,
-    quantile_points,
-    with_criterion,
-    with_rows,
-    without_idle_rows,
-)
+from solvers.statistics.refits import nearby_point, quantile_points, split_into_folds
+from solvers.statistics.weighted_design import WeightedDesign
 
 BAND_FOLDS = 10
 ROWS_BEYOND = 3  # per coefficient; with fewer, a quantile's fit hugs its own rows and the band is too narrow
+MARGIN = 1e-6  # so that rounding flags no row of the data itself
 
 
 @dataclass(frozen=True)
@@ -54,6 +49,41 @@ class Prediction:
 
 
 @dataclass(frozen=True, eq=False)
+class Hull:
+    """The region of the data: a box of the columns' ranges, and the ellipsoid of the greatest leverage."""
+
+    columns: Ints  # those that the fit uses
+    least: Floats
+    greatest: Floats
+    design: WeightedDesign
+    reach: float
+
+    @classmethod
+    def of(cls, problem: Problem, columns: Ints, driver: Driver) -> "Hull":
+        X = problem.X if len(columns) == problem.X.shape[1] else problem.X.take(columns, axis=1)
+        design = WeightedDesign.of(replace(problem, X=X, weights=np.ones(problem.n), intercept=True), driver)
+        return cls(columns, X.min(axis=0), X.max(axis=0), design, design.leverages(driver).max())
+
+    def flags(self, X: Floats, driver: Driver) -> tuple[Bools, Bools]:
+        """Which values are outside their column's range, and which other rows are outside the ellipsoid."""
+        outside, far = np.zeros(X.shape, np.bool_), np.zeros(len(X), np.bool_)
+        for rows in driver.blocks(X):
+            block = X[rows].take(self.columns, axis=1)
+            outside[rows, self.columns] = (block < self.least) | (block > self.greatest)
+            leverages = np.sum(self.design.scaling.columns(block) ** 2, axis=0)
+            far[rows] = (leverages > self.reach * (1 + MARGIN)) | self._off_plane(block)
+        return outside, far & ~outside.any(axis=1)
+
+    def _off_plane(self, X: Floats) -> Bools:
+        """With redundant columns the ellipsoid is flat. Whether each row breaks the relation between them."""
+        scaling, dropped = self.design.scaling, np.array(self.design.scaling.dropped, int)
+        centred = scaling.centred(X)
+        implied = (scaling.transform @ scaling.inverse[:, dropped + 1]).T @ centred
+        allowed = MARGIN * (self.greatest - self.least) + zero_tolerance(2 * np.abs(self.greatest))
+        return np.asarray((np.abs(centred[dropped + 1] - implied) > allowed[dropped, None]).any(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
 class Predictor:
     """What predictions need from the data. Making one takes a few fits; using it takes none."""
 
@@ -72,7 +102,7 @@ class Predictor:
         driver: Driver | None = None,
     ) -> "Predictor":
         driver = driver or Driver()
-        problem = without_idle_rows(replace(problem, criterion=fit.criterion))
+        problem = replace(problem, criterion=fit.criterion).without_zero_weights()
         return cls.with_band(
             problem, fit, *_band(problem, fit.point, options.level, driver), options.level, driver
         )
@@ -82,32 +112,22 @@ class Predictor:
         cls, problem: Problem, fit: Fit, edges: Floats | None, description: str, level: float, driver: Driver
     ) -> "Predictor":
         """For a band that has been fitted already."""
-        problem = without_idle_rows(replace(problem, criterion=fit.criterion))
+        problem = replace(problem, criterion=fit.criterion).without_zero_weights()
         columns = np.flatnonzero(fit.coef) if fit.criterion.lam > 0 else np.arange(len(fit.coef))
         return cls(fit, edges, description, level, Hull.of(problem, columns, driver))
 
     def predict(self, X: ArrayLike, driver: Driver | None = None) -> Prediction:
         """X has the columns of the problem's X."""
-        new = self._checked(X)
-        values = new @ self.fit.coef + self.fit.intercept
+        new = new_rows(X, len(self.fit.coef))
+        values = linear_predictor(new, self.fit.point)
         low, high = self._edges_at(new, values)
         return Prediction(values, low, high, self.description, *self.hull.flags(new, driver or Driver()))
-
-    def _checked(self, X: ArrayLike) -> Floats:
-        new, columns = floats("X", X, finite=False), len(self.fit.coef)
-        if new.ndim == 1:
-            new = new[:, None] if columns == 1 else new[None]
-        if new.ndim != 2 or new.shape[1] != columns:
-            raise Refusal(
-                f"The new rows must have the model's {columns} columns; their shape is {new.shape}."
-            )
-        return new
 
     def _edges_at(self, new: Floats, values: Floats) -> tuple[Floats | None, Floats | None]:
         """Fitted quantiles can cross. Sorting them can only bring them nearer the truth."""
         if self.edges is None:
             return None, None
-        one, other = (new @ edge[1:] + edge[0] for edge in self.edges)
+        one, other = (linear_predictor(new, edge) for edge in self.edges)
         low, high = np.minimum(one, other), np.maximum(one, other)
         if abs(2 * self.fit.criterion.tau - 1) <= self.level:
             return np.minimum(low, values), np.maximum(high, values)
@@ -121,7 +141,18 @@ def predict(
     options: PredictionOptions = DEFAULTS,
     driver: Driver | None = None,
 ) -> Prediction:
-    """Predict once. To predict again and again, keep a `Predictor`."""
+    """Predict new rows once. To predict again and again, keep a `Predictor`.
+
+    Args:
+        problem: The data that were fitted.
+        fit: Their fit.
+        X: New rows, with the columns of the problem's X.
+        options: The level of the band.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+
+    Returns:
+        The values, a band for the response, and which rows lie beyond the data.
+    """
     return Predictor.of(problem, fit, options, driver).predict(X, driver)
 
 
@@ -130,7 +161,7 @@ def _band(problem: Problem, point: Floats, level: float, driver: Driver) -> tupl
     tail, name = round((1 - level) / 2, 12), f"{100 * level:g} % band"
     driver.report("Fitting the band")
     if problem.criterion.lam == 0 and problem.n * tail >= ROWS_BEYOND * problem.m:
-        plain = with_criterion(replace(problem, intercept=True), p=1.0, rho=None, rho_scale=None)
+        plain = replace(problem, intercept=True).with_criterion(p=1.0, **POWER_LOSS)
         edges = quantile_points(plain, np.array([tail, 1 - tail]), None, driver)
         return edges, f"{name} between the fits of the {tail:g} and {1 - tail:g} quantiles"
     rank = math.floor((problem.n + 1) * tail + 1e-9)
@@ -145,9 +176,9 @@ def _band(problem: Problem, point: Floats, level: float, driver: Driver) -> tupl
 
 def _held_out_errors(problem: Problem, point: Floats, driver: Driver) -> Floats:
     errors = np.empty(problem.n)
-    for fold in split(problem, min(BAND_FOLDS, problem.n), seed=1, ordered=False):
-        training = with_criterion(fold.training, lam=problem.criterion.lam * fold.share)
-        errors[fold.held_out] = with_rows(problem, fold.held_out).residuals(
+    for fold in split_into_folds(problem, min(BAND_FOLDS, problem.n), seed=1, ordered=False):
+        training = fold.training.with_criterion(lam=problem.criterion.lam * fold.share)
+        errors[fold.held_out] = problem.with_rows(fold.held_out).residuals(
             nearby_point(training, point, driver)
         )
     return errors

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Bools, Floats
-from solvers.criterion import Criterion
+from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
-from solvers.errors import Refusal
 from solvers.fitting import solve
-from solvers.inputs import floats
+from solvers.inputs import Refusal, floats
+from solvers.linalg.zero import clean_difference
 from solvers.problem import Problem
-from solvers.proof import certify
-from solvers.residuals import rise
+from solvers.proof.certificate import certify
 from solvers.statistics.equal_slopes import SlopeTest, compare_slopes
 from solvers.statistics.inference import (
     DEFAULTS,
@@ -24,7 +23,7 @@ from solvers.statistics.inference import (
     explained_share,
     infer,
 )
-from solvers.statistics.refits import sweep, with_criterion, without_idle_rows
+from solvers.statistics.refits import sweep
 
 MAX_QUANTILES = 999
 
@@ -86,9 +85,22 @@ def fit_quantiles(
     options: InferenceOptions | None = DEFAULTS,
     driver: Driver | None = None,
 ) -> QuantileFits:
-    """Fit each quantile, with p = 1 and the problem's penalty. With `options=None`, make no inference."""
+    """Fit several quantiles, each from the last one's node.
+
+    Args:
+        problem: The data. Its penalty is kept, and its loss is not.
+        taus: The quantiles, each between 0 and 1.
+        options: How to find standard errors; None for no inference.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+
+    Returns:
+        A proved fit for each quantile, where neighbours cross, and the test of equal slopes.
+
+    References:
+        Koenker and Bassett (1978, 1982).
+    """
     driver = driver or Driver()
-    problem = with_criterion(problem, p=1.0, rho=None, rho_scale=None)
+    problem = problem.with_criterion(p=1.0, **POWER_LOSS)
     fits = _fit_each(problem, _checked(taus), driver)
     return fits if options is None else _with_inference(problem, fits, options, driver)
 
@@ -103,13 +115,13 @@ def _checked(taus: ArrayLike) -> Floats:
 def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
     points = np.empty((len(taus), problem.m))
     objectives, optimal = np.empty(len(taus)), np.empty(len(taus), np.bool_)
-    for k, (step, outcome) in enumerate(sweep(without_idle_rows(problem), "tau", taus, None, driver)):
+    for k, (step, outcome) in enumerate(sweep(problem.without_zero_weights(), "tau", taus, None, driver)):
         driver.report("Fitting quantiles", k / len(taus))
         proof = certify(step, outcome, driver.inner())
         points[k], objectives[k], optimal[k] = outcome.point, proof.objective, proof.optimal
         if not proof.optimal or proof.unique is False:
             # Of several minima, give the one that a single fit gives.
-            fit = solve(with_criterion(problem, tau=taus[k]), driver=driver.inner())
+            fit = solve(problem.with_criterion(tau=taus[k]), driver=driver.inner())
             points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
         driver.check()
     crossings = _crossings(problem, taus, points, driver)
@@ -120,7 +132,7 @@ def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -
     crossings, used = [], problem.weights > 0
     for k in range(len(taus) - 1):
         driver.check()
-        gaps = rise(problem, points[k], points[k + 1]) * used
+        gaps = clean_difference(problem, points[k], points[k + 1]) * used
         if count := int(np.count_nonzero(gaps < 0)):
             crossings.append(Crossing(float(taus[k]), float(taus[k + 1]), count, int(gaps.argmin())))
     return tuple(crossings)
@@ -135,7 +147,7 @@ def _with_inference(
     for_test = _infer_each(problem, fits, InferenceOptions("ker"), driver) if by_kernel else inferences
     test = compare_slopes(problem, fits.taus, fits.points, for_test)
     shares = [
-        explained_share(with_criterion(problem, tau=tau), point, driver)
+        explained_share(problem.with_criterion(tau=tau), point, driver)
         for tau, point in zip(fits.taus, fits.points, strict=True)
     ]
     fits = replace(fits, inferences=inferences, goodness=np.array(shares, float), slope_test=test)

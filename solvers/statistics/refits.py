@@ -1,38 +1,27 @@
-"""Fitting a problem again, with other rows, weights, quantiles or penalties."""
+"""Fitting a problem again: with other quantiles or penalties, random weights, or some of its rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats, Ints
+from solvers.arrays import Floats, Ints
 from solvers.auto import Auto
 from solvers.driver import Driver
 from solvers.glad import GladSearch
-from solvers.method import Method, Outcome
+from solvers.inputs import Refusal
+from solvers.lp.warm_start import Reweighting, WarmStart, can_warm_start
+from solvers.method import Method, Outcome, Stop
 from solvers.problem import Problem
-from solvers.statistics.warm import Anchor, can_anchor
-from solvers.stopping import Stop
 
 Solved = tuple[Problem, Outcome]
 
 AUTO = Auto()
 GLAD_WORK = 300  # evaluations of ρ per value of the data: enough to settle in the fit's own valley
 LONG = 200_000  # rows from which a cold start, which reads them only a few times, is as quick as a warm one
-
-
-def with_criterion(problem: Problem, **changes: Any) -> Problem:
-    return replace(problem, criterion=replace(problem.criterion, **changes))
-
-
-def with_rows(problem: Problem, rows: Ints | Bools) -> Problem:
-    return replace(problem, X=problem.X[rows], y=problem.y[rows], weights=problem.weights[rows])
-
-
-def without_idle_rows(problem: Problem) -> Problem:
-    """Rows of zero weight are no observations: they must not count towards n."""
-    return problem if problem.weights.all() else with_rows(problem, problem.weights > 0)
+BATCH_CELLS = 2**17
 
 
 def minimise(problem: Problem, start: Floats | None, driver: Driver, method: Method = AUTO) -> Outcome:
@@ -54,7 +43,7 @@ def null_point(problem: Problem, driver: Driver) -> Floats:
     """The best point whose slopes are all zero."""
     point = np.zeros(problem.m)
     if problem.intercept:
-        constant = with_criterion(replace(problem, X=np.empty((problem.n, 0))), lam=0.0)
+        constant = replace(problem, X=np.empty((problem.n, 0))).with_criterion(lam=0.0)
         point[0] = minimise(constant, None, driver).point[0]
     return point
 
@@ -63,28 +52,17 @@ def sweep(
     problem: Problem, name: str, values: Floats, start: Floats | None, driver: Driver
 ) -> Iterator[Solved]:
     """The minimum at each value of the criterion's "tau" or "lam", each started from the one before."""
-    steps = (with_criterion(problem, **{name: value}) for value in values.tolist())
-    middle = with_criterion(problem, **{name: values[len(values) // 2]})
-    if can_anchor(middle) and problem.n < LONG:
-        return _follow(Anchor(middle, driver, start), steps, problem.criterion.tau)
-    return _minimise_each(steps, start, driver)
-
-
-def _minimise_each(steps: Iterator[Problem], start: Floats | None, driver: Driver) -> Iterator[Solved]:
+    steps = (problem.with_criterion(**{name: value}) for value in values.tolist())
+    middle = problem.with_criterion(**{name: values[len(values) // 2]})
+    if not (can_warm_start(middle) and problem.n < LONG):
+        for step in steps:
+            outcome = minimise(step, start, driver)
+            start = outcome.point
+            yield step, outcome
+        return
+    warm = WarmStart(middle.with_criterion(tau=problem.criterion.tau), start, driver)
     for step in steps:
-        outcome = minimise(step, start, driver)
-        start = outcome.point
-        yield step, outcome
-
-
-def _follow(anchor: Anchor, steps: Iterator[Problem], tau: float) -> Iterator[Solved]:
-    """Each band allows for the rows between two quantiles, and for how wide the last one had to be."""
-    stretch = 1.0
-    for step in steps:
-        before, tau = tau, step.criterion.tau
-        usual = anchor.usual_size(tau) + 3 * step.n * abs(tau - before)
-        node, size = anchor.follow(step, round(stretch * usual))
-        stretch = max(1.0, 0.9 * size / usual)
+        node = warm.solve(step)
         yield step, Outcome(node.point, Stop.NO_DESCENT, 0, 0, dropped=node.dropped, node=node)
 
 
@@ -96,3 +74,63 @@ def quantile_points(problem: Problem, taus: Floats, start: Floats | None, driver
 def penalty_points(problem: Problem, lams: Floats, driver: Driver) -> Iterator[Floats]:
     """The fit at each λ, which must all be above 0."""
     return (outcome.point for _, outcome in sweep(problem, "lam", lams, None, driver))
+
+
+def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int, driver: Driver) -> Floats:
+    """One refit per row of the result, each with every weight multiplied by an exponential draw.
+
+    Unlike drawing rows, this never loses a rare category, so every refit has every coefficient.
+    """
+    random = np.random.default_rng(seed)
+    if can_warm_start(problem):
+        solve_each, batch = Reweighting(problem, point, driver).points, max(1, BATCH_CELLS // problem.n)
+    else:
+        solve_each, batch = partial(_refit_each, problem, point, driver), 1
+    points = np.empty((replicates, problem.m))
+    for done in range(0, replicates, batch):
+        driver.report("Bootstrap", done / replicates)
+        factors = random.standard_exponential((min(batch, replicates - done), problem.n))
+        points[done : done + batch] = solve_each(factors)
+    return points
+
+
+def refit_seconds(problem: Problem) -> float:
+    """Roughly how long one refit takes on a laptop."""
+    n, m, loss = problem.n, problem.m, problem.loss
+    if not loss.is_convex:
+        return 1e-3 + 2e-6 * n * m
+    if loss.is_piecewise_linear:
+        return 5e-6 + 1.2e-8 * n + 8e-10 * n * m * m
+    return (1.5e-3 + 2e-6 * n + 2e-9 * n * m * m) / (5 if loss.is_least_squares else 1)
+
+
+def _refit_each(problem: Problem, start: Floats, driver: Driver, factors: Floats) -> Floats:
+    return np.array(
+        [nearby_point(replace(problem, weights=problem.weights * each), start, driver) for each in factors]
+    )
+
+
+class Fold(NamedTuple):
+    training: Problem  # standardised, if at all, by its own rows
+    held_out: Ints
+    share: float  # of the total weight that is in training: the loss shrinks by this, and so must λ
+
+
+def split_into_folds(
+    problem: Problem, folds: int, seed: int, ordered: bool, periods: Floats | None = None
+) -> Iterator[Fold]:
+    """Random parts, each predicted from the others; or `folds` + 1 runs, each from those before it.
+
+    Runs follow the rows' `periods` if these are given, and the rows of one period stay together.
+    """
+    parts, count, noun = folds + ordered, problem.n, "rows"
+    positions = np.arange(count) if ordered else np.random.default_rng(seed).permutation(count)
+    if ordered and periods is not None:
+        distinct, positions = np.unique(periods, return_inverse=True)
+        count, noun = len(distinct), "periods"
+    if count < parts:
+        raise Refusal(f"{folds} folds need {parts} {noun}, but there are {count}. Use fewer folds.")
+    part_of = positions * parts // count
+    for part in range(int(ordered), parts):
+        training = problem.with_rows(part_of < part if ordered else part_of != part)
+        yield Fold(training, np.flatnonzero(part_of == part), training.weights.sum() / problem.weights.sum())

@@ -7,10 +7,11 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.linalg.zero import clean_difference
+from solvers.losses.power import quantile_costs
 from solvers.problem import Problem
-from solvers.residuals import rise
 from solvers.statistics.refits import minimise, quantile_points
-from solvers.statistics.whitening import Whitening
+from solvers.statistics.weighted_design import WeightedDesign
 
 NORMAL = NormalDist()
 FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than rounding error
@@ -39,16 +40,16 @@ def bandwidth(tau: float, n: int) -> float:
     return h
 
 
-def nid_root(frame: Whitening, point: Floats, tau: float, driver: Driver, *, capped: bool) -> Floats:
+def nid_root(design: WeightedDesign, point: Floats, tau: float, driver: Driver, *, capped: bool) -> Floats:
     """fᵢ = 2h / xᵢ·(a(τ + h) − a(τ − h)), and 0 where that difference is not positive.
 
     In a small category the two fits can all but meet by chance, and its huge f then shrinks every error.
     `capped` prevents that: no f may exceed the median.
     """
-    problem = frame.problem
+    problem = design.problem
     h = bandwidth(tau, problem.n)
     lower, upper = quantile_points(problem, np.array([tau - h, tau + h]), point, driver)
-    widths = rise(problem, lower, upper) * frame.row_scales
+    widths = clean_difference(problem, lower, upper) * design.row_scales
     if not problem.intercept and (np.mean(widths < 0) > MOST_CROSSED or not widths.any()):
         raise QuantilesCross(
             "without an intercept the fits of neighbouring quantiles cross, which nid cannot allow for. "
@@ -57,50 +58,50 @@ def nid_root(frame: Whitening, point: Floats, tau: float, driver: Driver, *, cap
     densities = np.divide(2 * h, widths, out=np.zeros(len(widths)), where=widths > 0)
     if capped and densities.any():
         densities = np.minimum(densities, np.median(densities[densities > 0]))
-    return _density_root(frame, densities, tau, driver)
+    return _density_root(design, densities, tau, driver)
 
 
-def ker_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+def ker_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
     """fᵢ = φ(rᵢ / b) / b, with b = (Φ⁻¹(τ + h) − Φ⁻¹(τ − h)) · min(sd(r), IQR(r) / 1.34)."""
     h = bandwidth(tau, len(residuals))
     low, high = np.quantile(residuals, [0.25, 0.75])
     b = (NORMAL.inv_cdf(tau + h) - NORMAL.inv_cdf(tau - h)) * min(residuals.std(ddof=1), (high - low) / 1.34)
     if b == 0:
         raise Untrusted("half of the residuals are equal, so their density cannot be estimated.")
-    return _density_root(frame, np.exp(-0.5 * (residuals / b) ** 2) * (NORMAL.pdf(0) / b), tau, driver)
+    return _density_root(design, np.exp(-0.5 * (residuals / b) ** 2) * (NORMAL.pdf(0) / b), tau, driver)
 
 
-def iid_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+def iid_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
     """cov = τ(1 − τ) s² (XᵀX)⁻¹, where s is the slope of the sorted residuals nearest zero."""
-    n, m = len(residuals), frame.rank
+    n, m = len(residuals), design.rank
     others = residuals[residuals != 0]
     count = min(max(m + 1, math.ceil(n * hall_sheather(tau, n))) + 1, len(others))
     nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
     sparsity = minimise(Problem.of(np.arange(count) / (n - m), nearest), None, driver).point[1]
     if sparsity <= 0:
         raise Untrusted("the residuals nearest zero are tied, so their density cannot be estimated.")
-    return math.sqrt(tau * (1 - tau)) * sparsity * frame.to_user(np.eye(m))
+    return math.sqrt(tau * (1 - tau)) * sparsity * design.to_user(np.eye(m))
 
 
-def hc3_root(frame: Whitening, residuals: Floats, tau: float, driver: Driver) -> Floats:
+def hc3_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
     """cov = H⁻¹ (Σ (c r / (1 − h))² xxᵀ) H⁻¹, with H = Σ c xxᵀ; c is 1 for least squares."""
-    sides = np.where(residuals >= 0, 2 * tau, 2 * (1 - tau))
-    bread = np.eye(frame.rank) if tau == 0.5 else np.linalg.inv(frame.gram(sides, driver))
-    free = 1 - frame.leverages(driver)
+    sides = np.where(residuals >= 0, *quantile_costs(1.0, tau))
+    bread = np.eye(design.rank) if tau == 0.5 else np.linalg.inv(design.gram(sides, driver))
+    free = 1 - design.leverages(driver)
     # A row that has a coefficient to itself leaves no residual, so it takes the others' variance.
     scores = np.full(len(free), math.sqrt(np.sum((sides * residuals) ** 2) / free.sum()))
     np.divide(sides * residuals, free, out=scores, where=free > 1e-8)
-    values, axes = np.linalg.eigh(frame.gram(scores**2, driver))
-    return frame.to_user(bread @ axes * np.sqrt(np.maximum(values, 0)))
+    values, axes = np.linalg.eigh(design.gram(scores**2, driver))
+    return design.to_user(bread @ axes * np.sqrt(np.maximum(values, 0)))
 
 
-def _density_root(frame: Whitening, densities: Floats, tau: float, driver: Driver) -> Floats:
+def _density_root(design: WeightedDesign, densities: Floats, tau: float, driver: Driver) -> Floats:
     """cov = τ(1 − τ) H⁻¹ XᵀX H⁻¹, with H = Σ f xxᵀ. In whitened coordinates XᵀX is I.
 
     A coefficient that depends on rows without any density gets NaN.
     """
-    values, axes = np.linalg.eigh(frame.gram(densities, driver))
-    known, loadings = values > FLATTEST * values[-1], frame.to_user(axes)
+    values, axes = np.linalg.eigh(design.gram(densities, driver))
+    known, loadings = values > FLATTEST * values[-1], design.to_user(axes)
     root = math.sqrt(tau * (1 - tau)) * (loadings[:, known] / values[known]) @ axes[:, known].T
     sizes = np.abs(loadings)
     root[sizes[:, ~known].max(axis=1, initial=0.0) > 1e-6 * sizes.max(axis=1)] = np.nan

@@ -6,9 +6,10 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
-from solvers.problem import Problem, row_blocks
+from solvers.linalg.sampling import typical
+from solvers.problem import Problem
 from solvers.statistics.sandwich import Untrusted, bandwidth
-from solvers.statistics.whitening import Whitening
+from solvers.statistics.weighted_design import WeightedDesign
 
 LEAST_FREEDOM = 3  # rows more than coefficients
 LEAST_BEYOND = {"nid": 5, "boot": 5, "iid": 10, "ker": 20}  # rows beyond an extreme quantile
@@ -38,20 +39,18 @@ def check_trust(problem: Problem, residuals: Floats, m: int, method: str) -> Non
             f"only about {beyond:.0f} of {n:,} rows lie beyond τ = {tau:g}, "
             f"and {method} needs {np.ceil(needed):.0f}. Choose a τ nearer 0.5."
         )
-    if criterion.p == 1 and zeros - m > max(n * bandwidth(tau, n), 3):
+    if problem.loss.is_piecewise_linear and zeros - m > max(n * bandwidth(tau, n), 3):
         raise Untrusted(
             f"the response is heavily tied, with {zeros:,} of {n:,} rows "
             "exactly on the fit, so the coefficients move in jumps. Least squares has errors for such data."
         )
 
 
-def are_vanishing(root: Floats, frame: Whitening, residuals: Floats) -> Bools:
+def are_vanishing(root: Floats, design: WeightedDesign, residuals: Floats) -> Bools:
     """Which errors are mere rounding beside what typical residuals would give, as in a constant category."""
-    sizes = np.abs(residuals * frame.row_scales)[residuals != 0]
-    typical = np.median(sizes[:: 1 + len(sizes) // 1000]) * np.abs(frame.to_user(np.eye(frame.rank))).max(
-        axis=1
-    )
-    return np.abs(root).max(axis=1) <= VANISHING * typical
+    sizes = np.abs(residuals * design.row_scales)[residuals != 0]
+    usual_errors = typical(sizes) * np.abs(design.to_user(np.eye(design.rank))).max(axis=1)
+    return np.abs(root).max(axis=1) <= VANISHING * usual_errors
 
 
 def supporting_rows(problem: Problem, dropped: tuple[int, ...], driver: Driver) -> Floats:
@@ -64,13 +63,14 @@ def supporting_rows(problem: Problem, dropped: tuple[int, ...], driver: Driver) 
     if len(columns) == 0:
         return support
     categories = replace(problem, X=problem.X.take(columns, axis=1), weights=np.ones(problem.n))
-    frame = Whitening.of(categories, driver)
-    to_user = frame.to_user(np.eye(frame.rank))
+    design = WeightedDesign.of(categories, driver)
+    to_user = design.to_user(np.eye(design.rank))
     to_user /= np.hypot.reduce(to_user, axis=1, keepdims=True, initial=0.0)
     fourth_powers = np.zeros(categories.m)
-    for rows in row_blocks(categories.X):
-        driver.check()
-        fourth_powers += np.square(np.square(to_user @ frame.columns(categories.X[rows]))).sum(axis=1)
+    for rows in driver.blocks(categories.X):
+        fourth_powers += np.square(np.square(to_user @ design.scaling.columns(categories.X[rows]))).sum(
+            axis=1
+        )
     support[np.r_[0, columns + 1] if problem.intercept else columns] = 1 / fourth_powers
     return support
 

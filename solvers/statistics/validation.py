@@ -1,19 +1,20 @@
 """Choosing λ by how well each fit predicts rows that it has not seen."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.loss import POWER, Loss, total_loss
+from solvers.linalg.zero import fit_tolerance
+from solvers.losses.loss import ConvexLoss, Loss
+from solvers.losses.power import PowerLoss
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.residuals import rounding_error
-from solvers.statistics.folds import split
 from solvers.statistics.path import Path, PathOptions, fit_path
-from solvers.statistics.refits import penalty_points, with_rows, without_idle_rows
+from solvers.statistics.refits import penalty_points, split_into_folds
 
 FAR_OUT = 7.5  # median absolute residuals: five standard deviations of normal noise
 _TIE = 1e-6  # of the largest residual; a median above this is no rounding error
@@ -80,19 +81,31 @@ def cross_validate(
     loss_power: float | None = None,
     periods: Floats | None = None,
 ) -> Validation:
-    """Validate each λ of the path, in the loss c(r)|r|^p with the problem's own p or `loss_power`.
+    """Score each λ of the path by its loss on rows that the fit has not seen.
 
-    Ordered folds follow `periods`, a time for each row, if it is given.
+    Args:
+        problem: A convex problem. Its own λ is ignored.
+        options: The folds, and how many values of λ the automatic grid has.
+        driver: Lets another thread stop the work, which then raises `Cancelled`.
+        lams: Values of λ to use in place of that grid.
+        loss_power: Score in c(r)|r|^p with this p, in place of the problem's own loss.
+        periods: A time for each row, which ordered folds follow.
+
+    Returns:
+        The path, with the mean held-out loss and its standard error at each λ.
     """
     periods = None if periods is None else periods[problem.weights > 0]
-    driver, problem = driver or Driver(), without_idle_rows(problem)
-    loss = Loss(float(loss_power or problem.criterion.p), problem.criterion.tau, POWER, 1.0)
+    driver, problem = driver or Driver(), problem.without_zero_weights()
     driver.report("Fitting the path", 0.0)
     path = fit_path(problem, options, driver.inner(), lams=lams)
+    problem = replace(problem, criterion=path.criterion)
+    loss = PowerLoss.of(float(loss_power), problem.criterion.tau) if loss_power else problem.loss
     errors, capped = np.empty((2, options.folds, len(path.lams)))
     sizes = np.empty(options.folds)
-    for k, fold in enumerate(split(problem, options.folds, options.seed, options.ordered, periods)):
-        unseen = with_rows(problem, fold.held_out)
+    for k, fold in enumerate(
+        split_into_folds(problem, options.folds, options.seed, options.ordered, periods)
+    ):
+        unseen = problem.with_rows(fold.held_out)
         sizes[k] = unseen.weights.sum()
         for at, point in enumerate(penalty_points(fold.training, path.lams * fold.share, driver)):
             driver.report(
@@ -105,25 +118,31 @@ def cross_validate(
 
 
 def _losses(unseen: Problem, point: Floats, loss: Loss) -> Floats:
-    """The total loss, and the same with far outliers capped if p = 1.
+    """The total loss, and the same with far outliers capped if it grows linearly.
 
     Such a row adds nearly the same to every λ's absolute error. Left whole, it would swell the standard
     error until the one-standard-error rule chose the empty model.
     """
     residuals = unseen.residuals(point)
-    fence = FAR_OUT * _typical_size(unseen, point, np.abs(residuals)) if loss.p == 1 else 0.0
+    fence = FAR_OUT * _typical_size(unseen, point, np.abs(residuals)) if _grows_linearly(loss) else 0.0
     capped = residuals.clip(-fence, fence) if fence else residuals
-    return np.array([total_loss(each, unseen.weights, loss) for each in (residuals, capped)])
+    return np.array([loss.total(each, unseen.weights) for each in (residuals, capped)])
 
 
 def _typical_size(unseen: Problem, point: Floats, sizes: Floats) -> float:
     """The median residual or, where the fit passes through most rows, the median of the others."""
     median = float(np.median(sizes))
-    if median > _TIE * sizes.max() or median > (tie := 1000 * rounding_error(unseen, point)):
+    if median > _TIE * sizes.max() or median > (tie := 1000 * fit_tolerance(unseen, point)):
         return median
     return float(np.median(sizes[sizes > tie])) if sizes.max() > tie else 0.0
 
 
+def _grows_linearly(loss: Loss) -> bool:
+    return isinstance(loss, ConvexLoss) and math.isfinite(loss.slope_limits[1])
+
+
 def _name(loss: Loss) -> str:
+    if not isinstance(loss, PowerLoss):
+        return f"Mean {loss.name} loss"
     size = {1.0: "absolute error", 2.0: "squared error"}.get(loss.p, f"|error|^{loss.p:g}")
-    return f"Mean {size}" if loss.tau == 0.5 else f"Mean {size}, weighted for τ = {loss.tau:g}"
+    return f"Mean {size}" if loss.above == loss.below else f"Mean {size}, weighted for τ = {loss.above / 2:g}"

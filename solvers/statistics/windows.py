@@ -8,17 +8,16 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
 from solvers.fitting import solve
+from solvers.inputs import Refusal
+from solvers.linalg.scaling import Scaling
 from solvers.method import Method
-from solvers.methods import method_named
-from solvers.nodal import Nodal
+from solvers.methods import as_method
+from solvers.nodal.methods import Nodal
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.proof.redundancy import nearly_dependent
-from solvers.scaling import Scaling
-from solvers.statistics.refits import with_rows
-from solvers.statistics.windows_kernel import Slider
+from solvers.statistics.sliding import SlidingSimplex
 
 MOST_COEFFICIENTS = 50_000_000  # of all windows together: 400 MB
 SLIDE_WORK = 4_000_000  # rows × m² for one call of the kernel, which keeps Stop prompt
@@ -121,28 +120,34 @@ def fit_windows(
     *,
     lengths: Ints | None = None,
 ) -> WindowFits:
-    """Fit each window as a problem of its own. The fits so far are in `driver.partial`; Stop returns them.
+    """Fit each window as a problem of its own.
 
-    `lengths` divides the rows into series, and each window lies within one.
+    Args:
+        problem: All the rows, in order.
+        windows: The size of a window, the step between two, and their count.
+        method: A name, or a method with its parameters.
+        driver: Its `partial` holds the fits so far, and after Stop those are returned.
+        lengths: Divides the rows into series, so that each window lies within one.
+
+    Returns:
+        The point and the objective of each window, and whether it is proved.
     """
     driver = driver or Driver()
     starts = windows.starts(problem.n if lengths is None else lengths, problem.m)
-    run = _Run(
-        problem, windows, starts, method if isinstance(method, Method) else method_named(method), driver
-    )
+    run = _WindowFitter(problem, windows, starts, as_method(method), driver)
     with suppress(Cancelled):
         run.fit_all()
     return run.fits()
 
 
-class _Run:
+class _WindowFitter:
     def __init__(
         self, problem: Problem, windows: Windows, starts: Ints, method: Method, driver: Driver
     ) -> None:
         self.problem, self.size, self.driver = problem, windows.size, driver
         self.starts = starts
         self.step = windows.step or windows.size
-        self.method = method.resolved(with_rows(problem, np.arange(self.size)))
+        self.method = method.resolved(problem.with_rows(np.arange(self.size)))
         if refusal := self.method.refusal(problem.criterion):
             raise Refusal(refusal)
         self.method.check_size(self.size, problem.m)
@@ -161,7 +166,7 @@ class _Run:
     def fit_all(self) -> None:
         problem, driver, total = self.problem, self.driver, len(self.starts)
         scaling = Scaling.of(problem, driver)
-        slider = Slider(problem, scaling, self.size) if self._can_slide(scaling) else None
+        slider = SlidingSimplex(problem, scaling, self.size) if self._can_slide(scaling) else None
         longest = 1 if slider is None else max(1, SLIDE_WORK // (max(self.size, self.step) * problem.m**2))
         for count in driver.chunks():
             began, first = time.perf_counter(), self.done
@@ -185,7 +190,7 @@ class _Run:
 
     def _fit_alone(self, window: int, redundant: tuple[int, ...]) -> None:
         """Fit with the window's own scaling and proof. `redundant` columns are so in all the data."""
-        part = with_rows(self.problem, self.starts[window] + np.arange(self.size))
+        part = self.problem.with_rows(self.starts[window] + np.arange(self.size))
         if not part.weights.any():
             self.points[window], self.objectives[window] = np.nan, 0.0
             self.proved[window] = self.optimal[window] = False

@@ -3,12 +3,13 @@
 import time
 from itertools import product
 
-from solvers.criterion import RHO_CHOICES, Criterion
+from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.fitting import solve
 from solvers.glad import GladSearch
-from solvers.glad.scale import with_robust_scale
+from solvers.losses.concave import RHO_CHOICES
 from solvers.problem import Problem
+from solvers.robust_scale import with_robust_scale
 from solvers.samples import Recipe
 from tests.benchmarks.harness import duration, print_table
 from tests.every_node import least_over_nodes, sum_of_rho

@@ -12,10 +12,10 @@ import solvers
 from solvers.problem import Problem
 from solvers.samples import Recipe
 from solvers.statistics.diagnostics import diagnose
-from solvers.statistics.folds import split
 from solvers.statistics.inference import InferenceOptions, goodness, infer
 from solvers.statistics.prediction import Predictor
 from solvers.statistics.quantiles import fit_quantiles
+from solvers.statistics.refits import split_into_folds
 from solvers.statistics.validation import cross_validate
 from tests.benchmarks.harness import best_time, duration, has_quantreg, print_table
 from tests.oracles import reference_data
@@ -129,7 +129,7 @@ def validate_with_sklearn(problem, lams):
                 for model in path(fold.training)
             ]
         )
-        for fold in split(problem, 5, seed=1, ordered=False)
+        for fold in split_into_folds(problem, 5, seed=1, ordered=False)
     )
     return "QuantileRegressor", time.perf_counter() - began, errors.min() / problem.n
 

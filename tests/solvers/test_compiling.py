@@ -3,7 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+from solvers.linalg.products import dot
 
 HEAD = "from solvers.compiling import kernel\n"
 CALLER = HEAD + "from callee import value\n@kernel\ndef twice():\n    return 2 * value()\n"
@@ -55,3 +58,18 @@ def test_a_cached_fit_does_not_set_up_the_compiler():
     command, root = [sys.executable, "-c", script], Path(__file__).parents[2]
     subprocess.run(command, cwd=root, check=True, capture_output=True)  # fills the cache
     assert subprocess.check_output(command, cwd=root, text=True).split() == ["False"]
+
+
+def test_an_inner_kernel_can_be_called_from_python():
+    assert dot(np.array([1.0, 2]), np.array([3.0, 4])) == 11
+
+
+def test_the_cache_serves_until_a_compiled_method_changes(run, tmp_path):
+    loss = "from typing import NamedTuple\nfrom solvers.losses.loss import Loss\n"
+    loss += (
+        "class Flat(NamedTuple('Flat', [('c', float)]), Loss):\n    def value(self, r):\n        return {}\n"
+    )
+    probe = "import numpy as np, flat; print(flat.Flat(1.0).total(np.ones(2), np.ones(2))); "
+    for value in 3.0, 40.0:
+        (tmp_path / "flat.py").write_text(loss.format(value))
+        assert float(run(prelude=probe)[0]) == 2 * value

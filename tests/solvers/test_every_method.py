@@ -5,8 +5,8 @@ import pytest
 
 import solvers
 from solvers.driver import Driver
+from solvers.method import Stop
 from solvers.methods import METHODS
-from solvers.stopping import Stop
 from solvers.trace import Recorder
 from tests.designs import design
 

@@ -7,7 +7,7 @@ import pytest
 from solvers import RAlgorithm, Subgradient, minimize
 from solvers.driver import Driver
 from solvers.functions import TITLES, ConvexFunction
-from solvers.stopping import Stop
+from solvers.method import Stop
 from tests.convex_functions import CONVEX, in_units
 from tests.oracles import DATA
 

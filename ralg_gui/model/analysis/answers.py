@@ -15,10 +15,10 @@ from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.verdict import headline
-from ralg_gui.model.wording import counted, number
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.wording import counted, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ def answers_finding(answers: Answers) -> Finding:
 def _cautions(answers: Answers) -> list[str]:
     model = answers.model
     notes = [f"{model.predictor.description.removesuffix('.')}."]
-    if model.is_logged and model.design.spec.criterion.p > 1:
+    if model.is_logged and model.design.problem.loss.degree > 1:
         notes.append("With the logarithm undone, this is a typical value, which lies below the mean.")
     return notes
 

@@ -9,12 +9,11 @@ import numpy as np
 
 from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Cell, Grid
 from ralg_gui.model.run import Run, method_title
 from ralg_gui.model.verdict import headline, proof_answer
-from ralg_gui.model.wording import counted, listed
 from solvers.driver import Driver
+from solvers.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,7 @@ class Comparison:
 
 def run_titles(runs: Sequence[Run]) -> list[str]:
     """Each run's name, or else its model's. Namesakes are numbered, in the order that they were run."""
-    titles = [run.name or (run.title if run.fit is None else model_name(run.fit.criterion)) for run in runs]
+    titles = [run.name or (run.title if run.fit is None else run.fit.criterion.name) for run in runs]
     return [
         title if titles.count(title) == 1 else f"{title} ({titles[: place + 1].count(title)})"
         for place, title in enumerate(titles)
@@ -74,7 +73,7 @@ def _entrant(run: Run, title: str, driver: Driver) -> Entrant:
 _MEASURES: dict[str, Callable[[Entrant], Cell]] = {
     "Rows": lambda each: each.design.problem.n,
     "Response": lambda each: each.design.spec.response.name,
-    "Model": lambda each: model_name(each.design.spec.criterion),
+    "Model": lambda each: each.design.spec.criterion.name,
     "Method": lambda each: method_title(each.run.result.method),
     "Iterations": lambda each: each.run.result.iterations,
     "Proved optimal": lambda each: proof_answer(each.run.result.proved, each.run.result.optimal),

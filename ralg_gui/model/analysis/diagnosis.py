@@ -11,10 +11,10 @@ from ralg_gui.model.design import Design
 from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import headline
-from ralg_gui.model.wording import counted, number
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.statistics.diagnostics import Diagnostics, diagnose
+from solvers.wording import counted, number
 
 RANKINGS = {"residuals": "Largest residuals", "leverages": "Largest leverage"}
 _FENCE = 8  # interquartile ranges; a histogram that reached further would be a single bar

@@ -15,13 +15,13 @@ from ralg_gui.model.design import Design
 from ralg_gui.model.replacing import read_dataset
 from ralg_gui.model.spec import Factor
 from ralg_gui.model.time_index import TimeIndex, can_be_time
-from ralg_gui.model.wording import listed, number
 from ralg_gui.tables.editing import with_cell, with_levels_of
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.tables.units import are_other_units
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
+from solvers.wording import listed, number
 
 _SWEEP_POINTS = 80
 

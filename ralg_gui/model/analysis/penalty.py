@@ -1,19 +1,17 @@
 """Choosing the penalty: the requests, their tables and what they say."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import formula, formula_key, model_name
 from ralg_gui.model.grid import Grid
-from ralg_gui.model.wording import counted, number
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.statistics.power_map import MapOptions, PowerMap, map_powers
-from solvers.statistics.refits import with_criterion
 from solvers.statistics.validation import Validation, ValidationOptions, cross_validate
+from solvers.wording import counted, number
 
 _WARM_FITS = 5  # this many fits along a path take as long as one from nothing
 
@@ -51,15 +49,15 @@ class Powers:
 
 
 def curve_request(design: Design, q: float, standardize: bool, options: ValidationOptions) -> Request[Curve]:
-    problem = with_criterion(design.problem, q=q, standardize=standardize, lam=0.0)
+    problem = design.problem.with_criterion(q=q, standardize=standardize, lam=0.0)
 
     def work(driver: Driver) -> Curve:
         return Curve(design, options, cross_validate(problem, options, driver, periods=design.periods()))
 
     fits = (options.folds + 1) * (1 + options.count // _WARM_FITS)
-    quick = are_quick(fits, problem, curved=(problem.criterion.p, q) != (1, 1))
+    quick = are_quick(fits, problem, curved=not (problem.loss.is_piecewise_linear and q == 1))
     return Request(
-        (design_key(design, **vars(problem.criterion)), options), work, quick, kept_as="penalty_path"
+        (design_key(design, **asdict(problem.criterion)), options), work, quick, kept_as="penalty_path"
     )
 
 
@@ -72,7 +70,7 @@ def powers_request(design: Design, standardize: bool, options: MapOptions) -> Re
 
     fits = options.steps**2 * (options.folds + 1) * (1 + options.count // _WARM_FITS)
     return Request(
-        (design_key(design, **vars(shared)), options),
+        (design_key(design, **asdict(shared)), options),
         lambda driver: made(map_powers(problem, options, driver, periods=design.periods())),
         are_quick(fits, problem, curved=True),
         so_far=made,
@@ -83,9 +81,7 @@ def powers_request(design: Design, standardize: bool, options: MapOptions) -> Re
 def curve_grid(curve: Curve) -> Grid:
     validation, design = curve.validation, curve.design
     path = validation.path
-    model = (
-        f"{model_name(path.criterion)} of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}"
-    )
+    model = f"{path.criterion.name} of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}"
     return Grid(
         "Penalty path",
         ["λ", "Error", "Slopes", "Std. error", *design.names],
@@ -146,11 +142,11 @@ def powers_finding(powers: Powers) -> Finding:
 def curve_formula(curve: Curve) -> str:
     """The model's formula, with λ left open."""
     criterion = replace(curve.validation.path.criterion, lam=1.0)
-    return formula(criterion, curve.design.spec.weights is not None).replace("+ 1 Σ", "+ λ Σ")
+    return criterion.formula(curve.design.spec.weights is not None).replace("+ 1 Σ", "+ λ Σ")
 
 
 def _key(criterion: Criterion) -> str:
-    return formula_key(replace(criterion, lam=1.0))
+    return replace(criterion, lam=1.0).key
 
 
 def _error_words(loss_name: str, options: ValidationOptions) -> str:

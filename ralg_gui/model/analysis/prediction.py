@@ -14,11 +14,11 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Factor, Transform
 from ralg_gui.model.time_index import TimeIndex
-from ralg_gui.model.wording import number
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.statistics.prediction import BAND_FOLDS, Prediction, PredictionOptions, Predictor
+from solvers.wording import number
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,16 @@ import numpy as np
 from ralg_gui.model.analysis.options import USUAL_TAUS
 from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import model_name
 from ralg_gui.model.grid import Grid, Probability, cell_text
 from ralg_gui.model.verdict import near_dependence
-from ralg_gui.model.wording import counted, listed, number
-from solvers.criterion import Criterion
+from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
+from solvers.wording import counted, listed, number
 
-_LAD = {"p": 1.0, "tau": 0.5, "rho": None, "rho_scale": None}
+_LAD = {"p": 1.0, "tau": 0.5, **POWER_LOSS}
 _FRACTION = r"(0?[.,]\d+)"
 _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
 _SLOPE_TEST = "Equal slopes, p"
@@ -176,7 +175,7 @@ def _doubts(found: Quantiles) -> list[str]:
     if not fits.optimal.all():
         doubts.append(f"Not proved optimal at τ = {listed(list(map(number, fits.taus[~fits.optimal])))}.")
     if criterion.lam > 0:
-        name = model_name(replace(Criterion(), lam=criterion.lam, q=criterion.q))
+        name = Criterion(lam=criterion.lam, q=criterion.q).name
         doubts.append(f"Each quantile has the penalty of {name}.")
     if redundant := [design.regressors[j].name for j in fits.dropped if j not in fits.nearly_dependent]:
         doubts.append(f"Dropped as redundant: {listed(redundant)}.")

@@ -1,7 +1,7 @@
 """A piece of analysis that a page wants done, and whether it may be done unasked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ralg_gui.model.design import Design
@@ -37,7 +37,7 @@ class Finding(NamedTuple):
 def design_key(design: Design, **fixed: object) -> object:
     """What a design's results depend on. Parameters that an analysis varies itself are given as `fixed`."""
     dataset, spec = design.dataset, design.spec
-    criterion = {**vars(spec.criterion), **fixed}
+    criterion = {**asdict(spec.criterion), **fixed}
     return dataset.table, dataset.excluded, dataset.label, replace(spec, criterion=Criterion()), criterion
 
 

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 Value = TypeVar("Value")
 

@@ -22,7 +22,7 @@ from ralg_gui.model.windows import WindowStudy
 from ralg_gui.tables.table import Column, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference

@@ -15,10 +15,10 @@ from ralg_gui.model.project.stored_traces import read_trace
 from ralg_gui.model.run import Run
 from ralg_gui.tables.errors import quoted
 from solvers.driver import Driver
+from solvers.method import Stop
 from solvers.problem import Problem
 from solvers.result import Fit, Minimum
 from solvers.statistics.inference import Inference
-from solvers.stopping import Stop
 
 MAX_DESIGN_CELLS = 4_000_000_000
 

@@ -17,7 +17,7 @@ from ralg_gui.model.project.stored_data import read_analyses, read_datasets, rea
 from ralg_gui.model.project.stored_results import read_results
 from ralg_gui.model.project.stored_runs import Designs, read_runs
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 # What zipfile and numpy's header parser raise on bytes that they did not write.
 _BROKEN_BYTES = (

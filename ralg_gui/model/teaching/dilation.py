@@ -7,7 +7,7 @@ import numpy as np
 from ralg_gui.model.stage import Track
 from solvers.arrays import Floats
 from solvers.geometry.plane import Plane
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.trace import StepKind
 
 

@@ -6,12 +6,11 @@ from typing import Any
 
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
-from ralg_gui.model.wording import counted, number
 from solvers.auto import Auto
 from solvers.method import Method
-from solvers.methods import METHODS
-from solvers.ralg import METHODS as FUNCTION_METHODS
-from solvers.ralg import RAlgorithm, Subgradient
+from solvers.methods import FUNCTION_METHODS, METHODS
+from solvers.ralg.method import RAlgorithm, Subgradient
+from solvers.wording import counted, number
 
 SWEEPS = {"alpha": (1.5, 2.0, 3.0, 4.0), "h0": (0.01, 0.1, 1.0, 10.0), "q1": (0.8, 0.9, 0.95, 1.0)}
 _PATIENCE = 200  # iterations of subgradient descent, which would otherwise fill the plot alone

@@ -16,7 +16,6 @@ from ralg_gui.model.analysis.diagnosis import (
     outlier_grid,
 )
 from ralg_gui.model.analysis.request import Finding
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.analysis.study import Asked, of_run
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
@@ -24,6 +23,7 @@ from ralg_gui.panels.text import PlainLabel, menu_text
 from ralg_gui.plots.analysis import diagnostics as pictures
 from ralg_gui.plots.analysis.diagnostics import FITTED, ORDER, Scatter
 from ralg_gui.plots.canvas import Canvas
+from solvers.wording import counted
 
 _NAME_PIXELS = 170
 

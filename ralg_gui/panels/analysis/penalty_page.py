@@ -14,8 +14,6 @@ from ralg_gui.model.analysis import penalty
 from ralg_gui.model.analysis.options import PenaltyKind
 from ralg_gui.model.analysis.penalty import Curve, Powers
 from ralg_gui.model.analysis.request import Finding, Value
-from ralg_gui.model.formula import model_name
-from ralg_gui.model.wording import number
 from ralg_gui.panels.analysis.study import Asked, of_design
 from ralg_gui.panels.analysis.study_page import StudyPage
 from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
@@ -24,6 +22,7 @@ from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
 from solvers.criterion import Criterion
 from solvers.statistics.validation import ValidationOptions
+from solvers.wording import number
 
 _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
 
@@ -82,7 +81,7 @@ class _ValidationView(StudyPage[Value]):
             self.session.edit("Change the penalty to validate", analyses=analyses)
 
     def adopt(self, criterion: Criterion) -> None:
-        self.session.edit_spec(f"Use {model_name(criterion)}", criterion=criterion)
+        self.session.edit_spec(f"Use {criterion.name}", criterion=criterion)
 
     @property
     def _options(self) -> Any:

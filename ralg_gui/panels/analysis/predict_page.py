@@ -27,9 +27,10 @@ from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.panels.messages import show_refusal
 from ralg_gui.plots.analysis.prediction import prediction_picture
+from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.reading import AUTOMATIC, SUFFIXES
-from solvers.errors import Refusal
+from ralg_gui.tables.reading import AUTOMATIC
+from solvers.inputs import Refusal
 from solvers.statistics.prediction import PredictionOptions
 
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)

@@ -21,7 +21,7 @@ from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
 from ralg_gui.plots.picture import Picture
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 
 class QuantilesPage(StudyPage[Quantiles]):

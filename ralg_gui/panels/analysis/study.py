@@ -15,7 +15,7 @@ from ralg_gui.model.analysis.request import Finding, Request, Value
 from ralg_gui.model.design import Design
 from ralg_gui.model.run import Run
 from solvers.driver import Cancelled, Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 # A finding in place of a request says why there is nothing to compute.
 Asked = Request[Value] | Finding

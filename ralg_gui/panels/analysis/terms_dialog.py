@@ -19,12 +19,12 @@ from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.analysis import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
 from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.role_choices import RoleChoices
 from ralg_gui.panels.text import Notice, PlainLabel
 from ralg_gui.tables.table import Kind
+from solvers.wording import counted
 
 
 class TermsDialog(Dialog):

@@ -18,7 +18,7 @@ from ralg_gui.panels.form import SettingsForm
 from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.series import series_picture
 from solvers.driver import Driver
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 MOST_LAGS_OFFERED = 24
 

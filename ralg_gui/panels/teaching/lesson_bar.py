@@ -4,9 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from ralg_gui.model.teaching.lessons import Lesson, Step
-from ralg_gui.model.wording import counted
 from ralg_gui.panels.controls import STRETCH, column, icon_button, row
 from ralg_gui.panels.text import PlainLabel
+from solvers.wording import counted
 
 
 class LessonBar(QFrame):

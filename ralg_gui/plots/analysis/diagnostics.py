@@ -6,12 +6,12 @@ import numpy as np
 
 from ralg_gui.model.analysis.diagnosis import Diagnosis
 from ralg_gui.model.spec import Factor
-from ralg_gui.model.wording import counted
 from ralg_gui.plots.analysis.shapes import named_ticks
 from ralg_gui.plots.data_fit import data_points, selection_marks
 from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats
+from solvers.wording import counted
 
 FITTED, ORDER = "fitted values", "order"
 _LETTERS_ACROSS = 70

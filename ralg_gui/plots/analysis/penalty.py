@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.analysis.penalty import Curve, Powers
-from ralg_gui.model.wording import number
 from ralg_gui.plots.analysis.shapes import band, bundle
 from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Rule
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.geometry.plane import Box
+from solvers.wording import number
 
 _LAMBDA = Axis("λ", log=True)
 _MOST_NAMED = 6

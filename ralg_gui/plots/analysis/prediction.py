@@ -3,10 +3,10 @@
 import numpy as np
 
 from ralg_gui.model.analysis.answers import Answers
-from ralg_gui.model.wording import number
 from ralg_gui.plots.analysis.shapes import band, whiskers
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.tables.table import Kind
+from solvers.wording import number
 
 _MOST_WHISKERS = 500
 

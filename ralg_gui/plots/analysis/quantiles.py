@@ -4,10 +4,10 @@ import numpy as np
 
 from ralg_gui.model.analysis.fan import Fan
 from ralg_gui.model.analysis.quantiles import Quantiles
-from ralg_gui.model.wording import number
 from ralg_gui.plots.analysis.shapes import band, bundle
 from ralg_gui.plots.data_fit import data_points, framed_on_bulk, selection_marks
 from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
+from solvers.wording import number
 
 _MOST_NAMED = 7
 _MOST_DRAWN = 50

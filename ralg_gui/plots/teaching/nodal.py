@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.stage import Stage, Track
 from ralg_gui.model.terrain import Ground, build_terrain, frame_of
-from ralg_gui.model.wording import number
 from ralg_gui.plots.data_fit import data_fit_picture, data_places
 from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule, Text
 from ralg_gui.plots.surface import close_up, path_marks, row_lines
@@ -16,9 +15,10 @@ from ralg_gui.plots.teaching.arrows import arrow, of_length
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.geometry.framing import around
-from solvers.geometry.node import Crossroads, crossroads, profile
+from solvers.geometry.node import NodeEdges, node_edges, profile
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
+from solvers.wording import number
 
 DESCENDS, RISES = 2, Ink.MUTED
 _PROFILE_SPAN = (-0.5, 2.5)
@@ -32,7 +32,7 @@ def nodal_pictures(stage: Stage, ground: Ground, size: tuple[int, int], driver: 
     track, design = stage.current, stage.design
     assert track is not None and design is not None
     affordable = design.problem.n * design.problem.m <= _MOST_CELLS
-    roads = crossroads(design.problem, track.point, track.basis) if affordable else None
+    roads = node_edges(design.problem, track.point, track.basis) if affordable else None
     return [
         _node_map(track, ground, roads, size, driver),
         _profile(track, ground, driver),
@@ -42,7 +42,7 @@ def nodal_pictures(stage: Stage, ground: Ground, size: tuple[int, int], driver: 
 
 
 def _node_map(
-    track: Track, ground: Ground, roads: Crossroads | None, size: tuple[int, int], driver: Driver
+    track: Track, ground: Ground, roads: NodeEdges | None, size: tuple[int, int], driver: Driver
 ) -> Picture:
     title = "The lines through this node"
     if ground.is_curve:
@@ -68,7 +68,7 @@ def _node_map(
     return close_up(title, terrain, marks, note)
 
 
-def _edge_plane(track: Track, roads: Crossroads | None) -> Plane | None:
+def _edge_plane(track: Track, roads: NodeEdges | None) -> Plane | None:
     """Through the last node, this one and the next; from the last of all, along the line that rises least."""
     points, row = track.trace.point, track.row
     if row == 0 or not (incoming := points[row] - points[row - 1]).any():
@@ -86,7 +86,7 @@ def _edge_plane(track: Track, roads: Crossroads | None) -> Plane | None:
     return None
 
 
-def _slope_arrows(roads: Crossroads, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
+def _slope_arrows(roads: NodeEdges, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
     """For the lines that lie in the plane. `room` is the plot's shorter side, in pixels."""
     length = min(52, room / 5)
     marks: list[Mark] = []
@@ -145,7 +145,7 @@ def _profile(track: Track, ground: Ground, driver: Driver) -> Picture:
     return Picture(title, Axis("distance, in units of this move"), Axis(symbol), marks, note, grid=True)
 
 
-def _slopes(design: Design, roads: Crossroads | None) -> Picture:
+def _slopes(design: Design, roads: NodeEdges | None) -> Picture:
     title = "Slopes from this node"
     if roads is None:
         return Picture(title, note="Slopes are shown at the nodes of a LAD or quantile fit.")

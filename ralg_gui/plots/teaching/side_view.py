@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ralg_gui.model.formula import objective_symbol
+from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.stage import Stage
 from ralg_gui.model.terrain import Terrain
-from ralg_gui.model.wording import number
 from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Text
 from ralg_gui.plots.surface import rows_so_far, star
 from solvers.arrays import Floats
-from solvers.geometry.relief import Relief
+from solvers.geometry.projection import SurfaceProjection
+from solvers.wording import number
 
 TITLE = "Side view"
 _SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -23,7 +23,7 @@ def side_view_picture(
     ground, box = terrain.ground, terrain.surface.box
     if ground.is_curve:
         return Picture(TITLE, note="With one coefficient the objective is a curve: see the Solve page.")
-    relief = Relief.of(terrain.surface, azimuth, elevation, pixels)
+    relief = SurfaceProjection.of(terrain.surface, azimuth, elevation, pixels)
     corners = box.centre + _SQUARE * box.half_size
 
     def draped(places: Floats, hide: bool = True) -> tuple[Floats, Floats]:
@@ -60,7 +60,7 @@ def side_view_picture(
     return Picture(TITLE, across, up, marks, ground.note, bare=True)
 
 
-def _floor(relief: Relief, corners: Floats, labels: tuple[str, str]) -> list[Mark]:
+def _floor(relief: SurfaceProjection, corners: Floats, labels: tuple[str, str]) -> list[Mark]:
     """The outline of the plane, its posts, and names and ranges on the two edges nearest the eye."""
     floor, tops = relief.floor(_SQUARE[:, 0], _SQUARE[:, 1]), relief.drape(corners, hide=False)
     posts = np.stack([floor, tops], axis=1).reshape(-1, 2)

@@ -21,8 +21,8 @@ from ralg_gui.tables.table import Table
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
-from solvers.nodal import NodalCoordinate
-from solvers.ralg import RAlgorithm
+from solvers.nodal.methods import NodalCoordinate
+from solvers.ralg.method import RAlgorithm
 from solvers.samples import Recipe
 from solvers.trace import Recorder
 from tests.reported import REPORTED

@@ -23,7 +23,7 @@ from ralg_gui.tables.table import Kind
 from solvers.auto import Auto
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.statistics.folds import split
+from solvers.statistics.refits import split_into_folds
 from solvers.statistics.validation import ValidationOptions
 from solvers.statistics.windows import Windows
 
@@ -140,7 +140,7 @@ def test_ordered_folds_never_see_the_future():
         design(each, Term.of("t"), Term.of("x"), group="g")
         for each in (frame, frame.sample(frac=1, random_state=0))
     )
-    for fold in split(mixed.problem, 4, 1, True, mixed.periods()):
+    for fold in split_into_folds(mixed.problem, 4, 1, True, mixed.periods()):
         assert fold.training.X[:, 0].max() < mixed.problem.X[fold.held_out, 0].min()
         assert len(fold.held_out) == 16
     options = ValidationOptions(count=5, ordered=True)

@@ -18,7 +18,7 @@ from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import outline, read_table
 from ralg_gui.tables.table import Kind
-from solvers.errors import Refusal
+from solvers.inputs import Refusal
 
 DATA = Path(__file__).parents[2] / "data"
 MIXED = b"""Title

@@ -24,7 +24,7 @@ from ralg_gui.plots.rendering_report import save_report
 from ralg_gui.shell.theme import apply_look
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from tests.user import LEFT
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")

@@ -18,7 +18,7 @@ from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.shell import crowding, saving
 from solvers.experiments import EXPERIMENTS
 from solvers.functions import ConvexFunction
-from solvers.ralg import RAlgorithm
+from solvers.ralg.method import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
 from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, open_text, predict_file
 from tests.files import answer, choose_file

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 
 from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.examples import examples
+from solvers.method import Stop
 from solvers.methods import METHODS
-from solvers.stopping import Stop
 from tests.oracles import DATA
 from tests.user import mark
 

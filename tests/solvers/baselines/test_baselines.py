@@ -9,9 +9,9 @@ from solvers.baselines import GradientProjection
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.fitting import solve
+from solvers.method import Stop
 from solvers.problem import Problem
 from solvers.samples import Recipe
-from solvers.stopping import Stop
 from solvers.trace import Recorder, StepKind
 from tests.oracles import REFERENCE, highs_minimum, reference_data
 

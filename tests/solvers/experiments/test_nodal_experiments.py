@@ -10,8 +10,8 @@ from solvers.driver import Driver
 from solvers.experiments import EXPERIMENTS, BundleStarts, Comparison, OptimalArea
 from solvers.experiments.experiment import STOPPED_NOTE
 from solvers.experiments.optimal_area import PUBLISHED_PERCENT
-from solvers.experiments.power_law import fit_power_law
-from solvers.glad.area import area_size
+from solvers.experiments.trials import fit_power_law
+from solvers.glad.search import area_size
 from tests.every_node import sum_of_rho
 
 SMALL = [

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 
 from solvers import fit
-from solvers.criterion import RHO_CHOICES, Criterion
+from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.fitting import solve
 from solvers.glad import GladSearch
-from solvers.glad.area import area_size
-from solvers.glad.scale import with_robust_scale
+from solvers.glad.search import area_size
+from solvers.losses.concave import RHO_CHOICES
+from solvers.method import Stop
 from solvers.problem import Problem
+from solvers.robust_scale import with_robust_scale
 from solvers.samples import OUTLIER_CHOICES, Recipe
-from solvers.stopping import Stop
 from solvers.trace import Recorder
 from tests.every_node import least_over_nodes, sum_of_rho
 

@@ -8,7 +8,7 @@ import solvers
 from solvers import Criterion, Newton, Problem
 from solvers.driver import Driver
 from solvers.experiments.r_algorithm_data import sample
-from solvers.stopping import Stop
+from solvers.method import Stop
 from solvers.trace import Recorder
 from tests.hard_cases import CASES, hard_case
 from tests.oracles import highs_minimum

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import solvers
-from solvers.nodal import route
+from solvers.lp import run
 from tests.designs import KINDS, design
 from tests.oracles import DATA, highs_minimum
 
@@ -131,7 +131,7 @@ def test_long_data_agrees_with_highs(kind, m):
 def test_steps_taken_aside_give_the_same_fit(monkeypatch):
     problem = solvers.Problem.of(*design("ties", 12_000, 9)[:2])
     plain = solvers.solve(problem)
-    monkeypatch.setattr(route, "LONG_STEP", 0)
+    monkeypatch.setattr(run, "LONG_STEP", 0)
     assert np.array_equal(solvers.solve(problem).point, plain.point)
 
 

@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 
 import solvers
 from solvers.driver import Driver
-from solvers.method import Node, Outcome
-from solvers.nodal import optimal_node
-from solvers.proof import certify
-from solvers.stopping import Stop
+from solvers.lp.automatic import optimal_node
+from solvers.method import Node, Outcome, Stop
+from solvers.proof.certificate import certify
 from tests.designs import design, lattice
 from tests.oracles import REFERENCE, highs_minimum, highs_ranges, reference_data
 

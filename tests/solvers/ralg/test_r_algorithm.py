@@ -7,7 +7,7 @@ import solvers
 from solvers import Criterion, Problem, RAlgorithm, Subgradient
 from solvers.driver import Driver
 from solvers.experiments.r_algorithm_data import PUBLISHED, sample
-from solvers.stopping import Stop
+from solvers.method import Stop
 from solvers.trace import Recorder, StepKind
 from tests.designs import design
 from tests.hard_cases import CASES, hard_case

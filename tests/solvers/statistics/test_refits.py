@@ -8,16 +8,15 @@ import pytest
 import solvers
 from solvers.criterion import Criterion
 from solvers.driver import Cancelled, Driver
+from solvers.lp import descent, warm_start
 from solvers.problem import Problem
-from solvers.statistics import warm
-from solvers.statistics.bootstrap import bootstrap_points
 from solvers.statistics.diagnostics import diagnose
 from solvers.statistics.inference import InferenceOptions, goodness, infer
 from solvers.statistics.path import fit_path
 from solvers.statistics.power_map import map_powers
 from solvers.statistics.prediction import Predictor
 from solvers.statistics.quantiles import fit_quantiles
-from solvers.statistics.refits import sweep, with_criterion
+from solvers.statistics.refits import bootstrap_points, sweep
 from solvers.statistics.validation import cross_validate
 
 KINDS = ["plain", "unequal spread", "ties", "rare category", "leverage", "offset", "redundant"]
@@ -58,20 +57,20 @@ def test_every_bootstrap_refit_is_the_minimum_under_its_weights(kind, n, tau):
 
 
 @pytest.mark.parametrize("name", ["tau", "lam"])
-@pytest.mark.parametrize("n", [700, warm.ALWAYS_WARM + 1])
+@pytest.mark.parametrize("n", [700, 8000, warm_start.ALWAYS_WARM + 1])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_step_of_a_sweep_is_the_minimum(kind, n, name):
     problem = problem_of(kind, n)
     values = np.array([0.02, 0.021, 0.5, 0.51, 0.52, 0.98]) if name == "tau" else np.geomspace(n, 0.01, 7)
     for value, (_, outcome) in zip(values, sweep(problem, name, values, None, Driver()), strict=True):
-        assert_minimum(with_criterion(problem, **{name: value}), outcome.point)
+        assert_minimum(problem.with_criterion(**{name: value}), outcome.point)
 
 
 def test_a_refit_that_outlasts_a_piece_of_work_resumes(monkeypatch):
     problem = problem_of("plain", 700)
     start = solvers.solve(problem).point
     whole = bootstrap_points(problem, start, 20, 1, Driver())
-    monkeypatch.setattr(warm, "PIECE_WORK", 0)
+    monkeypatch.setattr(descent, "PIECE_WORK", 0)
     assert bootstrap_points(problem, start, 20, 1, Driver()) == pytest.approx(whole)
 
 

@@ -8,9 +8,9 @@ from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.problem import Problem
 from solvers.samples import Recipe
-from solvers.statistics.folds import split
 from solvers.statistics.path import PathOptions, fit_path
 from solvers.statistics.power_map import MapOptions, map_powers
+from solvers.statistics.refits import split_into_folds
 from solvers.statistics.validation import ValidationOptions, cross_validate
 from tests.oracles import DATA, highs_minimum
 
@@ -61,7 +61,7 @@ def test_validation_matches_ridge_refitted_by_hand():
     problem = replace(problem, X=problem.X * np.arange(1, 9))
     curve = cross_validate(problem, ValidationOptions(count=5, folds=4, seed=3))
     errors = []
-    for fold in split(problem, 4, 3, ordered=False):
+    for fold in split_into_folds(problem, 4, 3, ordered=False):
         X, y, unseen = fold.training.X, fold.training.y, fold.held_out
         peers = [Ridge(lam * 3 / 4).fit(X / X.std(axis=0), y) for lam in curve.lams]
         predictions = np.array([peer.predict(problem.X[unseen] / X.std(axis=0)) for peer in peers])
@@ -80,14 +80,16 @@ def test_the_one_standard_error_choice_finds_the_true_predictors_despite_outlier
 
 def test_folds_are_seeded_and_hold_out_every_row_once():
     def held_out(seed):
-        return np.concatenate([fold.held_out for fold in split(sparse_problem(), 7, seed, ordered=False)])
+        return np.concatenate(
+            [fold.held_out for fold in split_into_folds(sparse_problem(), 7, seed, ordered=False)]
+        )
 
     assert sorted(held_out(1)) == list(range(120))
     assert (held_out(1) == held_out(1)).all() and (held_out(1) != held_out(2)).any()
 
 
 def test_ordered_folds_never_see_the_future():
-    folds = list(split(Problem.of(np.arange(12), np.arange(12)), 3, 1, ordered=True))
+    folds = list(split_into_folds(Problem.of(np.arange(12), np.arange(12)), 3, 1, ordered=True))
     assert [fold.held_out.tolist() for fold in folds] == [[3, 4, 5], [6, 7, 8], [9, 10, 11]]
     assert [(fold.training.y.max(), fold.share) for fold in folds] == [(2, 0.25), (5, 0.5), (8, 0.75)]
 
@@ -111,7 +113,7 @@ def test_the_map_prefers_lad_under_outliers_and_scores_all_cells_in_one_loss():
     corner = found.criterion_at(1, 1)
     assert (corner.p, corner.q) == (2, 2)
     errors = []
-    for fold in split(problem, 3, options.seed, ordered=False):
+    for fold in split_into_folds(problem, 3, options.seed, ordered=False):
         peer = Ridge(corner.lam * fold.share).fit(fold.training.X, fold.training.y)
         errors.extend(peer.predict(problem.X[fold.held_out]) - problem.y[fold.held_out])
     assert found.errors[1, 1] == pytest.approx(np.abs(errors).mean())

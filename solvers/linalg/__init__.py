@@ -1,0 +1,1 @@
+"""The linear algebra that the methods, the proof and the statistics share."""

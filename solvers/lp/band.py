@@ -1,0 +1,167 @@
+"""The band of Portnoy and Koenker (1997): the rows whose side is still in doubt once a good fit is known.
+
+Rows outside a band around that fit are assumed to keep their side, and are folded into one constant. After
+the descent the assumption is checked, and the violators are taken in, so the answer is exact.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from solvers.arrays import Bools, Floats, Ints, Signs, row_blocks
+from solvers.linalg.cholesky import triangular_factor, weighted_blocks
+from solvers.linalg.sampling import typical
+from solvers.linalg.zero import zero_tolerance
+from solvers.lp.band_passes import Tiles, admit_violators, check_sides, split_rows
+from solvers.lp.run import DescentRun, Pieces
+from solvers.lp.simplex import Simplex
+
+PASS_CELLS = 2**20  # of the data, in one piece of a pass
+MEASURED_ROWS = 1500  # at most, from which the band's edge is estimated
+LEAST_RANK = 32  # of a distance among those, for it to be steady
+MOST_ROUNDS = 8
+WIDEST_SHARE = 0.6  # of the rows; a wider band saves nothing
+
+
+def inverse_root(run: DescentRun, columns: Floats) -> Floats:
+    """A lower triangle R with RᵀR = (Σ zᵢzᵢᵀ)⁻¹. ‖Rz‖ is how uncertain a fit to these rows is at z."""
+    m, ridge = (
+        len(columns),
+        1e-10 * (np.vdot(columns, columns) + 1),
+    )  # a direction they miss is very uncertain
+    factor = triangular_factor(weighted_blocks(columns.T, None, run.driver), np.full(m, ridge))
+    return run.without_stalling(partial(np.linalg.inv, factor), m**2 // 100) * np.tri(m)
+
+
+def tie_size(coordinates: Floats) -> Any:
+    """The `zero_tolerance` of a residual at a point, or at each of several. Scaled columns are near 1."""
+    return zero_tolerance(2 * np.abs(coordinates).sum(axis=-1))
+
+
+class Band:
+    """A band within some of the data's rows, or all of them. At first it holds every one of those."""
+
+    def __init__(self, run: DescentRun, rows: Ints | None = None) -> None:
+        problem, scaling, self.run, self.rows = run.problem, run.scaled.scaling, run, rows
+        kept = run.scaled.kept_columns if rows is None else None
+        if rows is None:
+            self._tiles = Tiles.of(problem.X, run.y, problem.weights, scaling, kept)
+        else:
+            self._tiles = Tiles.of(
+                problem.X.take(rows, axis=0), run.y[rows], problem.weights[rows], scaling, None
+            )
+        self.sides = run.sides[: problem.n] if rows is None else np.zeros(len(rows), np.int8)  # 0 in the band
+        self._blocks = [(0, problem.n)]
+        if kept is None:
+            self._blocks = [(block.start, block.stop) for block in row_blocks(self._tiles.X, PASS_CELLS)]
+        else:  # the tile is scaled already
+            scaling = scaling._replace(transform=np.ones(len(kept)), inverse=np.ones(len(kept)))
+        self._from_tiles = scaling
+        self._folded = np.zeros(len(self._tiles.columns))  # Σ uᵢzᵢ outside the band, in the tiles' columns
+        self._typical_residual = 0.0
+
+    def measure(self, sample: Ints) -> None:
+        """Find how uncertain a fit to this sample is at any row, and keep a few rows to place the edge by."""
+        run, scaling, tiles = self.run, self.run.scaled.scaling, self._tiles
+        sample = sample[run.problem.weights[sample] > 0]
+        few = slice(None, None, len(sample) // min(MEASURED_ROWS, 200 + len(self.sides) // 10) + 1)
+        if tiles.is_kept:  # whitened, so that a row's length will do
+            np.sqrt(np.einsum("ji,ji->i", tiles.columns, tiles.columns), out=tiles.spreads)
+            self._uncertainty, columns = np.empty((0, 0)), tiles.columns.take(sample[few], axis=1)
+            spreads = tiles.spreads[sample[few]]
+        else:
+            columns = run.scaled.columns(sample, run.driver)
+            root, columns = inverse_root(run, columns), columns[:, few]
+            self._uncertainty = root @ scaling.dense().transform.T
+            spreads = np.sqrt(np.square(root @ columns).sum(axis=0))
+        self._measured = columns, run.y[sample[few]] - scaling.level, spreads + 1e-300
+        self._share_met = scaling.rank / (len(sample) + 1)
+
+    def split(self, share: float) -> Pieces[None]:
+        """Keep about this share of the rows: those nearest the present fit, in units of its uncertainty."""
+        point = self.run.coordinates
+        assert point is not None
+        coefficients, floor = self._from_tiles.to_coefficients(point), tie_size(point)
+        reach, tau = self._reach(point, share), self.run.problem.criterion.tau
+        self._folded[:] = 0.0
+        for block in self._blocks:
+            split_rows(
+                self._tiles,
+                block,
+                coefficients,
+                self._uncertainty,
+                reach,
+                floor,
+                tau,
+                self.sides,
+                self._folded,
+            )
+            yield
+
+    def open(self) -> Simplex:
+        """Begin a simplex on the band."""
+        members = (self.sides == 0).nonzero()[0]
+        rows = members if self.rows is None else self.rows[members]
+        self.run.driver.report(f"Descending on the {len(rows):,} rows nearest the fit")
+        simplex = self.run.open(rows, self.run.penalty_share(self.rows))
+        simplex.lp.folded[:] = self._from_tiles.from_products(self._folded)
+        return simplex
+
+    def narrow(self, simplex: Simplex, rows: Ints, kept: Ints) -> None:
+        """Fold all but a few rows of a simplex on the whole data's band, on the sides where it has them."""
+        lp, residuals = simplex.lp, simplex.basis.residuals
+        multipliers = np.where(residuals > 0, lp.above, -lp.below)
+        multipliers[kept] = 0.0
+        self.sides[rows] = np.sign(residuals)
+        self.sides[rows[kept]] = 0
+        self._folded[:] = (lp.folded + lp.columns @ multipliers) @ self._from_tiles.dense().inverse
+
+    def solve(self, most_violators: int) -> Pieces[bool]:
+        """Solve the band, and take in violators until there are none. False if it proves too narrow."""
+        run, is_whole = self.run, self.rows is None
+        tiles = (
+            self._tiles._replace(y=run.problem.y) if is_whole and run.perturbed_y is not None else self._tiles
+        )
+        for _ in range(MOST_ROUNDS):
+            point = self.open().basis.point
+            if not (yield from run.descend(exactly=is_whole)) or len(run.basis) < len(point):
+                break
+            coefficients, violators = self._from_tiles.to_coefficients(point), 0
+            floor, tau = tie_size(point) + 1e-11 * self._typical_residual, run.problem.criterion.tau
+            for block in self._blocks:
+                violators += admit_violators(tiles, block, coefficients, floor, tau, self.sides, self._folded)
+                yield
+            if violators == 0:
+                return True
+            if violators > most_violators:
+                break
+        return False
+
+    def solve_widening(self, share: float, widest: float = WIDEST_SHARE) -> Pieces[float]:
+        """Double the band's share of the rows until it is enough. Returns that share, or 0 if none was."""
+        start = self.run.coordinates, self.run.basis
+        while share < widest:
+            yield from self.split(share)
+            if (yield from self.solve(most_violators=int(share * len(self.sides)))):
+                return share
+            self.run.coordinates, self.run.basis = start
+            share *= 2
+        return 0.0
+
+    def holds_at(self, points: Floats, sides: Signs) -> Bools:
+        """For each row of `points`, whether every folded row is still on its side. The data must be kept."""
+        holds = np.empty(len(points), np.bool_)
+        check_sides(self._tiles, points, tie_size(points), sides, holds)
+        return holds
+
+    def _reach(self, point: Floats, share: float) -> float:
+        """The distance from the fit, in units of its uncertainty, that holds this share of the rows."""
+        columns, response, spreads = self._measured
+        if share >= 1 or len(response) == 0:
+            return math.inf if share >= 1 else 0.0
+        sizes, rank = np.abs(response - point @ columns), (share + self._share_met) * len(response)
+        self._typical_residual = typical(sizes[:: 1 + len(sizes) // 32])
+        steady = min(max(int(rank), LEAST_RANK), len(sizes) - 1)
+        return float(np.partition(sizes / spreads, steady)[steady]) * min(rank / max(steady, 1), 1.0)

@@ -1,0 +1,196 @@
+"""A lower bound on the minimum of a convex criterion that is not piecewise linear, by Fenchel duality.
+
+Write f(a) = Σ φᵢ(rᵢ) over the stacked rows. For any u, any point a with residuals r, and the minimum a*,
+
+    f* ≥ r·u − Σ φᵢ*(uᵢ) − (a* − a)·Sᵀu.
+
+The conjugate φ* is finite only between the loss's least and greatest slope: its box. So guess u, project it
+onto Sᵀu = 0, allow for what is left of the last term, and scale u to the best bound. r and Sᵀu come from the
+data by compensated sums; the stack's rounded rows only serve to project.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from solvers.arrays import EPSILON, Bools, Floats
+from solvers.compiling import kernel
+from solvers.driver import Driver
+from solvers.linalg.stack import Stack
+from solvers.linalg.system import System, damping_for
+from solvers.losses.loss import ConvexLoss
+from solvers.proof.compensated import exact_residuals
+from solvers.proof.imbalance import Imbalance
+
+_CLOSED = 1e-11  # a relative gap that needs no further attempt
+_ROUNDING = 64 * EPSILON  # of a pairwise or compensated sum, with that of its terms and of the weights
+_ROUNDS = 4
+_MOST_REFINEMENTS = 12
+
+
+def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | None, driver: Driver) -> float:
+    """A number that the minimum over the kept columns cannot be below, whatever the point and the hint are.
+
+    `residuals` are the point's exact ones, and `hint` has a multiplier for each row of the data.
+    """
+    driver.check()
+    scaling = stack.scaling
+    a = scaling.from_point(point)
+    if any(point[stack.problem.intercept + column] for column in scaling.dropped):
+        residuals = exact_residuals(stack.problem, scaling.to_point(a), driver)
+    residuals = np.concatenate([residuals[stack.rows], a[stack.free :]])
+    terms = stack.terms(residuals)
+    objective = float(terms.sum())
+    if not 0 < objective < math.inf:
+        return 0.0
+    u = stack.slopes(residuals)
+    if hint is not None and np.isfinite(hint).all():
+        u = _hinted(stack, hint[stack.rows], u, residuals, terms)
+    _clip_to_boxes(stack, u)
+    imbalance = Imbalance(stack, objective, driver)
+    for nearness in 1e-6, 1e-2:  # the milder metric is for when rounding defeats the sharp one
+        projection = _DualProjection(
+            stack, imbalance, a, residuals, nearness * objective / len(u), objective / len(u), driver
+        )
+        if bound := _bound(stack, projection, residuals, u.copy(), objective):
+            return bound
+    return 0.0
+
+
+class _DualProjection:
+    """Onto Sᵀu = 0. Most guesses are there already, so the metric is only built when it is needed."""
+
+    def __init__(
+        self,
+        stack: Stack,
+        imbalance: Imbalance,
+        a: Floats,
+        residuals: Floats,
+        least_term: float,
+        mean_term: float,
+        driver: Driver,
+    ) -> None:
+        self._stack, self._imbalance, self._driver, self._a = stack, imbalance, driver, a
+        self._metric = lambda rows, loss: _metric(
+            loss, stack.weights[rows], residuals[rows], least_term, mean_term
+        )
+
+    @cached_property
+    def inverse_curvature(self) -> Floats:
+        return self._stack.by_group(self._metric)
+
+    def apply(self, u: Floats) -> float:
+        """Move u. Returns how much the rest of Sᵀu can take from the bound."""
+        stack, system = self._stack, None
+        imbalance, cost = self._imbalance.of(u, closely=False)
+        for _ in range(_MOST_REFINEMENTS):
+            if cost <= self._imbalance.negligible:
+                break
+            system = system or System(
+                stack, self.inverse_curvature, self._driver, damping_for(stack, self._a, u)
+            )
+            moved = u + system.solve(np.zeros(len(u)), -imbalance)[1]
+            imbalance, lowered = self._imbalance.of(moved, closely=True)
+            if lowered < cost:
+                u[:] = moved
+            cost, before = min(cost, lowered), cost
+            if not cost < 0.9 * before:
+                break
+        return cost
+
+
+def _bound(
+    stack: Stack, projection: _DualProjection, residuals: Floats, u: Floats, objective: float
+) -> float:
+    """Project u, and while that leaves rows outside their boxes, hold them on the face and project again."""
+    bound = 0.0
+    for _ in range(_ROUNDS):
+        if not (uncertainty := projection.apply(u)) < math.inf:
+            break
+        products = residuals * u
+        gain = float(products.sum() - _ROUNDING * np.abs(products).sum()) - uncertainty
+        bound = max(bound, _best_scaled(stack, gain, u))
+        if bound >= objective * (1 - _CLOSED):
+            break
+        if not (clipped := _clip_to_boxes(stack, u)).any():
+            break
+        projection.inverse_curvature[clipped] *= 1e8
+    return bound
+
+
+def _clip_to_boxes(stack: Stack, u: Floats) -> Bools:
+    """Move each multiplier into its box, and tell which ones moved."""
+    clipped = np.zeros(len(u), np.bool_)
+    for rows, loss in stack.groups:
+        low, high = loss.slope_limits
+        if math.isfinite(high):
+            inside = u[rows].clip(low * stack.weights[rows], high * stack.weights[rows])
+            clipped[rows], u[rows] = inside != u[rows], inside
+    return clipped
+
+
+def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms: Floats) -> Floats:
+    """The hint for the data's rows. A penalty row takes what balances them, unless that is rounding noise."""
+    n, balance = len(dual), (dual @ stack.Z)[stack.free :]
+    if len(balance) == 0:
+        return dual.copy()
+    u = np.concatenate([dual, balance])
+    _clip_to_boxes(stack, u)
+    gaps = terms[n:] + _conjugates(stack.penalty, stack.weights[n:], u[n:]) - residuals[n:] * u[n:]
+    u[n:] = np.where(gaps <= _CLOSED * terms.sum(), balance, slopes[n:])
+    return u
+
+
+@kernel
+def _metric(
+    loss: ConvexLoss, weights: Floats, residuals: Floats, least_term: float, mean_term: float
+) -> Floats:
+    """The projection's metric: 1/φ″, in which moving u costs the bound least.
+
+    Where φ is less curved than r², it gets a share of curvature like r⁻², so that of the rows on a straight
+    stretch only those near a kink move. Terms below `least_term` all count as equally near.
+    """
+    inverse_curvature = np.empty(weights.size)
+    for i in range(weights.size):
+        r = residuals[i]
+        if not weights[i] * loss.value(r) > least_term:
+            r = math.copysign(loss.radius(least_term / weights[i]), r)
+        curvature = loss.curvature(r)
+        straightness = max(1.0 - r * curvature / loss.derivative(r), 1e-12)  # 2 − p for a power
+        inverse_curvature[i] = 1.0 / (weights[i] * curvature + straightness * 1e-4 * mean_term / (r * r))
+    return inverse_curvature
+
+
+def _best_scaled(stack: Stack, gain: float, u: Floats) -> float:
+    """The greatest θ·gain − Σ φ*(θu) over the θ from 0 to 2 that keep θu in its boxes."""
+    conjugates, degrees, widest = np.zeros(2), np.ones(2), 0.5
+    for group, (rows, loss) in enumerate(stack.groups):
+        weights, (low, high) = stack.weights[rows], loss.slope_limits
+        conjugates[group], degrees[group] = _conjugates(loss, weights, u[rows]).sum(), loss.conjugate_degree
+        if math.isfinite(high):
+            slopes = u[rows] / weights
+            widest = max(widest, slopes.max() / high, slopes.min() / low)
+    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / widest)
+
+
+@kernel
+def _conjugates(loss: ConvexLoss, weights: Floats, u: Floats) -> Floats:
+    conjugates = np.empty(u.size)
+    for i in range(u.size):
+        conjugates[i] = weights[i] * loss.conjugate(u[i] / weights[i])
+    return conjugates
+
+
+@kernel(allocates=False)
+def _maximum(gain: float, sums: Floats, degrees: Floats, high: float) -> float:
+    """The greatest θ·gain − Σ sumsₖ·θ^degreesₖ, with two k and 0 ≤ θ ≤ high, by bisecting its slope."""
+    low = best = 0.0
+    for _ in range(60):
+        theta = 0.5 * (low + high)
+        first, second = sums[0] * theta ** degrees[0], sums[1] * theta ** degrees[1]
+        if degrees[0] * first + degrees[1] * second < theta * gain:
+            low, best = theta, theta * gain - first - second
+        else:
+            high = theta
+    return best
