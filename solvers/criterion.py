@@ -98,6 +98,11 @@ class Criterion(Settings):
         return self.loss_function.is_piecewise_linear and (self.lam == 0 or self.q == 1)
 
     @property
+    def is_least_squares(self) -> bool:
+        """Plain, with no penalty."""
+        return self.loss_function.is_least_squares and self.lam == 0
+
+    @property
     def lacks_scale(self) -> bool:
         """Whether the loss has a scale that is still to be found from the data."""
         return self.rho_scale is None and self.loss_function.has_scale

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, TypeVar
 
 from solvers.arrays import BLOCK_CELLS, Floats, row_blocks
@@ -25,7 +25,7 @@ class Progress(NamedTuple):
 
 
 class Driver:
-    """The working thread calls `chunks`, `check`, `blocks`, `aside` and `report`; any thread, the rest.
+    """The working thread calls `chunks`, `check`, `blocks`, `aside`, `wait_for`, `report`; any thread, the rest.
 
     `recorder` is where a method writes its steps; without one it records nothing.
     `chunk` fixes the size of chunks, which must never change a result.
@@ -81,6 +81,10 @@ class Driver:
         pool = ThreadPoolExecutor(1)
         future = pool.submit(work)
         pool.shutdown(wait=False)
+        return self.wait_for(future)
+
+    def wait_for(self, future: Future[Result]) -> Result:
+        """The future's value. On Stop this raises `Cancelled` at once."""
         while not wait([future], CHUNK_SECONDS).done:
             self.check()
         return future.result()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog
 
 from ralg_gui.model.document import Document
-from ralg_gui.model.generated import generate
+from ralg_gui.model.examples import generate
 from solvers.samples import Recipe
 from tests.oracles import REFERENCE
 from tests.user import LEFT
@@ -18,7 +18,7 @@ def r_fit(name, tau=0.5):
 
 def open_generated(user, spec=None, **recipe):
     regression = generate(Recipe(**recipe))
-    user.bench.open_document(Document(replace(regression, spec=replace(regression.spec, **(spec or {})))))
+    user.window.open_document(Document(replace(regression, spec=replace(regression.spec, **(spec or {})))))
     user.settle()
 
 
@@ -28,7 +28,7 @@ def open_text(user, folder, text):
 
 
 def dialog(user):
-    (shown,) = [each for each in user.bench.findChildren(QDialog) if each.isVisible()]
+    (shown,) = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
     return shown
 
 

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from ralg_gui.model.project import read_project, write_project
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.grid_view import GridView
 from ralg_gui.shell.snapshots import project_of
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.grid_view import GridView
 from tests.projects import plain
 
 
@@ -26,11 +26,11 @@ def stored_state(project, *without):
 
 def shown_state(user):
     """What the page in front shows: its controls, and its tables unless they are out of date."""
-    pages = [page for page in user.bench.findChildren(StudyPage) if page.isVisible()]
-    shown = [user.bench.pages.current_title, user.bench.pages.extra_tabs]
+    pages = [page for page in user.window.findChildren(AnalysisPage) if page.isVisible()]
+    shown = [user.window.pages.current_title, user.window.pages.extra_tabs]
     for page in pages:
         shown += [each.isChecked() for each in page.findChildren(QCheckBox)]
-        if page.study.fresh is not None:
+        if page.analysis.fresh is not None:
             shown += [each.currentText() for each in page.findChildren(QComboBox) if each.isVisible()]
             shown += [each.text() for each in page.findChildren(QLineEdit) if each.isVisible()]
             shown += [repr(list(map(list, each.grid.columns))) for each in page.findChildren(GridView)]
@@ -48,20 +48,20 @@ class Ledger:
         self._losses = []
         user.session.opened.connect(self._note_opening)
         user.session.documentChanged.connect(self._note_edit)
-        user.desk.runs.changed.connect(self._note_runs)
-        user.bench.closing.connect(self._note_opening)
+        user.state.runs.changed.connect(self._note_runs)
+        user.window.closing.connect(self._note_opening)
 
     def review(self, may_remove=False):
         assert not self._losses, self._losses
-        user, runs = self.user, [run for run in self.user.desk.runs if not run.was_stopped]
+        user, runs = self.user, [run for run in self.user.state.runs if not run.was_stopped]
         marks = {run_mark(run)[1:] for run in runs}
         gone = [run for run in self._reviewed if run_mark(run)[1:] not in marks]
         # A drag repeats a quick run, and replaces only its own repeats.
         assert may_remove or not [run for run in gone if not self.dragged or run.name or self._is_saved(run)]
         self._reviewed = runs
-        self._has_file = self.path.name in user.bench.windowTitle()
+        self._has_file = self.path.name in user.window.windowTitle()
         self._is_lesson = (
-            user.bench.commands["Next step"].isEnabled() or user.bench.commands["Previous step"].isEnabled()
+            user.window.commands["Next step"].isEnabled() or user.window.commands["Previous step"].isEnabled()
         )
 
     def _is_saved(self, run):
@@ -72,7 +72,7 @@ class Ledger:
 
     def _note_runs(self):
         if self.user.session.document is self._document:  # or another document is being opened
-            self._runs = [run for run in self.user.desk.runs if not run.was_stopped]
+            self._runs = [run for run in self.user.state.runs if not run.was_stopped]
 
     def _note_opening(self):
         """This is a slot, so it only notes what is lost."""
@@ -108,7 +108,7 @@ def assert_same(one, other, place):
 
 def assert_reopens_the_same(user, new_user, path):
     """In another window, which is closed again."""
-    project = project_of(user.bench)
+    project = project_of(user.window)
     write_project(project, path)
     assert_same(stored_state(read_project(path)), stored_state(project), "file")
     other = new_user()
@@ -121,8 +121,8 @@ def assert_reopens_the_same(user, new_user, path):
         "document",
     )  # if Stop had cut them short
     assert_same(
-        stored_state(project_of(other.bench), *completed), stored_state(project, *completed), "window"
+        stored_state(project_of(other.window), *completed), stored_state(project, *completed), "window"
     )
     shown = shown_state(user)  # a page whose quick work was stopped shows less
-    assert_same(shown_state(other)[: len(shown)], shown, user.bench.pages.current_title)
-    assert not other.bench.isWindowModified() and other.bench.close()
+    assert_same(shown_state(other)[: len(shown)], shown, user.window.pages.current_title)
+    assert not other.window.isWindowModified() and other.window.close()

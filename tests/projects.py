@@ -7,13 +7,13 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
+from ralg_gui.model.contours import Cut
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, View
 from ralg_gui.model.replacing import read_dataset
 from ralg_gui.model.run import perform, with_comparison, with_inference, with_ranges
 from ralg_gui.model.spec import Factor, Spec, Term, Transform
-from ralg_gui.model.terrain import Cut
 from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.options import ImportOptions, Pasted
 from solvers.criterion import Criterion

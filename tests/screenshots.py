@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PIL import Image
 
+from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import perform, with_comparison
 from ralg_gui.plots.rendering_replay import save_replay
-from ralg_gui.plots.rendering_stage import stage_of
 from ralg_gui.resources import DOCS
 from solvers import RAlgorithm
 from solvers.driver import Driver
@@ -20,7 +20,7 @@ def save(user, name, widget=None):
     user.qtbot.wait(300)
     user.settle()
     path = IMAGES / f"{name}.png"
-    (widget or user.bench).grab().save(str(path))
+    (widget or user.window).grab().save(str(path))
     Image.open(path).save(path, optimize=True)
 
 
@@ -28,12 +28,12 @@ def save_lesson(user, name, title, step):
     user.command(title)
     for _ in range(step - 1):
         user.command("Next step")
-    save(user, name, user.bench.pages.currentWidget())
+    save(user, name, user.window.pages.currentWidget())
 
 
 def race_from_a_corner(user, example):
     user.command(example)
-    surface = user.bench.solve.surface.canvas
+    surface = user.window.solve.surface.canvas
     user.click_plot(surface, *(surface.visible_box.centre + surface.visible_box.half_size * [-0.9, 0.8]))
     for method in ("Shor", "Nodal"):
         user.choose(user.sidebar.solver.method, method)
@@ -56,7 +56,7 @@ def main():
     race_from_a_corner(user, "Sample with outliers")
     document = replace(user.session.document, method=RAlgorithm(maxitn=16))
     run = with_comparison(perform(document, Driver(Recorder())), Driver())
-    save_replay(stage_of(run), IMAGES / "replay.gif", Driver(), steps_per_second=1.5)
+    save_replay(final_frame(run), IMAGES / "replay.gif", Driver(), steps_per_second=1.5)
 
     user.command("Nile")
     user.command("Run")
@@ -65,7 +65,7 @@ def main():
     save_lesson(user, "side-view", "The many minima of generalised LAD", 3)
     user.command("Dark theme")
     save_lesson(user, "inside-r-algorithm", "Why subgradient descent stalls, and dilation does not", 3)
-    user.bench.close()
+    user.window.close()
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
-from ralg_gui.shell.app import SWITCH_INTERVAL
-from ralg_gui.shell.upkeep import launch
+from ralg_gui.app.main import SWITCH_INTERVAL
+from ralg_gui.app.startup import launch
 from tests.user import User
 
 SCRATCH = tempfile.TemporaryDirectory()
@@ -26,10 +26,10 @@ def start_app(width=1400, height=880):
     qt_api.set_qt_api("pyside6")
     qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists all that it cannot do
     settings = QSettings(str(Path(SCRATCH.name) / "settings.ini"), QSettings.Format.IniFormat)
-    bench = launch(QApplication.instance() or QApplication([]), settings)
-    bench.before_closing = bench.before_leaving = lambda leave: leave()
-    bench.resize(width, height)
-    user = User(QtBot(None), bench)
+    window = launch(QApplication.instance() or QApplication([]), settings)
+    window.before_closing = window.before_leaving = lambda leave: leave()
+    window.resize(width, height)
+    user = User(QtBot(None), window)
     user.qtbot.wait(100)
     user.settle()
     return user

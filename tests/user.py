@@ -4,24 +4,24 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QStyle, QStyleOptionButton
 
-from ralg_gui.jobs.workers import WORKERS
+from ralg_gui.state.tasks import TASKS
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 300_000  # milliseconds; a first run compiles its kernels
 
 
 class User:
-    def __init__(self, qtbot, bench):
-        self.qtbot, self.bench = qtbot, bench
-        self.desk, self.session, self.sidebar = bench.desk, bench.desk.session, bench.sidebar
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.state, self.session, self.sidebar = window.state, window.state.session, window.sidebar
 
     @property
     def run(self):
-        return self.desk.runs.current
+        return self.state.runs.current
 
     @property
     def banner(self):
-        return self.bench.result.banner.text
+        return self.window.result.banner.text
 
     def settle(self):
         """Wait until no work is left and everything is drawn."""
@@ -32,16 +32,16 @@ class User:
             self.wait_until(lambda: not self._busy())
 
     def _busy(self):
-        return any(job.driver.stopped or not job.driver.paused for job in WORKERS.running)
+        return any(task.driver.stopped or not task.driver.paused for task in TASKS.running)
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def command(self, name, settle=True):
         """Use a command: by its toolbar button if it has one."""
-        action = self.bench.commands[name]
+        action = self.window.commands[name]
         assert action.isEnabled(), f"{name} is disabled"
-        button = self.bench.commands.toolbar.widgetForAction(action)
+        button = self.window.commands.toolbar.widgetForAction(action)
         if button is None:
             action.trigger()
         else:
@@ -50,11 +50,11 @@ class User:
             self.settle()
 
     def open(self, path):
-        self.bench.fileRequested.emit(path)
+        self.window.fileRequested.emit(path)
         self.settle()
 
     def page(self, title):
-        page = self.bench.pages.open(title)
+        page = self.window.pages.open(title)
         self.settle()
         return page
 

@@ -5,10 +5,10 @@ import math
 from typing import Any
 
 from ralg_gui.model.coefficients import coefficient_grid, run_notes
-from ralg_gui.model.grid import cell_text
-from ralg_gui.model.protocol import HEADER, protocol_lines
+from ralg_gui.model.narration import PROTOCOL_HEADER, protocol_lines
 from ralg_gui.model.run import Run
 from solvers.arrays import Floats
+from solvers.grid import cell_text
 
 _MOST_ROWS_LISTED = 1_000
 
@@ -22,14 +22,16 @@ def as_text(run: Run) -> str:
         for name, *cells in zip(*columns, strict=True)
     ]
     verdict, *notes = _notes(run)
-    protocol = [] if run.result.trace is None else [HEADER, *protocol_lines(run.result.trace.protocol), ""]
+    protocol = (
+        [] if run.result.trace is None else [PROTOCOL_HEADER, *protocol_lines(run.result.trace.protocol), ""]
+    )
     return "\n".join([*protocol, verdict, "", *table, "", *notes])
 
 
 def as_json(run: Run) -> str:
     design, fit, inference = run.design, run.fit, run.inference
     assert design is not None and fit is not None
-    left_out = design.screening.left_out
+    left_out = design.row_mask.left_out
     fields: dict[str, Any] = {
         "response": design.spec.response.name,
         "time": design.spec.time,
@@ -55,7 +57,7 @@ def as_json(run: Run) -> str:
         "rows_used": design.problem.n,
         "rows_left_out": len(left_out),
         "left_out": [
-            {"row": int(design.dataset.table.row_numbers[row]), "reason": design.screening.reason(int(row))}
+            {"row": int(design.dataset.table.row_numbers[row]), "reason": design.row_mask.reason(int(row))}
             for row in left_out[:_MOST_ROWS_LISTED]
         ],
         "notes": _notes(run),

@@ -8,7 +8,7 @@ from ralg_gui.command.arguments import CRITERION_OPTIONS, INFERENCE_OPTIONS, giv
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
-from ralg_gui.model.panel import identifies_rows
+from ralg_gui.model.panel_data import identifies_rows
 from ralg_gui.model.roles import Find, Role, find_roles
 from ralg_gui.model.spec import Spec, Term, column_named, default_spec
 from ralg_gui.tables.table import Table

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from ralg_gui.model.grid import Grid, cell_text
 from solvers.driver import Driver
+from solvers.grid import Grid, cell_text
 
 _BLOCK_CELLS = 20_000  # a few milliseconds' work
 
@@ -19,7 +19,7 @@ Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Spelling:
+class CellFormatter:
     text: Callable[[str], str]
     number: Callable[[str], str] | None = None  # given the digits; None leaves them bare
     empty: str = ""

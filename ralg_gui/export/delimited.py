@@ -4,10 +4,10 @@ import functools
 import re
 from collections.abc import Iterator
 
-from ralg_gui.export.cells import Spelling, rounded
+from ralg_gui.export.cells import CellFormatter, rounded
 from ralg_gui.export.formulas import guarded
-from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
+from solvers.grid import Grid
 
 NOTES = "Notes"
 # A spreadsheet may split at any of these, whichever of them the file uses.
@@ -16,7 +16,7 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 def csv_text(grid: Grid, driver: Driver) -> Iterator[str]:
     """The notes stand in the first cell of a last column, so that every reader still finds one table."""
-    spelling = Spelling(_field)
+    spelling = CellFormatter(_field)
     header = spelling.header(grid) + [NOTES] * bool(grid.notes)
     yield "\ufeff" + ",".join(header) + "\r\n"  # without the mark, Excel misreads UTF-8
     notes, end = _field(" ".join(grid.notes)), ",\r\n" if grid.notes else "\r\n"
@@ -29,7 +29,7 @@ def csv_text(grid: Grid, driver: Driver) -> Iterator[str]:
 
 def tabbed_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
     field = functools.partial(_field, special=re.compile(r'^"|[\t\r\n]'))
-    spelling = Spelling(field, rounded if as_shown else None)
+    spelling = CellFormatter(field, rounded if as_shown else None)
     yield "\t".join(spelling.header(grid)) + "\n"
     for rows in spelling.blocks(grid, driver):
         yield "".join(["\t".join(row) + "\n" for row in rows])

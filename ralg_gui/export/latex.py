@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from ralg_gui.export.cells import Spelling, is_text, rounded
-from ralg_gui.model.grid import Grid
+from ralg_gui.export.cells import CellFormatter, is_text, rounded
 from solvers.driver import Driver
+from solvers.grid import Grid
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau "
@@ -60,7 +60,7 @@ _LIGATURE = re.compile(r"([-,])(?=\1)")
 
 
 def latex_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
-    spelling = Spelling(escaped, lambda digits: _number(rounded(digits) if as_shown else digits))
+    spelling = CellFormatter(escaped, lambda digits: _number(rounded(digits) if as_shown else digits))
     alignment = "".join("l" if is_text(cells) else "r" for cells in grid.columns)
     header = f"\\toprule\n{_row(spelling.header(grid))}\\midrule\n"
     yield "% \\usepackage{booktabs, longtable}\n"

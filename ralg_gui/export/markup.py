@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ralg_gui.export.cells import Spelling, is_text, rounded
+from ralg_gui.export.cells import CellFormatter, is_text, rounded
 from ralg_gui.export.formulas import guarded
-from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
+from solvers.grid import Grid
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$^#]|^[-+=]")
@@ -16,7 +16,7 @@ _AS_TEXT = r"""style='mso-number-format:"\@"; white-space:pre-wrap' sdnum='1033;
 
 
 def markdown_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
-    spelling = Spelling(_markdown, rounded if as_shown else None)
+    spelling = CellFormatter(_markdown, rounded if as_shown else None)
     yield _markdown_row(spelling.header(grid))
     yield _markdown_row([":--" if is_text(cells) else "--:" for cells in grid.columns])
     for rows in spelling.blocks(grid, driver):
@@ -29,7 +29,7 @@ def html_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator
     def number(digits: str) -> str:
         return f'<td align="right">{rounded(digits) if as_shown else digits}</td>'
 
-    spelling = Spelling(lambda text: f"<td {_AS_TEXT}>{_html(text)}</td>", number, "<td></td>")
+    spelling = CellFormatter(lambda text: f"<td {_AS_TEXT}>{_html(text)}</td>", number, "<td></td>")
     header = "".join(
         f'<th align="{"left" if is_text(cells) else "right"}" {_AS_TEXT}>{_html(name)}</th>'
         for name, cells in zip(grid.header, grid.columns, strict=True)

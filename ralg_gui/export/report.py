@@ -13,13 +13,13 @@ from ralg_gui.export.cells import is_text
 from ralg_gui.model.coefficients import coefficient_grid, model_sentence, statistics_sentence
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.grid import Cell, Grid, cell_text
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import basis_sentence, proof_answer, remarks, stop_sentence, verdict
 from ralg_gui.resources import ASSETS
 from ralg_gui.tables.table import Kind
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
+from solvers.grid import Cell, Grid, cell_text
 from solvers.parameters import Settings
 from solvers.wording import counted, number
 
@@ -123,9 +123,9 @@ def _parameters(settings: Settings) -> Facts:
 
 
 def _data(run: Run, design: Design, driver: Driver) -> dict[str, Any]:
-    dataset, left_out = design.dataset, design.screening.left_out
+    dataset, left_out = design.dataset, design.row_mask.left_out
     reasons = [
-        (f"Row {dataset.table.row_numbers[row]}", design.screening.reason(row))
+        (f"Row {dataset.table.row_numbers[row]}", design.row_mask.reason(row))
         for row in left_out[:MOST_ROWS].tolist()
     ]
     return {
@@ -141,10 +141,8 @@ def _data(run: Run, design: Design, driver: Driver) -> dict[str, Any]:
 
 def _variables(design: Design, driver: Driver) -> Grid:
     """The columns of numbers that the model uses, over the rows that it uses."""
-    spec, table = design.spec, design.dataset.table
-    names = [spec.response.column, *(factor.column for factor in spec.predictors), spec.weights]
     rows: list[list[Cell]] = []
-    for column in (table[name] for name in dict.fromkeys(names) if name is not None):
+    for column in (design.dataset.table[name] for name in design.spec.variables):
         driver.check()
         values = column.values[design.rows]
         values = values[~np.isnan(values)]  # a column that enters only by its lags may have gaps here

@@ -9,10 +9,10 @@ from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run, with_comparison, with_inference
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.statistics.inference import InferenceOptions
 from solvers.trace import StepKind, Trace
 
@@ -32,16 +32,16 @@ def fitted_grid(run: Run) -> Grid:
     """Every row and column of the data, with the fit, or else the reason why the row is left out."""
     design = run.design
     assert design is not None
-    table, screening, response = design.dataset.table, design.screening, design.spec.response.name
+    table, row_mask, response = design.dataset.table, design.row_mask, design.spec.response.name
     rows, fitted = np.arange(len(table)), design.problem.fitted(run.result.point)
     added: dict[str, Any] = {
         f"Fitted {response}": _in_table_order(design, fitted),
         "Residual": _in_table_order(design, design.problem.y - fitted),
     }
-    if len(screening.left_out):
+    if len(row_mask.left_out):
         added["Left out because"] = LazyCells(
             rows,
-            lambda some: ["" if screening.usable[row] else screening.reason(row) for row in some.tolist()],
+            lambda some: ["" if row_mask.usable[row] else row_mask.reason(row) for row in some.tolist()],
         )
     columns = {
         _unused("Row", table.names): table.row_numbers,

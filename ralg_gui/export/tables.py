@@ -10,8 +10,8 @@ from ralg_gui.export.latex import latex_text
 from ralg_gui.export.markup import html_text, markdown_text
 from ralg_gui.export.workbook import write_workbook
 from ralg_gui.model.atomic import atomic_path
-from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.inputs import Refusal
 
 MAX_COPIED_CELLS = 250_000

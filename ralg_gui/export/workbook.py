@@ -14,9 +14,9 @@ from pathlib import Path
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_range
 
-from ralg_gui.export.cells import Spelling
-from ralg_gui.model.grid import Grid, cell_text
+from ralg_gui.export.cells import CellFormatter
 from solvers.driver import Driver
+from solvers.grid import Grid, cell_text
 from solvers.inputs import Refusal
 
 MAX_ROWS = 1_048_575  # below the header
@@ -72,7 +72,7 @@ def _filled_sheet(empty: str, grid: Grid, driver: Driver) -> Iterator[str]:
     # Field 0 is the row's number; each cell's field goes on from inside its opening tag.
     cells = "".join(f'<c r="{xl_col_to_name(index)}{{0}}"{{{index + 1}}}</c>' for index in range(width))
     row_xml = f'<row r="{{0}}">{cells}</row>'.format
-    spelling = Spelling(_text, "><v>{}</v>".format, ">")
+    spelling = CellFormatter(_text, "><v>{}</v>".format, ">")
     yield row_xml(1, *(f' s="1"{name}' for name in spelling.header(grid)))
     first = 2
     for rows in spelling.blocks(grid, driver):

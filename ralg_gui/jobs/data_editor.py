@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.design import Regression
 from ralg_gui.model.replacing import spec_for
+from ralg_gui.state.session import Session
+from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.editing import with_cell, with_kind
 from ralg_gui.tables.table import Kind, Table
 from solvers.inputs import Refusal
@@ -19,7 +19,7 @@ class DataEditor(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.retyping = Lane(self, "Changing the column's type")
+        self.retyping = LatestTaskRunner(self, "Changing the column's type")
         session.opened.connect(self.retyping.cancel)
 
     def set_cell(self, row: int, column: str, text: str) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.project import SUFFIX, Project, write_project
+from ralg_gui.state.tasks import LatestTaskRunner
 from solvers.driver import Driver
 
 LEAST_DELAY_MILLISECONDS = 2_000
@@ -91,7 +91,7 @@ class Autosave(QObject):
         super().__init__(parent)
         self._work = work
         self._copy: Copy | None = None
-        self._writing = Lane(self)
+        self._writing = LatestTaskRunner(self)
         self._timer = QTimer(self, singleShot=True, interval=LEAST_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.document import Document
+from ralg_gui.state.app_state import AppState
 from solvers.result import Result
 from solvers.statistics.inference import Inference, InferenceOptions
 
@@ -27,14 +27,14 @@ class Work(NamedTuple):
     tabs: tuple[str, ...]
 
     @classmethod
-    def of(cls, desk: Desk, tabs: tuple[str, ...]) -> "Work":
+    def of(cls, state: AppState, tabs: tuple[str, ...]) -> "Work":
         runs = [
             RunState(
-                run.result, run.name, run.slow_inferences, run.ranges is not None, desk.runs.is_work(run)
+                run.result, run.name, run.slow_inferences, run.ranges is not None, state.runs.is_work(run)
             )
-            for run in desk.runs
+            for run in state.runs
         ]
-        return cls(desk.session.document, runs, tabs)
+        return cls(state.session.document, runs, tabs)
 
     @property
     def lasting_part(self) -> object:

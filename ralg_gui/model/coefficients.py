@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ralg_gui.model.grid import Grid, Probability
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import remarks, verdict
-from solvers.criterion import Criterion
+from solvers.grid import Grid, Probability
 from solvers.wording import counted, number
 
 
@@ -22,7 +21,7 @@ def coefficient_grid(run: Run) -> Grid:
         columns[f"Std. error ({inference.method})"] = inference.se
         columns[f"{level} from"], columns[f"{level} to"] = inference.low, inference.high
         columns["p-value"] = list(map(Probability, inference.p_values))
-    if run.least_squares is not None and run.fit is not None and not _is_least_squares(run.fit.criterion):
+    if run.least_squares is not None and run.fit is not None and not run.fit.criterion.is_least_squares:
         columns["Least squares"] = run.least_squares.point
     return Grid("Coefficients", list(columns), list(columns.values()), run_notes(run))
 
@@ -56,7 +55,3 @@ def statistics_sentence(run: Run) -> str | None:
     if run.inference is not None and run.inference.se is not None:
         sentences.append(f"{run.inference.description}.")
     return " ".join(sentences)
-
-
-def _is_least_squares(criterion: Criterion) -> bool:
-    return criterion.loss_function.is_least_squares and criterion.lam == 0

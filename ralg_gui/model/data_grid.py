@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.model.dataset import Dataset
-from ralg_gui.model.grid import Cell, Grid
-from ralg_gui.model.screening import Screening
+from ralg_gui.model.row_mask import RowMask
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.grid import Cell, Grid
 
 _BLOCK = 10_000
 _SORTED_BYTES = 120  # of each label; they bound the memory for sorting
@@ -46,10 +46,10 @@ def table_grid(table: Table, rows: Ints) -> Grid:
     return Grid("Data", table.names, [column_cells(column, rows) for column in table.columns])
 
 
-def left_out_grid(dataset: Dataset, screening: Screening) -> Grid:
-    rows, table = screening.left_out, dataset.table
+def left_out_grid(dataset: Dataset, row_mask: RowMask) -> Grid:
+    rows, table = row_mask.left_out, dataset.table
     labels = [] if dataset.label is None else [table[dataset.label]]
-    reasons = LazyCells(rows, lambda some: [screening.reason(row) for row in some.tolist()])
+    reasons = LazyCells(rows, lambda some: [row_mask.reason(row) for row in some.tolist()])
     return Grid(
         "Rows left out",
         ["Row", *(column.name for column in labels), "Reason"],

@@ -9,7 +9,7 @@ import numpy as np
 from ralg_gui.model import coding
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.passed_over import passed_over_notes
-from ralg_gui.model.screening import Screening
+from ralg_gui.model.row_mask import RowMask
 from ralg_gui.model.spec import Factor, Spec, column_named
 from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.tables.notes import unsaved_note
@@ -34,7 +34,7 @@ class Design:
     rows: Ints  # the table's row for each row of the problem
     regressors: tuple[coding.Regressor, ...]  # one for each column of X
     levels: Mapping[Factor, tuple[str, ...]]  # of each category, the base first
-    screening: Screening
+    row_mask: RowMask
     notes: tuple[str, ...]
     group_sizes: Ints  # the lengths of the series in `time_order`
 
@@ -51,7 +51,7 @@ class Design:
 
     @property
     def time_index(self) -> TimeIndex:
-        return self.screening.index
+        return self.row_mask.index
 
     @cached_property
     def time_order(self) -> Ints:
@@ -59,7 +59,7 @@ class Design:
         if self.spec.time is None and self.spec.group is None:
             return np.arange(self.problem.n)
         order = self.time_index.order
-        return np.searchsorted(self.rows, order[self.screening.usable[order]])
+        return np.searchsorted(self.rows, order[self.row_mask.usable[order]])
 
     def periods(self) -> Floats | None:
         """What orders the problem's rows, unless they are in order. A row with no Time comes first."""
@@ -101,15 +101,15 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
 
     table = dataset.table
     _check_kinds(table, spec)
-    screening = Screening(dataset, spec)
-    index, rows = screening.index, np.flatnonzero(screening.usable)
+    row_mask = RowMask(dataset, spec)
+    index, rows = row_mask.index, np.flatnonzero(row_mask.usable)
     if spec.has_lags:
         index.refuse_repeats()
         if spec.time is None and spec.group is None:  # stored fits name their rows in this order
-            rows = index.order[screening.usable[index.order]]
+            rows = index.order[row_mask.usable[index.order]]
     if len(rows) == 0:
         unsaved = next(filter(None, (unsaved_note(table[name]) for name in spec.columns)), None)
-        raise Refusal(unsaved or f"No row can be used. In row {table.row_numbers[0]}, {screening.reason(0)}.")
+        raise Refusal(unsaved or f"No row can be used. In row {table.row_numbers[0]}, {row_mask.reason(0)}.")
     levels = coding.levels_in(index, spec, rows)
     regressors = coding.regressors(spec, levels)
     problem = Problem.of(
@@ -126,7 +126,7 @@ def build_design(regression: Regression, earlier: Design | None = None) -> Desig
         rows,
         regressors,
         levels,
-        screening,
+        row_mask,
         _notes(index, spec, regressors, levels),
         index.group_sizes(rows),
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, TypeVar, cast
 
-from ralg_gui.model.analysis.options import Analyses, SlowResult
 from ralg_gui.model.design import Regression
 from solvers.auto import Auto
 from solvers.functions import ConvexFunction
@@ -14,13 +14,33 @@ Subject = Regression | ConvexFunction
 
 
 @dataclass(frozen=True)
+class PageOptions:
+    """What the user has set on a page. In the document it is undone and saved, with no more code."""
+
+    id: ClassVar[str]  # the page's
+
+
+Options = TypeVar("Options", bound=PageOptions)
+
+
+@dataclass(frozen=True, eq=False)
+class SlowResult:
+    """What a page computed when asked. It may be out of date: `key` is that of its `Request`."""
+
+    key: object
+    value: object
+
+
+@dataclass(frozen=True)
 class Document:
     subject: Subject | None = None  # None in the empty window
     method: Method = field(default_factory=Auto)
     start: tuple[float, ...] | None = None  # None leaves the starting point to the method
     inference: InferenceOptions = field(default_factory=InferenceOptions)
     notes: str = ""  # a teacher's, which make a saved project a lesson
-    analyses: Analyses = field(default_factory=Analyses)
+    options: Mapping[str, PageOptions] = field(
+        default_factory=dict
+    )  # by id; not those that have their defaults
     results: Mapping[str, SlowResult] = field(default_factory=dict)  # by `Request.kept_as`
 
     @property
@@ -31,9 +51,16 @@ class Document:
     def title(self) -> str:
         return "Function" if self.regression is None else self.regression.dataset.name
 
+    def options_of(self, kind: type[Options]) -> Options:
+        return cast(Options, self.options.get(kind.id) or kind())
+
+    def with_options(self, options: PageOptions) -> "Document":
+        others = {name: each for name, each in self.options.items() if name != options.id}
+        return replace(self, options=others if options == type(options)() else others | {options.id: options})
+
     def without_analyses(self) -> "Document":
         """As a run keeps it."""
-        return replace(self, analyses=Analyses(), results={})
+        return replace(self, options={}, results={})
 
     def runs_like(self, other: "Document") -> bool:
         """Whether Run would give the same result for both."""

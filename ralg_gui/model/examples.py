@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ralg_gui.model.coding import INTERCEPT
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
-from ralg_gui.model.generated import generate
-from ralg_gui.model.spec import Term, default_spec
+from ralg_gui.model.spec import Factor, Spec, Term, default_spec
 from ralg_gui.resources import ASSETS
 from ralg_gui.tables.reading import read_table
+from ralg_gui.tables.table import Table
 from solvers.samples import Recipe
+from solvers.wording import counted
 
 _FOLDER = ASSETS / "examples"
 
@@ -59,3 +61,18 @@ def example_named(name: str) -> Example | None:
     return next(
         (each for each in examples().values() if each.file and path.samefile(_FOLDER / each.file)), None
     )
+
+
+def generate(recipe: Recipe) -> Regression:
+    """A generated sample as data, with its model set."""
+    sample = recipe.draw()
+    width = sample.X.shape[1]
+    names = ["x"] if width == 1 else [f"x{j + 1}" for j in range(width)]
+    terms = tuple(map(Term.of, names)) or (Term.of("y", lag=1),)
+    dataset = Dataset(
+        "Generated data",
+        Table.of_numbers({**dict(zip(names, sample.X.T.copy(), strict=True)), "y": sample.y}),
+        notes=(f"Generated from seed {recipe.seed}, with {counted(int(sample.outliers.sum()), 'outlier')}.",),
+        truth=dict(zip([INTERCEPT, *(term.name for term in terms)], sample.truth.tolist(), strict=True)),
+    )
+    return Regression(dataset, Spec(Factor("y"), terms))

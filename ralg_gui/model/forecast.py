@@ -7,10 +7,9 @@ import numpy as np
 
 from ralg_gui.model import coding
 from ralg_gui.model.analysis.options import Horizon
-from ralg_gui.model.analysis.request import Finding
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.design import Design
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.request import Finding
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Transform
 from ralg_gui.model.time_index import NO_ROW, TimeIndex
@@ -18,6 +17,7 @@ from ralg_gui.model.verdict import fitted_equation
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.wording import counted, number
 
 PATHS = 500

@@ -1,23 +1,26 @@
-"""One sentence, with the actual numbers, on what happened at a step and why."""
+"""A run's steps as text: a sentence on what happened at a step and why, and the authors' protocol."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.stage import Stage, Track
+from ralg_gui.model.playback import PlaybackFrame, Track
+from solvers.cost import fits_in_a_frame
 from solvers.geometry.node import NodeEdges, node_edges
 from solvers.ralg.method import RAlgorithm
-from solvers.trace import StepKind
+from solvers.trace import ProtocolLine, StepKind
 from solvers.wording import counted, listed, number
 
-_QUICK_WORK = 1_000_000  # n·m², for slopes that are worked out between two frames
+PROTOCOL_HEADER = f"{'itn':>7} {'f':>20} {'fr':>20} {'nfg':>8} {'lsa':>5} {'lsm':>4}"
 
 
-def narrate(stage: Stage) -> str:
-    track = stage.current
-    if stage.scene is None or track is None:
+def narrate(playback: PlaybackFrame) -> str:
+    track = playback.current
+    if playback.reference is None or track is None:
         return ""
-    trace, row, symbol = track.trace, track.row, objective_symbol(stage.scene.subject)
+    trace, row, symbol = track.trace, track.row, objective_symbol(playback.reference.subject)
     if row == 0:
         return f"{track.method.title} starts where {symbol} = {number(trace.f[0])}."
     if trace.kind[row] == StepKind.FINISH:
@@ -26,8 +29,8 @@ def narrate(stage: Stage) -> str:
     change = _change(symbol, trace.f[row - 1], trace.f[row])
     if (skipped := trace.iteration[row] - trace.iteration[row - 1]) > 1:
         return f"Over {counted(skipped, 'iteration')}, of which the trace keeps the last, {change}."
-    if "basis" in trace and stage.design is not None:
-        return _nodal_move(stage.design, track, change) + _arrival(stage.design, track)
+    if "basis" in trace and playback.design is not None:
+        return _nodal_move(playback.design, track, change) + _arrival(playback.design, track)
     if isinstance(track.method, RAlgorithm):
         return _dilation(track, change, track.method.alpha)
     move = number(float(np.linalg.norm(trace.point[row] - trace.point[row - 1])), 3)
@@ -72,10 +75,10 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
         return f"The fit {move} {named(entering)}, and {state}: {change}."
     if still:
         return f"A tie: {named(entering)} replaces {named(leaving)} at the same node, in a step of length 0."
-    roads = _quick_crossroads(design, track, row - 1)
-    if roads is None:
+    edges = _quick_edges(design, track, row - 1)
+    if edges is None:
         return f"The fit lets go of {named(leaving)} and moves to {named(entering)}: {change}."
-    line = f"a line of slope {number(roads.slopes[roads.basis == min(leaving)].min(), 4)}"
+    line = f"a line of slope {number(edges.slopes[edges.basis == min(leaving)].min(), 4)}"
     return (
         f"The fit lets go of {named(leaving)}, along {line}, and stops at {named(entering)}, "
         f"where the slope changes sign: {change}."
@@ -85,14 +88,21 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
 def _arrival(design: Design, track: Track) -> str:
     if not track.at_end or track.result is None or not track.result.optimal:
         return ""
-    roads = _quick_crossroads(design, track, track.row)
-    if roads is None:
+    edges = _quick_edges(design, track, track.row)
+    if edges is None:
         return " This node is the minimum."
-    return f" No line descends from here: the least slope is {number(roads.slopes.min(), 4)}."
+    return f" No line descends from here: the least slope is {number(edges.slopes.min(), 4)}."
 
 
-def _quick_crossroads(design: Design, track: Track, row: int) -> NodeEdges | None:
+def _quick_edges(design: Design, track: Track, row: int) -> NodeEdges | None:
     problem, basis = design.problem, track.trace["basis"][row]
-    if problem.n * problem.m**2 > _QUICK_WORK:
+    if not fits_in_a_frame(problem, problem.m // 2 + 1):
         return None
     return node_edges(problem, track.trace.point[row], basis[basis >= 0])
+
+
+def protocol_lines(protocol: Iterable[ProtocolLine]) -> list[str]:
+    return [
+        f"{itn:7d} {f:20.12e} {fr:20.12e} {nfg:8d} {lsa:5d} {lsm:4d}"
+        for itn, f, fr, nfg, lsa, lsm in protocol
+    ]

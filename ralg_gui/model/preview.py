@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from ralg_gui.model.grid import Grid
 from ralg_gui.model.replacing import Source, read_by_precedent
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import Imported, member_names, outline
 from solvers.driver import Driver
+from solvers.grid import Grid
 
 PREVIEW_ROWS = 200
 _RAW_COLUMNS = 50

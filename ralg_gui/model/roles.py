@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ralg_gui.model import panel
+from ralg_gui.model import panel_data
 from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.tables import vocabulary
 from ralg_gui.tables.table import Column, Kind, Table
@@ -53,7 +53,9 @@ def find_roles(
     )
 
     time, found_group = _time_and_group(table, time, group, response, free if response is None else [])
-    if found_group is not None and (found_group == group or panel.numbers_its_members(table[found_group])):
+    if found_group is not None and (
+        found_group == group or panel_data.numbers_its_members(table[found_group])
+    ):
         measures = [each for each in measures if each.name != found_group]
     if response is None:
         others = [each for each in free if each.name not in (time, found_group)]
@@ -101,15 +103,15 @@ def _time_and_group(
     if time is None:
         return None, given
     last = free[-1] if free else None
-    for column in panel.possible_times(table) if isinstance(time, Find) else [table[time]]:
+    for column in panel_data.possible_times(table) if isinstance(time, Find) else [table[time]]:
         if column.name in (given, response) or (column is last and len(free) == 1):
             continue
-        if panel.identifies_rows(column, None if given is None else table[given]):
+        if panel_data.identifies_rows(column, None if given is None else table[given]):
             # A race's time in whole seconds identifies its rows too, but has no even steps.
-            if given or column is not last or panel.has_even_steps(column):
+            if given or column is not last or panel_data.has_even_steps(column):
                 return column.name, given
         elif isinstance(group, Find):
-            for each in panel.possible_groups(table, column):
-                if each.name != response and (each is not last or panel.is_entity(each)):
+            for each in panel_data.possible_groups(table, column):
+                if each.name != response and (each is not last or panel_data.is_entity(each)):
                     return column.name, each.name
     return None if isinstance(time, Find) else time, given

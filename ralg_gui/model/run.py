@@ -9,10 +9,10 @@ import numpy as np
 import solvers
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.document import Document
-from ralg_gui.model.grid import cell_text
-from ralg_gui.model.scene import coordinate_names, least_squares_fit
+from ralg_gui.model.reference_fits import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.grid import cell_text
 from solvers.inputs import Refusal
 from solvers.method import Method, Stop
 from solvers.ralg.method import RAlgorithm

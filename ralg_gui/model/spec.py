@@ -65,15 +65,15 @@ class Spec:
         return list(dict.fromkeys(factor for term in self.terms for factor in term.factors))
 
     @property
-    def columns(self) -> list[str]:
-        """The names of all that it uses."""
-        names = [
-            *(each.column for each in (self.response, *self.predictors)),
-            self.weights,
-            self.time,
-            self.group,
-        ]
+    def variables(self) -> list[str]:
+        """The names of the columns whose values it fits: the response, the predictors and the weights."""
+        names = *(each.column for each in (self.response, *self.predictors)), self.weights
         return [name for name in dict.fromkeys(names) if name is not None]
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of all that it uses: the variables, the Time and the Group."""
+        return [name for name in dict.fromkeys([*self.variables, self.time, self.group]) if name is not None]
 
     @property
     def has_lags(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
+from solvers.cost import fits_in_a_frame
 from solvers.functions import ConvexFunction
 from solvers.linalg.zero import clean_residuals
 from solvers.method import Stop
@@ -18,7 +19,6 @@ _LONGEST_NAMES = 60
 _CONVERGED = (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
 _SOLVED = (Stop.NO_DESCENT, Stop.SOLVED)
 _CENTRING = "Subtract a typical value from a column before taking its powers or products."
-_QUICK_CELLS = 200_000
 
 
 class Verdict(NamedTuple):
@@ -47,7 +47,7 @@ def verdict(run: Run) -> Verdict:
 
 
 def tone(run: Run) -> str:
-    """A banner's. A function has no data to prove its minimum with, so converging is no cause for doubt."""
+    """The verdict's colour, as in `Finding`. A function's minimum cannot be proved, so converging is enough."""
     if run.result.optimal:
         return "good"
     return "quiet" if run.fit is None and run.result.stop in _CONVERGED else "doubt"
@@ -124,10 +124,10 @@ def remarks(run: Run) -> list[str]:
         notes.append(f"Dropped as redundant, since the other columns already give it: {names}.")
     if fit.unique is False:
         notes.append(_ambiguity(run))
-    if len(design.screening.left_out):
-        rows = design.screening.left_out
-        reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.screening.reason(int(rows[0]))}"
-        notes.append(f"{counted(len(rows), 'row')} left out ({'first, ' * (len(rows) > 1)}{reason}).")
+    if len(design.row_mask.left_out):
+        rows = design.row_mask.left_out
+        reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.row_mask.reason(int(rows[0]))}"
+        notes.append(f"{counted(len(rows), 'row')} left out ({'first, ' if len(rows) > 1 else ''}{reason}).")
     if run.inference is not None and run.inference.reason:
         notes.append(run.inference.reason)
     return notes
@@ -152,6 +152,5 @@ def basis_sentence(run: Run) -> str | None:
         return None
     if len(rows) > 1 and design.dataset.label is None:
         rows = [f"rows {rows[0].removeprefix('row ')}", *(name.removeprefix("row ") for name in rows[1:])]
-    is_small = problem.X.size <= _QUICK_CELLS
-    ties = np.sum(clean_residuals(problem, fit.point) == 0) - len(rows) if is_small else 0
-    return f"The fit passes through {listed(rows)}{f', and {ties:,} more' * int(ties > 0)}."
+    ties = np.sum(clean_residuals(problem, fit.point) == 0) - len(rows) if fits_in_a_frame(problem, 2) else 0
+    return f"The fit passes through {listed(rows)}{f', and {ties:,} more' if ties > 0 else ''}."

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.data_grid import column_cells
 from ralg_gui.model.design import Design, Regression, build_design
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.request import Finding, Request, design_key
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.verdict import proof_answer
 from solvers.arrays import Floats, Ints
+from solvers.cost import are_quick
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.statistics.windows import WindowFits, Windows, fit_windows
@@ -21,7 +22,7 @@ from solvers.wording import counted, listed, number
 
 
 @dataclass(frozen=True, eq=False)
-class WindowStudy:
+class WindowResult:
     design: Design
     windows: Windows
     method: Method
@@ -71,7 +72,7 @@ def usual_windows(design: Design) -> Windows:
     return Windows() if n >= 10 * Windows().size else Windows(max(n // 4, min(n, 10)), step=1)
 
 
-def windows_request(design: Design, windows: Windows, method: Method) -> Request[WindowStudy] | Finding:
+def windows_request(design: Design, windows: Windows, method: Method) -> Request[WindowResult] | Finding:
     problem, spec = design.problem, _within_group(design.spec)
     m = spec.intercept + sum(all(f.column != spec.group for f, _ in each.parts) for each in design.regressors)
     try:
@@ -81,10 +82,10 @@ def windows_request(design: Design, windows: Windows, method: Method) -> Request
     passes = 1 + count * (windows.size + 1_000) // problem.n
     windowed = cache(partial(build_design, Regression(design.dataset, spec), design))
 
-    def made(fits: WindowFits) -> WindowStudy:
-        return WindowStudy(windowed(), windows, method, fits)
+    def made(fits: WindowFits) -> WindowResult:
+        return WindowResult(windowed(), windows, method, fits)
 
-    def work(driver: Driver) -> WindowStudy:
+    def work(driver: Driver) -> WindowResult:
         own, order = windowed().problem, windowed().time_order
         ordered = own if np.array_equal(order, np.arange(own.n)) else own.with_rows(order)
         return made(fit_windows(ordered, windows, method, driver, lengths=windowed().group_sizes))
@@ -108,19 +109,19 @@ def _within_group(spec: Spec) -> Spec:
     return spec if terms == spec.terms else replace(spec, terms=terms, intercept=True)
 
 
-def windows_grid(study: WindowStudy) -> Grid:
-    design, fits = study.design, study.fits
+def windows_grid(analysis: WindowResult) -> Grid:
+    design, fits = analysis.design, analysis.fits
     time, group = design.time_index.time, design.time_index.group
-    places: dict[str, Any] = {group.name: column_cells(group, study.rows())} if group else {}
+    places: dict[str, Any] = {group.name: column_cells(group, analysis.rows())} if group else {}
     for word, offset in (("First", 0), ("Last", fits.size - 1)):
         places[f"{word} {time.name if time else 'row'}"] = (
-            column_cells(time, study.rows(offset)) if time else study.row_numbers(offset)
+            column_cells(time, analysis.rows(offset)) if time else analysis.row_numbers(offset)
         )
     header = [*places, *design.names, "Objective", "Proved optimal"]
     answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
     proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
     model = f"{design.spec.criterion.name} of “{design.spec.response.name}” in each window."
-    _, *summary = study.finding
+    _, *summary = analysis.finding
     return Grid(
         "Windows",
         header,

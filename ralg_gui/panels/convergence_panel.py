@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, row
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.convergence import CLOCKS, ConvergenceView, convergence_picture
+from ralg_gui.model.contours import PlotView
+from ralg_gui.state.timeline import Timeline
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, row
+from ralg_gui.ui.pictures.convergence import CLOCKS, convergence_picture
 
 
 class ConvergencePanel(QFrame):
@@ -17,20 +18,20 @@ class ConvergencePanel(QFrame):
             QCheckBox("Log distance"), toolTip="Plot the distance to the optimum, on a log scale."
         )
         self.distance.setChecked(True)
-        self.canvas = Canvas(lambda: convergence_picture(timeline.stage, self.view))
+        self.canvas = Canvas(lambda: convergence_picture(timeline.playback, self.view))
         layout = column(self.canvas, row(self.distance, STRETCH, self.clock, margin=3))
         layout.setSpacing(0)
         self.setLayout(layout)
         for signal in (self.clock.currentIndexChanged, self.distance.toggled):
             signal.connect(self.canvas.refresh)
         self._timeline = timeline
-        timeline.changed.connect(self._follow_stage)
+        timeline.changed.connect(self._follow_playback)
 
-    def _follow_stage(self) -> None:
+    def _follow_playback(self) -> None:
         """During a drag it stays empty, and need not be drawn again."""
-        if self._timeline.stage.tracks or self.canvas.picture.marks:
+        if self._timeline.playback.tracks or self.canvas.picture.marks:
             self.canvas.refresh()
 
     @property
-    def view(self) -> ConvergenceView:
-        return ConvergenceView(self.clock.value, self.distance.isChecked())
+    def view(self) -> PlotView:
+        return PlotView(self.clock.value, self.distance.isChecked())

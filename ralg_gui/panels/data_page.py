@@ -8,17 +8,17 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from ralg_gui.jobs.data_editor import DataEditor
-from ralg_gui.jobs.session import Session
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.design import Regression
-from ralg_gui.model.screening import Screening
-from ralg_gui.panels.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.model.row_mask import RowMask
 from ralg_gui.panels.data_remarks import DataRemarks
 from ralg_gui.panels.data_sorting import DOWN, UP, Sorter
-from ralg_gui.panels.data_table import DataTable
-from ralg_gui.panels.icons import set_icon
-from ralg_gui.panels.kind_picker import KindPicker
-from ralg_gui.panels.text import Notice, PlainLabel
+from ralg_gui.state.session import Session
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.ui.data_table import DataTable
+from ralg_gui.ui.icons import set_icon
+from ralg_gui.ui.kind_picker import KindPicker
+from ralg_gui.ui.text import Notice, PlainLabel
 
 
 class DataPage(QWidget):
@@ -26,7 +26,7 @@ class DataPage(QWidget):
         super().__init__()
         self._session = session
         self._shown: Regression | None = None
-        self._editor, self._screening = DataEditor(session, self), Lane(self)
+        self._editor, self._masking = DataEditor(session, self), LatestTaskRunner(self)
         self.table, self.remarks, self.notice = DataTable(editable=True), DataRemarks(session), Notice()
         self.kind, self.label = KindPicker(self.table), Choice("The column that names the rows.")
         self._sorter = Sorter(self.table)
@@ -97,7 +97,7 @@ class DataPage(QWidget):
 
     def _forget(self) -> None:
         self._shown = None
-        self._screening.cancel()
+        self._masking.cancel()
         self.table.show_table(None)
         self.remarks.hide()
 
@@ -113,12 +113,12 @@ class DataPage(QWidget):
         self.kind.show_kind()
         self._follow_selection()
 
-        def done(screening: Screening) -> None:
-            self.table.mark_left_out(screening)
-            self.remarks.show_remarks(dataset, screening)
+        def done(row_mask: RowMask) -> None:
+            self.table.mark_left_out(row_mask)
+            self.remarks.show_remarks(dataset, row_mask)
 
         # The scene has one too, but not when no row can be used, which is when it is needed most.
-        self._screening.start(lambda _: Screening(dataset, regression.spec), done)
+        self._masking.start(lambda _: RowMask(dataset, regression.spec), done)
 
     def _announce_selection(self) -> None:
         if self.table.selectionModel().hasSelection() and self.table.current_row is not None:

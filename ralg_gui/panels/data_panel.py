@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QCheckBox, QGroupBox
 
 from ralg_gui.jobs.data_editor import DataEditor
-from ralg_gui.jobs.session import Session
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Term
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
 from ralg_gui.panels.predictor_list import PredictorList
 from ralg_gui.panels.role_choices import RoleChoices
-from ralg_gui.panels.text import Notice, PlainLabel, tooltip
+from ralg_gui.state.session import Session
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.ui.text import Notice, PlainLabel, tooltip
 from solvers.wording import counted
 
 _RESPONSE_HELP = "The column to explain."
@@ -49,7 +49,7 @@ class DataPanel(QGroupBox):
         self.intercept.clicked.connect(lambda on: session.edit_spec("Change the intercept", intercept=on))
         session.opened.connect(self._forget_terms)
         session.documentChanged.connect(self._show_model)
-        session.sceneChanged.connect(self._show_rows)
+        session.referenceChanged.connect(self._show_rows)
 
     def _show_model(self) -> None:
         regression = self._session.regression

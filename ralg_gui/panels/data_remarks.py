@@ -2,29 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from ralg_gui.jobs.session import Session
 from ralg_gui.model.data_grid import left_out_grid
 from ralg_gui.model.dataset import Dataset
-from ralg_gui.model.screening import Screening
-from ralg_gui.panels.controls import column, configured
-from ralg_gui.panels.grid_view import GridView
-from ralg_gui.panels.text import Notice
+from ralg_gui.model.row_mask import RowMask
+from ralg_gui.state.session import Session
+from ralg_gui.ui.controls import column
+from ralg_gui.ui.grid_view import GridView
+from ralg_gui.ui.import_dialog import notes_box, notes_text
+from ralg_gui.ui.text import Notice
 from solvers.wording import counted
-
-MOST_NOTES = 200
-
-
-def notes_box() -> QPlainTextEdit:
-    return configured(
-        QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="Notes on reading"
-    )
-
-
-def notes_text(notes: tuple[str, ...]) -> str:
-    more = [f"And {counted(len(notes) - MOST_NOTES, 'more note')}."] * (len(notes) > MOST_NOTES)
-    return "\n".join(f"• {note}" for note in (*notes[:MOST_NOTES], *more))
 
 
 class DataRemarks(QWidget):
@@ -45,11 +33,11 @@ class DataRemarks(QWidget):
         self.setLayout(layout)
         self.hide()
 
-    def show_remarks(self, dataset: Dataset, screening: Screening) -> None:
-        self._rows = screening.left_out
+    def show_remarks(self, dataset: Dataset, row_mask: RowMask) -> None:
+        self._rows = row_mask.left_out
         count = len(self._rows)
         self.count.say(f"{counted(count, 'row')} left out of the fit" if count else None)
-        self.left_out.show_grid(left_out_grid(dataset, screening))
+        self.left_out.show_grid(left_out_grid(dataset, row_mask))
         self.left_out.setVisible(count > 0)
         self._caption.say("Notes on reading" if dataset.notes else None)
         self.notes.setPlainText(notes_text(dataset.notes))

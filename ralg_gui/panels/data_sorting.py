@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.data_grid import sorted_rows
-from ralg_gui.panels.data_table import DataTable
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.data_table import DataTable
 from solvers.arrays import Ints
 
 UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
@@ -17,12 +17,12 @@ class Sorter(QObject):
     def __init__(self, view: DataTable) -> None:
         super().__init__(view)
         self._view, self._header = view, view.horizontalHeader()
-        self._lane = Lane(self, "Sorting")
+        self._tasks = LatestTaskRunner(self, "Sorting")
         self._shown = (-1, UP)
         self._header.setSortIndicatorShown(True)
         self._header.setSortIndicatorClearable(True)
         self._header.sortIndicatorChanged.connect(self._sort)
-        self._lane.busyChanged.connect(self._show_arrow)
+        self._tasks.busyChanged.connect(self._show_arrow)
         view.model().modelReset.connect(self._forget)
         self._show_arrow()
 
@@ -37,20 +37,20 @@ class Sorter(QObject):
             self._show_arrow()
 
         if section < 0:
-            self._lane.cancel()
+            self._tasks.cancel()
             done(np.arange(len(self._view.table)))
         else:
             column = self._view.table.columns[section]
-            self._lane.start(lambda driver: sorted_rows(column, order == DOWN, driver), done)
+            self._tasks.start(lambda driver: sorted_rows(column, order == DOWN, driver), done)
 
     def _forget(self) -> None:
         self._shown = (-1, UP)
-        self._lane.cancel()
+        self._tasks.cancel()
         self._show_arrow()
 
     def _show_arrow(self) -> None:
         """Once sorting is over or stopped, the arrow tells how the rows really stand."""
-        if not self._lane.busy:
+        if not self._tasks.busy:
             self._header.blockSignals(True)
             self._header.setSortIndicator(*self._shown)
             self._header.blockSignals(False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ralg_gui.panels.messages import show_refusal
+from ralg_gui.ui.dialogs import show_refusal
 
 
 class Format(NamedTuple):

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from ralg_gui.model.data_grid import LazyCells
-from ralg_gui.model.grid import Grid
-from ralg_gui.plots.canvas import Canvas
+from ralg_gui.ui.canvas.widget import Canvas
 from solvers.arrays import Ints
+from solvers.grid import Grid
 
 Test = Callable[[QWidget], bool]
 

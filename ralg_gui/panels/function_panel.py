@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGroupBox
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.panels.controls import column
-from ralg_gui.panels.form import SettingsForm
-from ralg_gui.panels.text import PlainLabel
+from ralg_gui.state.session import Session
+from ralg_gui.ui.controls import column
+from ralg_gui.ui.form import SettingsForm
+from ralg_gui.ui.text import PlainLabel
 from solvers.functions import ConvexFunction
 
 

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.coefficients import run_notes
-from ralg_gui.model.protocol import HEADER, protocol_lines
+from ralg_gui.model.narration import PROTOCOL_HEADER, protocol_lines
+from ralg_gui.state.app_state import AppState
 from solvers.method import Method
 from solvers.trace import ProtocolLine
 from solvers.wording import counted, number
@@ -14,12 +14,12 @@ _LIVE_LINES = 200  # while a run goes on, only its latest lines are shown
 
 
 class LogPage(QPlainTextEdit):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__(readOnly=True, placeholderText="The protocol of a run appears here.")
-        self._desk = desk
+        self._state = state
         self._shown: object = None
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        for signal in (desk.runs.changed, desk.runner.changed, desk.runner.progressed):
+        for signal in (state.runs.changed, state.runner.changed, state.runner.progressed):
             signal.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -27,7 +27,7 @@ class LogPage(QPlainTextEdit):
         self._show()
 
     def _show(self) -> None:
-        live, run = self._desk.runner.live, self._desk.runs.current
+        live, run = self._state.runner.live, self._state.runs.current
         source = run if live is None else live.recorder.trace.protocol[-1:]
         if not self.isVisible() or source == self._shown:
             return
@@ -49,6 +49,6 @@ class LogPage(QPlainTextEdit):
     def _write(self, method: Method, protocol: tuple[ProtocolLine, ...], summary: list[str]) -> None:
         settings = ", ".join(f"{name} = {value}" for name, value in vars(method).items())
         self.setPlainText(
-            "\n".join([method.title, settings, "", HEADER, *protocol_lines(protocol), "", *summary])
+            "\n".join([method.title, settings, "", PROTOCOL_HEADER, *protocol_lines(protocol), "", *summary])
         )
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())

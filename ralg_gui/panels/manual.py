@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from ralg_gui.panels.controls import STRETCH, column, icon_button, row
 from ralg_gui.resources import DOCS
+from ralg_gui.ui.controls import STRETCH, column, icon_button, row
 
 WIDTH = 900
 

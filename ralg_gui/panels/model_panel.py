@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGroupBox
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.panels.controls import Choice, column, form_layout
-from ralg_gui.panels.form import SettingsForm
-from ralg_gui.panels.text import Notice, PlainLabel
+from ralg_gui.state.session import Session
+from ralg_gui.ui.controls import Choice, column, form_layout
+from ralg_gui.ui.form import SettingsForm
+from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.criterion import POWER_LOSS, Criterion
 from solvers.losses import NAMED_LOSSES
 

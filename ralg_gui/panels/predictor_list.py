@@ -8,10 +8,10 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from ralg_gui.model.spec import Term
-from ralg_gui.panels.grid_view import Index
-from ralg_gui.panels.text import tooltip
 from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.table import Column, Kind, Table
+from ralg_gui.ui.grid_view import Index
+from ralg_gui.ui.text import tooltip
 from solvers.wording import counted
 
 _MOST_VISIBLE_TERMS = 6

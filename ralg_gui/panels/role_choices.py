@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.time_index import can_be_time
-from ralg_gui.panels.controls import Choice
 from ralg_gui.tables.table import Table
+from ralg_gui.ui.controls import Choice
 
 
 class RoleChoices(QObject):

@@ -6,24 +6,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QSizePolicy
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import verdict
-from ralg_gui.panels.controls import column, configured
-from ralg_gui.panels.icons import swatch
-from ralg_gui.panels.text import tooltip
-from ralg_gui.plots.look import CURRENT, Look
-from ralg_gui.plots.picture import Ink
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.controls import column, configured
+from ralg_gui.ui.icons import swatch
+from ralg_gui.ui.text import tooltip
+from ralg_gui.ui.theme import CURRENT_THEME, Theme
+from solvers.picture import ColourRole
 from solvers.wording import counted, listed
 
 _NUMBER = Qt.ItemDataRole.UserRole
 
 
 class RunsPanel(QGroupBox):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__("Runs")
-        self._desk = desk
-        self._described: dict[int, tuple[Run, bool, Look]] = {}  # what each row of the list shows
+        self._state = state
+        self._described: dict[int, tuple[Run, bool, Theme]] = {}  # what each row of the list shows
         self.list = configured(QListWidget(), accessibleName="Runs")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -31,28 +31,30 @@ class RunsPanel(QGroupBox):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setLayout(column(self.list, margin=8))
         self._action("Name and keep this run", self._rename, "F2")
-        self._action("Go back to this run's data and settings", desk.go_back_to, "")
-        self._action("Remove this run", lambda run: desk.remove_runs([run]), "Del")
+        self._action("Go back to this run's data and settings", state.go_back_to, "")
+        self._action("Remove this run", lambda run: state.remove_runs([run]), "Del")
         self._action("Remove the other unnamed runs", self._remove_others, "")
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
         typed = self.list.itemDelegate().closeEditor
-        for signal in (desk.runs.changed, desk.session.documentChanged, CURRENT.changed, typed):
+        for signal in (state.runs.changed, state.session.documentChanged, CURRENT_THEME.changed, typed):
             signal.connect(self._show)
 
     def _action(self, text: str, slot: Callable[[Run], object], key: str) -> None:
         action = QAction(text, self.list)
         action.setShortcut(key)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: self._desk.runs.current and slot(self._desk.runs.current))
+        action.triggered.connect(lambda: self._state.runs.current and slot(self._state.runs.current))
         self.list.addAction(action)
 
     def _show(self) -> None:
         if self.list.state() == QListWidget.State.EditingState:  # rows must not move under a name being typed
             return
-        runs, current = list(self._desk.runs)[::-1], self._desk.runs.current
-        described = {index: (run, self._desk.is_fresh(run), CURRENT.look) for index, run in enumerate(runs)}
+        runs, current = list(self._state.runs)[::-1], self._state.runs.current
+        described = {
+            index: (run, self._state.is_fresh(run), CURRENT_THEME.theme) for index, run in enumerate(runs)
+        }
         self.list.blockSignals(True)
         while self.list.count() > len(runs):
             self.list.takeItem(len(runs))
@@ -68,7 +70,7 @@ class RunsPanel(QGroupBox):
             action.setEnabled(current is not None)
 
     def _describe(self, item: QListWidgetItem, run: Run) -> None:
-        fresh = self._desk.is_fresh(run)
+        fresh = self._state.is_fresh(run)
         model = ""
         if run.fit is not None and run.design is not None:
             terms = listed([term.name for term in run.design.spec.terms]) or "a constant"
@@ -79,26 +81,26 @@ class RunsPanel(QGroupBox):
         item.setIcon(swatch(run.colour))
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         item.setCheckState(Qt.CheckState.Checked if run.shown else Qt.CheckState.Unchecked)
-        item.setForeground(CURRENT.look.colour(Ink.TEXT if fresh else Ink.MUTED))
+        item.setForeground(CURRENT_THEME.theme.colour(ColourRole.TEXT if fresh else ColourRole.MUTED))
         item.setToolTip(
             tooltip(model, str(verdict(run)), "" if fresh else "Fitted to other data or another model.")
         )
 
     def _choose(self, item: QListWidgetItem | None) -> None:
-        if item is not None and (run := self._desk.runs.get(item.data(_NUMBER))) is not None:
-            self._desk.runs.choose(run.number)
+        if item is not None and (run := self._state.runs.get(item.data(_NUMBER))) is not None:
+            self._state.runs.choose(run.number)
 
     def _edit(self, item: QListWidgetItem) -> None:
         listed_as, *_ = self._described.pop(self.list.row(item))
-        run, shown = self._desk.runs.get(listed_as.number), item.checkState() == Qt.CheckState.Checked
+        run, shown = self._state.runs.get(listed_as.number), item.checkState() == Qt.CheckState.Checked
         if run is not None and shown != listed_as.shown:
-            self._desk.runs.update(run.number, shown=shown)
+            self._state.runs.update(run.number, shown=shown)
         elif run is not None:
-            self._desk.name_run(run, item.text().strip() or None)
+            self._state.name_run(run, item.text().strip() or None)
 
     def _rename(self, _: Run) -> None:
         self.list.editItem(self.list.currentItem())
 
     def _remove_others(self, kept: Run) -> None:
-        if others := [run for run in self._desk.runs if run.name is None and run is not kept]:
-            self._desk.remove_runs(others)
+        if others := [run for run in self._state.runs if run.name is None and run is not kept]:
+            self._state.remove_runs(others)

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton
 
-from ralg_gui.jobs.session import Session
 from ralg_gui.model.run import is_published, published_form
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
-from ralg_gui.panels.form import SettingsForm
-from ralg_gui.panels.icons import set_icon
-from ralg_gui.panels.text import Notice, PlainLabel, tooltip
+from ralg_gui.state.session import Session
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
+from ralg_gui.ui.form import SettingsForm
+from ralg_gui.ui.icons import set_icon
+from ralg_gui.ui.text import Notice, PlainLabel, tooltip
 from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.methods import FUNCTION_METHODS, METHODS
@@ -45,7 +45,7 @@ class SolverPanel(QGroupBox):
         self.published.clicked.connect(self._publish)
         self.more.toggled.connect(self._show)
         session.documentChanged.connect(self._show)
-        session.sceneChanged.connect(self._show_fault)
+        session.referenceChanged.connect(self._show_fault)
 
     def _edit(self, method: Method) -> None:
         self._session.edit("Change the solver", method=method)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.model.terrain import Cut
-from ralg_gui.panels.controls import STRETCH, Choice, column, icon_button, row
-from ralg_gui.panels.text import tooltip
+from ralg_gui.model.contours import Cut
 from ralg_gui.plots.surface_canvas import SurfaceCanvas
+from ralg_gui.state.session import Session
+from ralg_gui.state.timeline import Timeline
+from ralg_gui.ui.controls import STRETCH, Choice, column, icon_button, row
+from ralg_gui.ui.text import tooltip
 
 
 class SurfacePanel(QFrame):
@@ -37,7 +37,7 @@ class SurfacePanel(QFrame):
         self.across.chosen.connect(lambda index: self._cut(index, self._pair[1]))
         self.up.chosen.connect(lambda index: self._cut(self._pair[0], index))
         self.centred.clicked.connect(lambda on: self.canvas.set_cut(replace(self.canvas.cut, centred=on)))
-        self.canvas.terrainChanged.connect(self._show)
+        self.canvas.contoursChanged.connect(self._show)
         session.opened.connect(lambda: self.canvas.set_cut(Cut()))
         self._show()
 
@@ -48,14 +48,14 @@ class SurfacePanel(QFrame):
         self.canvas.set_cut(replace(self.canvas.cut, across=across, up=up))
 
     def _show(self) -> None:
-        terrain = self.canvas.terrain
-        scene = None if terrain is None else terrain.ground.scene
-        names = [] if scene is None else scene.names
-        self._pair = (0, 1) if scene is None else self.canvas.cut.pair(scene)
+        contour_data = self.canvas.contour_data
+        reference = None if contour_data is None else contour_data.sliced.reference
+        names = [] if reference is None else reference.names
+        self._pair = (0, 1) if reference is None else self.canvas.cut.pair(reference)
         for choice, index in zip((self.across, self.up), self._pair, strict=True):
             choice.offer(enumerate(names))
             choice.show_value(index)
             choice.setVisible(len(names) > 2)
-        problem = None if scene is None else scene.problem
+        problem = None if reference is None else reference.problem
         self.centred.setVisible(problem is not None and problem.intercept and problem.m > 1)
-        self.centred.setChecked(terrain is not None and terrain.ground.centred)
+        self.centred.setChecked(contour_data is not None and contour_data.sliced.centred)

@@ -1,7 +1,7 @@
 """An experiment's chart."""
 
-from ralg_gui.plots.picture import Axis, Line, Mark, Picture, Points
 from solvers.experiments.experiment import Chart
+from solvers.picture import Axis, Line, Mark, Picture, Points
 
 
 def chart_picture(chart: Chart) -> Picture:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPicture
 
-from ralg_gui.jobs.window_thread import in_window_thread
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.items import LineItem
-from ralg_gui.plots.look import Look
-from ralg_gui.plots.picture import Picture, Span
 from ralg_gui.plots.rendering_strokes import replay
+from ralg_gui.state.tasks import in_window_thread
+from ralg_gui.ui.canvas.items import LineItem
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.theme import Theme
 from solvers.driver import Driver
+from solvers.picture import Picture, Span
 
 FIGURE_SIZE = QSize(605, 416)  # 16 × 11 cm, the width of a page's text
 PIXELS_PER_INCH = 96
@@ -49,7 +49,7 @@ def within(picture: Picture, across: Span, up: Span) -> Picture:
 
 
 def _record(picture: Picture, size: QSize) -> QPicture:
-    canvas = Canvas(lambda: picture, Look())
+    canvas = Canvas(lambda: picture, Theme())
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.resize(size)
     canvas.show()

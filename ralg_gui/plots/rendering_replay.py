@@ -9,18 +9,17 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from ralg_gui.export.animation import replay_rows, save_frames, save_gif
+from ralg_gui.model.contours import ContourData
 from ralg_gui.model.narration import narrate
-from ralg_gui.model.stage import Stage
-from ralg_gui.model.terrain import Terrain
-from ralg_gui.plots.convergence import convergence_picture
-from ralg_gui.plots.data_fit import data_fit_picture
-from ralg_gui.plots.look import Look
-from ralg_gui.plots.picture import Ink, Picture
+from ralg_gui.model.playback import PlaybackFrame
 from ralg_gui.plots.rendering import figure_of, within
-from ralg_gui.plots.rendering_stage import SolveView, caveat, terrain_of
-from ralg_gui.plots.spans import spans_of
-from ralg_gui.plots.surface import surface_picture
+from ralg_gui.plots.rendering_stage import PlotView, caveat, contours_for
+from ralg_gui.ui.pictures.convergence import convergence_picture
+from ralg_gui.ui.pictures.data_fit import data_fit_picture
+from ralg_gui.ui.pictures.surface import surface_picture
+from ralg_gui.ui.theme import Theme
 from solvers.driver import Driver
+from solvers.picture import ColourRole, Picture, spans_of
 
 FRAME_SIZE = QSize(1000, 620)
 _SURFACE = QRect(0, 0, 580, 550)
@@ -29,12 +28,16 @@ _SENTENCE = QRect(24, 550, 952, 70)
 
 
 def save_replay(
-    stage: Stage, path: Path, driver: Driver, view: SolveView | None = None, steps_per_second: float = 2.0
+    playback: PlaybackFrame,
+    path: Path,
+    driver: Driver,
+    view: PlotView | None = None,
+    steps_per_second: float = 2.0,
 ) -> None:
     """Replay the stage's current run. A path that ends in .gif gets a GIF; any other, a folder of frames."""
-    assert stage.current is not None
-    film = _Film(Stage.of(stage.scene, stage.tracks), view or SolveView(), driver)
-    frames = [partial(film.frame, row) for row in replay_rows(len(stage.current.trace))]
+    assert playback.current is not None
+    film = _Film(PlaybackFrame.of(playback.reference, playback.tracks), view or PlotView(), driver)
+    frames = [partial(film.frame, row) for row in replay_rows(len(playback.current.trace))]
     if path.suffix.lower() == ".gif":
         save_gif(frames, path, driver, steps_per_second)
     else:
@@ -42,14 +45,14 @@ def save_replay(
 
 
 class _Film:
-    def __init__(self, end: Stage, view: SolveView, driver: Driver) -> None:
+    def __init__(self, end: PlaybackFrame, view: PlotView, driver: Driver) -> None:
         self._end, self._view, self._driver = end, view, driver
-        self._terrain: Terrain = terrain_of(end, view, _SURFACE.size(), driver)
+        self._contour_data: ContourData = contours_for(end, view, _SURFACE.size(), driver)
         self._spans = [spans_of(picture) for picture in self._pictures(end)]  # so that the axes stand still
 
     def frame(self, row: int) -> Image.Image:
-        stage = Stage.of(self._end.scene, self._end.tracks, cursor=row)
-        pictures = self._pictures(stage)
+        playback = PlaybackFrame.of(self._end.reference, self._end.tracks, cursor=row)
+        pictures = self._pictures(playback)
         height = _SIDE.height() // (len(pictures) - 1)
         side = [QRect(_SIDE.x(), k * height, _SIDE.width(), height) for k in range(len(pictures) - 1)]
         image = QImage(FRAME_SIZE, QImage.Format.Format_RGBX8888)
@@ -58,21 +61,23 @@ class _Film:
             for picture, spans, area in zip(pictures, self._spans, [_SURFACE, *side], strict=True):
                 figure = figure_of(within(picture, *spans), self._driver, area.size())
                 figure.paint(painter, QRectF(area), self._driver)
-            self._write(painter, stage)
+            self._write(painter, playback)
         return Image.frombytes(
             "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "RGBX"
         )
 
-    def _pictures(self, stage: Stage) -> list[Picture]:
-        surface = surface_picture(stage, self._terrain)
+    def _pictures(self, playback: PlaybackFrame) -> list[Picture]:
+        surface = surface_picture(playback, self._contour_data)
         surface = replace(surface, note="; ".join(filter(None, [surface.note, caveat(self._end)])))
-        fit = [] if stage.design is None else [data_fit_picture(stage)]
-        return [surface, convergence_picture(stage, self._view.convergence), *fit]
+        fit = [] if playback.design is None else [data_fit_picture(playback)]
+        return [surface, convergence_picture(playback, self._view.convergence), *fit]
 
-    def _write(self, painter: QPainter, stage: Stage) -> None:
-        assert stage.current is not None
-        look, iterations = Look(), stage.current.trace.iteration
-        painter.setFont(look.font(10.5))
-        painter.setPen(look.colour(Ink.TEXT))
-        sentence = f"Iteration {iterations[stage.current.row]:,} of {iterations[-1]:,}. {narrate(stage)}"
+    def _write(self, painter: QPainter, playback: PlaybackFrame) -> None:
+        assert playback.current is not None
+        theme, iterations = Theme(), playback.current.trace.iteration
+        painter.setFont(theme.font(10.5))
+        painter.setPen(theme.colour(ColourRole.TEXT))
+        sentence = (
+            f"Iteration {iterations[playback.current.row]:,} of {iterations[-1]:,}. {narrate(playback)}"
+        )
         painter.drawText(_SENTENCE, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, sentence)

@@ -17,26 +17,27 @@ from PySide6.QtGui import (
 
 from ralg_gui.export.report import report_html, report_title
 from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import Run
-from ralg_gui.plots.convergence import convergence_picture
-from ralg_gui.plots.data_fit import data_fit_picture, data_points
-from ralg_gui.plots.look import Look
-from ralg_gui.plots.picture import Axis, Ink, Picture, Rule
 from ralg_gui.plots.rendering import Figure, figure_of
 from ralg_gui.plots.rendering_files import pdf_pages, svg_of
-from ralg_gui.plots.rendering_stage import SolveView, stage_of, terrain_of, with_caveat
-from ralg_gui.plots.surface import surface_picture
+from ralg_gui.plots.rendering_stage import PlotView, contours_for, with_caveat
+from ralg_gui.ui.pictures.convergence import convergence_picture
+from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_points
+from ralg_gui.ui.pictures.surface import surface_picture
+from ralg_gui.ui.theme import Theme
 from solvers.driver import Driver
+from solvers.picture import Axis, ColourRole, Picture, Rule
 
 _PLOT_SIZE = QSize(450, 360)
 _ROOM_BELOW_HEADING = 130
 _MARGINS = QMarginsF(64, 64, 64, 76)
 
 
-def save_report(run: Run, path: Path, driver: Driver, view: SolveView | None = None) -> None:
+def save_report(run: Run, path: Path, driver: Driver, view: PlotView | None = None) -> None:
     """The suffix, .html or .pdf, names the format."""
     driver.report("Drawing the plots")
-    figures = [figure_of(each, driver, _PLOT_SIZE) for each in _pictures(run, view or SolveView(), driver)]
+    figures = [figure_of(each, driver, _PLOT_SIZE) for each in _pictures(run, view or PlotView(), driver)]
     driver.report("Writing the report")
     if path.suffix.lower() == ".pdf":
         data = _pdf(report_html(run, driver, paged=True), report_title(run), figures, driver)
@@ -46,17 +47,20 @@ def save_report(run: Run, path: Path, driver: Driver, view: SolveView | None = N
         temporary.write_bytes(data)
 
 
-def _pictures(run: Run, view: SolveView, driver: Driver) -> list[Picture]:
-    stage, pictures = stage_of(run), []
+def _pictures(run: Run, view: PlotView, driver: Driver) -> list[Picture]:
+    playback, pictures = final_frame(run), []
     if run.design is not None:
         problem, point = run.design.problem, run.result.point
-        marks = [Rule(y=0, colour=Ink.MUTED), data_points(problem.fitted(point), problem.residuals(point))]
+        marks = [
+            Rule(y=0, colour=ColourRole.MUTED),
+            data_points(problem.fitted(point), problem.residuals(point)),
+        ]
         across = Axis(f"fitted {run.design.spec.response.name}")
-        pictures += [data_fit_picture(stage), Picture("Residuals", across, Axis("residual"), marks)]
-    pictures.append(surface_picture(stage, terrain_of(stage, view, _PLOT_SIZE, driver)))
-    if stage.current is not None and len(stage.current.trace) > 1:
-        pictures.append(convergence_picture(stage, view.convergence))
-    return [with_caveat(picture, stage) for picture in pictures]
+        pictures += [data_fit_picture(playback), Picture("Residuals", across, Axis("residual"), marks)]
+    pictures.append(surface_picture(playback, contours_for(playback, view, _PLOT_SIZE, driver)))
+    if playback.current is not None and len(playback.current.trace) > 1:
+        pictures.append(convergence_picture(playback, view.convergence))
+    return [with_caveat(picture, playback) for picture in pictures]
 
 
 def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
@@ -93,7 +97,7 @@ class _Pages:
     def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
         self._writer, self._painter, self._count = writer, painter, 0
         self.body = QRectF(0, 0, writer.width(), writer.height()).marginsRemoved(_MARGINS)
-        self._font = Look().font()
+        self._font = Theme().font()
         self._font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
 
     def turn(self) -> float:
@@ -102,7 +106,7 @@ class _Pages:
             self._writer.newPage()
         self._count += 1
         self._painter.setFont(self._font)
-        self._painter.setPen(Look().colour(Ink.MUTED))
+        self._painter.setPen(Theme().colour(ColourRole.MUTED))
         foot = QRectF(self.body.bottomLeft(), QSizeF(self.body.width(), _MARGINS.bottom()))
         self._painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, str(self._count))
         return self.body.top()

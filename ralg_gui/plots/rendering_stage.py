@@ -4,48 +4,35 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QSize
 
-from ralg_gui.model.run import Run
-from ralg_gui.model.scene import Scene
-from ralg_gui.model.stage import Stage, Track
-from ralg_gui.model.terrain import Cut, Terrain, TerrainMaker
-from ralg_gui.plots.convergence import ConvergenceView
-from ralg_gui.plots.picture import Picture
+from ralg_gui.model.contours import ContourBuilder, ContourData, Cut, PlotView
+from ralg_gui.model.playback import PlaybackFrame
 from solvers.driver import Driver
 from solvers.geometry.plane import Box
+from solvers.picture import Picture
 
 
 @dataclass(frozen=True)
-class SolveView:
+class PlotView:
     """What the user has chosen on the Solve page."""
 
     cut: Cut = field(default_factory=Cut)
     box: Box | None = None  # of the surface; None frames the minimum and the paths
-    convergence: ConvergenceView = field(default_factory=ConvergenceView)
+    convergence: PlotView = field(default_factory=PlotView)
 
 
-def stage_of(run: Run) -> Stage:
-    """The run alone, at its end."""
-    subject, result, problem = run.document.subject, run.result, None
-    assert subject is not None
-    if run.design is not None and run.fit is not None:
-        problem = replace(run.design.problem, criterion=run.fit.criterion)
-    tracks = [Track(run.title, run.colour, result.trace, result.method, result)] if result.trace else []
-    return Stage.of(Scene(subject, run.design, problem, run.least_squares, result), tracks)
+def contours_for(playback: PlaybackFrame, view: PlotView, size: QSize, driver: Driver) -> ContourData:
+    contour_data = ContourBuilder().make(playback, view.cut, view.box, (size.width(), size.height()), driver)
+    return contour_data if view.box is None else replace(contour_data, frame=view.box)
 
 
-def terrain_of(stage: Stage, view: SolveView, size: QSize, driver: Driver) -> Terrain:
-    terrain = TerrainMaker().make(stage, view.cut, view.box, (size.width(), size.height()), driver)
-    return terrain if view.box is None else replace(terrain, frame=view.box)
-
-
-def with_caveat(picture: Picture, stage: Stage) -> Picture:
+def with_caveat(picture: Picture, playback: PlaybackFrame) -> Picture:
     """A plot leaves the window without the banner, so it must itself say what is not proved."""
-    return replace(picture, note="; ".join(filter(None, [picture.note, caveat(stage)])))
+    return replace(picture, note="; ".join(filter(None, [picture.note, caveat(playback)])))
 
 
-def caveat(stage: Stage) -> str:
-    track = stage.current
+def caveat(playback: PlaybackFrame) -> str:
+    track = playback.current
     if track is not None and (track.result is None or not track.at_end):
         return f"at iteration {track.trace.iteration[track.row]:,}, not the final fit"
-    result = stage.best if track is None else track.result
+    result = playback.best if track is None else track.result
     return "" if result is None or result.optimal else "this result is not proved optimal"

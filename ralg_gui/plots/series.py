@@ -6,20 +6,13 @@ import numpy as np
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.forecast import Forecast
-from ralg_gui.plots.picture import Area, Axis, Colour, Ink, Line, Mark, Picture, Points
-from ralg_gui.plots.spans import spans_of
-from ralg_gui.plots.thinning import peaks
-from ralg_gui.tables.table import Column, Kind
+from ralg_gui.ui.pictures.shapes import peaks, time_axis
 from solvers.arrays import Floats
+from solvers.picture import Area, Axis, Colour, ColourRole, Line, Mark, Picture, Points, spans_of
 from solvers.wording import number
 
 TITLE = "The series and its fit"
 _RECENT_ROWS = 200
-
-
-def time_axis(column: Column, label: str = "") -> Axis:
-    is_date = column.kind is Kind.DATE
-    return Axis(label or column.name, dates=is_date, whole=not is_date and column.is_whole)
 
 
 def series_picture(
@@ -42,7 +35,7 @@ def series_picture(
         return times[shown], full[shown]
 
     curves = [
-        Line(*curve(design.problem.y), 1.2, colour=Ink.DATA, label="observed"),
+        Line(*curve(design.problem.y), 1.2, colour=ColourRole.DATA, label="observed"),
         Line(*curve(design.problem.fitted(point)), 1.6, colour=colour, label=design.spec.criterion.name),
     ]
     marks: list[Mark] = [*curves]

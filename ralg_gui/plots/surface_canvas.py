@@ -4,27 +4,27 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.terrain import Cut, Terrain, TerrainMaker
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.surface import surface_picture
+from ralg_gui.model.contours import ContourBuilder, ContourData, Cut
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.state.timeline import Timeline
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.pictures.surface import surface_picture
 from solvers.geometry.plane import Box
 
 MOST_PIXELS = 400  # along one side; the image is smooth, so more would not show
 
 
 class SurfaceCanvas(Canvas):
-    terrainChanged = Signal()
+    contoursChanged = Signal()
 
     def __init__(self, timeline: Timeline) -> None:
-        super().__init__(lambda: surface_picture(timeline.stage, self.terrain))
+        super().__init__(lambda: surface_picture(timeline.playback, self.contour_data))
         self.cut = Cut()
-        self.terrain: Terrain | None = None
-        self._timeline, self._maker = timeline, TerrainMaker()
+        self.contour_data: ContourData | None = None
+        self._timeline, self._builder = timeline, ContourBuilder()
         self._asked: object = None
-        self._building = Lane(self)
-        timeline.changed.connect(self._follow_stage)
+        self._building = LatestTaskRunner(self)
+        timeline.changed.connect(self._follow_playback)
         self.viewChanged.connect(self._request)
 
     @property
@@ -36,29 +36,33 @@ class SurfaceCanvas(Canvas):
         self.cut = cut
         self.reset_view()
 
-    def _follow_stage(self) -> None:
-        scene = self._timeline.stage.scene
-        if scene is None:
+    def _follow_playback(self) -> None:
+        reference = self._timeline.playback.reference
+        if reference is None:
             self._building.cancel()
-            self._asked, self._maker = None, TerrainMaker()
+            self._asked, self._builder = None, ContourBuilder()
             self._show(None)
-        elif self.isVisible() and self.terrain is not None and scene is not self.terrain.ground.scene:
+        elif (
+            self.isVisible()
+            and self.contour_data is not None
+            and reference is not self.contour_data.sliced.reference
+        ):
             self._request()  # a new scene has nothing to draw until its terrain is built
         else:
             self.refresh()
 
     def _request(self) -> None:
-        stage, view = self._timeline.stage, self.chosen_view
+        playback, view = self._timeline.playback, self.chosen_view
         width, height = (min(side, MOST_PIXELS) for side in self.plot_size)
-        paths = [track.result or track.title for track in stage.tracks]
-        asked = stage.scene, paths, self.cut, view, width // 16, height // 16
-        if stage.has_surface and asked != self._asked:
+        paths = [track.result or track.title for track in playback.tracks]
+        asked = playback.reference, paths, self.cut, view, width // 16, height // 16
+        if playback.has_surface and asked != self._asked:
             self._asked = asked
             self._building.follow(
-                partial(self._maker.make, stage, self.cut, view, (width, height)), self._show
+                partial(self._builder.make, playback, self.cut, view, (width, height)), self._show
             )
 
-    def _show(self, terrain: Terrain | None) -> None:
-        self.terrain = terrain
-        self.terrainChanged.emit()
+    def _show(self, contour_data: ContourData | None) -> None:
+        self.contour_data = contour_data
+        self.contoursChanged.emit()
         self.refresh()

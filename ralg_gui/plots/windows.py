@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from ralg_gui.model.windows import WindowStudy
-from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
-from ralg_gui.plots.series import time_axis
-from ralg_gui.plots.thinning import peaks
+from ralg_gui.model.windows import WindowResult
+from ralg_gui.ui.pictures.shapes import peaks, time_axis
+from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 
 _FEW_WINDOWS = 60
 _MIDDLE = "in the middle of the window"
 
 
-def windows_picture(study: WindowStudy, coefficient: int) -> Picture:
-    fits, names = study.fits, study.design.names
+def windows_picture(analysis: WindowResult, coefficient: int) -> Picture:
+    fits, names = analysis.fits, analysis.design.names
     if not len(fits) or not 0 <= coefficient < len(names):
         return Picture()
     shown = peaks(np.nan_to_num(fits.points[:, coefficient]))
-    index, rows = study.design.time_index, study.rows(fits.size // 2)[shown]
+    index, rows = analysis.design.time_index, analysis.rows(fits.size // 2)[shown]
     x = (index.table.row_numbers if index.time is None else index.time.values)[rows].astype(float)
     y, breaks = fits.points[shown, coefficient], np.flatnonzero(np.diff(index.groups[rows])) + 1
     label = "" if index.group is None else f"each {index.group.name}"
@@ -25,9 +24,9 @@ def windows_picture(study: WindowStudy, coefficient: int) -> Picture:
     ]
     if len(x) <= _FEW_WINDOWS:
         marks.append(Points(x, y, 6, colour=1))
-    if not np.isnan(mean := study.mean_point[coefficient]):
-        marks.append(Rule(y=mean, colour=Ink.MUTED, label="mean"))
-    if (truth := study.design.dataset.truth.get(names[coefficient])) is not None:
+    if not np.isnan(mean := analysis.mean_point[coefficient]):
+        marks.append(Rule(y=mean, colour=ColourRole.MUTED, label="mean"))
+    if (truth := analysis.design.dataset.truth.get(names[coefficient])) is not None:
         marks.append(Rule(y=truth, dashed=False, label="true value"))
     return Picture(
         names[coefficient],

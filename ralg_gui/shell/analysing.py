@@ -3,66 +3,66 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ralg_gui.panels.analysis.error_options import ask_error_options
-from ralg_gui.panels.controls import configured
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.ui.controls import configured
+from ralg_gui.ui.main_window import MainWindow
 
 _TERMS_TIP = "Logarithms, squares, interactions, lags, base levels, weights, Time and Group"
 
 
-def install(bench: Workbench) -> None:
-    commands, session = bench.commands, bench.desk.session
+def install(window: MainWindow) -> None:
+    commands, session = window.commands, window.state.session
     terms = commands.add(
-        "Edit/model", "Terms…", lambda: _ask_terms(bench), key="Ctrl+T", tip=_TERMS_TIP, when=bench.has_data
+        "edit/model", "Terms…", lambda: _ask_terms(window), key="Ctrl+T", tip=_TERMS_TIP, when=window.has_data
     )
     button = configured(QPushButton("Terms…"), objectName="terms", toolTip=terms.toolTip())
     button.clicked.connect(terms.trigger)
-    bench.sidebar.data.extras.addWidget(button)
+    window.sidebar.data.extras.addWidget(button)
 
-    bench.add_page("Analyse/fit", "Diagnostics", lambda: _diagnostics(bench), pinned=True)
-    bench.add_page("Analyse/fit", "Compare", lambda: _compare(bench), pinned=True)
-    bench.add_page("Analyse/fit", "Quantiles", lambda: _quantiles(bench))
-    bench.add_page("Analyse/fit", "Penalty", lambda: _penalty(bench))
-    bench.add_page("Analyse/fit", "Predict", lambda: _predict(bench))
+    window.add_page("analyse/fit", "Diagnostics", lambda: _diagnostics(window), pinned=True)
+    window.add_page("analyse/fit", "Compare", lambda: _compare(window), pinned=True)
+    window.add_page("analyse/fit", "Quantiles", lambda: _quantiles(window))
+    window.add_page("analyse/fit", "Penalty", lambda: _penalty(window))
+    window.add_page("analyse/fit", "Predict", lambda: _predict(window))
     commands.add(
-        "Analyse/fit", "Standard errors…", lambda: ask_error_options(bench, session), when=bench.has_data
+        "analyse/fit", "Standard errors…", lambda: ask_error_options(window, session), when=window.has_data
     )
-    commands.repeat_on_toolbar("Analyse/fit", "chart-line")
+    commands.repeat_on_toolbar("analyse/fit", "chart-line")
 
 
 # Each page is imported when it is first opened, so that the window starts without them.
 
 
-def _ask_terms(bench: Workbench) -> None:
+def _ask_terms(window: MainWindow) -> None:
     from ralg_gui.panels.analysis.terms_dialog import TermsDialog
 
-    TermsDialog(bench, bench.desk.session).open()
+    TermsDialog(window, window.state.session).open()
 
 
-def _diagnostics(bench: Workbench) -> QWidget:
+def _diagnostics(window: MainWindow) -> QWidget:
     from ralg_gui.panels.analysis.diagnostics_page import DiagnosticsPage
 
-    return DiagnosticsPage(bench.desk, refit=bench.commands["Run"].trigger)
+    return DiagnosticsPage(window.state, refit=window.commands["Run"].trigger)
 
 
-def _compare(bench: Workbench) -> QWidget:
+def _compare(window: MainWindow) -> QWidget:
     from ralg_gui.panels.analysis.compare_page import ComparePage
 
-    return ComparePage(bench.desk)
+    return ComparePage(window.state)
 
 
-def _quantiles(bench: Workbench) -> QWidget:
+def _quantiles(window: MainWindow) -> QWidget:
     from ralg_gui.panels.analysis.quantiles_page import QuantilesPage
 
-    return QuantilesPage(bench.desk)
+    return QuantilesPage(window.state)
 
 
-def _penalty(bench: Workbench) -> QWidget:
+def _penalty(window: MainWindow) -> QWidget:
     from ralg_gui.panels.analysis.penalty_page import PenaltyPage
 
-    return PenaltyPage(bench.desk)
+    return PenaltyPage(window.state)
 
 
-def _predict(bench: Workbench) -> QWidget:
+def _predict(window: MainWindow) -> QWidget:
     from ralg_gui.panels.analysis.predict_page import PredictPage
 
-    return PredictPage(bench.desk)
+    return PredictPage(window.state)

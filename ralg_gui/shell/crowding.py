@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject
 
-from ralg_gui.jobs.runs import MOST_TICKED
 from ralg_gui.model.run import Run
-from ralg_gui.panels.messages import Button, ask
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.runs import MOST_TICKED
+from ralg_gui.ui.dialogs import Button, ask
+from ralg_gui.ui.main_window import MainWindow
 from solvers.wording import counted
 
 MOST_RUNS = 200
@@ -13,17 +13,17 @@ MOST_BYTES = 2 * 10**9
 
 
 class Crowding(QObject):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._desk = bench, bench.desk
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
         self._patience = 1  # doubles with each question, so that Cancel is not asked again at once
-        self._desk.runner.changed.connect(self._check)
-        self._desk.session.opened.connect(self._reset)
+        self._state.runner.changed.connect(self._check)
+        self._state.session.opened.connect(self._reset)
 
     def _check(self) -> None:
-        runs = self._desk.runs
+        runs = self._state.runs
         old = [run for run in runs if run.name is None and run is not runs.current][: 1 - MOST_TICKED]
-        if self._desk.runner.live is not None or not old:
+        if self._state.runner.live is not None or not old:
             return
         size = _bytes(list(runs)) - _bytes([run for run in runs if run not in old])
         if len(old) < self._patience * MOST_RUNS and size < self._patience * MOST_BYTES:
@@ -38,7 +38,7 @@ class Crowding(QObject):
             f"Memory is taken up by {counted(len(old), 'older run')} with no name ({size / 1e6:,.0f} MB). "
             "Remove them? This cannot be undone."
         )
-        ask(self._bench, question, {Button.Yes: remove}, Button.Cancel)
+        ask(self._window, question, {Button.Yes: remove}, Button.Cancel)
 
     def _reset(self) -> None:
         self._patience = 1
@@ -51,5 +51,5 @@ def _bytes(runs: list[Run]) -> int:
     return sum({id(array): array.nbytes for array in [*matrices, *columns]}.values())
 
 
-def install(bench: Workbench) -> None:
-    Crowding(bench)
+def install(window: MainWindow) -> None:
+    Crowding(window)

@@ -10,22 +10,22 @@ from PySide6.QtWidgets import QMenu
 from ralg_gui.export.results import fitted_grid, trace_grid, with_statistics
 from ralg_gui.export.script import python_script, save_script
 from ralg_gui.model.coefficients import coefficient_grid
-from ralg_gui.model.grid import Grid
 from ralg_gui.model.run import Run
 from ralg_gui.panels.export_dialog import Format
-from ralg_gui.plots.rendering_stage import SolveView
-from ralg_gui.shell.outlet import Outlet
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.plots.rendering_stage import PlotView
+from ralg_gui.shell.outlet import Exporter
+from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Driver
+from solvers.grid import Grid
 
 _REPORT_FORMATS = (Format("Web page", ".html"), Format("PDF", ".pdf"))
 
 
 class RunExports(QObject):
-    def __init__(self, bench: Workbench, outlet: Outlet, menu: QMenu) -> None:
-        super().__init__(bench)
-        self._bench, self._outlet, self._desk = bench, outlet, bench.desk
-        add = partial(bench.commands.add, menu, when=self._run)
+    def __init__(self, window: MainWindow, exporter: Exporter, menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._exporter, self._state = window, exporter, window.state
+        add = partial(window.commands.add, menu, when=self._run)
         traced = partial(add, when=lambda: (run := self._run()) and run.result.trace)
         filmed = partial(add, when=self._can_replay)
         self._hint = menu.addAction("")
@@ -44,27 +44,27 @@ class RunExports(QObject):
         )
         traced("Iteration trace…", partial(self._table, "Trace", trace_grid))
         menu.addSeparator()
-        bench.commands.place("Edit/copy", add("Copy as Python", self._copy_script))
+        window.commands.place("edit/copy", add("Copy as Python", self._copy_script))
         add("Python script…", self._save_script)
         menu.addSeparator()
         filmed("Replay as GIF…", partial(self._replay, Format("Animated GIF", ".gif")))
         filmed("Replay as frames…", partial(self._replay, Format("New folder of PNG frames", "")))
-        bench.desk.timeline.changed.connect(bench.commands.update)
+        window.state.timeline.changed.connect(window.commands.update)
 
     def _run(self) -> Run | None:
-        return self._desk.fresh_run if self._desk.runner.live is None else None
+        return self._state.fresh_run if self._state.runner.live is None else None
 
     def _can_replay(self) -> bool:
-        stage = self._desk.timeline.stage
-        return bool(self._run() and stage.current and stage.has_surface)
+        playback = self._state.timeline.playback
+        return bool(self._run() and playback.current and playback.has_surface)
 
     def _explain(self) -> None:
         """Say why the entries are grey."""
-        if self._desk.runner.live is not None:
+        if self._state.runner.live is not None:
             self._hint.setText("Let the run end first")
         else:
             self._hint.setText(
-                "Run first (F5)" if self._desk.runs.current is None else "Out of date: run again (F5)"
+                "Run first (F5)" if self._state.runs.current is None else "Out of date: run again (F5)"
             )
         self._hint.setVisible(self._run() is None)
 
@@ -74,12 +74,12 @@ class RunExports(QObject):
         return run
 
     def _completed(self) -> Callable[[Driver], Run]:
-        return partial(with_statistics, self._snapshot(), self._desk.session.document.inference)
+        return partial(with_statistics, self._snapshot(), self._state.session.document.inference)
 
-    def _view(self) -> SolveView:
-        surface = self._bench.solve.surface.canvas
+    def _view(self) -> PlotView:
+        surface = self._window.solve.surface.canvas
         box = surface.chosen_view
-        return SolveView(surface.cut, box, self._bench.solve.convergence.view)
+        return PlotView(surface.cut, box, self._window.solve.convergence.view)
 
     def _report(self, formats: tuple[Format, ...]) -> None:
         completed, view = self._completed(), self._view()
@@ -89,27 +89,27 @@ class RunExports(QObject):
 
             save_report(completed(driver), path, driver, view)
 
-        self._outlet.save("report", formats, write)
+        self._exporter.save("report", formats, write)
 
     def _table(self, title: str, tabulate: Callable[[Run], Grid]) -> None:
         completed = self._completed()
-        self._outlet.save_table(title, lambda driver: tabulate(completed(driver)))
+        self._exporter.save_table(title, lambda driver: tabulate(completed(driver)))
 
     def _copy_script(self) -> None:
-        self._outlet.copy("a script that reproduces the run", partial(python_script, self._snapshot()))
+        self._exporter.copy("a script that reproduces the run", partial(python_script, self._snapshot()))
 
     def _save_script(self) -> None:
         run = self._snapshot()
-        self._outlet.save(
+        self._exporter.save(
             "script", [Format("Python", ".py")], lambda path, _, driver: save_script(run, path, driver)
         )
 
     def _replay(self, chosen: Format) -> None:
-        stage, speed, view = self._desk.timeline.stage, self._desk.timeline.speed, self._view()
+        playback, speed, view = self._state.timeline.playback, self._state.timeline.speed, self._view()
 
         def write(path: Path, _: Format, driver: Driver) -> None:
             from ralg_gui.plots.rendering_replay import save_replay
 
-            save_replay(stage, path, driver, view, speed)
+            save_replay(playback, path, driver, view, speed)
 
-        self._outlet.save("replay", [chosen], write)
+        self._exporter.save("replay", [chosen], write)

@@ -13,7 +13,6 @@ from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from ralg_gui.export.formulas import guarded
-from ralg_gui.model.grid import Grid
 from ralg_gui.panels.export_dialog import Format
 from ralg_gui.panels.exportable import (
     Test,
@@ -25,14 +24,15 @@ from ralg_gui.panels.exportable import (
     meant,
     selected_grid,
 )
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.rendering import as_seen, figure_of
 from ralg_gui.plots.rendering_files import image_of, save_figure
 from ralg_gui.plots.rendering_stage import with_caveat
-from ralg_gui.shell.outlet import Outlet
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.shell.outlet import Exporter
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Driver
+from solvers.grid import Grid
+from solvers.picture import Picture
 from solvers.wording import counted
 
 PLOT_FORMATS = (Format("PNG image", ".png"), Format("SVG drawing", ".svg"), Format("PDF", ".pdf"))
@@ -42,33 +42,33 @@ Act = Callable[[Any], object]
 
 
 class ViewExports(QObject):
-    def __init__(self, bench: Workbench, outlet: Outlet, export_menu: QMenu) -> None:
-        super().__init__(bench)
-        self._bench, self._outlet = bench, outlet
+    def __init__(self, window: MainWindow, exporter: Exporter, export_menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._exporter = window, exporter
         self._commands: list[tuple[Test, str | QMenu, str, Act]] = [
-            (is_table, "Edit/copy", "Copy table", self._copy_table),
+            (is_table, "edit/copy", "Copy table", self._copy_table),
             (
                 is_table,
-                "Edit/copy",
+                "edit/copy",
                 "Copy table, rounded as shown",
                 partial(self._copy_table, as_shown=True),
             ),
             (is_table, export_menu, "Save table as…", self._save_table),
-            (is_plot, "Edit/copy", "Copy plot", self._copy_plot),
+            (is_plot, "edit/copy", "Copy plot", self._copy_plot),
             (is_plot, export_menu, "Save plot as…", self._save_plot),
         ]
-        add = partial(bench.commands.add, when=bench.has_subject)
-        add("Edit/copy", "Copy", self._copy, key=QKeySequence.StandardKey.Copy)
+        add = partial(window.commands.add, when=window.has_subject)
+        add("edit/copy", "Copy", self._copy, key=QKeySequence.StandardKey.Copy)
         for test, place, text, act in self._commands:
             add(place, text, partial(self._act_on_meant, test, act))
-        bench.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        bench.customContextMenuRequested.connect(self._offer_menu)
+        window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        window.customContextMenuRequested.connect(self._offer_menu)
 
     def _offer_menu(self, place: QPoint) -> None:
-        widget = next((each for each in lineage(self._bench.childAt(place)) if _is_view(each)), None)
+        widget = next((each for each in lineage(self._window.childAt(place)) if _is_view(each)), None)
         if widget is None:
             return
-        menu = QMenu(self._bench)
+        menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(widget.actions())
         menu.addSeparator()
@@ -77,11 +77,11 @@ class ViewExports(QObject):
         for test, _, text, act in self._commands:
             if test(widget):
                 menu.addAction(text, partial(self._act, act, widget))
-        menu.popup(self._bench.mapToGlobal(place))
+        menu.popup(self._window.mapToGlobal(place))
 
     def _copy(self) -> None:
         """Selected text, a cell of the data, the plot that has the focus, or else a table."""
-        focused = self._bench.focusWidget()
+        focused = self._window.focusWidget()
         if isinstance(focused, QPlainTextEdit | QTextEdit) and focused.textCursor().hasSelection():
             focused.copy()
         elif isinstance(focused, QLabel) and focused.hasSelectedText():
@@ -94,14 +94,14 @@ class ViewExports(QObject):
             self._act_on_meant(is_table, self._copy_selection)
 
     def _act_on_meant(self, test: Test, act: Act) -> None:
-        bench = self._bench
-        self._act(act, meant(test, bench.focusWidget(), bench.pages, bench.result))
+        window = self._window
+        self._act(act, meant(test, window.focusWidget(), window.pages, window.result))
 
     def _act(self, act: Act, widget: QWidget | None) -> None:
         if widget is None or _is_empty(widget):
-            self._bench.refuse("There is nothing of that kind to export on this page yet.")
+            self._window.refuse("There is nothing of that kind to export on this page yet.")
         elif not widget.isEnabled():
-            self._bench.refuse(OUT_OF_DATE)
+            self._window.refuse(OUT_OF_DATE)
         else:
             act(widget)
 
@@ -117,18 +117,18 @@ class ViewExports(QObject):
 
             return copied_table(grid, driver, as_shown=as_shown)
 
-        self._outlet.copy(f"{counted(len(grid), 'row')} of “{grid.title}”", make)
+        self._exporter.copy(f"{counted(len(grid), 'row')} of “{grid.title}”", make)
 
     def _save_table(self, table: QWidget) -> None:
         grid = grid_of(table)
-        self._outlet.save_table(grid.title, lambda _: grid)
+        self._exporter.save_table(grid.title, lambda _: grid)
 
     def _picture(self, canvas: Canvas) -> Picture:
         canvas.left.emit()  # what the pointer lights up is no part of the plot
         canvas.draw()
         if any(each.property("ownFits") for each in lineage(canvas)):
             return as_seen(canvas)
-        return with_caveat(as_seen(canvas), self._bench.desk.timeline.stage)
+        return with_caveat(as_seen(canvas), self._window.state.timeline.playback)
 
     def _copy_plot(self, canvas: Canvas) -> None:
         picture = self._picture(canvas)
@@ -136,7 +136,7 @@ class ViewExports(QObject):
         def make(driver: Driver) -> QImage:
             return image_of(figure_of(picture, driver), driver)
 
-        self._outlet.copy(f"“{picture.title}”", make)
+        self._exporter.copy(f"“{picture.title}”", make)
 
     def _save_plot(self, canvas: Canvas) -> None:
         picture = self._picture(canvas)
@@ -144,7 +144,7 @@ class ViewExports(QObject):
         def write(path: Path, _: Format, driver: Driver) -> None:
             save_figure(figure_of(picture, driver), path, driver)
 
-        self._outlet.save(picture.title.lower() or "plot", PLOT_FORMATS, write)
+        self._exporter.save(picture.title.lower() or "plot", PLOT_FORMATS, write)
 
 
 def _is_view(widget: QWidget) -> bool:

@@ -2,15 +2,15 @@
 
 from ralg_gui.shell.export_run import RunExports
 from ralg_gui.shell.export_views import ViewExports
-from ralg_gui.shell.outlet import Outlet
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.shell.outlet import Exporter
+from ralg_gui.ui.main_window import MainWindow
 
 
-def install(bench: Workbench) -> None:
-    outlet = Outlet(bench)
-    menu = bench.commands.add_menu(
-        "File/export", "Export", icon="export-variant", tool="out", when=bench.has_subject
+def install(window: MainWindow) -> None:
+    exporter = Exporter(window)
+    menu = window.commands.add_menu(
+        "file/export", "Export", icon="export-variant", tool="out", when=window.has_subject
     )
-    RunExports(bench, outlet, menu)
+    RunExports(window, exporter, menu)
     menu.addSeparator()
-    ViewExports(bench, outlet, menu)
+    ViewExports(window, exporter, menu)

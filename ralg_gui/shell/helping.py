@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMessageBox
 
 from ralg_gui.panels.manual import Manual
-from ralg_gui.panels.messages import message_box
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.ui.dialogs import message_box
+from ralg_gui.ui.main_window import MainWindow
 
 ABOUT = (
     "ralg-gui: robust regression that shows its solvers at work. MIT licence.\n\n"
@@ -15,15 +15,15 @@ ABOUT = (
 )
 
 
-def install(bench: Workbench) -> None:
+def install(window: MainWindow) -> None:
     def show_page(name: str) -> None:
-        (bench.findChild(Manual) or Manual(bench)).show_page(name)
+        (window.findChild(Manual) or Manual(window)).show_page(name)
 
     def about() -> None:
-        message_box(bench, QMessageBox.Icon.NoIcon, "About ralg-gui", ABOUT).open()
+        message_box(window, QMessageBox.Icon.NoIcon, "About ralg-gui", ABOUT).open()
 
-    bench.commands.add(
-        "Help/manual", "Manual", partial(show_page, "index.md"), icon="help-circle-outline", key="F1"
+    window.commands.add(
+        "help/manual", "Manual", partial(show_page, "index.md"), icon="help-circle-outline", key="F1"
     )
-    bench.commands.add("Help/manual", "A first analysis", partial(show_page, "first-analysis.md"))
-    bench.commands.add("Help/manual", "About", about)
+    window.commands.add("help/manual", "A first analysis", partial(show_page, "first-analysis.md"))
+    window.commands.add("help/manual", "About", about)

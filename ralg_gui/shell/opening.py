@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
@@ -25,16 +24,17 @@ from ralg_gui.model.replacing import (
     with_new_reading,
 )
 from ralg_gui.model.spec import default_spec
-from ralg_gui.panels.import_dialog import ImportDialog
-from ralg_gui.panels.messages import message_box
-from ralg_gui.panels.text import menu_text
 from ralg_gui.shell.recent import recent_files, recent_folder, remember
 from ralg_gui.shell.saving import file_stamp, show_project
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.errors import AmbiguousFile
 from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import AUTOMATIC
+from ralg_gui.ui.dialogs import message_box
+from ralg_gui.ui.import_dialog import ImportDialog
+from ralg_gui.ui.main_window import MainWindow
+from ralg_gui.ui.text import menu_text
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.wording import counted
@@ -59,35 +59,35 @@ def _first_model(dataset: Dataset) -> Regression:
 
 
 class Opening(QObject):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._session = bench, bench.desk.session
-        self._loading = Lane(self, "Reading")
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.state.session
+        self._loading = LatestTaskRunner(self, "Reading")
         self._pasted: Pasted | None = None  # the open data's text, if they have no file
-        bench.fileRequested.connect(self.open_file)
+        window.fileRequested.connect(self.open_file)
         self._session.opened.connect(self._forget)
         self._install_commands()
 
     def _install_commands(self) -> None:
-        bench, keys = self._bench, QKeySequence.StandardKey
-        commands, add = bench.commands, partial(bench.commands.add, "File/open")
-        bench.welcome.offer(add("Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
+        window, keys = self._window, QKeySequence.StandardKey
+        commands, add = window.commands, partial(window.commands.add, "file/open")
+        window.welcome.offer(add("Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
         self._recent = commands.add_menu(
-            "File/open", "Open recent", when=partial(recent_files, bench.settings)
+            "file/open", "Open recent", when=partial(recent_files, window.settings)
         )
         self._recent.aboutToShow.connect(self._list_recent)
-        menu = commands.add_menu("File/open", "Examples", icon="book-open-outline", tool="file")
+        menu = commands.add_menu("file/open", "Examples", icon="book-open-outline", tool="file")
         for example in examples().values():
             commands.add(menu, example.title, partial(self.open_example, example), tip=example.about)
-            bench.welcome.offer_example(example.title, example.about, partial(self.open_example, example))
+            window.welcome.offer_example(example.title, example.about, partial(self.open_example, example))
         tip = "Open the cells that you copied in a spreadsheet"
         paste = commands.add(
-            "Edit/copy", "Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
+            "edit/copy", "Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
         )
-        bench.welcome.offer(paste)
+        window.welcome.offer(paste)
         add("Import options…", self.ask_options, icon="table-cog", tip="Choose how the file is read")
         tip = "Put another file under the same model"
-        add("Replace data…", self.ask_replacement, icon="table-refresh", tip=tip, when=bench.has_data)
+        add("Replace data…", self.ask_replacement, icon="table-refresh", tip=tip, when=window.has_data)
 
     def ask(self) -> None:
         if path := self._choose_file("Open", "Tables and projects", SUFFIX):
@@ -102,18 +102,18 @@ class Opening(QObject):
 
         def show(project: Project) -> None:
             if file_stamp(path) == stamp:
-                show_project(self._bench, project, path)
+                show_project(self._window, project, path)
             else:  # it has been written since it was read, most likely by the answer Save
                 self.open_file(path)
 
         def done(project: Project) -> None:
-            remember(self._bench.settings, path)
-            self._bench.before_leaving(partial(show, project))
+            remember(self._window.settings, path)
+            self._window.before_leaving(partial(show, project))
 
         self._loading.start(partial(read_project, path), done)
 
     def open_example(self, example: Example) -> None:
-        self._loading.start(lambda _: Document(example.load()), self._bench.open_document)
+        self._loading.start(lambda _: Document(example.load()), self._window.open_document)
 
     def paste(self) -> None:
         copied = QApplication.clipboard().mimeData()
@@ -123,7 +123,7 @@ class Opening(QObject):
         elif (text := QApplication.clipboard().text()).strip():
             self._read(self._opening(Pasted(text)))
         else:
-            self._bench.refuse("There is nothing to paste. Copy the cells in your spreadsheet first.")
+            self._window.refuse("There is nothing to paste. Copy the cells in your spreadsheet first.")
 
     def ask_options(self) -> None:
         """For the open data if they were read from somewhere, and otherwise for a file to be chosen."""
@@ -133,7 +133,7 @@ class Opening(QObject):
             if path := self._choose_file("Import", "Tables"):
                 self._show_options(self._opening(path))
         elif isinstance(source, Path) and not source.exists():
-            self._bench.refuse(
+            self._window.refuse(
                 f"The data came from {source}, which is not there now. Use Replace data to find it."
             )
         else:
@@ -150,9 +150,9 @@ class Opening(QObject):
 
     def _choose_file(self, title: str, kind: str, *suffixes: str) -> Path | None:
         patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *suffixes))
-        folder = str(recent_folder(self._bench.settings))
+        folder = str(recent_folder(self._window.settings))
         name, _ = QFileDialog.getOpenFileName(
-            self._bench, title, folder, f"{kind} ({patterns});;All files (*)"
+            self._window, title, folder, f"{kind} ({patterns});;All files (*)"
         )
         return Path(name) if name else None
 
@@ -167,7 +167,7 @@ class Opening(QObject):
                 self._refuse(reading, error)
             else:
                 if isinstance(reading.source, Path):
-                    remember(self._bench.settings, reading.source)
+                    remember(self._window.settings, reading.source)
 
         self._loading.start(
             read,
@@ -179,7 +179,7 @@ class Opening(QObject):
         if isinstance(error, AmbiguousFile):
             self._show_options(reading, error)
             return
-        box = message_box(self._bench, QMessageBox.Icon.Warning, "ralg-gui", str(error))
+        box = message_box(self._window, QMessageBox.Icon.Warning, "ralg-gui", str(error))
         box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
         if not isinstance(error.__cause__, OSError):
             options = box.addButton("Import options…", QMessageBox.ButtonRole.ActionRole)
@@ -188,7 +188,7 @@ class Opening(QObject):
 
     def _show_options(self, reading: _Reading, fault: Refusal | None = None) -> None:
         dialog = ImportDialog(
-            self._bench, reading.source, reading.options, reading.precedent, fault, reading.warning
+            self._window, reading.source, reading.options, reading.precedent, fault, reading.warning
         )
         dialog.accepted.connect(lambda: self._read(replace(reading, options=dialog.options)))
         dialog.open()
@@ -202,9 +202,9 @@ class Opening(QObject):
         def leave() -> None:
             self._session.open(document)
             self._pasted = source if isinstance(source, Pasted) else None
-            self._bench.tell(next(iter(dataset.notes), ""))
+            self._window.tell(next(iter(dataset.notes), ""))
 
-        self._bench.before_leaving(leave)
+        self._window.before_leaving(leave)
 
     def _reread(self, _: Source, dataset: Dataset) -> None:
         self._substitute("Change the import options", with_new_reading, dataset)
@@ -228,7 +228,7 @@ class Opening(QObject):
             news.append("These may be other rows, so none is excluded now.")
         if new.spec != old.spec:
             news.append("The model has changed to suit the columns.")
-        self._bench.tell(" ".join(news))
+        self._window.tell(" ".join(news))
 
     def _forget(self) -> None:
         self._pasted = None
@@ -236,9 +236,9 @@ class Opening(QObject):
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for path in recent_files(self._bench.settings):
-            self._recent.addAction(menu_text(str(path)), partial(self._bench.fileRequested.emit, path))
+        for path in recent_files(self._window.settings):
+            self._recent.addAction(menu_text(str(path)), partial(self._window.fileRequested.emit, path))
 
 
-def install(bench: Workbench) -> None:
-    Opening(bench)
+def install(window: MainWindow) -> None:
+    Opening(window)

@@ -8,12 +8,12 @@ from typing import TypeVar
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 
-from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.grid import Grid
 from ralg_gui.panels.export_dialog import Format, ask_where
 from ralg_gui.resources import ASSETS
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Cancelled, Driver
+from solvers.grid import Grid
 
 Value = TypeVar("Value")
 
@@ -29,31 +29,31 @@ _FOLDER = "export/folder"
 _LONGEST_NAME = 80
 
 
-class Outlet(QObject):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench = bench
+class Exporter(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
 
     def save(
         self, what: str, formats: Sequence[Format], write: Callable[[Path, Format, Driver], object]
     ) -> None:
         """Ask where, and then `write` there."""
-        bench = self._bench
+        window = self._window
 
         def begin(path: Path, chosen: Format) -> None:
             if path.exists() and any(each.exists() and path.samefile(each) for each in self._sources()):
-                bench.refuse(
+                window.refuse(
                     f"“{path.name}” is the data's own file, which is never written. Choose another name."
                 )
                 return
-            bench.settings.setValue(_FOLDER, str(path.parent))
+            window.settings.setValue(_FOLDER, str(path.parent))
             self._start(
-                "Saving", lambda driver: write(path, chosen, driver), lambda _: bench.tell(f"Saved {path}.")
+                "Saving", lambda driver: write(path, chosen, driver), lambda _: window.tell(f"Saved {path}.")
             )
 
-        name = f"{Path(bench.desk.session.document.title).stem} {what}".lower()
+        name = f"{Path(window.state.session.document.title).stem} {what}".lower()
         name = "-".join(re.findall(r"\w+", name))[:_LONGEST_NAME]
-        ask_where(bench, f"Save {what}", self._folder() / name, formats, begin)
+        ask_where(window, f"Save {what}", self._folder() / name, formats, begin)
 
     def save_table(self, title: str, make: Callable[[Driver], Grid]) -> None:
         def write(path: Path, chosen: Format, driver: Driver) -> None:
@@ -76,7 +76,7 @@ class Outlet(QObject):
                 data.setText(made[0])
                 data.setHtml(made[1])
             QGuiApplication.clipboard().setMimeData(data)
-            self._bench.tell(f"Copied {what}.")
+            self._window.tell(f"Copied {what}.")
 
         self._start("Copying", make, done)
 
@@ -87,22 +87,22 @@ class Outlet(QObject):
             try:
                 value = work(driver)
             except Cancelled:
-                return lambda: self._bench.tell("Stopped. Nothing was exported.")
+                return lambda: self._window.tell("Stopped. Nothing was exported.")
             return lambda: done(value)
 
-        lane = Lane(self, label)
-        lane.busyChanged.connect(lambda busy: None if busy else lane.deleteLater())
-        lane.start(attempt, lambda finish: finish())
+        runner = LatestTaskRunner(self, label)
+        runner.busyChanged.connect(lambda busy: None if busy else runner.deleteLater())
+        runner.start(attempt, lambda finish: finish())
 
     def _sources(self) -> list[Path]:
         """The files that the open data, and those of earlier runs, were read from."""
-        desk = self._bench.desk
-        regressions = [desk.session.regression, *(run.document.regression for run in desk.runs)]
+        state = self._window.state
+        regressions = [state.session.regression, *(run.document.regression for run in state.runs)]
         return [Path(each.dataset.source) for each in regressions if each and each.dataset.source]
 
     def _folder(self) -> Path:
         """Where the last export went, or else where the user's own data lie."""
-        remembered = str(self._bench.settings.value(_FOLDER, ""))
+        remembered = str(self._window.settings.value(_FOLDER, ""))
         folders = [Path(remembered)] * bool(remembered) + [each.parent for each in self._sources()]
         usable = (each for each in folders if each.is_dir() and not each.is_relative_to(ASSETS))
         return next(usable, Path.home())

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from ralg_gui.jobs.recovery import Copy, orphans
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.project import Project, read_project
-from ralg_gui.panels.messages import message_box
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.dialogs import message_box
+from ralg_gui.ui.main_window import MainWindow
 
 _Role = QMessageBox.ButtonRole
 
@@ -19,14 +19,14 @@ _Role = QMessageBox.ButtonRole
 class Recovering(QObject):
     """A copy stays on disk until the user discards it, or has the work back."""
 
-    def __init__(self, bench: Workbench, take: Callable[[Project, Copy], object]) -> None:
-        super().__init__(bench)
-        self._bench, self._take = bench, take
+    def __init__(self, window: MainWindow, take: Callable[[Project, Copy], object]) -> None:
+        super().__init__(window)
+        self._window, self._take = window, take
         self._offered: Copy | None = None
         self._orphans = orphans()
-        self._reading = Lane(self, "Recovering")
-        bench.commands.add("File/open", "Recover unsaved work…", self._look_again)
-        bench.closing.connect(self._let_go)
+        self._reading = LatestTaskRunner(self, "Recovering")
+        window.commands.add("file/open", "Recover unsaved work…", self._look_again)
+        window.closing.connect(self._let_go)
         QTimer.singleShot(0, self, self._offer_next)
 
     def _look_again(self) -> None:
@@ -34,7 +34,7 @@ class Recovering(QObject):
         self._orphans = orphans()
         self._offer_next()
         if self._offered is None:
-            self._bench.tell("No crash has left any unsaved work.")
+            self._window.tell("No crash has left any unsaved work.")
 
     def _offer_next(self) -> None:
         self._let_go()
@@ -46,7 +46,7 @@ class Recovering(QObject):
             f"ralg-gui ended before your work on “{copy.destination.stem}” was saved. "
             f"Recover it as it was on {moment:%Y-%m-%d at %H:%M}?"
         )
-        box = message_box(self._bench, QMessageBox.Icon.Question, "Recover unsaved work", text)
+        box = message_box(self._window, QMessageBox.Icon.Question, "Recover unsaved work", text)
         recover, discard = (
             box.addButton("Recover", _Role.AcceptRole),
             box.addButton("Discard", _Role.DestructiveRole),
@@ -70,7 +70,7 @@ class Recovering(QObject):
             self._offered = None
             self._take(project, copy)
 
-        self._bench.before_leaving(leave)
+        self._window.before_leaving(leave)
 
     def _let_go(self) -> None:
         if self._offered is not None:

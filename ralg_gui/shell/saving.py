@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from ralg_gui.jobs.recovery import Autosave, Copy
 from ralg_gui.jobs.work import Work
-from ralg_gui.jobs.workers import SLOW_SECONDS, WORKERS, Lane
 from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
-from ralg_gui.panels.messages import Button, ask
 from ralg_gui.shell.recent import recent_folder, remember
 from ralg_gui.shell.recovering import Recovering
 from ralg_gui.shell.snapshots import project_of, restore
-from ralg_gui.shell.workbench import Action, Workbench
+from ralg_gui.state.tasks import SLOW_SECONDS, TASKS, LatestTaskRunner
+from ralg_gui.ui.dialogs import Button, ask
+from ralg_gui.ui.main_window import Action, MainWindow
 
 
 class Saving(QObject):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._desk = bench, bench.desk
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
         self.path: Path | None = None  # the project's file
         self._stamp: object = None  # of that file, when it was last read or written here
         self._saved: Work | None = self._work()  # None for pasted or recovered work: no file holds it
@@ -30,21 +30,24 @@ class Saving(QObject):
         self._suggested: Path | None = None
         self._waiting: Action | None = None  # for a save to end
         self._is_written = False  # whether the latest save got to its end
-        self._writing = Lane(self, "Saving")
-        self.autosave = Autosave(self, lambda: (project_of(bench), self._destination()))
+        self._writing = LatestTaskRunner(self, "Saving")
+        self.autosave = Autosave(self, lambda: (project_of(window), self._destination()))
 
-        keys, add = QKeySequence.StandardKey, partial(bench.commands.add, "File/save", when=bench.has_subject)
+        keys, add = (
+            QKeySequence.StandardKey,
+            partial(window.commands.add, "file/save", when=window.has_subject),
+        )
         tip = "Save the data, the model and the runs as a project"
         add("Save", self.save, icon="content-save-outline", key=keys.Save, tip=tip, tool="file")
         add("Save as…", self.save_as, key="Ctrl+Shift+S")
-        bench.before_leaving = self._before_leaving
-        bench.closing.connect(self.autosave.discard)
-        self.autosave.failed.connect(lambda cause: bench.tell(f"No recovery copy could be kept: {cause}"))
+        window.before_leaving = self._before_leaving
+        window.closing.connect(self.autosave.discard)
+        self.autosave.failed.connect(lambda cause: window.tell(f"No recovery copy could be kept: {cause}"))
         self._writing.busyChanged.connect(self._note_end)
-        self._desk.session.opened.connect(self.take_as_saved)
-        self._desk.session.documentChanged.connect(self._follow_work)
-        self._desk.runs.changed.connect(self._follow_work)
-        bench.pages.tabsChanged.connect(self._follow_work)
+        self._state.session.opened.connect(self.take_as_saved)
+        self._state.session.documentChanged.connect(self._follow_work)
+        self._state.runs.changed.connect(self._follow_work)
+        window.pages.tabsChanged.connect(self._follow_work)
         self._follow_work()
 
     @property
@@ -66,13 +69,13 @@ class Saving(QObject):
     def take_as_saved(self, path: Path | None = None) -> None:
         """The work on screen is what was opened, from the project at `path` if there is one."""
         self.path, self._stamp, self._suggested, self._saved = path, file_stamp(path), None, self._work()
-        self._is_exercise, regression = False, self._desk.session.regression
+        self._is_exercise, regression = False, self._state.session.regression
         if path is None and regression is not None and regression.dataset.is_pasted:
             self._saved = None
         self._follow_work()
 
     def take_as_recovered(self, project: Project, copy: Copy) -> None:
-        restore(self._bench, project)
+        restore(self._window, project)
         self._saved, self._suggested = None, copy.destination
         self.autosave.adopt(copy)
         self._follow_work()
@@ -88,7 +91,7 @@ class Saving(QObject):
 
     def save_as(self, then: Action | None = None) -> None:
         name, _ = QFileDialog.getSaveFileName(
-            self._bench, "Save the project", str(self._destination()), f"Projects (*{SUFFIX})"
+            self._window, "Save the project", str(self._destination()), f"Projects (*{SUFFIX})"
         )
         if not name:
             return
@@ -101,13 +104,13 @@ class Saving(QObject):
 
     def _write(self, path: Path, then: Action | None) -> None:
         _accept_typing()
-        self._desk.runs.note_saved()
-        project, work = project_of(self._bench), self._work()
+        self._state.runs.note_saved()
+        project, work = project_of(self._window), self._work()
 
         def done(_: None) -> None:
             self.path, self._stamp, self._saved = path, file_stamp(path), work
-            remember(self._bench.settings, path)
-            self._bench.tell(f"Saved {path}")
+            remember(self._window.settings, path)
+            self._window.tell(f"Saved {path}")
             self._follow_work()
             self._is_written = not self._writing.busy
 
@@ -120,13 +123,13 @@ class Saving(QObject):
             return
         waiting, self._waiting = self._waiting, None
         if not self._is_written:
-            self._bench.tell("The project was not saved.")
+            self._window.tell("The project was not saved.")
         elif waiting is not None:
             self._offer_saving(waiting)
 
     def _before_leaving(self, leave: Action) -> None:
-        jobs = (job for job in WORKERS.labelled if job.driver is not self._writing.driver)
-        if slow := [job for job in jobs if job.seconds > SLOW_SECONDS]:
+        tasks = (task for task in TASKS.labelled if task.driver is not self._writing.driver)
+        if slow := [task for task in tasks if task.seconds > SLOW_SECONDS]:
             question = f"Work is still in progress ({slow[0].label}). Leave it unfinished?"
             self._confirm(question, partial(self._offer_saving, leave))
         else:
@@ -141,32 +144,32 @@ class Saving(QObject):
         else:
             question = f"Save your work on “{self._title()}”?"
             ask(
-                self._bench,
+                self._window,
                 question,
                 {Button.Save: partial(self.save, leave), Button.Discard: leave},
                 Button.Save,
             )
 
     def _confirm(self, question: str, go_on: Action) -> None:
-        ask(self._bench, question, {Button.Yes: go_on}, Button.Cancel)
+        ask(self._window, question, {Button.Yes: go_on}, Button.Cancel)
 
     def _work(self) -> Work:
-        return Work.of(self._desk, self._bench.pages.extra_tabs)
+        return Work.of(self._state, self._window.pages.extra_tabs)
 
     def _follow_work(self) -> None:
         unsaved = self.has_unsaved_work
         title = self._title().replace("[*]", "[*][*]")
-        self._bench.setWindowTitle(f"{title}[*] — ralg-gui" if self._bench.has_subject() else "ralg-gui[*]")
-        self._bench.setWindowModified(unsaved)
+        self._window.setWindowTitle(f"{title}[*] — ralg-gui" if self._window.has_subject() else "ralg-gui[*]")
+        self._window.setWindowModified(unsaved)
         (self.autosave.schedule if unsaved else self.autosave.discard)()
 
     def _title(self) -> str:
-        return self._desk.session.document.title if self.path is None else self.path.name
+        return self._state.session.document.title if self.path is None else self.path.name
 
     def _destination(self) -> Path:
         """Where to offer to save: beside the file opened last, and named after the data."""
         stem = re.sub(r'\.\w{2,4}$|[\x00-\x1f<>:"/\\|?*]', "", self._title())[:80] or "project"
-        return self.path or self._suggested or recent_folder(self._bench.settings) / f"{stem}{SUFFIX}"
+        return self.path or self._suggested or recent_folder(self._window.settings) / f"{stem}{SUFFIX}"
 
 
 def file_stamp(path: Path | None) -> object:
@@ -184,17 +187,17 @@ def _accept_typing() -> None:
         focused.clearFocus()
 
 
-def show_project(bench: Workbench, project: Project, path: Path) -> None:
+def show_project(window: MainWindow, project: Project, path: Path) -> None:
     """Replace the window's work, unasked."""
-    restore(bench, project)
-    saving_of(bench).take_as_saved(path)
+    restore(window, project)
+    saving_of(window).take_as_saved(path)
 
 
-def saving_of(bench: Workbench) -> Saving:
-    saving = bench.findChild(Saving)
+def saving_of(window: MainWindow) -> Saving:
+    saving = window.findChild(Saving)
     assert saving is not None
     return saving
 
 
-def install(bench: Workbench) -> None:
-    Recovering(bench, Saving(bench).take_as_recovered)
+def install(window: MainWindow) -> None:
+    Recovering(window, Saving(window).take_as_recovered)

@@ -2,66 +2,66 @@
 
 from collections.abc import Callable
 
-from ralg_gui.jobs.workers import WORKERS
-from ralg_gui.panels.form import first_fault
-from ralg_gui.panels.icons import set_icon
 from ralg_gui.panels.log_page import LogPage
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.tasks import TASKS
+from ralg_gui.ui.form import first_fault
+from ralg_gui.ui.icons import set_icon
+from ralg_gui.ui.main_window import MainWindow
 
 
-def install(bench: Workbench) -> None:
-    _install_run(bench)
-    _install_replay(bench)
-    for action in bench.sidebar.data.predictors.actions():
-        bench.commands.place("Edit/model", action, when=bench.has_data)
-    for action in bench.sidebar.runs.list.actions():
-        bench.commands.add("Run/runs", action.text(), action.trigger, when=lambda: bench.desk.runs.current)
-    bench.add_page("View/pages", "Log", lambda: LogPage(bench.desk), pinned=True, needs_data=False)
-    bench.commands.add(
-        "View/look",
+def install(window: MainWindow) -> None:
+    _install_run(window)
+    _install_replay(window)
+    for action in window.sidebar.data.predictors.actions():
+        window.commands.place("edit/model", action, when=window.has_data)
+    for action in window.sidebar.runs.list.actions():
+        window.commands.add("run/runs", action.text(), action.trigger, when=lambda: window.state.runs.current)
+    window.add_page("view/pages", "Log", lambda: LogPage(window.state), pinned=True, needs_data=False)
+    window.commands.add(
+        "view/look",
         "Frame the minimum",
-        bench.solve.surface.frame.click,
+        window.solve.surface.frame.click,
         key="Ctrl+0",
-        when=bench.has_subject,
+        when=window.has_subject,
     )
 
 
-def _install_run(bench: Workbench) -> None:
-    runner, add = bench.desk.runner, bench.commands.add
+def _install_run(window: MainWindow) -> None:
+    runner, add = window.state.runner, window.commands.add
 
     def checked(begin: Callable[[], None]) -> Callable[[], None]:
         """A field that shows a refused value must not be run with its old one."""
-        return lambda: runner.decline(fault) if (fault := first_fault(bench.sidebar)) else begin()
+        return lambda: runner.decline(fault) if (fault := first_fault(window.sidebar)) else begin()
 
     run = add(
-        "Run/run",
+        "run/run",
         "Run",
         checked(runner.run),
         key="F5",
         tip="Run, or go on",
         tool="run",
-        when=bench.has_subject,
+        when=window.has_subject,
     )
     set_icon(run, "play", "white")
     run.setIconVisibleInMenu(False)
-    bench.commands.button(run).setObjectName("primary")
+    window.commands.button(run).setObjectName("primary")
     for text, slot, icon, key, tip, when in (
         ("Pause", runner.pause, "pause", "F6", "Pause the run", lambda: runner.live and not runner.paused),
-        ("Step", checked(runner.step), "debug-step-over", "F10", "Take one step", bench.has_subject),
+        ("Step", checked(runner.step), "debug-step-over", "F10", "Take one step", window.has_subject),
         (
             "Stop",
-            WORKERS.stop_labelled,
+            TASKS.stop_labelled,
             "stop",
             "Shift+F5",
             "Stop, and keep the best point",
-            lambda: WORKERS.labelled,
+            lambda: TASKS.labelled,
         ),
     ):
-        add("Run/run", text, slot, icon=icon, key=key, tip=tip, tool="run", when=when)
+        add("run/run", text, slot, icon=icon, key=key, tip=tip, tool="run", when=when)
 
 
-def _install_replay(bench: Workbench) -> None:
-    timeline = bench.desk.timeline
+def _install_replay(window: MainWindow) -> None:
+    timeline = window.state.timeline
     for text, move, key in (
         ("Replay", timeline.toggle, "F7"),
         ("One step back", timeline.back, "F8"),
@@ -69,4 +69,4 @@ def _install_replay(bench: Workbench) -> None:
         ("To the start", timeline.rewind, "Shift+F8"),
         ("To the end", timeline.to_end, "Shift+F9"),
     ):
-        bench.commands.add("Run/replay", text, move, key=key, when=lambda: timeline.stage.current)
+        window.commands.add("run/replay", text, move, key=key, when=lambda: timeline.playback.current)

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.run import Run
 from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
 from ralg_gui.panels.teaching.inside_page import InsidePage
@@ -15,47 +14,48 @@ from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.panels.teaching.side_page import SidePage
 from ralg_gui.shell.saving import saving_of
-from ralg_gui.shell.workbench import Workbench
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.main_window import MainWindow
 
 
 class Lessons(QObject):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._bench, self._desk, add = bench, bench.desk, bench.commands.add
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._state, add = window, window.state, window.commands.add
         self._step: Step | None = None
         self._awaiting_run = False
         self._hidden: list[QAction] = []  # the switches that the lesson has turned off
-        self._loading = Lane(self)
+        self._loading = LatestTaskRunner(self)
         self.bar = bar = LessonBar()
-        bench.above_pages.insertWidget(0, bar)
+        window.above_pages.insertWidget(0, bar)
         for script in bundled_scripts():
-            add("Lessons/bundled", script["title"], partial(self._load, script))
+            add("lessons/bundled", script["title"], partial(self._load, script))
         add(
-            "Lessons/own",
+            "lessons/own",
             "Next step",
             bar.next.click,
             key="PgDown",
             when=lambda: bar.lesson and bar.next.isEnabled(),
         )
         add(
-            "Lessons/own",
+            "lessons/own",
             "Previous step",
             bar.back.click,
             key="PgUp",
             when=lambda: bar.lesson and bar.back.isEnabled(),
         )
-        add("Lessons/own", "Write notes for a lesson…", self._write_notes, when=bench.has_subject)
+        add("lessons/own", "Write notes for a lesson…", self._write_notes, when=window.has_subject)
 
         bar.stepRequested.connect(self._request)
-        bar.lessonChanged.connect(lambda: saving_of(bench).take_as_exercise(False))
+        bar.lessonChanged.connect(lambda: saving_of(window).take_as_exercise(False))
         bar.entered.connect(self._enter)
         bar.lessonChanged.connect(self._make_room)
-        self._desk.session.opened.connect(self._follow_opening)
-        self._desk.timeline.changed.connect(self._replay_when_ready)
+        self._state.session.opened.connect(self._follow_opening)
+        self._state.timeline.changed.connect(self._replay_when_ready)
 
     def _load(self, script: Mapping[str, Any]) -> None:
         def begin(lesson: Lesson) -> None:
-            self._bench.before_leaving(lambda: self.bar.begin(lesson))
+            self._window.before_leaving(lambda: self.bar.begin(lesson))
 
         self._loading.start(lambda _: scripted_lesson(script), begin)
 
@@ -71,76 +71,78 @@ class Lessons(QObject):
         if lesson.steps[position].document is None:
             go()
         else:
-            self._bench.before_leaving(go)
+            self._window.before_leaving(go)
 
     def _make_room(self) -> None:
         for switch in self._hidden:
             switch.setChecked(True)
         names = () if self.bar.lesson is None else self.bar.lesson.hidden
-        self._hidden = [switch for name in names if (switch := self._bench.commands[name]).isChecked()]
+        self._hidden = [switch for name in names if (switch := self._window.commands[name]).isChecked()]
         for switch in self._hidden:
             switch.setChecked(False)
 
     def _enter(self, step: Step) -> None:
-        bench, desk = self._bench, self._desk
+        window, state = self._window, self._state
         self._step, self._awaiting_run = step, False
         if step.document is not None:
-            desk.session.open(step.document)
-            saving_of(bench).take_as_exercise(True)
-            bench.pages.open(step.page)
-            bench.commands["Edit points"].setChecked(step.editing)
-            desk.runner.race(step.methods)
+            state.session.open(step.document)
+            saving_of(window).take_as_exercise(True)
+            window.pages.open(step.page)
+            window.commands["Edit points"].setChecked(step.editing)
+            state.runner.race(step.methods)
             self._awaiting_run = bool(step.methods)
         elif (run := self._run_of(step)) is not None:
-            desk.go_back_to(run)
+            state.go_back_to(run)
             self._awaiting_run = True
             self._replay_when_ready()
-        bench.commands.update()
+        window.commands.update()
 
     def _run_of(self, step: Step) -> Run | None:
-        return next((run for run in self._desk.runs if run.name and run.name == step.run_name), None)
+        return next((run for run in self._state.runs if run.name and run.name == step.run_name), None)
 
     def _replay_when_ready(self) -> None:
-        step, desk = self._step, self._desk
-        if step is None or not self._awaiting_run or desk.runner.live is not None:
+        step, state = self._step, self._state
+        if step is None or not self._awaiting_run or state.runner.live is not None:
             return
-        if desk.timeline.stage.current is not None:
+        if state.timeline.playback.current is not None:
             self._awaiting_run = False
             if step.row is not None:
-                desk.timeline.seek(step.row)
+                state.timeline.seek(step.row)
             elif step.speed is not None or step.run_name is not None:
-                desk.timeline.speed = step.speed or desk.timeline.speed
-                desk.timeline.play()
+                state.timeline.speed = step.speed or state.timeline.speed
+                state.timeline.play()
 
     def _follow_opening(self) -> None:
-        if self._step is None or self._desk.session.document is not self._step.document:
+        if self._step is None or self._state.session.document is not self._step.document:
             self._step = None
             self.bar.end()
             QTimer.singleShot(0, self, self._begin_own)  # a project's runs arrive after its document
 
     def _begin_own(self) -> None:
-        document = self._desk.session.document
-        lesson = own_lesson(document.title, document.notes, [run.name for run in self._desk.runs if run.name])
+        document = self._state.session.document
+        lesson = own_lesson(
+            document.title, document.notes, [run.name for run in self._state.runs if run.name]
+        )
         if lesson.steps:
             run = self._run_of(lesson.steps[0])  # only the user may change the document
-            self.bar.begin(lesson, at_once=run is None or self._desk.has_settings_of(run))
-            self._bench.commands.update()
+            self.bar.begin(lesson, at_once=run is None or self._state.has_settings_of(run))
+            self._window.commands.update()
 
     def _write_notes(self) -> None:
         def keep() -> None:
-            self._desk.session.edit("Write notes", notes=dialog.text.toPlainText())
+            self._state.session.edit("Write notes", notes=dialog.text.toPlainText())
             self.bar.end()
             self._begin_own()
 
-        dialog = NotesDialog(self._bench, self._desk.session.document.notes)
+        dialog = NotesDialog(self._window, self._state.session.document.notes)
         dialog.accepted.connect(keep)
         dialog.open()
 
 
-def install(bench: Workbench) -> None:
-    timeline, surface = bench.desk.timeline, bench.solve.surface.canvas
-    bench.add_page(
-        "View/inside", "Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
+def install(window: MainWindow) -> None:
+    timeline, surface = window.state.timeline, window.solve.surface.canvas
+    window.add_page(
+        "view/inside", "Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
     )
-    bench.add_page("View/inside", "Side view", lambda: SidePage(timeline, surface), needs_data=False)
-    Lessons(bench)
+    window.add_page("view/inside", "Side view", lambda: SidePage(timeline, surface), needs_data=False)
+    Lessons(window)

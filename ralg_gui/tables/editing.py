@@ -72,7 +72,8 @@ def with_row_added(table: Table, values: Mapping[str, float]) -> Table:
     return Table(tuple(columns), np.append(table.row_numbers, table.row_numbers.max(initial=0) + 1))
 
 
-def _typed_number(text: str, unit: str) -> float:
+def typed_number(text: str, unit: str = "") -> float:
+    """A number as people type it, with either decimal mark; NaN if it is none. Refuses an ambiguous one."""
     numerals, durations = read_numerals([text]), read_durations([text])
     if unit == "s" and durations.certain[0]:
         return float(durations.seconds[0])
@@ -80,12 +81,18 @@ def _typed_number(text: str, unit: str) -> float:
     if not numerals.readable[0] or (
         numerals.worded[0] and unit_key(numerals.affixes[-1].unit) != unit_key(unit)
     ):
+        return np.nan
+    if abs(point - comma) > 0 and "," in text:  # 1.234 is not in doubt: numbers are shown with a point
+        raise TableError(f"{quoted(text)} could be {spelled(point)} or {spelled(comma)}. Type one of these.")
+    return comma if np.isnan(point) else point
+
+
+def _typed_number(text: str, unit: str) -> float:
+    if np.isnan(value := typed_number(text, unit)):
         raise TableError(
             f"{quoted(text)} is not a number. Type one such as 12.5, or nothing for a missing value."
         )
-    if abs(point - comma) > 0 and "," in text:  # 1.234 is not in doubt: cells are shown with a point
-        raise TableError(f"{quoted(text)} could be {spelled(point)} or {spelled(comma)}. Type one of these.")
-    return comma if np.isnan(point) else point
+    return value
 
 
 def _typed_date(text: str) -> float:

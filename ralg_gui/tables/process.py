@@ -15,7 +15,7 @@ from typing import IO, Any
 from ralg_gui.tables.child import TOO_SPARSE
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.limits import MAX_UNPACKED_BYTES
-from ralg_gui.tables.threads import result_of, thread_pool
+from ralg_gui.tables.threads import thread_pool
 from solvers.driver import Driver
 
 _ROOT = Path(__file__).parents[2]
@@ -47,7 +47,7 @@ class ReaderProcess:
         assert self._process.stdout is not None
         message = self._waiter.submit(marshal.load, self._process.stdout)
         try:
-            cause, value = marshal.loads(result_of(message, self._driver))
+            cause, value = marshal.loads(self._driver.wait_for(message))
         except EOFError:
             cause = self._crash()
         except (ValueError, TypeError):

@@ -20,7 +20,7 @@ from ralg_gui.tables.options import SEPARATORS, ImportOptions
 from ralg_gui.tables.plan import Plan
 from ralg_gui.tables.separators import splitter_for, unclosed_quote
 from ralg_gui.tables.text import Span, Text
-from ralg_gui.tables.threads import THREADS, result_of, thread_pool
+from ralg_gui.tables.threads import THREADS, thread_pool
 from solvers.driver import Driver
 
 HEAD_BYTES = 1 << 14
@@ -114,7 +114,7 @@ class TextSource:
                 return
         with thread_pool(self._driver) as pool:
             parsing = pool.submit(parse_clean_file, self._path.absolute(), lines_read, separator, plan)
-            if parsed := result_of(parsing, self._driver):
+            if parsed := self._driver.wait_for(parsing):
                 yield self._placed(*parsed, size)
 
     def _in_bulk(self, stop: int, separator: str, plan: Plan) -> Iterator[list[Row] | Block]:
@@ -135,7 +135,7 @@ class TextSource:
             return None
 
     def _parts(self, stop: int, parsing: Future[Parsed]) -> Iterator[list[Row] | Block]:
-        if not self._unfinished and (parsed := result_of(parsing, self._driver)):
+        if not self._unfinished and (parsed := self._driver.wait_for(parsing)):
             yield self._placed(*parsed, stop)
         else:
             yield from self._as_rows(stop)

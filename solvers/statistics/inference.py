@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from solvers.arrays import Floats
+from solvers.cost import are_quick_refits
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.linalg.zero import clean_residuals
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
-from solvers.statistics.refits import bootstrap_points, null_point, refit_seconds
+from solvers.statistics.refits import bootstrap_points, null_point
 from solvers.statistics.sandwich import (
     QuantilesCross,
     Untrusted,
@@ -137,9 +138,8 @@ def infer(
 def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS) -> bool:
     """Whether `infer` takes about as long as a few fits, or less than about a second."""
     criterion = problem.criterion
-    if criterion.lam > 0 or options.method_for(criterion) != "boot":
-        return True
-    return options.replicates * refit_seconds(problem) <= 1.0
+    is_resampled = criterion.lam == 0 and options.method_for(criterion) == "boot"
+    return not is_resampled or are_quick_refits(options.replicates, problem)
 
 
 def goodness(problem: Problem, fit: Fit, driver: Driver | None = None) -> float | None:

@@ -28,7 +28,7 @@ DEFAULTS = PathOptions()
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class PenaltyPath:
     """A row per λ, from the strongest penalty to the weakest."""
 
     criterion: Criterion  # with λ = 0
@@ -48,7 +48,7 @@ def fit_path(
     driver: Driver | None = None,
     *,
     lams: ArrayLike | None = None,
-) -> Path:
+) -> PenaltyPath:
     """Fit the problem's loss and q at each strength of the penalty.
 
     Args:
@@ -73,7 +73,7 @@ def fit_path(
     for k, point in enumerate(penalty_points(problem, grid, driver)):
         driver.report("Fitting the path", (k + 1) / len(grid))
         points[k] = point
-    return Path(problem.criterion, grid, points, scales)
+    return PenaltyPath(problem.criterion, grid, points, scales)
 
 
 def _checked(lams: ArrayLike) -> Floats:

@@ -94,16 +94,6 @@ def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int
     return points
 
 
-def refit_seconds(problem: Problem) -> float:
-    """Roughly how long one refit takes on a laptop."""
-    n, m, loss = problem.n, problem.m, problem.loss
-    if not loss.is_convex:
-        return 1e-3 + 2e-6 * n * m
-    if loss.is_piecewise_linear:
-        return 5e-6 + 1.2e-8 * n + 8e-10 * n * m * m
-    return (1.5e-3 + 2e-6 * n + 2e-9 * n * m * m) / (5 if loss.is_least_squares else 1)
-
-
 def _refit_each(problem: Problem, start: Floats, driver: Driver, factors: Floats) -> Floats:
     return np.array(
         [nearby_point(replace(problem, weights=problem.weights * each), start, driver) for each in factors]

@@ -13,7 +13,7 @@ from solvers.losses.loss import ConvexLoss, Loss
 from solvers.losses.power import PowerLoss
 from solvers.parameters import parameter
 from solvers.problem import Problem
-from solvers.statistics.path import Path, PathOptions, fit_path
+from solvers.statistics.path import PathOptions, PenaltyPath, fit_path
 from solvers.statistics.refits import penalty_points, split_into_folds
 
 FAR_OUT = 7.5  # median absolute residuals: five standard deviations of normal noise
@@ -45,7 +45,7 @@ DEFAULTS = ValidationOptions()
 class Validation:
     """The path on all rows, and for each of its λ the mean loss of held-out rows."""
 
-    path: Path
+    path: PenaltyPath
     errors: Floats
     se: Floats
     loss_name: str  # for an axis

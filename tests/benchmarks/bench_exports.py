@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ralg_gui.export.tables import save_table
-from ralg_gui.model.grid import Grid
 from solvers.driver import Driver
+from solvers.grid import Grid
 from tests.benchmarks.harness import duration, print_table
 
 COLUMNS = 10

@@ -35,12 +35,12 @@ def compare(folder, n, width):
     table = Table.of_numbers(columns)
     project = Project(Document(Regression(Dataset("data", table), default_spec(table))))
     ours, bare = folder / "work.ralg", folder / "bare.npz"
-    for job, work, peer in (
+    for task, work, peer in (
         ("save", lambda: write_project(project, ours), lambda: save_bare(bare, columns)),
         ("open", lambda: read_project(ours), lambda: load_bare(bare)),
     ):
         (seconds, _), (least, _) = best_time(work), best_time(peer)
-        yield f"{n:,} × {width:,}", job, duration(seconds), duration(least), f"{seconds / least:.1f}×"
+        yield f"{n:,} × {width:,}", task, duration(seconds), duration(least), f"{seconds / least:.1f}×"
 
 
 def main():

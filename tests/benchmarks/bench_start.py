@@ -21,7 +21,7 @@ from PySide6.QtCore import QTimer
 def launch(application, settings, launch=upkeep.launch):
     bench = launch(application, settings)
     QTimer.singleShot(0, lambda: print(time.time(), flush=True))
-    bench.desk.session.opened.connect(lambda: QTimer.singleShot(0, bench.commands["Run"].trigger))
+    bench.desk.session.opened.connect(lambda: QTimer.singleShot(0, bench.commands["run"].trigger))
     runs = bench.desk.runs
     runs.changed.connect(lambda: runs.current and (print(time.time(), flush=True), os._exit(0)))
     return bench
@@ -49,7 +49,7 @@ def window_rows():
             began = time.time()
             moments = python(WINDOW, ENGEL, QT_QPA_PLATFORM="offscreen", **folders).split()
             yield start, *(duration(float(moment) - began) for moment in moments)
-            python("from ralg_gui.jobs.warmup import Driver, warm_up; warm_up(Driver())", **folders)
+            python("from ralg_gui.app.startup import Driver, warm_up; warm_up(Driver())", **folders)
 
 
 def main():

@@ -11,12 +11,12 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 import solvers
-from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
-from ralg_gui.model.generated import generate
+from ralg_gui.model.examples import generate
 from ralg_gui.model.spec import default_spec
+from ralg_gui.state.tasks import TASKS
 from ralg_gui.tables.table import Table
 from solvers.methods import METHODS
 from solvers.samples import Recipe
@@ -42,9 +42,9 @@ def heartbeat():
     found += [np.diff(beats).max(), beats[-1] - beats[0]]
 
 
-def timed(job):
+def timed(task):
     with heartbeat() as found:
-        job()
+        task()
     return f"{found[1]:.2f} s ({1000 * found[0]:.0f})"
 
 
@@ -52,10 +52,10 @@ def job_rows(user):
     def go_through(n, m):
         path = Path(SCRATCH.name) / "sample.csv"
         write_sample(n, m, path)
-        jobs = {"Open": lambda: user.open(path), "Run, with statistics": lambda: user.command("Run")}
-        jobs |= {f"{page} page": lambda page=page: user.page(page) for page in PAGES}
-        jobs["Exclude a row"] = lambda: (user.session.exclude({3}), user.settle())
-        return {name: timed(job) for name, job in jobs.items()}
+        tasks = {"Open": lambda: user.open(path), "Run, with statistics": lambda: user.command("Run")}
+        tasks |= {f"{page} page": lambda page=page: user.page(page) for page in PAGES}
+        tasks["Exclude a row"] = lambda: (user.session.exclude({3}), user.settle())
+        return {name: timed(task) for name, task in tasks.items()}
 
     go_through(50, 3)  # every kernel is loaded and every page is built
     columns = [go_through(n, m) for n, m in SIZES]
@@ -88,14 +88,14 @@ def stop_rows(user):
         for delay in (10, 60, 300, 1_500):
             user.command("Run", settle=False)
             user.qtbot.wait(delay)
-            if user.desk.runner.live is not None:
+            if user.state.runner.live is not None:
                 began = time.perf_counter()
-                WORKERS.stop_labelled()
-                while user.desk.runner.live is not None:
+                TASKS.stop_labelled()
+                while user.state.runner.live is not None:
                     user.qtbot.wait(1)
                 waits.append(time.perf_counter() - began)
             user.settle()
-        refused = user.desk.runner.refusal and "refuses this size"
+        refused = user.state.runner.refusal and "refuses this size"
         yield name, refused or (duration(max(waits)) if waits else "ends first")
 
 
@@ -103,9 +103,13 @@ def drag_row(user):
     user.session.open(Document(generate(Recipe(rows=1_000))))
     user.settle()
     user.command("Edit points")
-    fit, surface, problem = user.bench.solve.fit, user.bench.solve.surface.canvas, user.session.design.problem
+    fit, surface, problem = (
+        user.window.solve.fit,
+        user.window.solve.surface.canvas,
+        user.session.design.problem,
+    )
     frames, place = [], fit.pixel_at(problem.X[0, 0], problem.y[0])
-    surface.terrainChanged.connect(lambda: frames.append(time.perf_counter()))
+    surface.contoursChanged.connect(lambda: frames.append(time.perf_counter()))
     user.qtbot.mousePress(fit.viewport(), LEFT, pos=place)
     path = (place + QPoint(*divmod(step, 40)) for step in itertools.count())
     mouse = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)  # it reports 60 times a second
@@ -143,4 +147,4 @@ def main():
     print_table("Live plots, r-algorithm at the size of test 2", header, [live_plotting_row(user)])
     print_table("Stop at 1,000,000×10", ["Method", "Longest wait"], stop_rows(user))
     print_table("Dragging one of 1,000 points", ["New surfaces a second"], [drag_row(user)])
-    user.bench.close()
+    user.window.close()

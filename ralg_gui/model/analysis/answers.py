@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 
 from ralg_gui.model.analysis.inputs import Input, file_table, swept, typed_table
 from ralg_gui.model.analysis.prediction import Model, Predicted, predict_rows
-from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.dataset import Dataset
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.request import Finding, Request
 from ralg_gui.model.verdict import headline
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.wording import counted, number
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class PredictionResult:
     model: Model
     predicted: Predicted
     own_units: Floats  # the predictions and the band's two edges, with a logarithm undone
@@ -31,23 +31,23 @@ class Answers:
     observed: Floats | None = None  # the file's own response
     notes: Sequence[str] = ()
     along: Input | None = None  # the input that `sweep` varies
-    sweep: "Answers | None" = None
+    sweep: "PredictionResult | None" = None
 
 
-def typed_request(model: Model, typed: Mapping[str, str], along: str | None) -> Request[Answers]:
+def typed_request(model: Model, typed: Mapping[str, str], along: str | None) -> Request[PredictionResult]:
     """With a sweep over the input named `along`, or over the first that is no category."""
     typed = dict(typed)
     preferred = sorted(model.inputs, key=lambda each: each.name != along)
 
-    def work(driver: Driver) -> Answers:
+    def work(driver: Driver) -> PredictionResult:
         row = typed_table(model.inputs, typed)
         return _answers(model, predict_rows(model, row, driver), **_sweep(model, row, preferred, driver))
 
     return Request((model, typed, preferred), work)
 
 
-def file_request(model: Model, file: Dataset) -> Request[Answers]:
-    def work(driver: Driver) -> Answers:
+def file_request(model: Model, file: Dataset) -> Request[PredictionResult]:
+    def work(driver: Driver) -> PredictionResult:
         table, response = file.table, model.design.spec.response.column
         inputs = file_table(model.design, model.inputs, table)
         return _answers(
@@ -66,20 +66,22 @@ def file_request(model: Model, file: Dataset) -> Request[Answers]:
 
 
 def _sweep(model: Model, table: Table, candidates: Sequence[Input], driver: Driver) -> dict[str, Any]:
-    """The fields of `Answers` for a sweep along the first of these inputs that is no category."""
+    """The fields of `PredictionResult` for a sweep along the first of these inputs that is no category."""
     along = next((each for each in candidates if each.kind is not Kind.CATEGORY), None)
     if along is None:
         return {}
     return {"along": along, "sweep": _answers(model, predict_rows(model, swept(table, along), driver))}
 
 
-def _answers(model: Model, predicted: Predicted, **rest: Any) -> Answers:
+def _answers(model: Model, predicted: Predicted, **rest: Any) -> PredictionResult:
     fitted_units = np.array([predicted.values, predicted.low, predicted.high])
     with np.errstate(over="ignore"):  # far enough out, infinity is the answer
-        return Answers(model, predicted, np.exp(fitted_units) if model.is_logged else fitted_units, **rest)
+        return PredictionResult(
+            model, predicted, np.exp(fitted_units) if model.is_logged else fitted_units, **rest
+        )
 
 
-def answers_grid(answers: Answers, flagged_only: bool = False) -> Grid:
+def answers_grid(answers: PredictionResult, flagged_only: bool = False) -> Grid:
     model, predicted = answers.model, answers.predicted
     response, level = model.design.spec.response, f"{number(100 * model.predictor.level)} %"
     rows = np.flatnonzero(predicted.flagged) if flagged_only else np.arange(len(predicted.table))
@@ -109,7 +111,7 @@ def answers_grid(answers: Answers, flagged_only: bool = False) -> Grid:
     return Grid("Flagged predictions" if flagged_only else "Predictions", header, columns, notes)
 
 
-def answers_finding(answers: Answers) -> Finding:
+def answers_finding(answers: PredictionResult) -> Finding:
     predicted, model = answers.predicted, answers.model
     lacking, far = int(np.isnan(predicted.values).sum()), int(predicted.extrapolated.sum())
     tone = "doubt" if lacking or far or not model.run.result.optimal else "quiet"
@@ -128,7 +130,7 @@ def answers_finding(answers: Answers) -> Finding:
     return Finding(tone, answer, " ".join([predicted.flags[0], *details]).strip())
 
 
-def _cautions(answers: Answers) -> list[str]:
+def _cautions(answers: PredictionResult) -> list[str]:
     model = answers.model
     notes = [f"{model.predictor.description.removesuffix('.')}."]
     if model.is_logged and model.design.problem.loss.degree > 1:
@@ -136,7 +138,7 @@ def _cautions(answers: Answers) -> list[str]:
     return notes
 
 
-def _coverage(answers: Answers) -> list[str]:
+def _coverage(answers: PredictionResult) -> list[str]:
     if answers.observed is None:
         return []
     (_, low, high), observed = answers.own_units, answers.observed

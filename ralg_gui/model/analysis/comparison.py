@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request
 from ralg_gui.model.design import Design
-from ralg_gui.model.grid import Cell, Grid
+from ralg_gui.model.request import Finding, Request
 from ralg_gui.model.run import Run, method_title
 from ralg_gui.model.verdict import headline, proof_answer
 from solvers.driver import Driver
+from solvers.grid import Cell, Grid
 from solvers.wording import counted, listed
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request, run_key
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.design import Design
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.request import Finding, Request, run_key
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import headline
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.statistics.diagnostics import Diagnostics, diagnose
 from solvers.wording import counted, number
 

@@ -56,11 +56,3 @@ class Analyses:
 
     def with_penalty(self, kind: PenaltyKind, model: Criterion) -> "Analyses":
         return replace(self, penalty=kind, model_penalty=PenaltyKind.of(model))
-
-
-@dataclass(frozen=True, eq=False)
-class SlowResult:
-    """What a page computed when asked. It may be out of date: `key` is that of its `Request`."""
-
-    key: object
-    value: object

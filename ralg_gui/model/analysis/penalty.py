@@ -4,11 +4,12 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
-from ralg_gui.model.grid import Grid
+from ralg_gui.model.request import Finding, Request, design_key
+from solvers.cost import are_quick
 from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.grid import Grid
 from solvers.statistics.power_map import MapOptions, PowerMap, map_powers
 from solvers.statistics.validation import Validation, ValidationOptions, cross_validate
 from solvers.wording import counted, number

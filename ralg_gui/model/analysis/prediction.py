@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.model.analysis.inputs import Input, inputs_of, source_of
-from ralg_gui.model.analysis.request import Request, are_quick, run_key
 from ralg_gui.model.coding import Regressor, matrix
 from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
+from ralg_gui.model.request import Request, run_key
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Factor, Transform
 from ralg_gui.model.time_index import TimeIndex
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Bools, Floats, Ints
+from solvers.cost import are_quick
 from solvers.driver import Driver
 from solvers.statistics.prediction import BAND_FOLDS, Prediction, PredictionOptions, Predictor
 from solvers.wording import number

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from ralg_gui.model.analysis.options import USUAL_TAUS
-from ralg_gui.model.analysis.request import Finding, Request, are_quick, design_key
 from ralg_gui.model.design import Design
-from ralg_gui.model.grid import Grid, Probability, cell_text
+from ralg_gui.model.request import Finding, Request, design_key
 from ralg_gui.model.verdict import near_dependence
+from solvers.cost import are_quick
 from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
+from solvers.grid import Grid, Probability, cell_text
 from solvers.inputs import Refusal
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles

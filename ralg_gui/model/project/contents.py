@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ralg_gui.model.contours import Cut
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
-from ralg_gui.model.terrain import Cut
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ralg_gui.model.project.archive import ArchiveWriter
 from ralg_gui.model.project.contents import Project
 from ralg_gui.model.project.faults import TooLarge
 from ralg_gui.model.run import Run
-from ralg_gui.model.windows import WindowStudy
+from ralg_gui.model.windows import WindowResult
 from ralg_gui.tables.table import Column, Table
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -188,13 +188,13 @@ class _Packer:
             powers.map, regression=self._regression(powers.design), options=powers.options, **arrays
         )
 
-    def _windows(self, study: WindowStudy) -> schema.WindowsRecord:
+    def _windows(self, analysis: WindowResult) -> schema.WindowsRecord:
         return schema.WindowsRecord.of(
-            study.fits,
-            regression=self._regression(study.design),
-            windows=study.windows,
-            method=_method(study.method),
-            **self._arrays(study.fits, "points", "objectives", "proved", "optimal"),
+            analysis.fits,
+            regression=self._regression(analysis.design),
+            windows=analysis.windows,
+            method=_method(analysis.method),
+            **self._arrays(analysis.fits, "points", "objectives", "proved", "optimal"),
         )
 
     def _band(self, model: Model) -> schema.BandRecord:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from ralg_gui.model.analysis import penalty, prediction, quantiles
-from ralg_gui.model.analysis.options import SlowResult
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design
+from ralg_gui.model.document import SlowResult
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.faults import require
 from ralg_gui.model.project.stored_data import read_method, read_regression
 from ralg_gui.model.project.stored_runs import Designs, read_fit, read_inference
-from ralg_gui.model.windows import WindowStudy, windows_key
+from ralg_gui.model.windows import WindowResult, windows_key
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.statistics.equal_slopes import SlopeTest
-from solvers.statistics.path import Path
+from solvers.statistics.path import PenaltyPath
 from solvers.statistics.power_map import PowerMap
 from solvers.statistics.prediction import Predictor
 from solvers.statistics.quantiles import QuantileFits
@@ -89,7 +89,9 @@ class _Reader:
         criterion, count, m = record.criterion, record.options.count, self._m
         lams = self._finite(record.lams, count)
         require((lams > 0).all() and criterion.is_convex, "a penalty path has no penalty")
-        path = Path(criterion, lams, self._finite(record.points, count, m), self._finite(record.scales, m))
+        path = PenaltyPath(
+            criterion, lams, self._finite(record.points, count, m), self._finite(record.scales, m)
+        )
         errors, se = self._floats(record.errors, count), self._floats(record.se, count)
         key = penalty.curve_request(self._design, criterion.q, criterion.standardize, record.options).key
         curve = penalty.Curve(self._design, record.options, Validation(path, errors, se, record.loss_name))
@@ -125,7 +127,7 @@ class _Reader:
             record.warm_up,
         )
         key = windows_key(self._design, record.windows, method)
-        return SlowResult(key, WindowStudy(self._design, record.windows, method, fits))
+        return SlowResult(key, WindowResult(self._design, record.windows, method, fits))
 
     def band(self, record: schema.BandRecord) -> SlowResult:
         problem, driver = self._design.problem, self._driver

@@ -9,8 +9,7 @@ from typing import Any
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
-from ralg_gui.model.examples import examples
-from ralg_gui.model.generated import generate
+from ralg_gui.model.examples import examples, generate
 from ralg_gui.model.spec import default_spec
 from ralg_gui.model.teaching.points import with_point_moved
 from ralg_gui.resources import ASSETS

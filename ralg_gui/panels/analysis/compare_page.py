@@ -3,7 +3,6 @@
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.comparison import (
     Comparison,
     comparison_finding,
@@ -13,18 +12,19 @@ from ralg_gui.model.analysis.comparison import (
     run_titles,
     term_in_row,
 )
-from ralg_gui.model.analysis.request import Finding
-from ralg_gui.panels.analysis.study import Asked
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, row, splitter
-from ralg_gui.panels.text import Notice
+from ralg_gui.model.request import Finding
 from ralg_gui.plots.analysis.comparison import term_picture
-from ralg_gui.plots.picture import Picture
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import Asked
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, row, splitter
+from ralg_gui.ui.text import Notice
+from solvers.picture import Picture
 
 
-class ComparePage(StudyPage[Comparison]):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Comparing runs")
+class ComparePage(AnalysisPage[Comparison]):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Comparing runs")
         self.run = configured(Choice("The run to name."), minimumContentsLength=18)
         self.name = configured(
             QLineEdit(placeholderText="A name for it"), accessibleName="Name", maximumWidth=220
@@ -45,16 +45,16 @@ class ComparePage(StudyPage[Comparison]):
         )
 
         self.remember("compare/errors", self.errors)
-        self.run.chosen.connect(desk.runs.choose)
+        self.run.chosen.connect(state.runs.choose)
         self.keep.clicked.connect(self._keep)
         self.name.returnPressed.connect(self._keep)
         self.errors.toggled.connect(self.retabulate)
         self.table.selectionModel().currentRowChanged.connect(self._plot_row)
-        desk.runs.changed.connect(self._show_runs)
+        state.runs.changed.connect(self._show_runs)
         self._show_runs()
 
     def ask(self) -> Asked[Comparison]:
-        return comparison_request(list(self.desk.runs))
+        return comparison_request(list(self.state.runs))
 
     def finding(self, value: Comparison) -> Finding:
         return comparison_finding(value)
@@ -64,11 +64,11 @@ class ComparePage(StudyPage[Comparison]):
 
     def retabulate(self) -> None:
         super().retabulate()
-        shown = self.study.value if self.errors.isChecked() else None
+        shown = self.analysis.value if self.errors.isChecked() else None
         self.notes.say(None if shown is None else " ".join(error_notes(shown)))
 
     def _show_runs(self) -> None:
-        runs, current, before = list(self.desk.runs), self.desk.runs.current, self.run.value
+        runs, current, before = list(self.state.runs), self.state.runs.current, self.run.value
         self.run.offer(zip((each.number for each in runs), run_titles(runs), strict=True))
         self.run.show_value(None if current is None else current.number)
         if not self.name.isModified() or before != self.run.value:
@@ -78,12 +78,12 @@ class ComparePage(StudyPage[Comparison]):
 
     def _keep(self) -> None:
         self.name.setModified(False)
-        if (run := self.desk.runs.get(self.run.value)) is not None:
-            self.desk.name_run(run, self.name.text().strip() or self.run.currentText())
+        if (run := self.state.runs.get(self.run.value)) is not None:
+            self.state.name_run(run, self.name.text().strip() or self.run.currentText())
 
     def _plot_row(self, current: QModelIndex) -> None:
-        if self.study.value is not None and current.isValid():
-            if term := term_in_row(self.study.value, self.errors.isChecked(), current.row()):
+        if self.analysis.value is not None and current.isValid():
+            if term := term_in_row(self.analysis.value, self.errors.isChecked(), current.row()):
                 self.session.choices["compare/term"] = term
             self.plot.reset_view()
 

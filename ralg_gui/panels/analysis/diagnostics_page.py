@@ -7,7 +7,6 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.diagnosis import (
     RANKINGS,
     Diagnosis,
@@ -15,22 +14,23 @@ from ralg_gui.model.analysis.diagnosis import (
     diagnosis_request,
     outlier_grid,
 )
-from ralg_gui.model.analysis.request import Finding
-from ralg_gui.panels.analysis.study import Asked, of_run
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
-from ralg_gui.panels.text import PlainLabel, menu_text
+from ralg_gui.model.request import Finding
 from ralg_gui.plots.analysis import diagnostics as pictures
 from ralg_gui.plots.analysis.diagnostics import FITTED, ORDER, Scatter
-from ralg_gui.plots.canvas import Canvas
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import Asked, of_run
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.text import PlainLabel, menu_text
 from solvers.wording import counted
 
 _NAME_PIXELS = 170
 
 
-class DiagnosticsPage(StudyPage[Diagnosis]):
-    def __init__(self, desk: Desk, refit: Callable[[], object]) -> None:
-        super().__init__(desk, "Computing diagnostics")
+class DiagnosticsPage(AnalysisPage[Diagnosis]):
+    def __init__(self, state: AppState, refit: Callable[[], object]) -> None:
+        super().__init__(state, "Computing diagnostics")
         self._refit = refit
         self._scatters: dict[Canvas, Scatter] = {}
         self._rows: list[int] = []  # of the data, as the table lists them
@@ -68,7 +68,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self.session.documentChanged.connect(self._show_buttons)
 
     def ask(self) -> Asked[Diagnosis]:
-        return of_run(self.desk, diagnosis_request)
+        return of_run(self.state, diagnosis_request)
 
     def finding(self, value: Diagnosis) -> Finding:
         return diagnosis_finding(value)
@@ -100,12 +100,12 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         return canvas
 
     def _plot_against(self) -> None:
-        if self.study.value is not None:
-            self._scatters[self.residuals] = pictures.against(self.study.value, self.against.value)
+        if self.analysis.value is not None:
+            self._scatters[self.residuals] = pictures.against(self.analysis.value, self.against.value)
             self.residuals.reset_view()
 
     def _select_point(self, canvas: Canvas, x: float, y: float) -> None:
-        if (shown := self.study.value) is not None:
+        if (shown := self.analysis.value) is not None:
             self.select(shown.design, canvas.nearest(self._scatters[canvas].x, shown.found.residuals, x, y))
 
     def _select_listed(self) -> None:
@@ -126,7 +126,7 @@ class DiagnosticsPage(StudyPage[Diagnosis]):
         self._mark_listed()
 
     def _mark_listed(self) -> None:
-        shown, selected = self.study.value, self.session.selected_row
+        shown, selected = self.analysis.value, self.session.selected_row
         self._rows = (
             [] if shown is None else shown.design.rows[shown.ranked(self.ranking.value, selected)].tolist()
         )

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.panels.dialog import OptionsDialog
+from ralg_gui.state.session import Session
+from ralg_gui.ui.dialogs import OptionsDialog
 
 
 def ask_error_options(parent: QWidget, session: Session) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from ralg_gui.model.analysis.inputs import Input
-from ralg_gui.panels.controls import Choice
-from ralg_gui.panels.text import tooltip
+from ralg_gui.ui.controls import Choice
+from ralg_gui.ui.text import tooltip
 
 VALUE_COLUMN = 1
 

@@ -9,17 +9,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QTabWidget
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis import penalty
 from ralg_gui.model.analysis.options import PenaltyKind
 from ralg_gui.model.analysis.penalty import Curve, Powers
-from ralg_gui.model.analysis.request import Finding, Value
-from ralg_gui.panels.analysis.study import Asked, of_design
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
-from ralg_gui.panels.dialog import OptionsDialog
-from ralg_gui.panels.text import PlainLabel
+from ralg_gui.model.request import Finding, Value
 from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import Asked, of_design
+from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.dialogs import OptionsDialog
+from ralg_gui.ui.text import PlainLabel
 from solvers.criterion import Criterion
 from solvers.statistics.validation import ValidationOptions
 from solvers.wording import number
@@ -28,10 +28,10 @@ _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
 
 
 class PenaltyPage(QTabWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__(documentMode=True)
-        self._session = desk.session
-        self.curve, self.powers = CurveView(desk), PowersView(desk)
+        self._session = state.session
+        self.curve, self.powers = CurveView(state), PowersView(state)
         self.addTab(self.curve, "Strength λ")
         self.addTab(self.powers, "Powers p and q")
         self.currentChanged.connect(lambda index: self._session.choices.update({"penalty/powers": index > 0}))
@@ -41,12 +41,12 @@ class PenaltyPage(QTabWidget):
         self.setCurrentIndex(bool(self._session.choices.get("penalty/powers")))
 
 
-class _ValidationView(StudyPage[Value]):
+class _ValidationView(AnalysisPage[Value]):
     """What both views share. Their controls change the model only when a choice is adopted."""
 
-    def __init__(self, desk: Desk, field: str) -> None:
+    def __init__(self, state: AppState, field: str) -> None:
         """`field` names the view's options in `Analyses`."""
-        super().__init__(desk, "Cross-validating", "Cross-validate")
+        super().__init__(state, "Cross-validating", "Cross-validate")
         self._field = field
         self.standardize = configured(
             QCheckBox("Standardise"), toolTip=Criterion.parameters()["standardize"].help
@@ -55,7 +55,7 @@ class _ValidationView(StudyPage[Value]):
         self.standardize.clicked.connect(lambda on: self.choose_kind(standardize=on))
         self.options.clicked.connect(self._ask_options)
         self.session.documentChanged.connect(self.redraw)
-        self.study.changed.connect(lambda: self.standardize.setChecked(self.kind.standardize))
+        self.analysis.changed.connect(lambda: self.standardize.setChecked(self.kind.standardize))
 
     @property
     def in_use(self) -> Criterion:
@@ -99,8 +99,8 @@ class _ValidationView(StudyPage[Value]):
 
 
 class CurveView(_ValidationView[Curve]):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "penalty_path")
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "penalty_path")
         self.shape = Choice("The power q of the penalty.").fit_to_options()
         self.use_best = configured(QPushButton("Use the minimum"), toolTip="Use the λ of least error.")
         self.use_simple = configured(
@@ -118,7 +118,7 @@ class CurveView(_ValidationView[Curve]):
         )
 
         self.shape.chosen.connect(lambda q: self.choose_kind(q=q))
-        self.study.changed.connect(self._show_controls)
+        self.analysis.changed.connect(self._show_controls)
         self.use_best.clicked.connect(lambda: self._use(lambda curve: curve.validation.best_index))
         self.use_simple.clicked.connect(lambda: self._use(lambda curve: curve.validation.one_se_index))
         self.table.activated.connect(lambda place: self._use(lambda _: place.row()))
@@ -128,7 +128,7 @@ class CurveView(_ValidationView[Curve]):
     def ask(self) -> Asked[Curve]:
         kind = self.kind
         return of_design(
-            self.desk, lambda design: penalty.curve_request(design, kind.q, kind.standardize, self.settings)
+            self.state, lambda design: penalty.curve_request(design, kind.q, kind.standardize, self.settings)
         )
 
     def finding(self, value: Curve) -> Finding:
@@ -138,12 +138,14 @@ class CurveView(_ValidationView[Curve]):
         powers = {q: f"q = {number(q)}" for q in (self.in_use.q, self.kind.q)}
         self.shape.offer(sorted((powers | _SHAPES).items()))
         self.shape.show_value(self.kind.q)
-        self.formula.setText("" if self.study.fresh is None else penalty.curve_formula(self.study.fresh))
+        self.formula.setText(
+            "" if self.analysis.fresh is None else penalty.curve_formula(self.analysis.fresh)
+        )
         for button in (self.use_best, self.use_simple):
-            button.setEnabled(self.study.fresh is not None)
+            button.setEnabled(self.analysis.fresh is not None)
 
     def _use(self, pick: Callable[[Curve], int | None]) -> None:
-        curve = self.study.fresh
+        curve = self.analysis.fresh
         if curve is not None and (index := pick(curve)) is not None:
             self.adopt(curve.criterion_at(index))
 
@@ -160,8 +162,8 @@ class CurveView(_ValidationView[Curve]):
 
 
 class PowersView(_ValidationView[Powers]):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "power_map")
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "power_map")
         self.use_best = configured(QPushButton("Use the minimum"), toolTip="Put its p, q and λ in the model.")
         self.map = self.new_canvas(lambda powers: map_picture(powers, self.in_use))
         self.table = self.new_table(penalty.powers_grid)
@@ -170,14 +172,16 @@ class PowersView(_ValidationView[Powers]):
             splitter("powers", Qt.Orientation.Horizontal, (self.map, 3), (self.table, 2)),
         )
 
-        self.study.changed.connect(lambda: self.use_best.setEnabled(self._usable is not None))
+        self.analysis.changed.connect(lambda: self.use_best.setEnabled(self._usable is not None))
         self.use_best.clicked.connect(lambda: self._use(0))
         self.table.activated.connect(lambda place: self._use(place.row()))
         self.map.clicked.connect(self._click_cell)
 
     def ask(self) -> Asked[Powers]:
         standardize = self.kind.standardize
-        return of_design(self.desk, lambda design: penalty.powers_request(design, standardize, self.settings))
+        return of_design(
+            self.state, lambda design: penalty.powers_request(design, standardize, self.settings)
+        )
 
     def finding(self, value: Powers) -> Finding:
         return penalty.powers_finding(value)
@@ -187,7 +191,7 @@ class PowersView(_ValidationView[Powers]):
 
     @property
     def _usable(self) -> Powers | None:
-        return self.study.value if self.study.is_partial else self.study.fresh
+        return self.analysis.value if self.analysis.is_partial else self.analysis.fresh
 
     def _use(self, rank: int) -> None:
         if (powers := self._usable) is not None:

@@ -7,10 +7,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton
 
-from ralg_gui.jobs.desk import Desk
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.analysis.answers import (
-    Answers,
+    PredictionResult,
     answers_finding,
     answers_grid,
     file_request,
@@ -18,37 +16,39 @@ from ralg_gui.model.analysis.answers import (
 )
 from ralg_gui.model.analysis.inputs import read_new_rows, reading_options
 from ralg_gui.model.analysis.prediction import Model, model_request
-from ralg_gui.model.analysis.request import Finding
 from ralg_gui.model.dataset import Dataset
+from ralg_gui.model.request import Finding
 from ralg_gui.panels.analysis.input_table import InputTable
-from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_run
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
-from ralg_gui.panels.import_dialog import ImportDialog
-from ralg_gui.panels.messages import show_refusal
 from ralg_gui.plots.analysis.prediction import prediction_picture
+from ralg_gui.state.app_state import AppState
+from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import AUTOMATIC
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_run
+from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.dialogs import show_refusal
+from ralg_gui.ui.import_dialog import ImportDialog
 from solvers.inputs import Refusal
 from solvers.statistics.prediction import PredictionOptions
 
 _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
-class PredictPage(StudyPage[Answers]):
+class PredictPage(AnalysisPage[PredictionResult]):
     """Two studies: the band takes a few fits, after which each new value is answered at once."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Predicting", "Predict")
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Predicting", "Predict")
         self.source = Choice("What to predict for.").fit_to_options()
         self.browse = QPushButton("Predict a file…")
         self.reading = configured(QPushButton("Import options…"), toolTip="Choose how the file is read.")
         self.flagged = configured(QCheckBox("Flagged rows only"), toolTip="List the rows that need a look.")
         self.level = Choice(PredictionOptions.parameters()["level"].help).fit_to_options()
-        self._loading = Lane(self, "Reading")
+        self._loading = LatestTaskRunner(self, "Reading")
         self.inputs = InputTable()
-        self._model: Study[Model] = Study(self, desk, self._ask_model, "Fitting the band")
+        self._model: CachedAnalysis[Model] = CachedAnalysis(self, state, self._ask_model, "Fitting the band")
         self.table = self.new_table(
             lambda answers: answers_grid(answers, self.flagged.isChecked() and answers.file is not None)
         )
@@ -77,10 +77,10 @@ class PredictPage(StudyPage[Answers]):
         self._show_options()
 
     @property
-    def working(self) -> Study[Any]:
-        return self._model if self._model.fresh is None else self.study
+    def working(self) -> CachedAnalysis[Any]:
+        return self._model if self._model.fresh is None else self.analysis
 
-    def ask(self) -> Asked[Answers]:
+    def ask(self) -> Asked[PredictionResult]:
         model = self._model.fresh
         if model is None:
             return WAITING
@@ -89,10 +89,10 @@ class PredictPage(StudyPage[Answers]):
         along = str(self.session.choices.get("predict/along", ""))
         return typed_request(model, dict(self.session.document.analyses.typed), along)
 
-    def finding(self, value: Answers) -> Finding:
+    def finding(self, value: PredictionResult) -> Finding:
         return answers_finding(value)
 
-    def doubt(self, value: Answers) -> str:
+    def doubt(self, value: PredictionResult) -> str:
         return "" if value.model.run.result.optimal else "not proved optimal"
 
     @property
@@ -107,12 +107,12 @@ class PredictPage(StudyPage[Answers]):
         return self.session.regression.dataset
 
     def _ask_model(self) -> Asked[Model]:
-        return of_run(self.desk, lambda run: model_request(run, self.session.document.analyses.band))
+        return of_run(self.state, lambda run: model_request(run, self.session.document.analyses.band))
 
     def _follow_model(self) -> None:
         self._show_inputs()
-        self.study.follow()
-        self.follow_study()
+        self.analysis.follow()
+        self.follow_analysis()
 
     def _show_inputs(self) -> None:
         if (model := self._model.value) is not None:
@@ -139,7 +139,7 @@ class PredictPage(StudyPage[Answers]):
     def _plot_input(self) -> None:
         if self.inputs.current_name is not None:
             self.session.choices["predict/along"] = self.inputs.current_name
-            self.study.follow()
+            self.analysis.follow()
 
     def _ask_file(self) -> None:
         folder = str(Path(self._data.source or "").parent)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.fan import Fan, fan_along
 from ralg_gui.model.analysis.options import USUAL_TAUS
 from ralg_gui.model.analysis.quantiles import (
@@ -13,20 +12,21 @@ from ralg_gui.model.analysis.quantiles import (
     quantile_grid,
     quantiles_request,
 )
-from ralg_gui.model.analysis.request import Finding, Request
+from ralg_gui.model.request import Finding, Request
 from ralg_gui.panels.analysis.error_options import ask_error_options
-from ralg_gui.panels.analysis.study import WAITING, Asked, Study, of_design
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, configured, row, splitter
-from ralg_gui.panels.text import PlainLabel
 from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
-from ralg_gui.plots.picture import Picture
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_design
+from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.text import PlainLabel
 from solvers.inputs import Refusal
+from solvers.picture import Picture
 
 
-class QuantilesPage(StudyPage[Quantiles]):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Fitting quantiles")
+class QuantilesPage(AnalysisPage[Quantiles]):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Fitting quantiles")
         self.taus = configured(
             QComboBox(), editable=True, accessibleName="Quantiles", minimumContentsLength=18
         )
@@ -39,7 +39,7 @@ class QuantilesPage(StudyPage[Quantiles]):
             QCheckBox("Intervals"), toolTip="Add intervals and p-values to the table."
         )
         self.options = QPushButton("Standard errors…")
-        self._fan: Study[Fan] = Study(self, desk, self._ask_fan)
+        self._fan: CachedAnalysis[Fan] = CachedAnalysis(self, state, self._ask_fan)
         self.fan = self.new_canvas(self._fan_picture)
         self.plot = self.new_canvas(lambda found: tau_picture(found, self.term.currentIndex()))
         self.table = self.new_table(lambda found: quantile_grid(found, self.intervals.isChecked()))
@@ -73,7 +73,7 @@ class QuantilesPage(StudyPage[Quantiles]):
         except Refusal as error:
             return Finding("bad", "Check the quantiles.", str(error))
         options = self.session.document.inference
-        return of_design(self.desk, lambda design: quantiles_request(design, taus, options))
+        return of_design(self.state, lambda design: quantiles_request(design, taus, options))
 
     def finding(self, value: Quantiles) -> Finding:
         return quantile_finding(value)
@@ -107,7 +107,7 @@ class QuantilesPage(StudyPage[Quantiles]):
             self.term.chosen.emit(self.term.value)
 
     def _ask_fan(self) -> Asked[Fan]:
-        found = self.study.value
+        found = self.analysis.value
         if found is None:
             return WAITING
         coefficient = self.term.currentIndex()

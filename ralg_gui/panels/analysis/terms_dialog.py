@@ -14,16 +14,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ralg_gui.jobs.session import Session
-from ralg_gui.jobs.workers import Lane
 from ralg_gui.model.analysis import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
-from ralg_gui.panels.controls import STRETCH, Choice, column, configured, form_layout, row
-from ralg_gui.panels.dialog import Dialog
 from ralg_gui.panels.role_choices import RoleChoices
-from ralg_gui.panels.text import Notice, PlainLabel
+from ralg_gui.state.session import Session
+from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.ui.dialogs import Dialog
+from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.wording import counted
 
 
@@ -36,7 +36,7 @@ class TermsDialog(Dialog):
         self._session, self._dataset, self.spec = session, session.regression.dataset, session.regression.spec
         self._design = session.design
         self._factors: list[Factor] = []
-        self._trying = Lane(self)
+        self._trying = LatestTaskRunner(self)
         self.columns, self.terms = _list("Columns"), _list("Terms in the model")
         self.lag_count = configured(QSpinBox(), minimum=1, maximum=terms.MOST_LAGS, accessibleName="Last lag")
         self.add = self._button("&Add", "Add the column as it is.", terms.with_factors)
@@ -124,7 +124,7 @@ class TermsDialog(Dialog):
         self._show()
 
     def _approve(self, design: Design) -> None:
-        self._design, problem, left_out = design, design.problem, len(design.screening.left_out)
+        self._design, problem, left_out = design, design.problem, len(design.row_mask.left_out)
         self._object(None)
         size = f"{counted(problem.m, 'coefficient')} on {counted(problem.n, 'row')}"
         self.summary.setText(size + f", {left_out:,} left out" * bool(left_out))

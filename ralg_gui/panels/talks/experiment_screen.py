@@ -4,16 +4,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ralg_gui.jobs.workers import SLOW_SECONDS, Lane
-from ralg_gui.model.grid import Grid
-from ralg_gui.panels.controls import STRETCH, Choice, column, row, splitter
-from ralg_gui.panels.form import SettingsForm, first_fault
-from ralg_gui.panels.grid_view import GridView
-from ralg_gui.panels.text import Notice, PlainLabel
-from ralg_gui.plots.canvas import Canvas
 from ralg_gui.plots.chart import chart_picture
-from ralg_gui.plots.picture import Picture
+from ralg_gui.state.tasks import SLOW_SECONDS, LatestTaskRunner
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.ui.form import SettingsForm, first_fault
+from ralg_gui.ui.grid_view import GridView
+from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.experiments.experiment import Experiment, Findings
+from solvers.grid import Grid
+from solvers.picture import Picture
 
 
 class ExperimentScreen(QWidget):
@@ -23,7 +23,7 @@ class ExperimentScreen(QWidget):
         super().__init__()
         self.setProperty("ownFits", True)
         self.findings = Findings()
-        self._running = Lane(self, experiment.title)
+        self._running = LatestTaskRunner(self, experiment.title)
         self.form, self.fault, self.notes = SettingsForm(experiment), Notice(), Notice("muted")
         self.run, self.back = QPushButton("Run again"), QPushButton("Back")
         self.charts, self.tables = (

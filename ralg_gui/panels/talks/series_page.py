@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.analysis.options import Horizon
-from ralg_gui.model.analysis.request import Finding, Request, run_key
 from ralg_gui.model.forecast import Forecast, forecast, forecast_finding, forecast_grid, series_rows
+from ralg_gui.model.request import Finding, Request, run_key
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Term
-from ralg_gui.panels.analysis.study import Asked, of_run
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import STRETCH, Choice, form_layout, row, splitter
-from ralg_gui.panels.form import SettingsForm
-from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.series import series_picture
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.cached_analysis import Asked, of_run
+from ralg_gui.ui.controls import STRETCH, Choice, form_layout, row, splitter
+from ralg_gui.ui.form import SettingsForm
 from solvers.driver import Driver
 from solvers.inputs import Refusal
+from solvers.picture import Picture
 
 MOST_LAGS_OFFERED = 24
 
@@ -31,9 +31,9 @@ class Series(NamedTuple):
     member: str | None
 
 
-class SeriesPage(StudyPage[Series]):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Forecasting")
+class SeriesPage(AnalysisPage[Series]):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, "Forecasting")
         counts = ((count, str(count or "none")) for count in range(MOST_LAGS_OFFERED + 1))
         self.lags = Choice("How many earlier values of the response are terms of the model.", counts)
         self.form = SettingsForm(Horizon())
@@ -66,7 +66,7 @@ class SeriesPage(StudyPage[Series]):
             self.form.setVisible(spec.has_lags)
             self.table.setVisible(spec.has_lags)
         return of_run(
-            self.desk,
+            self.state,
             lambda run: Request((run_key(run), horizon, member), partial(_series, run, horizon, member)),
         )
 

@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.jobs.workers import Lane
-from ralg_gui.panels.controls import column, splitter
-from ralg_gui.panels.timeline_bar import TimelineBar
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.look import CURRENT
-from ralg_gui.plots.picture import Picture
 from ralg_gui.plots.surface_canvas import SurfaceCanvas
 from ralg_gui.plots.teaching.inside import inside_pictures
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.state.timeline import Timeline
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.controls import column, splitter
+from ralg_gui.ui.theme import CURRENT_THEME
+from ralg_gui.ui.timeline_bar import TimelineBar
+from solvers.picture import Picture
 
 _ROOM_FOR_FOUR = 480  # pixels; a lower page shows the two large plots alone
 
@@ -26,7 +26,7 @@ class InsidePage(QWidget):
         self._timeline, self._surface = timeline, surface
         self._pictures: list[Picture] = []
         self._asked: object = None
-        self._drawing = Lane(self)
+        self._drawing = LatestTaskRunner(self)
         self.canvases = [Canvas(partial(self._picture, index)) for index in range(4)]
         large, self._small = (
             splitter("", Qt.Orientation.Horizontal, (self.canvases[first], 1), (self.canvases[first + 1], 1))
@@ -45,22 +45,22 @@ class InsidePage(QWidget):
         self._request()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._small.setVisible(self.height() > _ROOM_FOR_FOUR * CURRENT.look.scale)
+        self._small.setVisible(self.height() > _ROOM_FOR_FOUR * CURRENT_THEME.theme.scale)
 
     def _picture(self, index: int) -> Picture:
         return self._pictures[index] if index < len(self._pictures) else Picture()
 
     def _request(self) -> None:
-        stage, cut, size = self._timeline.stage, self._surface.cut, self.canvases[0].plot_size
+        playback, cut, size = self._timeline.playback, self._surface.cut, self.canvases[0].plot_size
         asked = (
-            stage,
+            playback,
             cut,
             size[0] // 64,
             size[1] // 64,
         )  # coarse, since a new picture shifts the axes a little
         if self.isVisible() and asked != self._asked:
             self._asked = asked
-            self._drawing.follow(partial(inside_pictures, stage, cut, size), self._show)
+            self._drawing.follow(partial(inside_pictures, playback, cut, size), self._show)
 
     def _show(self, pictures: list[Picture]) -> None:
         self._pictures = pictures

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from ralg_gui.model.teaching.lessons import Lesson, Step
-from ralg_gui.panels.controls import STRETCH, column, icon_button, row
-from ralg_gui.panels.text import PlainLabel
+from ralg_gui.ui.controls import STRETCH, column, icon_button, row
+from ralg_gui.ui.text import PlainLabel
 from solvers.wording import counted
 
 

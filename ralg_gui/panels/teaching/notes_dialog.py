@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from ralg_gui.panels.controls import column
-from ralg_gui.panels.dialog import Dialog
-from ralg_gui.panels.text import PlainLabel
+from ralg_gui.ui.controls import column
+from ralg_gui.ui.dialogs import Dialog
+from ralg_gui.ui.text import PlainLabel
 
 HINT = (
     "Each paragraph is one step. A paragraph that begins with the name of a kept run and a colon "

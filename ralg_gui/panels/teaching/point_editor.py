@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QToolButton
 
-from ralg_gui.jobs.desk import Desk
 from ralg_gui.model.teaching.points import dragged_columns, with_point_added, with_point_moved
-from ralg_gui.panels.controls import STRETCH, column, row
-from ralg_gui.panels.icons import set_icon
-from ralg_gui.plots.canvas import Canvas, Drag
-from ralg_gui.plots.data_fit import data_places
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.canvas.widget import Canvas, Drag
+from ralg_gui.ui.controls import STRETCH, column, row
+from ralg_gui.ui.icons import set_icon
+from ralg_gui.ui.pictures.data_fit import data_places
 
 HELP = "Drag a point to move it, click to add one, or select one and press Delete to exclude it."
 
@@ -19,9 +19,9 @@ HELP = "Drag a point to move it, click to add one, or select one and press Delet
 class PointEditor(QAction):
     """The switch, and what it switches on."""
 
-    def __init__(self, desk: Desk, fit: Canvas, surface: Canvas) -> None:
+    def __init__(self, state: AppState, fit: Canvas, surface: Canvas) -> None:
         super().__init__("Edit points", fit, checkable=True, toolTip=HELP)
-        self._desk, self._session, self._fit, self._surface = desk, desk.session, fit, surface
+        self._state, self._session, self._fit, self._surface = state, state.session, fit, surface
         set_icon(self, "cursor-move")
         self.button = QToolButton(autoRaise=True)
         self.button.setDefaultAction(self)
@@ -54,10 +54,10 @@ class PointEditor(QAction):
         (self._fit.addAction if editing else self._fit.removeAction)(self._delete_action)
 
     def _row_at(self, x: float, y: float) -> int | None:
-        stage = self._desk.timeline.stage
-        places = data_places(stage)
+        playback = self._state.timeline.playback
+        places = data_places(playback)
         index = None if places is None else self._fit.nearest(*places, x, y)
-        return None if index is None or stage.design is None else int(stage.design.rows[index])
+        return None if index is None or playback.design is None else int(playback.design.rows[index])
 
     def _cells(self, x: float, y: float) -> dict[str, float]:
         """Rounded to what the pointer can tell apart."""

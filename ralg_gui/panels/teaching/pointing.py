@@ -3,23 +3,23 @@
 import numpy as np
 from PySide6.QtCore import QObject
 
-from ralg_gui.jobs.desk import Desk
+from ralg_gui.model.contours import ContourData
 from ralg_gui.model.design import Design
-from ralg_gui.model.terrain import Terrain
-from ralg_gui.plots.canvas import PICK_RADIUS, Canvas
-from ralg_gui.plots.data_fit import data_places, is_line_plot, line_of, selection_marks
-from ralg_gui.plots.picture import Ink, Line, Mark, Points
-from ralg_gui.plots.surface import row_lines
 from ralg_gui.plots.surface_canvas import SurfaceCanvas
+from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.canvas.widget import PICK_RADIUS, Canvas
+from ralg_gui.ui.pictures.data_fit import data_places, is_line_plot, line_of, selection_marks
+from ralg_gui.ui.pictures.surface import row_lines
 from solvers.arrays import Floats
+from solvers.picture import ColourRole, Line, Mark, Points
 
 _MOST_HOVERED_ROWS = 100_000
 
 
 class Pointing(QObject):
-    def __init__(self, desk: Desk, surface: SurfaceCanvas, fit: Canvas) -> None:
+    def __init__(self, state: AppState, surface: SurfaceCanvas, fit: Canvas) -> None:
         super().__init__(surface)
-        self._desk, self._surface, self._fit = desk, surface, fit
+        self._state, self._surface, self._fit = state, surface, fit
         self._row: int | None = None  # of the problem
         self._point: Floats | None = None  # the coefficients under the pointer
         self._start: object = None
@@ -28,36 +28,42 @@ class Pointing(QObject):
         surface.hovered.connect(self._over_surface)
         surface.clicked.connect(self._start_at)
         fit.hovered.connect(self._over_data)
-        for signal in (surface.left, fit.left, desk.session.sceneChanged):
+        for signal in (surface.left, fit.left, state.session.referenceChanged):
             signal.connect(self._let_go)
-        desk.session.documentChanged.connect(self._follow_start)
+        state.session.documentChanged.connect(self._follow_start)
 
     @property
-    def _terrain(self) -> Terrain | None:
+    def _contour_data(self) -> ContourData | None:
         """Unless it is of an earlier scene."""
-        terrain = self._surface.terrain
-        return terrain if terrain is not None and terrain.ground.scene is self._desk.session.scene else None
+        contour_data = self._surface.contour_data
+        return (
+            contour_data
+            if contour_data is not None and contour_data.sliced.reference is self._state.session.reference
+            else None
+        )
 
     def _follow_start(self) -> None:
-        if self._start != self._desk.session.document.start:
-            self._start = self._desk.session.document.start
+        if self._start != self._state.session.document.start:
+            self._start = self._state.session.document.start
             self._surface.refresh()
 
     def _over_surface(self, x: float, y: float) -> None:
-        if (terrain := self._terrain) is not None:
+        if (contour_data := self._contour_data) is not None:
             place = np.array([x, y])
-            self._point_at(self._line_near(terrain, place), terrain.ground.plane.point_at(place))
+            self._point_at(self._line_near(contour_data, place), contour_data.sliced.plane.point_at(place))
 
-    def _line_near(self, terrain: Terrain, place: Floats) -> int | None:
-        if not len(terrain.rows):
+    def _line_near(self, contour_data: ContourData, place: Floats) -> int | None:
+        if not len(contour_data.rows):
             return None
-        ends = (terrain.lines - place) / (2 * self._surface.visible_box.half_size / self._surface.plot_size)
+        ends = (contour_data.lines - place) / (
+            2 * self._surface.visible_box.half_size / self._surface.plot_size
+        )
         (x0, y0), (x1, y1) = ends[:, 0].T, ends[:, 1].T
         distances = np.abs(x0 * y1 - x1 * y0) / np.hypot(x1 - x0, y1 - y0)
-        return int(terrain.rows[distances.argmin()]) if distances.min() <= PICK_RADIUS / 2 else None
+        return int(contour_data.rows[distances.argmin()]) if distances.min() <= PICK_RADIUS / 2 else None
 
     def _over_data(self, x: float, y: float) -> None:
-        places = data_places(self._desk.timeline.stage)
+        places = data_places(self._state.timeline.playback)
         if places is not None and len(places[0]) <= _MOST_HOVERED_ROWS:
             self._point_at(self._fit.nearest(*places, x, y), None)
 
@@ -72,27 +78,27 @@ class Pointing(QObject):
         self._row, self._point = row, point
 
     def _start_at(self, x: float, y: float) -> None:
-        if (terrain := self._terrain) is not None:
-            start = terrain.ground.plane.point_at(np.array([x, y]))
-            self._desk.session.choose_start(terrain.ground.scene, start)
+        if (contour_data := self._contour_data) is not None:
+            start = contour_data.sliced.plane.point_at(np.array([x, y]))
+            self._state.session.choose_start(contour_data.sliced.reference, start)
 
     def _surface_marks(self) -> list[Mark]:
-        terrain, start = self._terrain, self._desk.session.document.start
+        contour_data, start = self._contour_data, self._state.session.document.start
         marks: list[Mark] = []
-        if terrain is None:
+        if contour_data is None:
             return marks
-        if start is not None and len(start) == len(terrain.ground.plane.origin):
-            x, y = terrain.ground.plane.project(np.array(start))
-            if terrain.ground.is_curve:
-                y = np.interp(x, terrain.surface.xs, terrain.surface.values[0])
+        if start is not None and len(start) == len(contour_data.sliced.plane.origin):
+            x, y = contour_data.sliced.plane.project(np.array(start))
+            if contour_data.sliced.is_curve:
+                y = np.interp(x, contour_data.surface.xs, contour_data.surface.values[0])
             marks.append(Points(x, y, 14, "s", fill=None, ring=True, label="start", framed=False))
-        if self._row is not None and not terrain.ground.is_curve:
-            marks.append(row_lines(terrain, np.array([self._row]), Ink.SELECTED))
+        if self._row is not None and not contour_data.sliced.is_curve:
+            marks.append(row_lines(contour_data, np.array([self._row]), ColourRole.SELECTED))
         return marks
 
     def _fit_marks(self) -> list[Mark]:
-        stage = self._desk.timeline.stage
-        design, places = stage.design, data_places(stage)
+        playback = self._state.timeline.playback
+        design, places = playback.design, data_places(playback)
         if design is None or places is None:
             return []
         marks = [] if self._row is None else selection_marks(design, int(design.rows[self._row]), *places)
@@ -102,4 +108,4 @@ class Pointing(QObject):
         if self._point is None or not is_line_plot(design):
             return []
         ends = np.array(self._fit.visible_box[:2])
-        return [Line(ends, line_of(design, self._point, ends), 1.6, colour=Ink.SELECTED, framed=False)]
+        return [Line(ends, line_of(design, self._point, ends), 1.6, colour=ColourRole.SELECTED, framed=False)]

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from ralg_gui.model.run import method_title
-from ralg_gui.panels.controls import column
-from ralg_gui.panels.dialog import Dialog
-from ralg_gui.panels.text import PlainLabel, tooltip
+from ralg_gui.ui.controls import column
+from ralg_gui.ui.dialogs import Dialog
+from ralg_gui.ui.text import PlainLabel, tooltip
 from solvers.method import Method
 
 FAVOURITES = ("nodal", "r-algorithm", "subgradient")

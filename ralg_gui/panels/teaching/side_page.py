@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ralg_gui.jobs.timeline import Timeline
-from ralg_gui.jobs.workers import Lane
-from ralg_gui.model.terrain import TerrainMaker
-from ralg_gui.panels.controls import column, configured, row
-from ralg_gui.panels.text import PlainLabel
-from ralg_gui.panels.timeline_bar import TimelineBar
-from ralg_gui.plots.canvas import Canvas, Drag
-from ralg_gui.plots.picture import Picture
+from ralg_gui.model.contours import ContourBuilder
 from ralg_gui.plots.surface_canvas import SurfaceCanvas
 from ralg_gui.plots.teaching.side_view import TITLE, side_view_picture
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.state.timeline import Timeline
+from ralg_gui.ui.canvas.widget import Canvas, Drag
+from ralg_gui.ui.controls import column, configured, row
+from ralg_gui.ui.text import PlainLabel
+from ralg_gui.ui.timeline_bar import TimelineBar
 from solvers.driver import Driver
+from solvers.picture import Picture
 
 _GRID = (240, 240)
 _PIXELS = 640
@@ -29,8 +29,8 @@ class SidePage(QWidget):
         super().__init__()
         self._timeline, self._surface = timeline, surface
         self._picture = Picture(TITLE)
-        self._maker = TerrainMaker()
-        self._drawing = Lane(self)
+        self._builder = ContourBuilder()
+        self._drawing = LatestTaskRunner(self)
         self.canvas = Canvas(lambda: self._picture)
         self.canvas.grabber = self._grab
         self.turn = configured(
@@ -61,21 +61,21 @@ class SidePage(QWidget):
         return rotate
 
     def _request(self) -> None:
-        stage, maker, cut, view = (
-            self._timeline.stage,
-            self._maker,
+        playback, builder, cut, view = (
+            self._timeline.playback,
+            self._builder,
             self._surface.cut,
             self._surface.chosen_view,
         )
         azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())
 
         def work(driver: Driver) -> Picture:
-            terrain = maker.make(stage, cut, view, _GRID, driver)
-            return side_view_picture(stage, terrain, azimuth, elevation, _PIXELS)
+            contour_data = builder.make(playback, cut, view, _GRID, driver)
+            return side_view_picture(playback, contour_data, azimuth, elevation, _PIXELS)
 
-        if not stage.has_surface:
+        if not playback.has_surface:
             self._drawing.cancel()
-            self._maker = TerrainMaker()
+            self._builder = ContourBuilder()
             self._show(Picture(TITLE))
         elif self.isVisible():
             self._drawing.follow(work, self._show)

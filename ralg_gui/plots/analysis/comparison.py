@@ -1,15 +1,15 @@
 """One coefficient in every run, with its interval."""
 
 from ralg_gui.model.analysis.comparison import Comparison, estimate
-from ralg_gui.plots.analysis.shapes import named_ticks
-from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
+from ralg_gui.ui.pictures.shapes import named_ticks
+from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 
 _LETTERS = 20
 
 
 def term_picture(comparison: Comparison, term: str) -> Picture:
     entrants = comparison.entrants[::-1]  # the first run stands on top
-    marks: list[Mark] = [Rule(x=0.0, colour=Ink.MUTED, framed=False)]
+    marks: list[Mark] = [Rule(x=0.0, colour=ColourRole.MUTED, framed=False)]
     for height, each in enumerate(entrants):
         ends = [estimate(each, term, edge) for edge in ("low", "high")]
         marks.append(Line(ends, [height, height], colour=each.run.colour))

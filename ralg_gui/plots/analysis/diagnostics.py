@@ -6,18 +6,18 @@ import numpy as np
 
 from ralg_gui.model.analysis.diagnosis import Diagnosis
 from ralg_gui.model.spec import Factor
-from ralg_gui.plots.analysis.shapes import named_ticks
-from ralg_gui.plots.data_fit import data_points, selection_marks
-from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.pictures.data_fit import data_points, selection_marks
+from ralg_gui.ui.pictures.shapes import named_ticks
 from solvers.arrays import Floats
+from solvers.picture import Area, Axis, ColourRole, Line, Mark, Picture, Points, Rule
 from solvers.wording import counted
 
 FITTED, ORDER = "fitted values", "order"
 _LETTERS_ACROSS = 70
 _MOST_NAMED_LEVELS = 14
 _RING_ROOM = 0.06  # these plots are low, and the row to select is usually at an edge
-_ZERO = Rule(y=0.0, colour=Ink.MUTED)
+_ZERO = Rule(y=0.0, colour=ColourRole.MUTED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,9 @@ def against_leverage(diagnosis: Diagnosis) -> Scatter:
 def against_normal(diagnosis: Diagnosis) -> Scatter:
     qq = diagnosis.found.qq
     ends = qq.positions[[0, -1]]
-    line = Line(ends, qq.centre + qq.spread * ends, 1.2, True, colour=Ink.MUTED, label="normal", framed=False)
+    line = Line(
+        ends, qq.centre + qq.spread * ends, 1.2, True, colour=ColourRole.MUTED, label="normal", framed=False
+    )
     marks = line, data_points(qq.positions, qq.residuals)
     return Scatter("Q-Q plot", Axis("normal quantile"), diagnosis.normal_places, marks)
 
@@ -72,9 +74,9 @@ def scatter_picture(diagnosis: Diagnosis, scatter: Scatter, selected_row: int | 
 def histogram_picture(diagnosis: Diagnosis, selected_row: int | None) -> Picture:
     bars, index = diagnosis.histogram, diagnosis.design.index_of(selected_row)
     marks: list[Mark] = [
-        Area(bars.edges.repeat(2), np.r_[0, bars.counts.repeat(2), 0], colour=Ink.DATA, alpha=0.85)
+        Area(bars.edges.repeat(2), np.r_[0, bars.counts.repeat(2), 0], colour=ColourRole.DATA, alpha=0.85)
     ]
     if index is not None:
-        marks.append(Rule(x=diagnosis.found.residuals[index], dashed=False, colour=Ink.SELECTED))
+        marks.append(Rule(x=diagnosis.found.residuals[index], dashed=False, colour=ColourRole.SELECTED))
     note = f"and {counted(bars.beyond, 'row')} far outside" if bars.beyond else ""
     return Picture("Histogram", Axis("residual"), Axis("rows", whole=True), marks, note)

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.analysis.penalty import Curve, Powers
-from ralg_gui.plots.analysis.shapes import band, bundle
-from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Rule
+from ralg_gui.ui.pictures.shapes import band, bundle
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.geometry.plane import Box
+from solvers.picture import Axis, ColourRole, Image, Line, Mark, Picture, Points, Rule
 from solvers.wording import number
 
 _LAMBDA = Axis("λ", log=True)
@@ -33,7 +33,7 @@ def path_picture(curve: Curve, in_use: Criterion) -> Picture:
         Line(lams, paths[k], 1.8, colour=k, label=names[j]) for k, j in enumerate(chosen[:_MOST_NAMED])
     ]
     if len(chosen) > _MOST_NAMED:
-        marks.insert(0, bundle(lams, paths[_MOST_NAMED:], Ink.MUTED))
+        marks.insert(0, bundle(lams, paths[_MOST_NAMED:], ColourRole.MUTED))
     marks += [replace(mark, label=None) for mark in _rules(curve, in_use)]
     slopes = len(curve.design.regressors)
     note = f"the {_MOST_DRAWN} largest of {slopes:,}" if slopes > _MOST_DRAWN else ""
@@ -44,9 +44,9 @@ def validation_picture(curve: Curve, in_use: Criterion) -> Picture:
     found = curve.validation
     lams, errors, best, simple = found.lams, found.errors, found.best_index, found.one_se_index
     marks = [
-        *band(lams, errors - found.se, errors + found.se, Ink.DATA, "± std. error"),
+        *band(lams, errors - found.se, errors + found.se, ColourRole.DATA, "± std. error"),
         *_rules(curve, in_use),
-        Points(lams, errors, 6, colour=Ink.DATA),
+        Points(lams, errors, 6, colour=ColourRole.DATA),
         Points(lams[best], errors[best], 13, "star", colour=0, label="minimum"),
         Points(lams[simple], errors[simple], 10, "d", colour=2, label="one std. error"),
     ]
@@ -57,7 +57,7 @@ def _rules(curve: Curve, in_use: Criterion) -> list[Mark]:
     found = curve.validation
     rules: list[Mark] = [Rule(x=found.best_lam, colour=0), Rule(x=found.one_se_lam, colour=2)]
     if in_use.lam > 0 and replace(in_use, lam=0.0) == found.path.criterion:
-        rules.append(Rule(x=in_use.lam, dashed=False, colour=Ink.SELECTED, label="in use"))
+        rules.append(Rule(x=in_use.lam, dashed=False, colour=ColourRole.SELECTED, label="in use"))
     return rules
 
 
@@ -70,7 +70,7 @@ def map_picture(powers: Powers, in_use: Criterion) -> Picture:
     ]
     if in_use.lam > 0:
         marks.append(
-            Points(in_use.p, in_use.q, 24, ring=True, fill=None, colour=Ink.SELECTED, label="in use")
+            Points(in_use.p, in_use.q, 24, ring=True, fill=None, colour=ColourRole.SELECTED, label="in use")
         )
 
     def axis(label: str, values: Floats) -> Axis:

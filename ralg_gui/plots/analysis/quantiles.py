@@ -4,9 +4,9 @@ import numpy as np
 
 from ralg_gui.model.analysis.fan import Fan
 from ralg_gui.model.analysis.quantiles import Quantiles
-from ralg_gui.plots.analysis.shapes import band, bundle
-from ralg_gui.plots.data_fit import data_points, framed_on_bulk, selection_marks
-from ralg_gui.plots.picture import Axis, Ink, Line, Mark, Picture, Points, Rule
+from ralg_gui.ui.pictures.data_fit import data_points, framed_on_bulk, selection_marks
+from ralg_gui.ui.pictures.shapes import band, bundle
+from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 from solvers.wording import number
 
 _MOST_NAMED = 7
@@ -19,7 +19,7 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
     marks: list[Mark] = [data_points(fan.x, fan.y)]
     if len(taus) > _MOST_NAMED:
         named = named[[0, len(taus) // 2, -1]]
-        marks.append(bundle(fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], Ink.MUTED))
+        marks.append(bundle(fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], ColourRole.MUTED))
     marks += [
         Line(fan.curve_x, fan.curves[k], 1.8, colour=colour, label=number(taus[k]))
         for colour, k in enumerate(named)
@@ -38,13 +38,13 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
 def tau_picture(found: Quantiles, coefficient: int) -> Picture:
     fits, name = found.fits, found.design.names[coefficient]
     taus, estimates = fits.taus, fits.points[:, coefficient]
-    marks: list[Mark] = [Rule(y=0.0, dashed=False, colour=Ink.MUTED, alpha=0.5, framed=False)]
+    marks: list[Mark] = [Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False)]
     if fits.least_squares is not None:
         squares, ends = fits.least_squares_inference, np.array([0.0, 1.0])
         if squares is not None and squares.low is not None and squares.high is not None:
             low, high = (np.full(2, edge[coefficient]) for edge in (squares.low, squares.high))
-            marks += band(ends, low, high, Ink.MUTED, "least squares", 0.15)
-        marks.append(Rule(y=fits.least_squares[coefficient], colour=Ink.MUTED, label="least squares"))
+            marks += band(ends, low, high, ColourRole.MUTED, "least squares", 0.15)
+        marks.append(Rule(y=fits.least_squares[coefficient], colour=ColourRole.MUTED, label="least squares"))
     title = f"{found.level} band ({found.method})"
     marks += band(taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
     marks.append(Line(taus, estimates, colour=1, label="estimate"))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ralg_gui.plots.picture import Area, Colour, Line, Mark
 from solvers.arrays import Floats
+from solvers.picture import Area, Colour, Line, Mark
 
 _HEAD = np.array([[0, 0], [-11, 4], [-11, -4]])  # pixels along and across the shaft
 

@@ -4,23 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.model.contours import ObjectiveSlice, build_contours, frame_of
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.stage import Stage, Track
-from ralg_gui.model.terrain import Ground, build_terrain, frame_of
-from ralg_gui.plots.data_fit import data_fit_picture, data_places
-from ralg_gui.plots.picture import Area, Axis, Ink, Line, Mark, Picture, Points, Rule, Text
-from ralg_gui.plots.surface import close_up, path_marks, row_lines
+from ralg_gui.model.playback import PlaybackFrame, Track
 from ralg_gui.plots.teaching.arrows import arrow, of_length
+from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_places
+from ralg_gui.ui.pictures.surface import close_up, path_marks, row_lines
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.geometry.framing import around
 from solvers.geometry.node import NodeEdges, node_edges, profile
 from solvers.geometry.plane import Box, Plane
 from solvers.geometry.section import Section
+from solvers.picture import Area, Axis, ColourRole, Line, Mark, Picture, Points, Rule, Text
 from solvers.wording import number
 
-DESCENDS, RISES = 2, Ink.MUTED
+DESCENDS, RISES = 2, ColourRole.MUTED
 _PROFILE_SPAN = (-0.5, 2.5)
 _EDGE_BOX = Box(-1.5, 1.2, -1.2, 1.5)
 _MOST_KINKS = 150
@@ -28,56 +28,60 @@ _MOST_BARS = 8
 _MOST_CELLS = 20_000_000  # the slopes need an n × m array
 
 
-def nodal_pictures(stage: Stage, ground: Ground, size: tuple[int, int], driver: Driver) -> list[Picture]:
-    track, design = stage.current, stage.design
+def nodal_pictures(
+    playback: PlaybackFrame, sliced: ObjectiveSlice, size: tuple[int, int], driver: Driver
+) -> list[Picture]:
+    track, design = playback.current, playback.design
     assert track is not None and design is not None
     affordable = design.problem.n * design.problem.m <= _MOST_CELLS
-    roads = node_edges(design.problem, track.point, track.basis) if affordable else None
+    edges = node_edges(design.problem, track.point, track.basis) if affordable else None
     return [
-        _node_map(track, ground, roads, size, driver),
-        _profile(track, ground, driver),
-        _slopes(design, roads),
-        _rows_in_play(stage),
+        _node_map(track, sliced, edges, size, driver),
+        _profile(track, sliced, driver),
+        _slopes(design, edges),
+        _rows_in_play(playback),
     ]
 
 
 def _node_map(
-    track: Track, ground: Ground, roads: NodeEdges | None, size: tuple[int, int], driver: Driver
+    track: Track, sliced: ObjectiveSlice, edges: NodeEdges | None, size: tuple[int, int], driver: Driver
 ) -> Picture:
     title = "The lines through this node"
-    if ground.is_curve:
+    if sliced.is_curve:
         return Picture(title, note="With one coefficient there is only one line.")
     neighbours = track.trace.point[max(track.row - 1, 0) : track.row + 2]
-    edge = _edge_plane(track, roads) if len(track.point) > 2 else None
-    if edge is not None and ground.scene.problem is not None:
+    edge = _edge_plane(track, edges) if len(track.point) > 2 else None
+    if edge is not None and sliced.reference.problem is not None:
         labels = "along the incoming line", "along the outgoing line"
-        ground = Ground(ground.scene, edge, Section.of(ground.scene.problem, edge), np.zeros(2), labels)
+        sliced = ObjectiveSlice(
+            sliced.reference, edge, Section.of(sliced.reference.problem, edge), np.zeros(2), labels
+        )
         view, note = _EDGE_BOX, "the plane of these two lines: exact, not a projection"
     else:
-        framed = frame_of(ground, neighbours)
-        places = ground.plane.project(neighbours)
-        mirrored = 2 * ground.plane.project(track.point) - places  # puts this node in the middle
-        view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), ground.note
-    terrain, plane = build_terrain(ground, view, size, driver), ground.plane
+        framed = frame_of(sliced, neighbours)
+        places = sliced.plane.project(neighbours)
+        mirrored = 2 * sliced.plane.project(track.point) - places  # puts this node in the middle
+        view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), sliced.note
+    contour_data, plane = build_contours(sliced, view, size, driver), sliced.plane
     marks: list[Mark] = (
-        [row_lines(terrain, track.basis, Ink.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
+        [row_lines(contour_data, track.basis, ColourRole.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
     )
     marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
-    if roads is not None:
-        marks += _slope_arrows(roads, plane, plane.project(track.point), 2 * view.half_size / size, min(size))
-    return close_up(title, terrain, marks, note)
+    if edges is not None:
+        marks += _slope_arrows(edges, plane, plane.project(track.point), 2 * view.half_size / size, min(size))
+    return close_up(title, contour_data, marks, note)
 
 
-def _edge_plane(track: Track, roads: NodeEdges | None) -> Plane | None:
+def _edge_plane(track: Track, edges: NodeEdges | None) -> Plane | None:
     """Through the last node, this one and the next; from the last of all, along the line that rises least."""
     points, row = track.trace.point, track.row
     if row == 0 or not (incoming := points[row] - points[row - 1]).any():
         return None
     candidates = [] if track.at_end else [points[row + 1] - points[row]]
-    if roads is not None:
-        scaled = roads.directions * np.abs(np.linalg.solve(roads.directions.T, incoming)).max()
+    if edges is not None:
+        scaled = edges.directions * np.abs(np.linalg.solve(edges.directions.T, incoming)).max()
         candidates += [
-            scaled[k] * (1 - 2 * roads.slopes[k].argmin()) for k in roads.slopes.min(axis=1).argsort()
+            scaled[k] * (1 - 2 * edges.slopes[k].argmin()) for k in edges.slopes.min(axis=1).argsort()
         ]
     unit = np.abs(points[row]) + np.abs(incoming) + np.finfo(float).tiny
     for outgoing in candidates:
@@ -86,16 +90,16 @@ def _edge_plane(track: Track, roads: NodeEdges | None) -> Plane | None:
     return None
 
 
-def _slope_arrows(roads: NodeEdges, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
+def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
     """For the lines that lie in the plane. `room` is the plot's shorter side, in pixels."""
     length = min(52, room / 5)
     marks: list[Mark] = []
-    for direction, slopes in zip(roads.directions, roads.slopes, strict=True):
+    for direction, slopes in zip(edges.directions, edges.slopes, strict=True):
         flat = plane.readers @ direction
         if np.abs(flat @ plane.axes - direction).max() > 1e-6 * np.abs(direction).max():
             continue
         for sign, slope in zip((1, -1), slopes, strict=True):
-            colour, label = (DESCENDS, "descends") if slope < 0 else (Ink.TEXT, "no descent")
+            colour, label = (DESCENDS, "descends") if slope < 0 else (ColourRole.TEXT, "no descent")
             marks += arrow(node, node + of_length(sign * flat, length, pixel), pixel, colour, label, 2.4)
             x, y = node + of_length(sign * flat, 1.5 * length, pixel)
             marks.append(
@@ -104,11 +108,11 @@ def _slope_arrows(roads: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
     return marks
 
 
-def _profile(track: Track, ground: Ground, driver: Driver) -> Picture:
+def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
     symbol, problem, design = (
-        objective_symbol(ground.scene.subject),
-        ground.scene.problem,
-        ground.scene.design,
+        objective_symbol(sliced.reference.subject),
+        sliced.reference.problem,
+        sliced.reference.design,
     )
     title, (start, end) = (
         f"{symbol} along the line just taken",
@@ -120,11 +124,11 @@ def _profile(track: Track, ground: Ground, driver: Driver) -> Picture:
         )
     curve = profile(problem, start, end, _PROFILE_SPAN, driver)
     ends = np.interp([0, 1], curve.places, curve.values)
-    marks: list[Mark] = [Line(curve.places, curve.values, colour=Ink.DATA)]
+    marks: list[Mark] = [Line(curve.places, curve.values, colour=ColourRole.DATA)]
     if len(curve.kinks) <= _MOST_KINKS:
         heights = np.interp(curve.kinks, curve.places, curve.values)
         marks.append(
-            Points(curve.kinks, heights, 6, colour=Ink.TEXT, label="kinks, one for each row crossed")
+            Points(curve.kinks, heights, 6, colour=ColourRole.TEXT, label="kinks, one for each row crossed")
         )
     before, after = (track.trace["basis"][row] for row in (track.row - 1, track.row))
     marks.append(Points(0, ends[0], 12, ring=True, colour=track.colour, label="last node"))
@@ -145,23 +149,23 @@ def _profile(track: Track, ground: Ground, driver: Driver) -> Picture:
     return Picture(title, Axis("distance, in units of this move"), Axis(symbol), marks, note, grid=True)
 
 
-def _slopes(design: Design, roads: NodeEdges | None) -> Picture:
+def _slopes(design: Design, edges: NodeEdges | None) -> Picture:
     title = "Slopes from this node"
-    if roads is None:
+    if edges is None:
         return Picture(title, note="Slopes are shown at the nodes of a LAD or quantile fit.")
-    least = roads.slopes.min(axis=1)
-    lines = sorted(least.argsort()[:_MOST_BARS], key=lambda line: roads.basis[line])
+    least = edges.slopes.min(axis=1)
+    lines = sorted(least.argsort()[:_MOST_BARS], key=lambda line: edges.basis[line])
     marks: list[Mark] = [Rule(y=0, dashed=False)]
     for place, line in enumerate(lines):
-        for side, slope in enumerate(roads.slopes[line]):
+        for side, slope in enumerate(edges.slopes[line]):
             left = place - 0.36 + 0.38 * side
             x, y = [left, left, left + 0.34, left + 0.34], [0, slope, slope, 0]
             marks.append(Area(x, y, colour=DESCENDS if slope < 0 else RISES))
-    ticks = [(float(place), design.row_name(int(roads.basis[line]))[:12]) for place, line in enumerate(lines)]
+    ticks = [(float(place), design.row_name(int(edges.basis[line]))[:12]) for place, line in enumerate(lines)]
     if least.min() < 0:
         note = "a bar below zero is a way down"
-    elif roads.ties:
-        note = f"none descends, but {roads.ties:,} more rows meet here, with lines of their own"
+    elif edges.ties:
+        note = f"none descends, but {edges.ties:,} more rows meet here, with lines of their own"
     else:
         note = "none descends, so this is the minimum" + ", and a flat line leads to others" * int(
             least.min() == 0
@@ -171,8 +175,8 @@ def _slopes(design: Design, roads: NodeEdges | None) -> Picture:
     )
 
 
-def _rows_in_play(stage: Stage) -> Picture:
-    picture, places, track = data_fit_picture(stage), data_places(stage), stage.current
+def _rows_in_play(playback: PlaybackFrame) -> Picture:
+    picture, places, track = data_fit_picture(playback), data_places(playback), playback.current
     if places is None or track is None or track.row == 0:
         return picture
     before = track.trace["basis"][track.row - 1]

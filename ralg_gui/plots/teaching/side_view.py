@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ralg_gui.model.contours import ContourData
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.stage import Stage
-from ralg_gui.model.terrain import Terrain
-from ralg_gui.plots.picture import Axis, Image, Ink, Line, Mark, Picture, Points, Text
-from ralg_gui.plots.surface import rows_so_far, star
+from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.ui.pictures.surface import rows_so_far, star
 from solvers.arrays import Floats
 from solvers.geometry.projection import SurfaceProjection
+from solvers.picture import Axis, ColourRole, Image, Line, Mark, Picture, Points, Text
 from solvers.wording import number
 
 TITLE = "Side view"
@@ -17,56 +17,58 @@ _PATH_SAMPLES = 3_000
 
 
 def side_view_picture(
-    stage: Stage, terrain: Terrain, azimuth: float, elevation: float, pixels: int
+    playback: PlaybackFrame, contour_data: ContourData, azimuth: float, elevation: float, pixels: int
 ) -> Picture:
     """Slow: call it in the background. Angles are in radians."""
-    ground, box = terrain.ground, terrain.surface.box
-    if ground.is_curve:
+    sliced, box = contour_data.sliced, contour_data.surface.box
+    if sliced.is_curve:
         return Picture(TITLE, note="With one coefficient the objective is a curve: see the Solve page.")
-    relief = SurfaceProjection.of(terrain.surface, azimuth, elevation, pixels)
+    projection = SurfaceProjection.of(contour_data.surface, azimuth, elevation, pixels)
     corners = box.centre + _SQUARE * box.half_size
 
     def draped(places: Floats, hide: bool = True) -> tuple[Floats, Floats]:
-        x, y = relief.drape(places, hide=hide).T
+        x, y = projection.drape(places, hide=hide).T
         return x, y
 
     marks: list[Mark] = [
-        *_floor(relief, corners, ground.labels),
-        Image(relief.values, relief.screen, objective_symbol(ground.scene.subject), framed=False),
-        Line(*draped(terrain.contours), 1.0, colour=Ink.CONTOUR),
-        Line(*draped(_strung(terrain.lines)), 0.8, colour=Ink.TEXT, alpha=0.35),
-        Line(*draped(_subdivided(corners, 200)), 1.4, colour=Ink.MUTED),
+        *_floor(projection, corners, sliced.labels),
+        Image(projection.values, projection.screen, objective_symbol(sliced.reference.subject), framed=False),
+        Line(*draped(contour_data.contours), 1.0, colour=ColourRole.CONTOUR),
+        Line(*draped(_strung(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35),
+        Line(*draped(_subdivided(corners, 200)), 1.4, colour=ColourRole.MUTED),
         Line(
-            *draped(_strung(terrain.creases)), 1.4, label="a slope is zero" if len(terrain.creases) else None
+            *draped(_strung(contour_data.creases)),
+            1.4,
+            label="a slope is zero" if len(contour_data.creases) else None,
         ),
     ]
-    if stage.current is not None and stage.current.basis.size and ground.section is not None:
-        lines = _strung(ground.section.segments(stage.current.basis, box))
-        marks.append(Line(*draped(lines), 1.6, colour=Ink.TEXT, label="lines of this node"))
-    for track in stage.tracks:
-        path = ground.plane.project(track.trace.point[rows_so_far(track)])
+    if playback.current is not None and playback.current.basis.size and sliced.section is not None:
+        lines = _strung(sliced.section.segments(playback.current.basis, box))
+        marks.append(Line(*draped(lines), 1.6, colour=ColourRole.TEXT, label="lines of this node"))
+    for track in playback.tracks:
+        path = sliced.plane.project(track.trace.point[rows_so_far(track)])
         fine = _subdivided(path, min(max(_PATH_SAMPLES // len(path), 1), 80))
         marks.append(Line(*draped(fine, hide=False), 1.0, colour=track.colour, alpha=0.4))
         marks.append(Line(*draped(fine), 2.4, colour=track.colour, label=track.title))
         marks.append(Points(*draped(path[-1:], hide=False), 11, colour=track.colour))
-    if stage.best is not None:
-        best = draped(ground.plane.project(stage.best.point[None]), hide=False)
-        marks.append(star(*best, stage))
-    screen = relief.screen
+    if playback.best is not None:
+        best = draped(sliced.plane.project(playback.best.point[None]), hide=False)
+        marks.append(star(*best, playback))
+    screen = projection.screen
     across, up = (
         Axis(span=(screen.left - 0.45, screen.right + 0.45)),
         Axis(span=(screen.bottom - 0.15, screen.top)),
     )
-    return Picture(TITLE, across, up, marks, ground.note, bare=True)
+    return Picture(TITLE, across, up, marks, sliced.note, bare=True)
 
 
-def _floor(relief: SurfaceProjection, corners: Floats, labels: tuple[str, str]) -> list[Mark]:
+def _floor(projection: SurfaceProjection, corners: Floats, labels: tuple[str, str]) -> list[Mark]:
     """The outline of the plane, its posts, and names and ranges on the two edges nearest the eye."""
-    floor, tops = relief.floor(_SQUARE[:, 0], _SQUARE[:, 1]), relief.drape(corners, hide=False)
+    floor, tops = projection.floor(_SQUARE[:, 0], _SQUARE[:, 1]), projection.drape(corners, hide=False)
     posts = np.stack([floor, tops], axis=1).reshape(-1, 2)
     marks: list[Mark] = [
-        Line(floor[:, 0], floor[:, 1], 1.0, colour=Ink.MUTED),
-        Line(posts[:, 0], posts[:, 1], 0.8, pairs=True, colour=Ink.MUTED, alpha=0.6),
+        Line(floor[:, 0], floor[:, 1], 1.0, colour=ColourRole.MUTED),
+        Line(posts[:, 0], posts[:, 1], 0.8, pairs=True, colour=ColourRole.MUTED, alpha=0.6),
     ]
     for side, label in enumerate(labels):
         edge = min((side, side + 2), key=lambda k: floor[k, 1] + floor[k + 1, 1])

@@ -12,7 +12,7 @@ from ralg_gui.export.script import python_script, save_script
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
-from ralg_gui.model.generated import generate
+from ralg_gui.model.examples import generate
 from ralg_gui.model.run import perform
 from ralg_gui.model.spec import Factor, Spec, Term, Transform, default_spec
 from ralg_gui.tables.options import ImportOptions, Pasted

@@ -15,8 +15,8 @@ from python_calamine import CalamineWorkbook
 from ralg_gui.export.latex import escaped
 from ralg_gui.export.tables import MAX_COPIED_CELLS, copied_table, save_table
 from ralg_gui.export.workbook import MAX_ROWS
-from ralg_gui.model.grid import Grid
 from solvers.driver import Cancelled, Driver
+from solvers.grid import Grid
 
 SUFFIXES = [".csv", ".xlsx", ".tex", ".md"]
 FORMULAS = ["=1+1", "@SUM(A1)", "+a", "-2+3"]

@@ -80,7 +80,7 @@ def test_bad_model_names_its_cause(text, terms, spec, message):
 
 def test_every_row_left_out_has_its_reason():
     made = design("x,y\n1,1\nNA,2\n3,<0.05\n4,4\n5,5\n6,7\n", Term.of("x"), excluded={3})
-    reasons = [made.screening.reason(row) for row in made.screening.left_out]
+    reasons = [made.row_mask.reason(row) for row in made.row_mask.left_out]
     assert reasons == ["“x” is missing", "“y” is unreadable: <0.05", "excluded by you"]
     assert made.rows.tolist() == [0, 4, 5]
 
@@ -89,7 +89,7 @@ def test_every_row_left_out_has_its_reason():
 def test_lag_never_bridges_a_missing_excluded_or_empty_row(gap, excluded):
     made = design(f"t,y\n1,10\n2,20\n{gap}4,40\n5,50\n", Term.of("y", lag=1), excluded=excluded)
     assert list(zip(made.problem.X[:, 0], made.problem.y, strict=True)) == [(10, 20), (40, 50)]
-    assert all(made.screening.reason(row) for row in made.screening.left_out)
+    assert all(made.row_mask.reason(row) for row in made.row_mask.left_out)
 
 
 def test_lag_looks_back_in_time_when_the_newest_row_comes_first():

@@ -6,8 +6,8 @@ import pytest
 from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
+from ralg_gui.model.examples import generate
 from ralg_gui.model.forecast import forecast
-from ralg_gui.model.generated import generate
 from ralg_gui.model.spec import Factor, Spec, Term, Transform
 from ralg_gui.tables.options import Pasted
 from ralg_gui.tables.reading import read_table

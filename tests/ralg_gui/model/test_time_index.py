@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from ralg_gui.model.analysis.inputs import file_table, inputs_of
-from ralg_gui.model.analysis.options import Horizon, SlowResult
+from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.analysis.penalty import curve_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
-from ralg_gui.model.document import Document
+from ralg_gui.model.document import Document, SlowResult
 from ralg_gui.model.forecast import forecast
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.replacing import spec_for
@@ -64,7 +64,7 @@ def test_lags_and_forecasts_keep_to_the_calendar(name):
     kept = np.random.default_rng(0).permutation([k for k in range(40) if k not in (9, 22, 23)])
     made = design({"t": times[kept], "y": kept}, LAG)
     assert pairs(made) == [(k - 1, k) for k in sorted(kept) if k - 1 in kept]
-    assert "missing" in made.screening.reason(int(np.flatnonzero(kept == 10)[0]))
+    assert "missing" in made.row_mask.reason(int(np.flatnonzero(kept == 10)[0]))
     ahead = forecast(made, np.array([1.0, 1.0]), Horizon(5), Driver())
     assert ahead.values.tolist() == [40, 41, 42, 43, 44]
     texts = [ahead.times.text(k) for k in range(5)]
@@ -108,7 +108,7 @@ def test_uneven_times_count_observations_and_say_so():
 def test_a_repeated_or_missing_time_gives_no_lag():
     made = design({"t": [1, 2, 3, 3, 4, 5, None, 6], "y": range(8)}, LAG)
     assert pairs(made) == [(0, 1), (1, 2), (1, 3), (4, 5), (5, 7)]
-    assert made.screening.reason(6) == "y[t−1] needs “t”, which is missing"
+    assert made.row_mask.reason(6) == "y[t−1] needs “t”, which is missing"
     assert len(design({"t": [1, 2, 3, 3, 4, 5, None, 6], "y": range(8)}).rows) == 8
 
 
@@ -160,13 +160,13 @@ def test_windows_within_groups_are_saved_as_they_were(tmp_path):
     }
     made = design(frame, Term.of("g"), group="g")
     request = windows_request(made, Windows(3, step=2), Auto())
-    study = request.work(Driver())
-    assert study.fits.points[:, 0] == pytest.approx(
+    analysis = request.work(Driver())
+    assert analysis.fits.points[:, 0] == pytest.approx(
         [np.mean(np.square(each)) for each in ([8, 6, 4], [4, 2, 0], [11, 10, 9], [9, 7, 5], [5, 3, 1])]
     )
-    assert "1 of the “g” series are shorter" in study.finding.detail
+    assert "1 of the “g” series are shorter" in analysis.finding.detail
     document = Document(
-        Regression(made.dataset, made.spec), results={"windows": SlowResult(request.key, study)}
+        Regression(made.dataset, made.spec), results={"windows": SlowResult(request.key, analysis)}
     )
     write_project(Project(document), tmp_path / "a.ralg")
     again = read_project(tmp_path / "a.ralg").document
@@ -174,7 +174,7 @@ def test_windows_within_groups_are_saved_as_they_were(tmp_path):
         again.results["windows"].key
         == windows_request(build_design(again.regression), Windows(3, step=2), Auto()).key
     )
-    assert again.results["windows"].value.rows().tolist() == study.rows().tolist() == [8, 4, 11, 9, 5]
+    assert again.results["windows"].value.rows().tolist() == analysis.rows().tolist() == [8, 4, 11, 9, 5]
 
 
 def test_years_stay_the_time_as_a_category():

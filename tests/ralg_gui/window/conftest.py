@@ -4,10 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from ralg_gui.jobs.workers import WORKERS
-from ralg_gui.plots.look import Look
-from ralg_gui.shell.theme import apply_look
-from ralg_gui.shell.window import build_window
+from ralg_gui.app.window import build_window
+from ralg_gui.state.tasks import TASKS
+from ralg_gui.ui.theme import Theme, apply_theme
 from tests.user import PATIENCE, User
 
 
@@ -21,25 +20,25 @@ def _own_folders(tmp_path, monkeypatch):
 def new_user(qtbot, qapp, tmp_path):
     """Opens windows that share their settings, and checks afterwards that no thread or window is left."""
     qapp.setStyle("Fusion")
-    apply_look(Look())
+    apply_theme(Theme())
     gc.disable()  # as in the app: only the window's thread may free widgets
-    benches = []
+    windows = []
 
     def open_window():
-        bench = build_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
-        benches.append(bench)
-        bench.resize(1280, 720)
-        with qtbot.waitActive(bench):
-            bench.show()
-        return User(qtbot, bench)
+        window = build_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+        windows.append(window)
+        window.resize(1280, 720)
+        with qtbot.waitActive(window):
+            window.show()
+        return User(qtbot, window)
 
     yield open_window
-    for bench in benches:
-        bench.before_closing = bench.before_leaving = lambda leave: leave()
-        bench.close()
-    qtbot.waitUntil(lambda: not WORKERS.running, timeout=PATIENCE)
-    for bench in benches:
-        bench.deleteLater()
+    for window in windows:
+        window.before_closing = window.before_leaving = lambda leave: leave()
+        window.close()
+    qtbot.waitUntil(lambda: not TASKS.running, timeout=PATIENCE)
+    for window in windows:
+        window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [each for each in QApplication.topLevelWidgets() if each.isVisible()]
     gc.collect(0)

@@ -7,9 +7,8 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.spec import Factor, Spec
-from ralg_gui.panels import data_table
-from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.tables.table import Kind, Table
+from ralg_gui.ui.import_dialog import ImportDialog
 from tests.user import LEFT
 
 TEXT = "Survey\nname,g,x,y\nOla,1,3,7\nbo,2,1,3\nAnn,1,,4\nCy,2,2,<5\nDi,1,5,11\nEd,2,4,90\n"
@@ -76,17 +75,17 @@ def test_sorting_goes_up_then_down_then_back(user, page):
     click_name(user, page.table, 0)
     assert list(page.table.grid.columns[0]) == ["Ann", "bo", "Cy", "Di", "Ed", "Ola"]
     assert list(page.table.grid.columns[3]) == [4, 3, "<5", 11, 90, 7]
-    assert not user.bench.isWindowModified() and not page.exclude.isEnabled()
+    assert not user.window.isWindowModified() and not page.exclude.isEnabled()
 
 
 def test_an_edit_of_a_sorted_table_reaches_its_own_row_and_undoes(user, page):
     user.command("Run")
     click_name(user, page.table, 2)
     type_in(user, page.table, 1, 3, "5,5")
-    assert dataset(user).table["y"].values[3] == 5.5 and user.desk.fresh_run is None
+    assert dataset(user).table["y"].values[3] == 5.5 and user.state.fresh_run is None
     assert len(page.remarks.left_out.grid) == 1
     user.command("Undo")
-    assert shown(page.table, 3)[1] == "<5" and user.desk.fresh_run is not None
+    assert shown(page.table, 3)[1] == "<5" and user.state.fresh_run is not None
 
 
 def test_sorting_while_typing_keeps_the_text_in_its_row(user, page):
@@ -150,7 +149,7 @@ def test_labels_and_types(user, page):
     user.command("Undo")
     assert dataset(user).table["g"].kind is Kind.CATEGORY
     user.command("Import options")
-    user.click(user.bench.findChild(ImportDialog).confirm)
+    user.click(user.window.findChild(ImportDialog).confirm)
     assert user.session.design.names == ["Intercept", "g: 2", "x"]
 
 

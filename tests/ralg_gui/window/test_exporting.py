@@ -12,18 +12,17 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
-from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
-from ralg_gui.plots.canvas import Canvas
-from ralg_gui.plots.look import Look
-from ralg_gui.plots.picture import Axis, Line, Picture, Points
 from ralg_gui.plots.rendering import figure_of
 from ralg_gui.plots.rendering_files import save_figure
 from ralg_gui.plots.rendering_report import save_report
-from ralg_gui.shell.theme import apply_look
+from ralg_gui.state.tasks import TASKS
+from ralg_gui.ui.canvas.widget import Canvas
+from ralg_gui.ui.theme import Theme, apply_theme
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
+from solvers.picture import Axis, Line, Picture, Points
 from solvers.ralg.method import RAlgorithm
 from tests.user import LEFT
 
@@ -60,8 +59,8 @@ def click_entry(user, menu, text):
 
 
 def export(user, text):
-    menu = user.bench.commands["Export"].menu()
-    menu.popup(user.bench.pos())
+    menu = user.window.commands["Export"].menu()
+    menu.popup(user.window.pos())
     click_entry(user, menu, text)
     user.settle()
 
@@ -75,7 +74,7 @@ def right_click(user, view, text):
 
 
 def save_as(user, path, kind=None, settle=True):
-    (dialog,) = [each for each in user.bench.findChildren(QFileDialog) if each.isVisible()]
+    (dialog,) = [each for each in user.window.findChildren(QFileDialog) if each.isVisible()]
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     if kind is not None:
         user.choose(dialog.findChild(QComboBox, "fileTypeCombo"), kind)
@@ -103,7 +102,7 @@ def pdf_text(path):
 
 
 def test_ctrl_c_copies_the_coefficients_as_a_table(fitted):
-    copied = press_copy(fitted, fitted.bench)
+    copied = press_copy(fitted, fitted.window)
     rows = [line.split("\t") for line in copied.text().splitlines()]
     assert [(row[0], float(row[1])) for row in rows[1:3]] == list(
         zip(["Intercept", NAME], fitted.run.fit.point, strict=True)
@@ -112,11 +111,11 @@ def test_ctrl_c_copies_the_coefficients_as_a_table(fitted):
 
 
 def test_ctrl_c_copies_a_selection_or_a_plot_or_text(fitted):
-    table = fitted.bench.result.table
+    table = fitted.window.result.table
     cells = QItemSelection(table.model().index(1, 0), table.model().index(1, 1))
     table.selectionModel().select(cells, QItemSelectionModel.SelectionFlag.Select)
     assert press_copy(fitted, table).text().startswith(f"Term\tEstimate\n{NAME}\t")
-    assert press_copy(fitted, fitted.bench.solve.fit).imageData().width() > 1800
+    assert press_copy(fitted, fitted.window.solve.fit).imageData().width() > 1800
     log = fitted.page("Log")
     log.selectAll()
     assert press_copy(fitted, log).text().split() == log.toPlainText().split()
@@ -132,7 +131,7 @@ def test_the_data_page_copies_a_cell_or_its_rows_as_sorted(fitted):
 
 
 def test_a_table_is_saved_from_its_own_menu_in_the_chosen_format(fitted, tmp_path):
-    right_click(fitted, fitted.bench.result.table, "Save table as")
+    right_click(fitted, fitted.window.result.table, "Save table as")
     save_as(fitted, tmp_path / "out", "Excel")
     assert (
         pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["Estimate"].tolist()
@@ -173,7 +172,7 @@ def test_a_result_that_is_out_of_date_is_not_exported(fitted):
     fitted.session.exclude({0})
     fitted.settle()
     for name in ("Report as HTML", "Coefficient table", "Data with fit", "Copy as Python", "Replay as GIF"):
-        assert not fitted.bench.commands[name].isEnabled()
+        assert not fitted.window.commands[name].isEnabled()
     fitted.command("Copy table")
     assert "out of date" in fitted.message().text() and not QApplication.clipboard().text()
     fitted.message().close()
@@ -187,8 +186,8 @@ def test_copy_as_python(fitted):
 
 
 def test_a_plot_is_light_in_the_dark_theme_and_fine_enough_for_print(fitted, tmp_path):
-    apply_look(Look(dark=True))
-    right_click(fitted, fitted.bench.solve.fit, "Save plot as")
+    apply_theme(Theme(dark=True))
+    right_click(fitted, fitted.window.solve.fit, "Save plot as")
     with Image.open(save_as(fitted, tmp_path / "plot.png")) as image:
         assert round(image.info["dpi"][0]) == 300 and image.width > 1800
         assert np.median(image) == 255 and np.min(image) < 60
@@ -196,7 +195,7 @@ def test_a_plot_is_light_in_the_dark_theme_and_fine_enough_for_print(fitted, tmp
 
 def test_a_plot_keeps_its_text_and_its_view_and_says_what_is_not_proved(fitted, tmp_path):
     run_with(fitted, UNPROVED)
-    canvas = fitted.bench.solve.fit
+    canvas = fitted.window.solve.fit
     fitted.drag(canvas, (6.5, 5), (2.5, 5))
     right_click(fitted, canvas, "Save plot as")
     texts = svg_texts(save_as(fitted, tmp_path / "plot.svg"))
@@ -235,7 +234,7 @@ def test_other_viewers_show_what_the_png_shows(qapp, tmp_path, suffix, viewer):
 
 
 def test_what_the_pointer_lights_up_is_not_saved(fitted, tmp_path):
-    canvas, saved = fitted.bench.solve.surface.canvas, []
+    canvas, saved = fitted.window.solve.surface.canvas, []
     for hovering in (False, True):
         count = len(canvas.picture.marks)
         if hovering:
@@ -274,7 +273,7 @@ def test_a_wide_table_stays_on_the_page(fitted, tmp_path):
 
 
 def test_a_function_has_a_report_and_frames(user, tmp_path):
-    user.bench.open_document(Document(ConvexFunction(), UNPROVED))
+    user.window.open_document(Document(ConvexFunction(), UNPROVED))
     user.command("Run")
     export(user, "Report as HTML")
     assert "Minimum of Maxquad" in save_as(user, tmp_path / "report.html").read_text(encoding="utf-8")
@@ -289,7 +288,7 @@ def test_a_function_has_a_report_and_frames(user, tmp_path):
 
 @pytest.fixture
 def thirty_steps(user):
-    user.bench.open_document(Document(examples()["engel"].load()))
+    user.window.open_document(Document(examples()["engel"].load()))
     run_with(user, RAlgorithm(maxitn=29, epsx=0, finish=False))
     return user
 
@@ -310,6 +309,6 @@ def test_stop_ends_a_replay_and_leaves_nothing(thirty_steps, tmp_path, command, 
     folder.mkdir()
     export(user, command)
     save_as(user, folder / name, settle=False)
-    user.wait_until(lambda: WORKERS.labelled[0].driver.progress.fraction)
+    user.wait_until(lambda: TASKS.labelled[0].driver.progress.fraction)
     user.command("Stop")
-    assert not list(folder.iterdir()) and "Stopped" in user.bench.statusBar().currentMessage()
+    assert not list(folder.iterdir()) and "Stopped" in user.window.statusBar().currentMessage()

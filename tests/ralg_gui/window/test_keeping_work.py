@@ -7,8 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabBar
 
-from ralg_gui.jobs import recovery, runner, workers
-from ralg_gui.model.analysis import request
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.teaching.lessons import bundled_scripts
@@ -16,6 +14,8 @@ from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.panels.talks import experiment_screen
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.shell import crowding, saving
+from ralg_gui.state import runner
+from ralg_gui.tables.child import request
 from solvers.experiments import EXPERIMENTS
 from solvers.functions import ConvexFunction
 from solvers.ralg.method import RAlgorithm
@@ -39,7 +39,7 @@ def path(tmp_path, monkeypatch):
 
 
 def results(user):
-    return [run.result for run in user.desk.runs]
+    return [run.result for run in user.state.runs]
 
 
 def run_quantiles(user, percents):
@@ -55,7 +55,7 @@ def test_opening_the_same_project_and_answering_save_shows_the_saved_work(user, 
     user.session.exclude({1, 2})
     user.open(path)
     answer(user, "Save")
-    assert user.session.regression.dataset.excluded == {1, 2} and not user.bench.isWindowModified()
+    assert user.session.regression.dataset.excluded == {1, 2} and not user.window.isWindowModified()
     user.command("Save")
     assert read_project(path).document.regression.dataset.excluded == {1, 2}
 
@@ -64,31 +64,31 @@ def test_a_lesson_is_play_until_it_is_saved(user, path, monkeypatch):
     monkeypatch.setattr(recovery, "LEAST_DELAY_MILLISECONDS", 1)
     user.command(LESSON)
     user.session.exclude({1})
-    assert not user.bench.isWindowModified()
+    assert not user.window.isWindowModified()
     user.command("Next step")
     assert user.message() is None and not user.session.regression.dataset.excluded
     user.command("Save")
     user.session.exclude({2})
-    for leave in (user.bench.close, lambda: user.command("Next step"), lambda: user.command("Wages")):
+    for leave in (user.window.close, lambda: user.command("Next step"), lambda: user.command("Wages")):
         leave()
         assert "work.ralg" in answer(user, "Cancel")
     assert user.session.regression.dataset.excluded == {2}
-    assert user.bench.findChild(LessonBar).position == 1
+    assert user.window.findChild(LessonBar).position == 1
     user.wait_until(lambda: list(recovery.recovery_folder().glob("*/work.ralg")))
 
 
 def test_a_run_that_is_named_in_a_lesson_is_asked_about(user):
     user.command(LESSON)
-    user.desk.name_run(user.run, "mine")
+    user.state.name_run(user.run, "mine")
     user.command("Next step")
     answer(user, "Discard")
-    assert user.bench.findChild(LessonBar).position == 1
+    assert user.window.findChild(LessonBar).position == 1
 
 
 def test_pasted_data_are_unsaved_work(user):
     QApplication.clipboard().setText("x\ty\n1\t2\n2\t5\n3\t6\n")
     user.command("Paste data")
-    assert user.bench.isWindowModified()
+    assert user.window.isWindowModified()
     user.command("Wages")
     assert "Pasted data" in answer(user, "Cancel")
 
@@ -131,11 +131,11 @@ def test_more_runs_drop_none_from_a_project(user, path):
     user.command("Save")
     before = results(user)
     user.command("Sweep alpha")
-    assert user.bench.isWindowModified()
+    assert user.window.isWindowModified()
     run_quantiles(user, range(21, 26))
     user.command("Save")
     assert results(user)[:8] == before and len(read_project(path).runs) == 17
-    assert sum(run.shown for run in user.desk.runs) == 8
+    assert sum(run.shown for run in user.state.runs) == 8
 
 
 def test_very_many_runs_are_removed_only_after_a_question(user, monkeypatch):
@@ -153,7 +153,7 @@ def test_a_slow_run_is_work(user, monkeypatch):
     user.command("Run")  # so that nothing is compiled in the next
     monkeypatch.setattr(runner, "SLOW_SECONDS", 0)
     user.command("Run")
-    assert user.bench.isWindowModified()
+    assert user.window.isWindowModified()
 
 
 def choose_errors(user, method):
@@ -168,7 +168,7 @@ def bootstrap(user, monkeypatch):
     user.command("Engel")
     choose_errors(user, "boot")
     user.command("Run")
-    user.click(user.bench.result.errors)
+    user.click(user.window.result.errors)
     assert user.run.inference.method == "boot"
     return user.run.inference
 
@@ -200,7 +200,7 @@ def test_slow_standard_errors_are_saved_while_others_are_on_show(user, bootstrap
 def test_undo_and_redo_follow_a_run_through_its_repeats(user):
     user.command("Wages")
     user.command("Run")
-    user.desk.name_run(user.run, "mine")
+    user.state.name_run(user.run, "mine")
     for command in ("Undo", "Run", "Redo"):
         user.command(command)
     assert user.run.name == "mine"
@@ -218,54 +218,54 @@ def test_a_name_being_typed_outlasts_the_end_of_another_run(user):
     runs.setFocus()
     user.command("Name and keep this run")
     user.type(field := runs.focusWidget(), "all", enter=False)
-    user.desk.runner.run()
+    user.state.runner.run()
     user.settle()
     user.qtbot.keyClicks(field, " rows")
     user.qtbot.keyClick(field, Qt.Key.Key_Return)
     user.settle()
-    assert [run.name for run in user.desk.runs] == ["all rows", None]
+    assert [run.name for run in user.state.runs] == ["all rows", None]
     assert runs.count() == 2 and runs.item(1).text() == "all rows"
 
 
 def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeypatch):
     user.command("Engel")
     user.command("Step")
-    (job,) = workers.WORKERS.labelled
-    user.wait_until(lambda: job.driver.paused_seconds)
-    worked = job.seconds
+    (task,) = workers.TASKS.labelled
+    user.wait_until(lambda: task.driver.paused_seconds)
+    worked = task.seconds
     user.qtbot.wait(300)
-    assert job.seconds < worked + 0.2
+    assert task.seconds < worked + 0.2
     monkeypatch.setattr(saving, "SLOW_SECONDS", -math.inf)
-    assert not user.bench.close()
-    assert "still in progress (Running)" in answer(user, "Cancel") and user.desk.runner.live
+    assert not user.window.close()
+    assert "still in progress (Running)" in answer(user, "Cancel") and user.state.runner.live
     user.command("Wages")
     answer(user, "Yes")
-    assert user.desk.runner.live is None and "wage" in user.bench.windowTitle().lower()
+    assert user.state.runner.live is None and "wage" in user.window.windowTitle().lower()
 
 
 def test_closing_asks_about_the_findings_of_a_slow_experiment(user, monkeypatch):
     monkeypatch.setattr(experiment_screen, "SLOW_SECONDS", -math.inf)
     user.command(EXPERIMENTS[0].title, settle=False)
-    user.wait_until(lambda: len(user.bench.findChild(experiment_screen.ExperimentScreen).table.grid))
+    user.wait_until(lambda: len(user.window.findChild(experiment_screen.ExperimentScreen).table.grid))
     user.command("Stop")
-    assert not user.bench.close()
-    assert EXPERIMENTS[0].title in answer(user, "Cancel") and user.bench.isVisible()
-    user.bench.close()
+    assert not user.window.close()
+    assert EXPERIMENTS[0].title in answer(user, "Cancel") and user.window.isVisible()
+    user.window.close()
     answer(user, "Yes")
-    assert not user.bench.isVisible()
+    assert not user.window.isVisible()
 
 
 def test_a_lesson_of_your_own_opens_with_the_settings_that_were_saved(user, path):
     user.command("Engel")
     user.command("Run")
-    user.desk.name_run(user.run, "A")
+    user.state.name_run(user.run, "A")
     user.session.exclude({1, 2})
     user.session.edit("Write notes", notes="A: the first fit")
     user.command("Save")
     user.command("Wages")
     user.open(path)
-    user.wait_until(user.bench.findChild(LessonBar).isVisible)
-    assert user.session.regression.dataset.excluded == {1, 2} and not user.bench.isWindowModified()
+    user.wait_until(user.window.findChild(LessonBar).isVisible)
+    assert user.session.regression.dataset.excluded == {1, 2} and not user.window.isWindowModified()
     user.command("Next step")
     assert not user.session.regression.dataset.excluded
 
@@ -280,7 +280,7 @@ def test_a_result_that_arrives_leaves_redo_possible(user, monkeypatch):
     user.command("Undo")
     for command in ("Redo", "Undo", "Undo", "Redo", "Redo"):
         user.command(command)
-    assert user.session.document.notes == "A long text" and page.study.fresh is not None
+    assert user.session.document.notes == "A long text" and page.analysis.fresh is not None
 
 
 def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(user, path, tmp_path):
@@ -296,10 +296,10 @@ def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(use
 def test_a_click_on_the_surface_of_an_earlier_function_is_no_start(user):
     user.command("Minimise a function")
     user.session.edit("Change the function", subject=ConvexFunction("ravine", dimension=7))
-    user.bench.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    user.window.solve.surface.canvas.clicked.emit(0.5, 0.5)
     assert user.session.document.start is None
     user.settle()
-    user.bench.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    user.window.solve.surface.canvas.clicked.emit(0.5, 0.5)
     assert len(user.session.document.start) == 7
 
 
@@ -343,7 +343,7 @@ def every_page(user):
             if title == "Penalty":
                 page.setCurrentWidget(view)
                 user.settle()
-            shown.append((shown_state(user), view.study.fresh is not None))
+            shown.append((shown_state(user), view.analysis.fresh is not None))
     return shown
 
 
@@ -355,12 +355,12 @@ def test_every_page_reopens_as_it_was(new_user, path, monkeypatch, slow):
     set_up_every_page(user)
     before = every_page(user)
     user.command("Save")
-    assert user.bench.close()
+    assert user.window.close()
     again = new_user()
     again.open(path)
-    assert again.bench.pages.extra_tabs == PAGES[2:] and again.page("Penalty").currentIndex() == 1
+    assert again.window.pages.extra_tabs == PAGES[2:] and again.page("Penalty").currentIndex() == 1
     assert every_page(again) == before and all(is_fresh for _, is_fresh in before)
-    assert not again.bench.isWindowModified()
+    assert not again.window.isWindowModified()
 
 
 def test_every_option_and_slow_result_is_a_step_of_undo(user, monkeypatch):
@@ -369,9 +369,9 @@ def test_every_option_and_slow_result_is_a_step_of_undo(user, monkeypatch):
     after = every_page(user)
     steps = user.session.history.count()
     for _ in range(steps):
-        assert user.bench.isWindowModified()
+        assert user.window.isWindowModified()
         user.command("Undo")
-    assert not user.bench.isWindowModified()
+    assert not user.window.isWindowModified()
     assert user.page("Quantiles").taus.currentText() == "0.1 0.25 0.5 0.75 0.9"
     assert user.page("Windows").banner.text.startswith("Not computed yet.")
     for _ in range(steps):
@@ -417,15 +417,15 @@ def test_saving_takes_the_quantiles_that_are_being_typed(user, path):
 
 
 def test_tabs_belong_to_a_saved_project_and_closing_one_can_be_undone(user, path):
-    pages = user.bench.pages
+    pages = user.window.pages
     user.command("Engel")
     user.command("Quantiles")
-    assert not user.bench.isWindowModified()
+    assert not user.window.isWindowModified()
     user.command("Save")
     user.click(pages.tabBar().tabButton(pages.currentIndex(), QTabBar.ButtonPosition.RightSide))
-    assert user.bench.isWindowModified() and pages.extra_tabs == ()
+    assert user.window.isWindowModified() and pages.extra_tabs == ()
     user.command("Undo")
-    assert not user.bench.isWindowModified() and pages.current_title == "Quantiles"
+    assert not user.window.isWindowModified() and pages.current_title == "Quantiles"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -437,7 +437,7 @@ def test_damaged_results_are_refused_or_can_be_shown(user, path, tmp_path, monke
     shown = 0
     for seed in range(MUTANTS):
         mutate(path, tmp_path / "mutant.ralg", random.Random(seed))
-        user.bench.before_leaving = lambda leave: leave()
+        user.window.before_leaving = lambda leave: leave()
         user.open(tmp_path / "mutant.ralg")
         if user.message() is not None:
             assert "mutant.ralg" in answer(user, "OK")
@@ -449,5 +449,5 @@ def test_damaged_results_are_refused_or_can_be_shown(user, path, tmp_path, monke
 @pytest.mark.parametrize("path", sorted((DATA / "released").glob("*.ralg")), ids=lambda path: path.stem)
 def test_a_project_of_format_1_opens_in_the_window_with_nothing_to_save(user, path):
     user.open(path)
-    assert user.message() is None and not user.bench.isWindowModified()
-    assert user.bench.pages.current_title == read_project(path).view.page
+    assert user.message() is None and not user.window.isWindowModified()
+    assert user.window.pages.current_title == read_project(path).view.page

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 from ralg_gui.model.design import build_design
 from ralg_gui.model.examples import examples
 from ralg_gui.model.teaching.lessons import bundled_scripts
-from ralg_gui.panels.analysis.study_page import StudyPage
-from ralg_gui.panels.controls import Choice
-from ralg_gui.panels.number_field import NumberField
 from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.analysis_page import AnalysisPage
+from ralg_gui.ui.controls import Choice
+from ralg_gui.ui.number_field import NumberField
 from tests.ledger import Ledger, assert_reopens_the_same
 from tests.oracles import DATA
 
@@ -58,11 +58,11 @@ class Monkey:
         weighted |= {self.edit: 7, self.tick: 4, self.slide: 3, self.load: 4, self.reopen: 1, self.close: 0.3}
         weighted |= {self.analyse: 12, self.name_run: 2, self.remove_run: 2, self.paste: 1, self.compare: 2}
         self.may_remove = False
-        if not self.user.bench.isVisible():
+        if not self.user.window.isVisible():
             self.open_window()
         elif self.dialog is not None:
             self.answer(self.dialog)
-        elif not self.user.bench.has_subject():
+        elif not self.user.window.has_subject():
             self.load()
         else:
             self.random.choices(list(weighted), list(weighted.values()))[0]()
@@ -71,7 +71,7 @@ class Monkey:
 
     @property
     def dialog(self):
-        return next((each for each in self.user.bench.findChildren(QDialog) if each.isVisible()), None)
+        return next((each for each in self.user.window.findChildren(QDialog) if each.isVisible()), None)
 
     def answer(self, dialog):
         if isinstance(dialog, QMessageBox):
@@ -89,13 +89,13 @@ class Monkey:
         if isinstance(source, str):
             self.user.command(source, settle=False)
         else:
-            self.user.bench.fileRequested.emit(source)
+            self.user.window.fileRequested.emit(source)
 
     def reopen(self):
-        self.user.bench.fileRequested.emit(self.project)
+        self.user.window.fileRequested.emit(self.project)
 
     def close(self):
-        self.user.bench.close()
+        self.user.window.close()
 
     def paste(self):
         QApplication.clipboard().setText("x\ty\n" + "".join(f"{x}\t{x * x % 7}\n" for x in range(12)))
@@ -103,19 +103,19 @@ class Monkey:
 
     def name_run(self):
         if self.user.run is not None:
-            self.user.desk.name_run(self.user.run, f"run {self.random.randrange(100)}")
+            self.user.state.name_run(self.user.run, f"run {self.random.randrange(100)}")
 
     def remove_run(self):
         if (run := self.user.run) is not None:
             self.may_remove = True
-            self.user.bench.commands["Remove this run"].trigger()
-            self.user.bench.commands["Undo"].trigger()
+            self.user.window.commands["Remove this run"].trigger()
+            self.user.window.commands["Undo"].trigger()
             assert self.user.run.result is run.result
-            self.user.bench.commands["Redo"].trigger()
+            self.user.window.commands["Redo"].trigger()
 
     def analyse(self):
         """Use any control of the analysis page in front."""
-        pages = [each for each in self.user.bench.findChildren(StudyPage) if each.isVisible()]
+        pages = [each for each in self.user.window.findChildren(AnalysisPage) if each.isVisible()]
         if not pages:
             self.turn_page(ANALYSES)
             return
@@ -141,12 +141,12 @@ class Monkey:
     def compare(self):
         """Saving and reopening must give the same state. Returns whether it could be tried."""
         user = self.user
-        user.desk.timeline.seek(user.desk.timeline.position)
-        user.desk.runner.stop()
+        user.state.timeline.seek(user.state.timeline.position)
+        user.state.runner.stop()
         user.settle()
         user.qtbot.wait(200)  # for the repeat that follows a drag
         user.settle()
-        is_at_rest = self.dialog is None and user.bench.isVisible() and user.desk.runner.live is None
+        is_at_rest = self.dialog is None and user.window.isVisible() and user.state.runner.live is None
         if is_at_rest:
             assert_reopens_the_same(user, self.new_user, self.project.with_name("copy.ralg"))
         return is_at_rest
@@ -154,11 +154,11 @@ class Monkey:
     def command(self):
         name = self.random.choice(COMMANDS)
         self.may_remove = name == "Redo" and "Remove" in self.user.session.history.redoText()
-        if self.user.bench.commands[name].isEnabled():
+        if self.user.window.commands[name].isEnabled():
             self.user.command(name, settle=False)
 
     def choose(self):
-        bar, surface = self.user.sidebar, self.user.bench.solve.surface
+        bar, surface = self.user.sidebar, self.user.window.solve.surface
         choices = [bar.solver.method] * 3 + [bar.model.kind, bar.model.penalty, bar.data.response, surface.up]
         self.pick(
             self.random.choice(
@@ -203,15 +203,15 @@ class Monkey:
             session.edit_dataset("Edit a cell", table=with_cell(table, row, column.name, text))
 
     def turn_page(self, titles=PAGES):
-        if self.user.bench.pages.offers(title := self.random.choice(titles)):
-            self.user.bench.pages.open(title)
+        if self.user.window.pages.offers(title := self.random.choice(titles)):
+            self.user.window.pages.open(title)
 
     def scrub(self):
-        timeline = self.user.desk.timeline
+        timeline = self.user.state.timeline
         timeline.seek(self.random.randint(0, timeline.last))
 
     def touch_plot(self):
-        solve = self.user.bench.solve
+        solve = self.user.window.solve
         canvas = self.random.choice([solve.surface.canvas, solve.fit])
         if canvas.isVisible():
             box = canvas.visible_box
@@ -221,7 +221,7 @@ class Monkey:
     def check(self):
         """Whatever is shown as current must be a fit to the data and the model as they are now."""
         user, regression = self.user, self.user.session.regression
-        run, table = user.run, user.bench.result.table
+        run, table = user.run, user.window.result.table
         if regression is None or run is None or not table.isEnabled():
             assert regression is None or not user.banner.startswith(("Optimal", "Global"))
             return
@@ -244,6 +244,6 @@ def test_random_use_breaks_nothing_loses_nothing_and_shows_nothing_stale(
     for _ in range(ACTIONS):
         monkey.act()
         monkey.check()
-    while not (monkey.user.bench.has_subject() and monkey.compare()):
+    while not (monkey.user.window.has_subject() and monkey.compare()):
         monkey.act()
     assert monkey.checked > 0

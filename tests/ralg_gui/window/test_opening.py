@@ -4,8 +4,8 @@ import xlsxwriter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.import_dialog import ImportDialog
 from tests.files import answer, choose_file
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -21,7 +21,7 @@ def file(tmp_path):
 
 
 def dialog_of(user):
-    return next((each for each in user.bench.findChildren(ImportDialog) if each.isVisible()), None)
+    return next((each for each in user.window.findChildren(ImportDialog) if each.isVisible()), None)
 
 
 def values(user, column):
@@ -30,12 +30,12 @@ def values(user, column):
 
 def test_pasting_from_the_welcome_screen_and_by_keyboard(user):
     QApplication.clipboard().setText("x\ty\r\n1\t2,5\r\n2\t4,5\r\n3\t6,5\r\n")
-    (button,) = [each for each in user.bench.welcome.findChildren(QToolButton) if "Paste" in each.text()]
+    (button,) = [each for each in user.window.welcome.findChildren(QToolButton) if "Paste" in each.text()]
     user.click(button)
     user.command("Run")
     assert user.run.result.point == pytest.approx([0.5, 2])
     QApplication.clipboard().setText("a\tb\n1\t2\n3\t5\n")
-    user.qtbot.keyClick(user.bench, Qt.Key.Key_V, CONTROL)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_V, CONTROL)
     user.settle()
     answer(user, "Discard")
     assert values(user, "b") == [2, 5]
@@ -50,7 +50,7 @@ def test_pasting_from_the_welcome_screen_and_by_keyboard(user):
 def test_an_ambiguous_file_opens_the_dialog_and_names_the_doubt(user, file):
     user.open(file("x;y\n1;1,250\n2;2,500\n3;3,750\n".replace(";", "\t")))
     dialog = dialog_of(user)
-    assert "Choose the decimal mark" in dialog.notice.text() and not user.bench.has_data()
+    assert "Choose the decimal mark" in dialog.notice.text() and not user.window.has_data()
     assert dialog.raw.isVisible() and dialog.raw.grid.columns[2][1] == "1,250"
     user.choose(dialog.form.fields["decimal"], "Comma")
     assert dialog.notice.isHidden() and dialog.table.isVisible()
@@ -64,7 +64,7 @@ def test_a_doubt_past_the_preview_is_still_named(user, file):
     dialog = dialog_of(user)
     assert "302" in dialog.notice.text() and dialog.table.isVisible()
     dialog.reject()
-    assert not user.bench.has_data()
+    assert not user.window.has_data()
 
 
 def test_choosing_a_sheet(user, file, tmp_path, monkeypatch):
@@ -97,7 +97,7 @@ def test_options_for_the_open_file_keep_the_model_and_undo(user, file):
     user.click(dialog.confirm)
     regression = user.session.regression
     assert regression.dataset.table["g"].kind is Kind.CATEGORY and not regression.spec.intercept
-    assert user.session.design.screening.left_out.tolist() == [1, 3]
+    assert user.session.design.row_mask.left_out.tolist() == [1, 3]
     user.command("Undo")
     assert values(user, "x")[1] == -55
 
@@ -113,9 +113,9 @@ def test_a_refusal_keeps_the_old_work_and_offers_the_options(user, file, tmp_pat
 
 
 def test_reading_can_be_stopped(user, file):
-    user.bench.fileRequested.emit(file("x,y\n" + "1.5,2\n" * 500_000))
+    user.window.fileRequested.emit(file("x,y\n" + "1.5,2\n" * 500_000))
     user.command("Stop")
-    assert not user.bench.has_data() and user.message() is None
+    assert not user.window.has_data() and user.message() is None
 
 
 def test_the_readers_notes_are_a_click_away(user, file):
@@ -123,7 +123,7 @@ def test_the_readers_notes_are_a_click_away(user, file):
     button = user.sidebar.findChild(QToolButton, "notes")
     assert button.text() == "1 note"
     user.click(button)
-    assert user.bench.pages.current_title == "Data"
+    assert user.window.pages.current_title == "Data"
     assert "“<0.05” in row 3" in user.page("Data").remarks.notes.toPlainText()
 
 
@@ -141,7 +141,7 @@ def test_replace_data_is_one_step_under_the_same_model(user, file, monkeypatch):
 
     choose_file(monkeypatch, file("y;x\n3;1\n6;2\n9;3\n", "june.csv"))
     user.command("Replace data")
-    assert user.desk.fresh_run is None and user.bench.windowTitle().startswith("june.csv")
+    assert user.state.fresh_run is None and user.window.windowTitle().startswith("june.csv")
     assert user.session.regression.spec == before.regression.spec and user.session.design.problem.n == 3
     user.command("Undo")
-    assert user.session.document is before and user.desk.fresh_run is not None
+    assert user.session.document is before and user.state.fresh_run is not None

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
-from ralg_gui.jobs import recovery
 from ralg_gui.model.project import read_project, write_project
 from ralg_gui.shell.snapshots import project_of
 from tests.files import answer, choose_file
@@ -45,46 +44,46 @@ def change_the_model(user):
 
 def test_a_project_reopens_as_it_was_and_saves_the_same(user, saved, tmp_path, monkeypatch):
     user.open(saved)
-    bench = user.bench
-    assert bench.windowTitle().startswith("harvest.ralg") and not bench.isWindowModified()
-    assert (bench.pages.current_title, user.desk.timeline.position) == ("Data", 1)
+    window = user.window
+    assert window.windowTitle().startswith("harvest.ralg") and not window.isWindowModified()
+    assert (window.pages.current_title, user.state.timeline.position) == ("Data", 1)
     assert user.banner.startswith("Optimal")
     choose_file(monkeypatch, tmp_path / "copy")
     user.command("Save as")
     assert plain(read_project(tmp_path / "copy.ralg")) == plain(read_project(saved))
-    assert bench.windowTitle().startswith("copy.ralg")
+    assert window.windowTitle().startswith("copy.ralg")
 
 
 def test_a_run_alone_is_no_work_but_a_named_run_is(user):
     user.command("Wages")
     user.command("Run")
-    assert not user.bench.isWindowModified()
-    user.desk.name_run(user.run, "mine")
-    assert user.bench.isWindowModified()
-    user.bench.close()
+    assert not user.window.isWindowModified()
+    user.state.name_run(user.run, "mine")
+    assert user.window.isWindowModified()
+    user.window.close()
     answer(user, "Cancel")
-    assert user.bench.isVisible()
+    assert user.window.isVisible()
     user.command("Undo")
-    assert user.bench.close()
+    assert user.window.close()
 
 
 def test_undoing_to_the_saved_state_clears_the_mark(user):
     change_the_model(user)
-    assert user.bench.isWindowModified()
+    assert user.window.isWindowModified()
     user.command("Undo")
-    assert not user.bench.isWindowModified()
+    assert not user.window.isWindowModified()
 
 
 def test_closing_can_save_first(user, tmp_path, monkeypatch):
     change_the_model(user)
     choose_file(monkeypatch, None)
-    user.bench.close()
+    user.window.close()
     answer(user, "Save")
-    assert user.bench.isVisible()
+    assert user.window.isVisible()
     choose_file(monkeypatch, tmp_path / "a.ralg")
-    user.bench.close()
+    user.window.close()
     answer(user, "Save")
-    assert not user.bench.isVisible() and not copies()
+    assert not user.window.isVisible() and not copies()
     assert not read_project(tmp_path / "a.ralg").document.regression.spec.intercept
 
 
@@ -92,19 +91,19 @@ def test_closing_waits_for_a_save_under_way(user, tmp_path, monkeypatch):
     user.command("Wages")
     choose_file(monkeypatch, tmp_path / "a.ralg")
     user.command("Save", settle=False)
-    assert not user.bench.close()
+    assert not user.window.close()
     user.settle()
-    assert not user.bench.isVisible() and read_project(tmp_path / "a.ralg").document.title == "Wages"
+    assert not user.window.isVisible() and read_project(tmp_path / "a.ralg").document.title == "Wages"
 
 
 def test_a_failed_save_keeps_the_work_open(user, tmp_path, monkeypatch):
     change_the_model(user)
     choose_file(monkeypatch, tmp_path / "gone" / "a.ralg")
-    user.bench.close()
+    user.window.close()
     answer(user, "Save")
     assert "could not be saved" in answer(user, "OK")
-    assert user.bench.isVisible() and user.bench.isWindowModified()
-    assert user.bench.statusBar().currentMessage() == "The project was not saved."
+    assert user.window.isVisible() and user.window.isWindowModified()
+    assert user.window.statusBar().currentMessage() == "The project was not saved."
 
 
 def test_opening_something_else_asks(user, saved):
@@ -114,7 +113,7 @@ def test_opening_something_else_asks(user, saved):
     assert user.session.document.title == "Wages"
     user.open(saved)
     answer(user, "Discard")
-    assert len(list(user.desk.runs)) == 4 and not user.bench.isWindowModified()
+    assert len(list(user.state.runs)) == 4 and not user.window.isWindowModified()
 
 
 def test_saving_never_replaces_a_table_or_anothers_changes(user, saved, tmp_path, monkeypatch):
@@ -154,12 +153,12 @@ def test_unsaved_work_is_copied_and_another_window_leaves_it_alone(new_user):
     first = new_user()
     change_the_model(first)
     first.wait_until(copies)
-    assert plain(read_project(copies()[0])) == plain(project_of(first.bench))
+    assert plain(read_project(copies()[0])) == plain(project_of(first.window))
     second = new_user()
     second.settle()
-    assert second.message() is None and second.bench.close()
+    assert second.message() is None and second.window.close()
     assert len(copies()) == 1
-    first.bench.close()
+    first.window.close()
     answer(first, "Discard")
     assert not list(recovery.recovery_folder().iterdir())
 
@@ -171,7 +170,7 @@ def test_work_is_offered_back_after_a_crash(new_user, saved, monkeypatch):
     assert "“harvest”" in answer(user, "Later")
     user.command("Recover unsaved work")
     answer(user, "Recover")
-    assert user.bench.isWindowModified() and user.session.document.notes.startswith("Перший")
+    assert user.window.isWindowModified() and user.session.document.notes.startswith("Перший")
     assert len(copies()) == 1 and not list(recovery.orphans())
     asked = choose_file(monkeypatch, saved)
     user.command("Save")

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 
 from ralg_gui.model.spec import Term
 from ralg_gui.panels.analysis.terms_dialog import TermsDialog
-from ralg_gui.panels.import_dialog import ImportDialog
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
+from ralg_gui.ui.import_dialog import ImportDialog
 from tests.files import choose_file
 from tests.ledger import assert_reopens_the_same
 from tests.oracles import DATA, highs_minimum
@@ -22,7 +22,7 @@ GRUNFELD = pd.read_csv(DATA / "reference" / "grunfeld.csv")
 
 
 def shown(user, kind):
-    (dialog,) = [each for each in user.bench.findChildren(kind) if each.isVisible()]
+    (dialog,) = [each for each in user.window.findChildren(kind) if each.isVisible()]
     return dialog
 
 

@@ -8,19 +8,19 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QCommandLinkButton, QMenu, QSplitter
 
-from ralg_gui.jobs.workers import Lane
+from ralg_gui.app.startup import report_exceptions
 from ralg_gui.panels.manual import Manual
-from ralg_gui.panels.number_field import parse_number
-from ralg_gui.plots.look import CURRENT
-from ralg_gui.shell.appearance import remembered_look
-from ralg_gui.shell.upkeep import report_exceptions
+from ralg_gui.shell.appearance import remembered_theme
+from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.ui.number_field import parse_number
+from ralg_gui.ui.theme import CURRENT_THEME
 from solvers.parameters import Parameter
 from tests.oracles import DATA
 
 
 def test_empty_window_offers_the_examples(user):
-    assert not user.bench.commands["Run"].isEnabled()
-    user.click(next(each for each in user.bench.findChildren(QCommandLinkButton) if each.text() == "Engel"))
+    assert not user.window.commands["Run"].isEnabled()
+    user.click(next(each for each in user.window.findChildren(QCommandLinkButton) if each.text() == "Engel"))
     assert user.sidebar.data.summary.text() == "Engel · 235 rows, none left out"
 
 
@@ -28,7 +28,7 @@ def test_dropped_file_opens(user):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(DATA / "inputs" / "wages-labelled.csv"))])
     copy, left, none = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    user.bench.dropEvent(QDropEvent(QPointF(9, 9), copy, mime, left, none))
+    user.window.dropEvent(QDropEvent(QPointF(9, 9), copy, mime, left, none))
     user.settle()
     assert user.sidebar.data.summary.text() == "wages-labelled.csv · 12 rows, 2 left out"
 
@@ -37,13 +37,13 @@ def test_layout_and_theme_are_remembered(new_user):
     first = new_user()
     first.command("Wages")
     first.command("Dark theme")
-    first.bench.findChild(QSplitter, "solve").setSizes([300, 700])
-    assert CURRENT.look.dark and first.bench.palette().window().color().lightness() < 80
-    first.bench.close()
+    first.window.findChild(QSplitter, "solve").setSizes([300, 700])
+    assert CURRENT_THEME.theme.dark and first.window.palette().window().color().lightness() < 80
+    first.window.close()
     second = new_user()
     second.command("Wages")
-    left, right = second.bench.findChild(QSplitter, "solve").sizes()
-    assert left < right and remembered_look(second.bench.settings).dark
+    left, right = second.window.findChild(QSplitter, "solve").sizes()
+    assert left < right and remembered_theme(second.window.settings).dark
 
 
 @pytest.mark.qt_no_exception_capture
@@ -54,8 +54,8 @@ def test_unexpected_exception_becomes_a_dialog_and_the_work_stays(user, monkeypa
     user.command("Wages")
     user.command("Run")
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    report_exceptions(user.bench)
-    Lane(user.bench).start(bug, print)
+    report_exceptions(user.window)
+    LatestTaskRunner(user.window).start(bug, print)
     user.wait_until(user.message)
     assert "inside ralg-gui" in user.message().text()
     user.click(next(each for each in user.message().buttons() if each.text() == "Copy details"))
@@ -68,7 +68,7 @@ def test_a_worker_has_a_large_stack_where_threads_get_a_small_one():
     script = """
 import os, numpy as np, solvers
 from PySide6.QtCore import QCoreApplication
-from ralg_gui.jobs.workers import Lane
+from ralg_gui.state.tasks import Lane
 app, data = QCoreApplication([]), np.random.default_rng(0).normal(size=(1000, 151))
 Lane(app).start(lambda _: solvers.fit(data[:, 1:], data[:, 0]), lambda fit: os._exit(7 * fit.optimal))
 app.exec()
@@ -78,13 +78,13 @@ app.exec()
 
 
 def test_no_menu_underlines_a_letter_twice(user):
-    for menu in user.bench.findChildren(QMenu):
+    for menu in user.window.findChildren(QMenu):
         letters = re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower())
         assert len(letters) == len(set(letters)), menu.title()
 
 
 def test_every_shortcut_is_used_once(user):
-    keys = [key.toString() for action in user.bench.actions() for key in action.shortcuts()]
+    keys = [key.toString() for action in user.window.actions() for key in action.shortcuts()]
     assert {"F5", "F6", "F10", "Shift+F5"} <= set(keys) and len(keys) == len(set(keys))
 
 
@@ -104,7 +104,7 @@ def test_doubtful_numbers_are_refused(text, kind):
 
 def test_help_opens_the_manual_offline(user):
     user.command("Manual")
-    manual = user.bench.findChild(Manual)
+    manual = user.window.findChild(Manual)
     manual.browser.setSource(QUrl("teaching.md"))
     assert "The timeline" in manual.browser.toPlainText()
     image = manual.browser.document().resource(2, QUrl("images/side-view.png"))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from ralg_gui.jobs.workers import WORKERS
 from ralg_gui.model.examples import examples
+from ralg_gui.state.tasks import TASKS
 from solvers.method import Stop
 from solvers.methods import METHODS
 from tests.oracles import DATA
@@ -23,17 +23,17 @@ def begin_endless_run(user):
     user.type(user.sidebar.solver.form.fields["maxitn"], "100,000,000")
     user.type(user.sidebar.solver.form.fields["epsx"], "0")
     user.command("Run", settle=False)
-    user.wait_until(lambda: user.desk.timeline.last > 10)
+    user.wait_until(lambda: user.state.timeline.last > 10)
 
 
 @pytest.mark.parametrize("method", ["auto", "nodal", "r-algorithm"])
 def test_open_then_run_fits_engel(user, method):
     user.open(ENGEL)
     choose_method(user, method)
-    user.qtbot.keyClick(user.bench, Qt.Key.Key_F5)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
     user.settle()
     assert user.banner.startswith("Optimal. foodexp = 81.4822 + 0.560181 · income")
-    grid = user.bench.result.table.grid
+    grid = user.window.result.table.grid
     assert list(grid.columns[0]) == ["Intercept", "income"]
     assert grid.columns[2] == pytest.approx([19.25066, 0.0282772], rel=1e-4)
     assert user.run.result.method.title in user.page("Log").toPlainText()
@@ -44,7 +44,7 @@ def test_every_example_runs_to_a_proved_fit(user, example):
     user.command(example.title)
     user.command("Run")
     assert user.run.result.optimal
-    assert mark(user.bench.solve.surface.canvas, "optimum")
+    assert mark(user.window.solve.surface.canvas, "optimum")
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,8 @@ def test_choosing_predictors_marks_the_result_out_of_date_until_undone(user):
     user.command("Stack loss")
     user.command("Run")
     user.tick(user.sidebar.data.predictors, "ACIDCONC")
-    assert user.banner.startswith("Out of date") and not user.bench.result.table.isEnabled()
-    assert user.desk.timeline.stage.tracks == ()
+    assert user.banner.startswith("Out of date") and not user.window.result.table.isEnabled()
+    assert user.state.timeline.playback.tracks == ()
     user.command("Undo")
     assert user.banner.startswith("Optimal")
     user.click(user.sidebar.data.intercept)
@@ -121,7 +121,7 @@ def test_step_takes_one_step_and_run_goes_on(user):
     for steps in range(3):
         user.command("Step")
         user.wait_until(lambda steps=steps: f"Paused. Iteration {steps};" in user.banner)
-    assert len(user.desk.runner.live.recorder.trace) == 3
+    assert len(user.state.runner.live.recorder.trace) == 3
     user.command("Run")
     assert user.run.result.optimal
 
@@ -140,28 +140,28 @@ def test_run_again_replaces_the_run_in_hand(user):
     begin_endless_run(user)
     user.command("Run", settle=False)
     user.command("Stop")
-    assert len(list(user.desk.runs)) == 1
+    assert len(list(user.state.runs)) == 1
 
 
 def test_opening_another_file_during_a_run_drops_it(user):
     begin_endless_run(user)
-    user.bench.before_leaving = lambda leave: leave()
+    user.window.before_leaving = lambda leave: leave()
     user.command("Wages")
     assert user.run is None and user.banner.startswith("Ready")
 
 
 def test_closing_during_a_run_ends_its_thread(user):
     begin_endless_run(user)
-    user.bench.before_leaving = lambda leave: leave()
-    assert user.bench.close()
-    user.wait_until(lambda: not WORKERS.running)
+    user.window.before_leaving = lambda leave: leave()
+    assert user.window.close()
+    user.wait_until(lambda: not TASKS.running)
 
 
 def test_replay_walks_the_path_and_the_fitted_line(user):
     user.command("Engel")
     choose_method(user, "r-algorithm")
     user.command("Run")
-    solve, trace = user.bench.solve, user.run.result.trace
+    solve, trace = user.window.solve, user.run.result.trace
     user.click(solve.timeline.first)
     user.click(solve.timeline.forward)
     assert len(mark(solve.surface.canvas, user.run.title).x) == 2
@@ -169,17 +169,17 @@ def test_replay_walks_the_path_and_the_fitted_line(user):
     np.testing.assert_allclose(line.y, trace.point[1, 0] + trace.point[1, 1] * line.x)
     user.choose(solve.timeline.speed, "1000")
     user.click(solve.timeline.play)
-    user.wait_until(lambda: not user.desk.timeline.playing)
-    assert user.desk.timeline.position == len(trace) - 1
+    user.wait_until(lambda: not user.state.timeline.playing)
+    assert user.state.timeline.position == len(trace) - 1
 
 
 def test_ranges_of_a_fit_that_is_not_unique(user):
     user.command("Grunfeld")
     user.command("Run")
     assert "not unique" in user.banner
-    user.click(user.bench.result.ranges)
+    user.click(user.window.result.ranges)
     assert user.run.ranges[0] == pytest.approx([-11.386924, -11.049053])
-    assert "Least optimal" in user.bench.result.table.grid.header
+    assert "Least optimal" in user.window.result.table.grid.header
 
 
 def test_named_run_is_kept_and_can_be_gone_back_to(user):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import solvers
-from ralg_gui.panels.dialog import Dialog
-from ralg_gui.panels.form import SettingsForm
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
+from ralg_gui.ui.dialogs import Dialog
+from ralg_gui.ui.form import SettingsForm
 from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import STOPPED_NOTE
 from solvers.methods import METHODS
@@ -14,7 +14,7 @@ from tests.user import mark
 
 def generate(user, **typed):
     user.command("Generate data")
-    dialog = user.bench.findChild(Dialog)
+    dialog = user.window.findChild(Dialog)
     for name, text in typed.items():
         user.type(dialog.findChild(SettingsForm).fields[name], text, enter=False)
     user.click(dialog.confirm)
@@ -30,16 +30,16 @@ def test_every_method_steps_runs_and_replays(user, name):
     assert user.run.result.optimal and user.run.result.objective == pytest.approx(42.08115942)
     for page in ("Inside", "Solve"):
         user.page(page)
-        for row in range(min(user.desk.timeline.last, 6)):
-            user.desk.timeline.seek(row)
+        for row in range(min(user.state.timeline.last, 6)):
+            user.state.timeline.seek(row)
             user.settle()
-    assert "Q" in user.bench.solve.timeline.story.text()
+    assert "Q" in user.window.solve.timeline.story.text()
 
 
 def test_generated_data_show_the_truth_beside_the_estimates(user):
     generate(user, rows="400", predictors="2")
     user.command("Run")
-    grid = user.bench.result.table.grid
+    grid = user.window.result.table.grid
     assert grid.header[2] == "True value"
     assert list(grid.columns[1]) == pytest.approx(grid.columns[2], abs=0.3)
 
@@ -49,7 +49,7 @@ def test_minimise_a_function(user):
     user.command("Run")
     assert user.run.result.objective == pytest.approx(-0.841408, abs=1e-6)
     assert (
-        "above the known minimum" in user.banner and "slice" in user.bench.solve.surface.canvas.picture.title
+        "above the known minimum" in user.banner and "slice" in user.window.solve.surface.canvas.picture.title
     )
     fields = user.sidebar.function.form.fields
     user.choose(fields["name"], "Smooth ravine")
@@ -104,9 +104,9 @@ def test_windows_over_long_data(user):
 @pytest.mark.parametrize("kind", EXPERIMENTS, ids=lambda kind: kind.__name__)
 def test_experiment_starts_with_one_click_and_stops_with_what_it_has(user, kind):
     user.command(kind.title, settle=False)
-    screen = user.bench.findChild(ExperimentScreen)
+    screen = user.window.findChild(ExperimentScreen)
     user.wait_until(lambda: len(screen.table.grid))
     user.command("Stop")
     assert screen.isVisible() and STOPPED_NOTE in screen.table.grid.notes
     user.click(screen.back)
-    assert user.bench.welcome.isVisible()
+    assert user.window.welcome.isVisible()

@@ -6,9 +6,9 @@ from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.panels.teaching.race_dialog import RaceDialog
-from ralg_gui.plots.look import CURRENT
-from ralg_gui.plots.picture import Image, Ink, Line, Text
+from ralg_gui.ui.theme import CURRENT_THEME
 from solvers.methods import METHODS
+from solvers.picture import ColourRole, Image, Line, Text
 from solvers.trace import StepKind
 from tests.user import mark
 
@@ -16,7 +16,7 @@ from tests.user import mark
 def run_from_a_corner(user, example, method):
     """Returns the surface, in plain coordinates."""
     user.command(example)
-    surface = user.bench.solve.surface
+    surface = user.window.solve.surface
     box = surface.canvas.visible_box
     user.choose(user.sidebar.solver.method, METHODS[method].title)
     user.click_plot(surface.canvas, *(box.centre + 0.8 * box.half_size * [-1, 1]))
@@ -25,7 +25,9 @@ def run_from_a_corner(user, example, method):
 
 
 def lit(canvas, kind):
-    return [each for each in canvas.picture.marks if each.colour is Ink.SELECTED and isinstance(each, kind)]
+    return [
+        each for each in canvas.picture.marks if each.colour is ColourRole.SELECTED and isinstance(each, kind)
+    ]
 
 
 def go_to_step(user, lesson, number):
@@ -38,12 +40,12 @@ def go_to_step(user, lesson, number):
 @pytest.mark.parametrize("title", [script["title"] for script in bundled_scripts()])
 def test_every_lesson_plays_to_its_end(user, title):
     user.command(title)
-    bar, timeline = user.bench.findChild(LessonBar), user.desk.timeline
+    bar, timeline = user.window.findChild(LessonBar), user.state.timeline
     for position, step in enumerate(bar.lesson.steps):
         if position:
             user.click(bar.next)
-        assert (bar.text.text(), user.bench.pages.current_title) == (step.text, step.page)
-        assert [run.document.method for run in user.desk.runs] == list(step.methods)
+        assert (bar.text.text(), user.window.pages.current_title) == (step.text, step.page)
+        assert [run.document.method for run in user.state.runs] == list(step.methods)
         if step.row is not None:
             assert timeline.position == step.row < timeline.last
         timeline.speed = 1000
@@ -61,11 +63,11 @@ def test_the_lessons_claims_hold(user):
     assert go_to_step(user, "Ties and flat minima", 1).fit.unique is False
     go_to_step(user, "Ties and flat minima", 3)
     user.command("To the end")
-    assert user.bench.solve.timeline.story.text().startswith("A tie")
-    assert "and 3 more" in user.bench.result.notes.text()
+    assert user.window.solve.timeline.story.text().startswith("A tie")
+    assert "and 3 more" in user.window.result.notes.text()
     assert go_to_step(user, "The lasso's corners", 2).result.point.all()
     assert (go_to_step(user, "The lasso's corners", 3).result.point != 0).tolist() == [True, False]
-    assert mark(user.bench.solve.surface.canvas, "a slope is zero")
+    assert mark(user.window.solve.surface.canvas, "a slope is zero")
     assert go_to_step(user, "The many minima of generalised LAD", 2).result.point[1] == pytest.approx(
         1, abs=0.1
     )
@@ -73,7 +75,7 @@ def test_the_lessons_claims_hold(user):
 
 def test_clicked_start_is_where_the_run_begins_and_the_path_lies_on_nodal_lines(user):
     canvas = run_from_a_corner(user, "Wages", "nodal")
-    path, plane = mark(canvas, user.run.title), canvas.terrain.ground.plane
+    path, plane = mark(canvas, user.run.title), canvas.contour_data.sliced.plane
     points = plane.point_at(np.column_stack([path.x, path.y]))
     assert points[0] == pytest.approx(user.session.document.start)
     problem = user.session.design.problem
@@ -91,7 +93,7 @@ def test_profile_bottoms_out_at_the_next_node_and_slopes_are_the_objectives(user
         for k in range(1, len(trace))
         if trace.f[k] < trace.f[k - 1] - 1e-9 and trace["basis"][k - 1].min() >= 0
     )
-    user.desk.timeline.seek(row)
+    user.state.timeline.seek(row)
     user.settle()
     curve = page.canvases[1].picture.marks[0]
     assert curve.x[curve.y.argmin()] == pytest.approx(1)
@@ -112,9 +114,9 @@ def test_profile_bottoms_out_at_the_next_node_and_slopes_are_the_objectives(user
 
 def test_ellipse_is_that_of_b_and_a_circle_in_the_dilated_space(user):
     canvas = run_from_a_corner(user, "Wages", "r-algorithm")
-    trace, plane = user.run.result.trace, canvas.terrain.ground.plane
+    trace, plane = user.run.result.trace, canvas.contour_data.sliced.plane
     page = user.page("Inside")
-    user.desk.timeline.seek(3)
+    user.state.timeline.seek(3)
     user.settle()
     ellipse = mark(page.canvases[0], "ellipse of B")
     offsets = plane.point_at(np.column_stack([ellipse.x, ellipse.y])) - trace.point[3]
@@ -130,8 +132,8 @@ def test_ellipse_is_that_of_b_and_a_circle_in_the_dilated_space(user):
 
 def test_a_point_lights_its_line_and_a_place_on_the_map_is_a_line_in_the_data(user):
     user.command("Wages")
-    surface, fit = user.bench.solve.surface.canvas, user.bench.solve.fit
-    plane = surface.terrain.ground.plane
+    surface, fit = user.window.solve.surface.canvas, user.window.solve.fit
+    plane = surface.contour_data.sliced.plane
     user.hover(fit, 6.3, 11.6)
     (line,) = lit(surface, Line)
     ends = np.column_stack([line.x, line.y])
@@ -145,7 +147,7 @@ def test_a_point_lights_its_line_and_a_place_on_the_map_is_a_line_in_the_data(us
 
 def test_dragging_a_point_is_one_undo_step_and_only_when_asked_for(user):
     user.command("Wages")
-    fit, table = user.bench.solve.fit, user.session.regression.dataset.table
+    fit, table = user.window.solve.fit, user.session.regression.dataset.table
     user.drag(fit, (6.3, 11.6), (6.5, 13))
     assert user.session.regression.dataset.table is table
     user.command("Run")
@@ -165,7 +167,7 @@ def test_dragging_a_point_is_one_undo_step_and_only_when_asked_for(user):
 def test_adding_and_deleting_points(user):
     user.command("Wages")
     user.command("Edit points")
-    fit = user.bench.solve.fit
+    fit = user.window.solve.fit
     user.click_plot(fit, 7, 19)
     assert user.session.design.problem.n == 11
     user.click_plot(fit, 10.24, 13.5)
@@ -177,17 +179,17 @@ def test_adding_and_deleting_points(user):
 def test_race_and_sweep_overlay_runs_from_one_start(user):
     user.command("Wages")
     user.command("Race")
-    user.click(user.bench.findChild(RaceDialog).confirm)
-    tracks = user.desk.timeline.stage.tracks
+    user.click(user.window.findChild(RaceDialog).confirm)
+    tracks = user.state.timeline.playback.tracks
     assert {track.method.name for track in tracks} == {"nodal", "r-algorithm", "subgradient"}
     assert len({track.colour for track in tracks}) == 3
     for track in tracks:
         assert track.trace.point[0] == pytest.approx(user.session.document.start)
-        assert mark(user.bench.solve.convergence.canvas, track.title)
+        assert mark(user.window.solve.convergence.canvas, track.title)
     assert user.run.result.method.name == "nodal" and "changed since" not in user.banner
-    assert user.bench.statusBar().currentMessage().startswith("1. Nodal descent: optimal")
+    assert user.window.statusBar().currentMessage().startswith("1. Nodal descent: optimal")
     user.command("Sweep alpha")
-    titles = sorted(track.title for track in user.desk.timeline.stage.tracks)
+    titles = sorted(track.title for track in user.state.timeline.playback.tracks)
     assert titles == ["alpha = 1.5", "alpha = 2", "alpha = 3", "alpha = 4"]
 
 
@@ -200,7 +202,7 @@ def test_side_view_turns_and_from_above_is_the_map(user):
     page.turn.setValue(0)
     page.tilt.setValue(90)
     user.settle()
-    frame, flat, seen = canvas.terrain.frame, mark(canvas, "optimum"), mark(page.canvas, "optimum")
+    frame, flat, seen = canvas.contour_data.frame, mark(canvas, "optimum"), mark(page.canvas, "optimum")
     assert [seen.x[0], seen.y[0]] == pytest.approx(([flat.x, flat.y] - frame.centre) / frame.half_size)
     (image,) = [each for each in page.canvas.picture.marks if isinstance(each, Image)]
     assert np.nanmin(image.values) == pytest.approx(user.run.result.objective, rel=0.01)
@@ -208,23 +210,23 @@ def test_side_view_turns_and_from_above_is_the_map(user):
 
 def test_notes_make_a_lesson_that_replays_a_kept_run(user):
     run_from_a_corner(user, "Wages", "nodal")
-    user.desk.runs.update(user.run.number, name="Walk")
+    user.state.runs.update(user.run.number, name="Walk")
     user.choose(user.sidebar.model.kind, "Quantile")
     user.command("Write notes for a lesson")
-    dialog = user.bench.findChild(NotesDialog)
+    dialog = user.window.findChild(NotesDialog)
     dialog.text.setPlainText("<b>Look</b>\n\nWalk: watch this")
     user.click(dialog.confirm)
-    assert user.bench.findChild(LessonBar).text.text() == "<b>Look</b>"
+    assert user.window.findChild(LessonBar).text.text() == "<b>Look</b>"
     user.command("Next step")
-    assert user.desk.timeline.playing and user.desk.fresh_run.name == "Walk"
+    assert user.state.timeline.playing and user.state.fresh_run.name == "Walk"
 
 
 def test_presentation_enlarges_and_returns(user):
     user.command("Wages")
     user.command("Presentation")
-    assert CURRENT.look.scale > 1 and not user.sidebar.isVisible()
+    assert CURRENT_THEME.theme.scale > 1 and not user.sidebar.isVisible()
     user.command("Presentation")
-    assert CURRENT.look.scale == 1 and user.sidebar.isVisible()
+    assert CURRENT_THEME.theme.scale == 1 and user.sidebar.isVisible()
 
 
 def test_slider_refits_a_quick_run_and_replaces_only_its_own(user):
@@ -234,12 +236,12 @@ def test_slider_refits_a_quick_run_and_replaces_only_its_own(user):
     for tau in (0.76, 0.77):
         user.qtbot.keyClick(user.sidebar.model.form.fields["tau"].slider, Qt.Key.Key_Right)
         user.wait_until(lambda tau=tau: user.run.fit.criterion.tau == tau)
-    assert [run.fit.criterion.tau for run in user.desk.runs] == [0.75, 0.77]
+    assert [run.fit.criterion.tau for run in user.state.runs] == [0.75, 0.77]
 
 
 def test_one_plot_alone_and_back(user):
     user.command("Wages")
-    solve = user.bench.solve
+    solve = user.window.solve
     solve.fit.setFocus()
     user.command("One plot alone")
     assert [each.isVisible() for each in (solve.surface, solve.convergence, solve.fit)].count(True) == 1

@@ -36,18 +36,18 @@ class ClickCounter(QObject):
 def click_button(user, text):
     (button,) = [
         each
-        for each in user.bench.findChildren(QAbstractButton)
+        for each in user.window.findChildren(QAbstractButton)
         if each.isVisible() and each.text().startswith(text)
     ]
     user.click(button)
 
 
 def click_menu(user, title, text):
-    bar = user.bench.menuBar()
+    bar = user.window.menuBar()
     heading = next(each for each in bar.actions() if each.iconText() == title)
     user.qtbot.mouseClick(bar, LEFT, pos=bar.actionGeometry(heading).center())
     menu = QApplication.activePopupWidget()
-    user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(user.bench.commands[text]).center())
+    user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(user.window.commands[text]).center())
     user.settle()
 
 
@@ -93,7 +93,7 @@ def test_engel_quantiles_are_plotted_and_copied_in_few_clicks(user, qapp):
 
     fits = [r_fit("engel", tau) for tau in (0.1, 0.25, 0.5, 0.75, 0.9)]
     slopes = [fit["coef"][1] for fit in fits]
-    assert user.bench.pages.current_title == "Quantiles"
+    assert user.window.pages.current_title == "Quantiles"
     assert mark(user.page("Quantiles").plot, "estimate").y == pytest.approx(slopes)
     pasted = [line.split("\t") for line in qapp.clipboard().text().splitlines()]
     estimates, errors = ([float(cell) for cell in line[2:7]] for line in pasted if line[0] == "income")

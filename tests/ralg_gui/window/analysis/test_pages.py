@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from ralg_gui.jobs.workers import WORKERS
-from ralg_gui.model.analysis import request
 from ralg_gui.model.spec import Term
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
-from ralg_gui.plots.canvas import Canvas
+from ralg_gui.state.tasks import TASKS
+from ralg_gui.tables.child import request
+from ralg_gui.ui.canvas.widget import Canvas
 from solvers.criterion import Criterion
 from tests.analyst import (
     click_cell,
@@ -76,7 +76,7 @@ def test_a_stopped_map_keeps_its_finished_cells(user):
     user.wait_until(lambda: len(view.table.grid))
     assert view.progress.isVisible()
     user.click(view.stop)
-    assert view.banner.text.startswith("Stopped.") and view.start.isVisible() and not WORKERS.running
+    assert view.banner.text.startswith("Stopped.") and view.start.isVisible() and not TASKS.running
     assert len(view.table.grid) < 21**2 and "The map is not finished." in view.table.grid.notes
 
     user.click(view.standardize)

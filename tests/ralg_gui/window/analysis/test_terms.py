@@ -77,10 +77,10 @@ def test_the_standard_errors_follow_their_options_and_undo(user):
     assert options.isVisible() and "from 0.5 to 0.9999" in options.form.fault
     user.type(options.form.fields["level"], "0.9")
 
-    table, by_r = columns(user.bench.result.table), r_fit("engel")["se"]
+    table, by_r = columns(user.window.result.table), r_fit("engel")["se"]
     assert table["Std. error (ker)"] == pytest.approx(by_r["ker"]["values"], rel=1e-4)
     assert "90 % from" in table
     user.command("Undo")
-    assert columns(user.bench.result.table)["Std. error (nid)"] == pytest.approx(
+    assert columns(user.window.result.table)["Std. error (nid)"] == pytest.approx(
         by_r["nid"]["values"], rel=1e-4
     )

@@ -1,1 +1,0 @@
-"""Background work, undo and playback. Qt, but no widgets."""

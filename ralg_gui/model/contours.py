@@ -1,0 +1,184 @@
+"""The objective's values, contours and nodal lines over one view of a plane. Built off the window's thread."""
+
+from dataclasses import dataclass, field, replace
+
+import contourpy
+import numpy as np
+
+from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.model.reference_fits import ReferenceFits
+from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
+from solvers.functions import ConvexFunction
+from solvers.geometry.framing import frame, valley_size
+from solvers.geometry.plane import Box, Plane, predictor_means
+from solvers.geometry.section import Section
+from solvers.geometry.surface import Surface, function_surface, regression_surface
+from solvers.problem import Problem
+
+MOST_LINES = 60
+CONTOURS = 11
+_FRAMED_STEPS = 500
+_OFF_CENTRE = 0.9  # interquartile ranges from zero; a predictor further off makes the valley thin
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Which two coordinates to vary."""
+
+    across: int = 0
+    up: int | None = None  # None leaves both to the model
+    centred: bool | None = None  # None centres if the valley would be a thin diagonal
+
+    def pair(self, reference: ReferenceFits) -> tuple[int, int]:
+        """The coordinates across and up. A choice made for a larger model gives way to the usual one."""
+        if self.up is not None and max(self.across, self.up) < len(reference.names):
+            return self.across, self.up
+        return 0, 1 if reference.design is None else max(reference.design.main_slope, 1)
+
+
+@dataclass(frozen=True)
+class PlotView:
+    """What the user has chosen for the Solve page's plots."""
+
+    cut: Cut = field(default_factory=Cut)
+    box: Box | None = None  # of the surface; None frames the minimum and the paths
+    clock: str = "iteration"  # the column of the trace that runs across the convergence plot
+    distance: bool = True  # whether that plot shows f − f* on a log scale, or else f itself
+
+
+@dataclass(frozen=True, eq=False)
+class ObjectiveSlice:
+    """The objective on one plane: all that does not depend on the view."""
+
+    reference: ReferenceFits
+    plane: Plane
+    section: Section | None  # None for a function
+    centre: Floats  # (s, t) of the point that the view is framed around
+    labels: tuple[str, str]
+    note: str = ""  # how the plane lies among more than two coefficients
+    centred: bool = False
+
+    @property
+    def is_curve(self) -> bool:
+        return not self.plane.axes[1].any()
+
+
+@dataclass(frozen=True, eq=False)
+class ContourData:
+    sliced: ObjectiveSlice
+    frame: Box  # the view that shows the minimum and the paths
+    surface: Surface
+    contours: Floats  # k × 2, with a row of NaN between pieces
+    rows: Ints  # of the problem, whose lines are drawn
+    lines: Floats  # len(rows) × 2 × 2
+    crossing: int  # how many lines cross the view
+    creases: Floats  # k × 2 × 2: the lines on which a lasso's coefficient is zero
+
+
+def slice_objective(reference: ReferenceFits, through: Floats, cut: Cut) -> ObjectiveSlice:
+    problem, names = reference.problem, reference.names
+    if problem is not None:
+        names[problem.intercept :] = [f"slope of {name}" for name in names[problem.intercept :]]
+    across, up = cut.pair(reference) if len(names) > 1 else (0, None)
+    centred = problem is not None and (_is_off_centre(problem) if cut.centred is None else cut.centred)
+    means = predictor_means(problem) if problem is not None and centred else None
+    if means is not None:
+        names = [
+            f"fit at mean {reference.names[1]}" if len(names) == 2 else "fit at the predictors' means",
+            *names[1:],
+        ]
+    plane = Plane.slice(through, across, up, means)
+    return ObjectiveSlice(
+        reference,
+        plane,
+        None if problem is None else Section.of(problem, plane),
+        plane.project(through),
+        (names[across], "" if up is None else names[up]),
+        "others held at the best point" if len(names) > 2 else "",
+        centred=means is not None,
+    )
+
+
+def frame_of(sliced: ObjectiveSlice, points: Floats) -> Box:
+    places = sliced.plane.project(points)
+    if sliced.section is None:
+        reach = np.full(2, max(float(np.abs(places - sliced.centre).max(initial=0.0)), 0.5) / 2)
+    else:
+        reach = valley_size(sliced.section.data, sliced.centre)
+    return frame(sliced.centre, reach, places)
+
+
+def build_contours(sliced: ObjectiveSlice, box: Box, size: tuple[int, int], driver: Driver) -> ContourData:
+    section, subject = sliced.section, sliced.reference.subject
+    width, height = size[0], 1 if sliced.is_curve else size[1]
+
+    rows, lines, crossing = np.empty(0, np.int64), np.empty((0, 2, 2)), 0
+    creases = lines
+    if section is None:
+        assert isinstance(subject, ConvexFunction)
+        surface = function_surface(subject, sliced.plane, box, width, height, driver)
+    else:
+        surface = regression_surface(section, box, width, height, driver)
+        has_kinks = section.data.loss.is_piecewise_linear or not section.data.loss.is_convex
+        if has_kinks:
+            rows, crossing = section.data.crossing(box, MOST_LINES)
+            lines = section.segments(rows, box)
+        if section.penalty.loss.is_piecewise_linear:
+            creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
+    return ContourData(sliced, box, surface, contours_of(surface), rows, lines, crossing, creases)
+
+
+class ContourBuilder:
+    """Builds one view after another, and uses again what it can of the last. For one task at a time."""
+
+    def __init__(self) -> None:
+        self._slice_key: object = None  # what decided the slice of `_last`
+        self._last: ContourData | None = None
+
+    def make(
+        self, playback: PlaybackFrame, cut: Cut, view: Box | None, size: tuple[int, int], driver: Driver
+    ) -> ContourData:
+        """In `view`, or with None in the frame that holds the minimum and the paths."""
+        assert playback.reference is not None and playback.centre is not None
+        slice_key = playback.reference, tuple(playback.centre), cut
+        last = self._last if slice_key == self._slice_key else None
+        sliced = slice_objective(playback.reference, playback.centre, cut) if last is None else last.sliced
+        framed = frame_of(sliced, _framed_points(playback))
+        box = view or framed
+        if last is None or last.surface.box != box or size[0] > 1.2 * len(last.surface.xs):
+            last = build_contours(sliced, box, size, driver)
+        self._slice_key, self._last = slice_key, replace(last, frame=framed)
+        return self._last
+
+
+def _framed_points(playback: PlaybackFrame) -> Floats:
+    """The points that the view should hold: the paths, and least squares or the usual start."""
+    assert playback.reference is not None
+    reference = playback.reference
+    other = (
+        getattr(reference.subject, "start", None)
+        if reference.least_squares is None
+        else reference.least_squares.point
+    )
+    paths = [track.trace.point[: _FRAMED_STEPS if track.result else 1] for track in playback.tracks]
+    return np.vstack([np.empty((0, len(reference.names))), *paths, *([] if other is None else [other])])
+
+
+def contours_of(surface: Surface) -> Floats:
+    """Levels crowd towards the minimum, where the path ends."""
+    low, high = surface.values.min(), surface.values.max()
+    if len(surface.ys) < 2 or not low < high:
+        return np.empty((0, 2))
+    levels = low + (high - low) * np.linspace(0, 1, CONTOURS + 2)[1:-1] ** 1.8
+    generator = contourpy.contour_generator(
+        surface.xs, surface.ys, surface.values, line_type="ChunkCombinedNan"
+    )
+    lines = generator.multi_lines(levels)
+    pieces = [np.asarray(chunk) for level in lines for chunk in level[0] if chunk is not None]
+    return np.concatenate([np.empty((0, 2)), *(np.vstack([piece, [np.nan, np.nan]]) for piece in pieces)])
+
+
+def _is_off_centre(problem: Problem) -> bool:
+    low, middle, high = np.quantile(problem.X[:: 1 + problem.n // 2_000], [0.25, 0.5, 0.75], axis=0)
+    return bool((np.abs(middle) > _OFF_CENTRE * (high - low)).any())

@@ -1,0 +1,44 @@
+"""The status bar's account of background work."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from ralg_gui.state.compile_time import is_compiling
+from ralg_gui.state.tasks import TASKS
+from ralg_gui.ui.controls import configured, icon_button, row
+from ralg_gui.ui.text import PlainLabel
+
+COMPILING = "Compiling the solvers for this machine; this happens only once…"
+_POLL_MILLISECONDS = 120  # quicker work ends unseen, so the bar does not flicker
+
+
+class Activity(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = PlainLabel(wrap=False)
+        self.bar = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
+        self.cancel = icon_button("close-circle-outline", "Stop (Shift+F5)", TASKS.stop_labelled)
+        self.setLayout(row(self.message, self.bar, self.cancel))
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._show)
+        TASKS.launched.connect(self._watch)
+        self.hide()
+
+    def _watch(self) -> None:
+        if not self._poll.isActive():
+            self._poll.start()
+
+    def _show(self) -> None:
+        task = next((task for task in reversed(TASKS.labelled) if not task.driver.paused), None)
+        message, fraction = ("", None) if task is None else task.driver.progress
+        if is_compiling():
+            message, fraction = COMPILING, None
+        elif task is not None:
+            message = f"{message or task.label}…"
+        self.message.setText(message)
+        self.bar.setRange(0, 0 if fraction is None else 1000)
+        self.bar.setValue(round(1000 * (fraction or 0)))
+        self.cancel.setVisible(task is not None)
+        self.setVisible(bool(message))
+        if not TASKS.running:
+            self._poll.stop()

@@ -1,0 +1,1 @@
+"""The widget that draws any `Picture`, and its parts."""

@@ -1,0 +1,259 @@
+"""The one widget that draws pictures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
+
+from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
+from ralg_gui.ui.canvas.density import DensityItem
+from ralg_gui.ui.canvas.items import DrawingContext, item_class
+from ralg_gui.ui.canvas.legend import Caption, ColourBar
+from ralg_gui.ui.theme import CURRENT_THEME, Theme
+from solvers.geometry.plane import Box
+from solvers.picture import ColourRole, Image, Mark, Picture, spans_of
+
+Drag = Callable[[float, float, bool], None]  # told where the pointer is, and whether it has let go
+PICK_RADIUS = 9.0
+
+
+class Canvas(pg.GraphicsView):
+    """Shows what `source` returns. Call `refresh` when that may have changed: it redraws once, if visible.
+
+    Drag pans and the wheel zooms; a double click shows the whole picture again.
+    """
+
+    clicked = Signal(float, float)
+    hovered = Signal(float, float)
+    left = Signal()
+    viewChanged = Signal()
+
+    def __init__(self, source: Callable[[], Picture] = Picture, theme: Theme | None = None) -> None:
+        super().__init__()
+        self.picture = Picture()
+        self.layers: list[Callable[[], Sequence[Mark]]] = []  # more marks, drawn on top
+        self.grabber: Callable[[float, float], Drag | None] | None = (
+            None  # may take over a drag that starts there
+        )
+        self.following = True  # whether the view follows the picture, or stays where the user put it
+        self._source, self._own_theme = source, theme
+        self._context = DrawingContext(self.theme, AxisScale(), AxisScale())
+        self._items: list[Any] = []
+        self._drawn: list[tuple[Mark, DrawingContext] | None] = []
+        self._stale = True
+        self._redraw = QTimer(self, singleShot=True, interval=0)
+        self._redraw.timeout.connect(self.draw)
+        self._lay_out()
+        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        # With less, an axis that moves leaves traces of its labels.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setMinimumSize(180, 130)
+        self.setAcceptDrops(False)
+        CURRENT_THEME.changed.connect(self.refresh)
+
+    def _lay_out(self) -> None:
+        self._caption, self._bar, self._view = Caption(), ColourBar(), _CanvasViewBox(self)
+        self._x_axis, self._y_axis = TickedAxis("bottom"), TickedAxis("left")
+        self._x_axis.linkToView(self._view)
+        self._y_axis.linkToView(self._view)
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(4, 6, 12, 4)
+        grid.setSpacing(0)
+        grid.addItem(self._caption, 0, 0, colspan=5)
+        for column, item in ((0, self._y_axis), (1, self._view), (3, self._bar.strip), (4, self._bar.axis)):
+            grid.addItem(item, 1, column)
+        grid.addItem(self._x_axis, 2, 1)
+        grid.layout.setRowSpacing(0, 6)
+        grid.layout.setColumnStretchFactor(1, 100)
+        self._grid = grid
+        self.setCentralItem(grid)
+        self._view.sigRangeChanged.connect(self._follow_view)
+        self._view.sigResized.connect(self._follow_view)
+        self._view.sigRangeChangedManually.connect(self.hold_view)
+
+    @property
+    def theme(self) -> Theme:
+        return self._own_theme or replace(CURRENT_THEME.theme, pixel_ratio=self.devicePixelRatioF())
+
+    def refresh(self) -> None:
+        self._stale = True
+        if self.isVisible():
+            self._redraw.start()
+
+    def draw(self) -> None:
+        self._stale = False
+        picture = self._source()
+        if picture.marks:
+            picture = replace(
+                picture, marks=[*picture.marks, *(mark for layer in self.layers for mark in layer())]
+            )
+        before, self.picture, theme = self.picture, picture, self.theme
+        if any(
+            a.label != b.label or a.log != b.log for a, b in ((before.x, picture.x), (before.y, picture.y))
+        ):
+            self.following = True
+        self._context = replace(self._context, theme=theme)
+        if self.following:
+            self._frame()
+        self._decorate()
+        self._draw_marks()
+        self._follow_view()
+
+    def _frame(self) -> None:
+        picture = self.picture
+        across, up = spans_of(picture)
+        x, y = (
+            AxisScale.fitting(picture.x, across),
+            AxisScale.fitting(picture.y, across if picture.equal_scales else up),
+        )
+        self._context = DrawingContext(self.theme, x, y)
+        self._view.setAspectLocked(picture.equal_scales)
+        self._view.setRange(xRange=x.to_view(across), yRange=y.to_view(up), padding=0)
+
+    def _decorate(self) -> None:
+        picture, theme = self.picture, self.theme
+        image = next((mark for mark in picture.marks if isinstance(mark, Image)), None)
+        if self.backgroundBrush() != QBrush(theme.colour(ColourRole.PAPER)):
+            self.setBackground(theme.colour(ColourRole.PAPER))
+        self.setAccessibleName(picture.title)
+        self._caption.describe(picture, theme)
+        self._bar.describe(image, theme)
+        self._grid.layout.setColumnFixedWidth(2, 0 if image is None else 10)
+        for item, axis, scale in (
+            (self._x_axis, picture.x, self._context.x),
+            (self._y_axis, picture.y, self._context.y),
+        ):
+            item.configure(axis, scale, theme)
+            item.setOpacity(1.0 if picture.marks and not picture.bare else 0.0)
+        if picture.grid != bool(self._y_axis.grid):
+            self._y_axis.setGrid(40 if picture.grid else False)
+
+    def _draw_marks(self) -> None:
+        marks = self.picture.marks
+        for index, mark in enumerate(marks):
+            kind = item_class(mark)
+            spare = next((k for k in range(index, len(self._items)) if type(self._items[k]) is kind), None)
+            if spare is None:
+                item, drawn = kind(), None
+                self._view.addItem(item, ignoreBounds=True)
+            else:
+                item, drawn = self._items.pop(spare), self._drawn.pop(spare)
+            self._items.insert(index, item)
+            self._drawn.insert(index, (mark, self._context))
+            item.setZValue(index)
+            item.setVisible(True)
+            if drawn != (mark, self._context):
+                item.draw(mark, self._context)
+        for item in self._items[len(marks) :]:
+            item.setVisible(False)
+
+    def _follow_view(self) -> None:
+        self._y_axis.fit_to_ticks()
+        self._rebin(at_once=False)
+        self.viewChanged.emit()
+
+    def _rebin(self, at_once: bool) -> None:
+        for item in self._items:
+            if isinstance(item, DensityItem) and item.isVisible():
+                item.rebin(at_once)
+
+    def draw_completely(self) -> None:
+        """Draw now, with nothing left to the background: for exports."""
+        for _ in range(2):  # the axes' sizes depend on their ticks, and the ticks on the sizes
+            self.draw()
+            self._grid.layout.activate()
+        self._rebin(at_once=True)
+
+    def hold_view(self) -> None:
+        self.following = False
+
+    def reset_view(self) -> None:
+        self.following = True
+        self.refresh()
+
+    @property
+    def visible_box(self) -> Box:
+        (left, right), (bottom, top) = self._view.viewRange()
+        x, y = self._context.x, self._context.y
+        return Box(x.to_data(left), x.to_data(right), y.to_data(bottom), y.to_data(top))
+
+    @property
+    def plot_size(self) -> tuple[int, int]:
+        """Of the area inside the axes, in pixels."""
+        return max(round(self._view.width()), 2), max(round(self._view.height()), 2)
+
+    def data_at(self, scene_position: QPointF) -> tuple[float, float]:
+        place = self._view.mapSceneToView(scene_position)
+        return self._context.x.to_data(place.x()), self._context.y.to_data(place.y())
+
+    def pixel_at(self, x: float, y: float) -> QPoint:
+        place = QPointF(self._context.x.to_view(x)[0], self._context.y.to_view(y)[0])
+        return self.mapFromScene(self._view.mapViewToScene(place))
+
+    def nearest(self, xs: ArrayLike, ys: ArrayLike, x: float, y: float) -> int | None:
+        """Which of the points is under the pointer at (x, y), if any."""
+        per_x, per_y = self._view.viewPixelSize()
+        radius = PICK_RADIUS * self.theme.scale
+        across = self._context.x.to_view(xs) - self._context.x.to_view(x)
+        near = np.flatnonzero(np.abs(across) <= radius * per_x)
+        up = self._context.y.to_view(np.asarray(ys)[near]) - self._context.y.to_view(y)
+        distances = np.nan_to_num(np.hypot(across[near] / per_x, up / per_y), nan=np.inf)
+        return int(near[distances.argmin()]) if near.size and distances.min() <= radius else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self._redraw.start()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        position = self.mapToScene(event.position().toPoint())
+        if event.buttons() != Qt.MouseButton.NoButton:
+            return
+        if self._view.sceneBoundingRect().contains(position):
+            self.hovered.emit(*self.data_at(position))
+        else:
+            self.left.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.left.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.ignore()  # the window offers one menu for all plots
+
+
+class _CanvasViewBox(pg.ViewBox):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(enableMenu=False)
+        self._canvas = canvas
+        self._drag: Drag | None = None
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            if event.double():
+                self._canvas.reset_view()
+            else:
+                self._canvas.clicked.emit(*self._canvas.data_at(event.scenePos()))
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        canvas = self._canvas
+        if event.isStart():
+            grabs = axis is None and event.button() == Qt.MouseButton.LeftButton
+            self._drag = (
+                canvas.grabber(*canvas.data_at(event.buttonDownScenePos()))
+                if grabs and canvas.grabber
+                else None
+            )
+        if self._drag is None:
+            super().mouseDragEvent(event, axis)
+        else:
+            event.accept()
+            self._drag(*canvas.data_at(event.scenePos()), event.isFinish())

@@ -1,0 +1,135 @@
+"""Small controls and layouts that many panels use."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFormLayout, QLayout, QSplitter, QToolButton, QWidget
+
+from ralg_gui.ui.icons import set_icon
+from ralg_gui.ui.text import tooltip
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def configured(widget: Widget, **properties: object) -> Widget:
+    """Set Qt properties by name. Constructors take them too, but their type stubs omit inherited ones."""
+    for name, value in properties.items():
+        if not widget.setProperty(name, value):
+            raise TypeError(f"{type(widget).__name__} cannot take {name}={value!r}")
+    return widget
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Change properties that the style sheet selects by."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        for each in (widget, *widget.findChildren(QWidget)):
+            each.style().unpolish(each)
+            each.style().polish(each)
+        widget.update()
+
+
+class Choice(QComboBox):
+    """A drop-down of Python values. `chosen` is sent only when the user chooses."""
+
+    chosen = Signal(object)
+
+    def __init__(self, help: str = "", options: Iterable[tuple[Any, str]] = ()) -> None:
+        super().__init__()
+        self._options: list[tuple[Any, str]] = []
+        self.setToolTip(tooltip(help))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(options)
+        self.activated.connect(self._announce)
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for _, text in options])
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(
+            next((index for index, (each, _) in enumerate(self._options) if each == value), -1)
+        )
+
+    def fit_to_options(self) -> "Choice":
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return self
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a control must not change the model
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+
+def icon_button(icon: str, help: str, action: Callable[[], object]) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setToolTip(tooltip(help))
+    button.setAccessibleName(help)
+    set_icon(button, icon)
+    button.clicked.connect(lambda: action())
+    return button
+
+
+STRETCH = None
+
+
+def row(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
+
+
+def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin)
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[QWidget | QLayout | None], margin: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(5)
+    for part in parts:
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def holding(layout: QLayout) -> QWidget:
+    """A plain widget around a layout."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def form_layout() -> QFormLayout:
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(5)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return form
+
+
+def splitter(name: str, orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Each part comes with its share of the room. The window remembers named splitters."""
+    made = configured(QSplitter(orientation), objectName=name, childrenCollapsible=False, handleWidth=5)
+    for index, (part, share) in enumerate(parts):
+        made.addWidget(part)
+        made.setStretchFactor(index, share)
+    made.setSizes([1000 * share for _, share in parts])
+    return made

@@ -1,0 +1,105 @@
+"""Shows any `Grid`, however long."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from ralg_gui.ui.text import tooltip
+from solvers.grid import Grid, cell_text
+
+Index = QModelIndex | QPersistentModelIndex
+_EMPTY = Grid("", (), ())
+ROOT = QModelIndex()
+ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_MEASURED_ROWS = 30
+_WIDEST = 320
+
+
+class _GridModel(QAbstractTableModel):
+    grid = _EMPTY
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid.header)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        cell = self.grid.columns[index.column()][index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return cell_text(cell)
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role == Qt.ItemDataRole.ToolTipRole and cell is not None:
+            return None if isinstance(cell, float) and math.isnan(cell) else tooltip(str(cell))
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            return self.grid.header[section]
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(section)
+        return None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return ALIGN_LEFT if len(self.grid) and isinstance(self.grid.columns[column][0], str) else ALIGN_RIGHT
+
+
+class GridView(QTableView):
+    """The window gives every one of these a menu to copy and save its grid."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _GridModel(self)
+        self._widths: list[int] = []
+        self.setModel(self._model)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+
+    @property
+    def grid(self) -> Grid:
+        return self._model.grid
+
+    def show_grid(self, grid: Grid | None) -> None:
+        self._model.beginResetModel()
+        self._model.grid = grid = _EMPTY if grid is None else grid
+        self._model.endResetModel()
+        self.setAccessibleName(grid.title)
+        metrics = self.fontMetrics()
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        self._widths = [
+            min(
+                max(map(metrics.horizontalAdvance, [name, *map(cell_text, cells[:_MEASURED_ROWS])])) + 26,
+                _WIDEST,
+            )
+            for name, cells in zip(grid.header, grid.columns, strict=True)
+        ]
+        self._spread_columns()
+
+    def make_room_for(self, rows: int) -> None:
+        """Do not shrink below this many rows, if there are so many."""
+        header, row = self.horizontalHeader().sizeHint().height(), self.verticalHeader().defaultSectionSize()
+        if sum(self._widths) > self.viewport().width():
+            header += self.horizontalScrollBar().sizeHint().height()
+        self.setMinimumHeight(header + row * max(min(rows, len(self.grid)), 1) + 2 * self.frameWidth())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread_columns()
+
+    def _spread_columns(self) -> None:
+        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        for index, width in enumerate(self._widths):
+            self.setColumnWidth(index, width + min(spare, 110))

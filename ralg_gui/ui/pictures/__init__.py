@@ -1,0 +1,1 @@
+"""The pictures that several features show. Each is a function that returns a `Picture`."""

@@ -1,0 +1,161 @@
+"""The data with the fitted line; with several predictors, fitted against observed."""
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+from ralg_gui.model.design import Design
+from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.tables.table import Kind
+from solvers.arrays import Floats
+from solvers.cost import fits_in_a_frame
+from solvers.picture import Axis, Colour, ColourRole, Line, Mark, Picture, Points, Text, span_of
+from solvers.problem import linear_predictor
+from solvers.wording import counted
+
+TITLE = "Data and fit"
+_FAR = 5.0  # times the width of the middle 80 % of the points
+
+
+def is_line_plot(design: Design) -> bool:
+    """Whether the fit is a line among the points."""
+    return design.problem.X.shape[1] <= 1
+
+
+def data_places(playback: PlaybackFrame) -> tuple[Floats, Floats] | None:
+    """Where each row of the problem stands in the picture."""
+    design, point = playback.design, _shown_point(playback)
+    if design is None:
+        return None
+    if is_line_plot(design):
+        return _abscissae(design), design.problem.y
+    return None if point is None else (design.problem.y, _fitted(design, point.tobytes()))
+
+
+def data_fit_picture(playback: PlaybackFrame) -> Picture:
+    design, places = playback.design, data_places(playback)
+    if design is None or places is None:
+        return Picture(TITLE)
+    x, y = places
+    marks: list[Mark] = [data_points(x, y)]
+    response = design.spec.response.name
+    if is_line_plot(design):
+        marks += _lines(playback, design, x)
+        title, across, up = TITLE, _predictor_axis(design), Axis(response)
+    else:
+        ends = np.array([x.min(), x.max()])
+        marks.append(Line(ends, ends, 1.2, dashed=True, label="fitted = observed", framed=False))
+        title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
+    if playback.current is not None:
+        basis = playback.current.basis[playback.current.basis < len(x)]
+        if basis.size:
+            size, alpha = (14, 1.0) if len(basis) <= 8 else (7, 0.5)
+            marks.append(
+                Points(x[basis], y[basis], size, ring=True, fill=None, alpha=alpha, label="on the fit")
+            )
+    picture = Picture(title, across, up, [*marks, *selection_marks(design, playback.selected_row, x, y)])
+    return framed_on_bulk(picture, x, y) if playback.selected_row is None else picture
+
+
+def framed_on_bulk(picture: Picture, x: Floats, y: Floats) -> Picture:
+    """Leave out of the view any points so far off that they would flatten the rest, and say so."""
+    axes, far = [], np.zeros(len(x), bool)
+    for axis, values in ((picture.x, x), (picture.y, y)):
+        low, high = np.quantile(values[:: 1 + len(values) // 2_000], [0.1, 0.9], method="nearest")
+        reach = _FAR * (high - low)
+        if reach > 0 and (values.min() < low - reach or values.max() > high + reach):
+            outside = (values < low - reach) | (values > high + reach)
+            far |= outside
+            axis = replace(axis, span=span_of(axis, [values[~outside]]))
+        axes.append(axis)
+    if not far.any():
+        return picture
+    note = "; ".join(filter(None, [picture.note, f"{counted(int(far.sum()), 'far point')} out of view"]))
+    return replace(picture, x=axes[0], y=axes[1], note=note)
+
+
+def data_points(x: Floats, y: Floats) -> Points:
+    return Points(
+        x,
+        y,
+        8 if len(x) <= 100 else 6 if len(x) <= 1_000 else 4,
+        colour=ColourRole.DATA,
+        alpha=0.85 if len(x) <= 100 else 0.6,
+    )
+
+
+def selection_marks(design: Design, row: int | None, x: Floats, y: Floats) -> list[Mark]:
+    """A ring and a name on the selected row, in any plot with a point for each row of the problem."""
+    index = design.index_of(row)
+    if index is None:
+        return []
+    on_right, on_top = (values[index] > (np.nanmin(values) + np.nanmax(values)) / 2 for values in (x, y))
+    anchor = (1.08 if on_right else -0.08, 0.0 if on_top else 1.0)
+    return [
+        Points(x[index], y[index], 16, ring=True, fill=None, colour=ColourRole.SELECTED),
+        Text(x[index], y[index], design.row_name(index), anchor, colour=ColourRole.SELECTED),
+    ]
+
+
+def line_of(design: Design, point: Floats, x: Floats) -> Floats:
+    """The fitted line of a line plot at x."""
+    return linear_predictor(x[:, None][:, : len(design.regressors)], point)
+
+
+def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
+    assert playback.reference is not None
+    ends = np.array([x.min(), x.max()])
+    ends += np.array([-0.03, 0.03]) * np.ptp(ends)
+    name, best = design.spec.criterion.name, playback.best
+
+    def line(point: Floats, colour: Colour, label: str, width: float = 2.2, dashed: bool = False) -> Line:
+        return Line(
+            ends, line_of(design, point, ends), width, dashed, colour=colour, label=label, framed=False
+        )
+
+    lines: list[Mark] = []
+    if (truth := design.dataset.truth).keys() >= set(design.names):
+        lines.append(
+            line(np.array([truth[each] for each in design.names]), ColourRole.TEXT, "true line", 0.8)
+        )
+    if playback.reference.least_squares is not None and not design.spec.criterion.is_least_squares:
+        lines.append(
+            line(playback.reference.least_squares.point, ColourRole.MUTED, "least squares", 1.5, dashed=True)
+        )
+    if playback.current is not None:
+        lines.append(line(playback.current.point, playback.current.colour, name))
+    elif best is not None:
+        lines.append(line(best.point, ColourRole.TEXT, name, 1.6))
+    return lines
+
+
+def _shown_point(playback: PlaybackFrame) -> Floats | None:
+    track, reference = playback.current, playback.reference
+    if reference is None or reference.design is None:
+        return None
+    if track is not None and fits_in_a_frame(reference.design.problem):
+        return track.point
+    return track.result.point if track is not None and track.result is not None else reference.centre
+
+
+def _predictor_axis(design: Design) -> Axis:
+    if not design.regressors:
+        return Axis("row", whole=True)
+    (factor, _), *others = design.regressors[0].parts
+    return Axis(design.names[-1], dates=not others and design.dataset.table[factor.column].kind is Kind.DATE)
+
+
+# One array for as long as nothing changes, so that a density image is not binned again.
+@functools.lru_cache(maxsize=1)
+def _abscissae(design: Design) -> Floats:
+    return (
+        design.problem.X[:, 0]
+        if design.regressors
+        else design.dataset.table.row_numbers[design.rows].astype(float)
+    )
+
+
+@functools.lru_cache(maxsize=1)
+def _fitted(design: Design, point: bytes) -> Floats:
+    return design.problem.fitted(np.frombuffer(point))
