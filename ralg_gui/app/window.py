@@ -6,15 +6,12 @@ from PySide6.QtGui import QKeySequence
 from ralg_gui.shell import (
     analysing,
     appearance,
-    crowding,
     editing,
     exporting,
     helping,
     opening,
-    playing,
     presenting,
     saving,
-    solving,
     talks,
     teaching,
 )

@@ -148,3 +148,13 @@ def _column(table: Table, name: str) -> Column:
 
 def _with_column(table: Table, new: Column) -> Table:
     return replace(table, columns=tuple(new if old.name == new.name else old for old in table.columns))
+
+
+def with_point_moved(table: Table, row: int, cells: dict[str, float]) -> Table:
+    """With these numbers, by their columns' names, in one row."""
+    columns = list(table.columns)
+    for name, value in cells.items():
+        values = table[name].values.copy()
+        values[row] = value
+        columns[table.names.index(name)] = replace(table[name], values=values)
+    return replace(table, columns=tuple(columns))

@@ -11,8 +11,8 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
 from ralg_gui.model.examples import examples, generate
 from ralg_gui.model.spec import default_spec
-from ralg_gui.model.teaching.points import with_point_moved
 from ralg_gui.resources import ASSETS
+from ralg_gui.tables.editing import with_point_moved
 from ralg_gui.tables.table import Table
 from solvers.criterion import Criterion
 from solvers.functions import ConvexFunction

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ralg_gui.plots.surface_canvas import SurfaceCanvas
+from ralg_gui.features.solve.surface_panel import SurfaceCanvas
 from ralg_gui.plots.teaching.inside import inside_pictures
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.state.timeline import Timeline

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
+from ralg_gui.features.solve.surface_panel import SurfaceCanvas
 from ralg_gui.model.contours import ContourBuilder
-from ralg_gui.plots.surface_canvas import SurfaceCanvas
 from ralg_gui.plots.teaching.side_view import TITLE, side_view_picture
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.state.timeline import Timeline

@@ -93,6 +93,7 @@ class ModelPanel(QGroupBox):
         self.penalty.setCurrentIndex(0)
 
     def _show(self) -> None:
+        self.setVisible(self._session.regression is not None)
         if self._session.regression is None:
             return
         spec = self._session.regression.spec

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QObject
 
+from ralg_gui.features.solve.surface_panel import SurfaceCanvas
 from ralg_gui.model.contours import ContourData
 from ralg_gui.model.design import Design
-from ralg_gui.plots.surface_canvas import SurfaceCanvas
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.canvas.widget import PICK_RADIUS, Canvas
 from ralg_gui.ui.pictures.data_fit import data_places, is_line_plot, line_of, selection_marks
@@ -16,7 +16,7 @@ from solvers.picture import ColourRole, Line, Mark, Points
 _MOST_HOVERED_ROWS = 100_000
 
 
-class Pointing(QObject):
+class HoverLink(QObject):
     def __init__(self, state: AppState, surface: SurfaceCanvas, fit: Canvas) -> None:
         super().__init__(surface)
         self._state, self._surface, self._fit = state, surface, fit
@@ -29,12 +29,12 @@ class Pointing(QObject):
         surface.clicked.connect(self._start_at)
         fit.hovered.connect(self._over_data)
         for signal in (surface.left, fit.left, state.session.referenceChanged):
-            signal.connect(self._let_go)
+            signal.connect(self._clear)
         state.session.documentChanged.connect(self._follow_start)
 
     @property
     def _contour_data(self) -> ContourData | None:
-        """Unless it is of an earlier scene."""
+        """Unless they are of an earlier problem."""
         contour_data = self._surface.contour_data
         return (
             contour_data
@@ -67,7 +67,7 @@ class Pointing(QObject):
         if places is not None and len(places[0]) <= _MOST_HOVERED_ROWS:
             self._point_at(self._fit.nearest(*places, x, y), None)
 
-    def _let_go(self) -> None:
+    def _clear(self) -> None:
         self._point_at(None, None)
 
     def _point_at(self, row: int | None, point: Floats | None) -> None:

@@ -6,8 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QToolButton
 
-from ralg_gui.model.teaching.points import dragged_columns, with_point_added, with_point_moved
+from ralg_gui.model.design import Regression
+from ralg_gui.model.spec import Factor
 from ralg_gui.state.app_state import AppState
+from ralg_gui.tables.editing import with_point_moved, with_row_added
+from ralg_gui.tables.table import Kind, Table
 from ralg_gui.ui.canvas.widget import Canvas, Drag
 from ralg_gui.ui.controls import STRETCH, column, row
 from ralg_gui.ui.icons import set_icon
@@ -99,3 +102,18 @@ class PointEditor(QAction):
         selected = self._session.selected_row
         if selected is not None:
             self._session.exclude({selected}, gesture=object())
+
+
+def dragged_columns(regression: Regression) -> tuple[str, str] | None:
+    """The columns across and up, if the plot's points are plain cells of the table."""
+    spec, table = regression.spec, regression.dataset.table
+    if len(spec.terms) != 1 or len(spec.terms[0].factors) != 1:
+        return None
+    across, up = spec.terms[0].factors[0], spec.response
+    plain = all(each == Factor(each.column) and each.column in table for each in (across, up))
+    return (across.column, up.column) if plain and table[across.column].kind is Kind.NUMBER else None
+
+
+def with_point_added(regression: Regression, cells: dict[str, float]) -> Table:
+    weight = {} if regression.spec.weights is None else {regression.spec.weights: 1.0}
+    return with_row_added(regression.dataset.table, weight | cells)

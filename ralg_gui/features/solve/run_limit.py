@@ -12,7 +12,7 @@ MOST_RUNS = 200
 MOST_BYTES = 2 * 10**9
 
 
-class Crowding(QObject):
+class RunLimit(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._state = window, window.state
@@ -49,7 +49,3 @@ def _bytes(runs: list[Run]) -> int:
     matrices = [run.design.problem.X for run in runs if run.design is not None]
     columns = [each for run in runs if run.result.trace for each in run.result.trace.columns.values()]
     return sum({id(array): array.nbytes for array in [*matrices, *columns]}.values())
-
-
-def install(window: MainWindow) -> None:
-    Crowding(window)

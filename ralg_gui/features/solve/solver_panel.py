@@ -71,7 +71,9 @@ class SolverPanel(QGroupBox):
 
         self._rows.setRowVisible(self._start_row, document.start is not None)
         start = document.start or ()
-        self.start.setText(", ".join(number(value, 4) for value in start[:3]) + ", …" * (len(start) > 3))
+        self.start.setText(
+            ", ".join(number(value, 4) for value in start[:3]) + (", …" if len(start) > 3 else "")
+        )
         self.published.setVisible(published_form(method) is not None)
         self.published.setChecked(is_published(method))
         self.more.setVisible(bool(method.parameters()))

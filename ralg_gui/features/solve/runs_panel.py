@@ -30,10 +30,10 @@ class RunsPanel(QGroupBox):
         self.list.setMinimumHeight(56)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setLayout(column(self.list, margin=8))
-        self._action("Name and keep this run", self._rename, "F2")
-        self._action("Go back to this run's data and settings", state.go_back_to, "")
-        self._action("Remove this run", lambda run: state.remove_runs([run]), "Del")
-        self._action("Remove the other unnamed runs", self._remove_others, "")
+        self._action("name-run", "Name and keep this run", self._rename, "F2")
+        self._action("go-back-to-run", "Go back to this run's data and settings", state.go_back_to, "")
+        self._action("remove-run", "Remove this run", lambda run: state.remove_runs([run]), "Del")
+        self._action("remove-other-runs", "Remove the other unnamed runs", self._remove_others, "")
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
@@ -41,8 +41,9 @@ class RunsPanel(QGroupBox):
         for signal in (state.runs.changed, state.session.documentChanged, CURRENT_THEME.changed, typed):
             signal.connect(self._show)
 
-    def _action(self, text: str, slot: Callable[[Run], object], key: str) -> None:
+    def _action(self, id: str, text: str, slot: Callable[[Run], object], key: str) -> None:
         action = QAction(text, self.list)
+        action.setObjectName(id)
         action.setShortcut(key)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(lambda: self._state.runs.current and slot(self._state.runs.current))
