@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
+from ralg_gui.features.files.snapshots import project_of
 from ralg_gui.model.project import read_project, write_project
-from ralg_gui.shell.snapshots import project_of
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.grid_view import GridView
 from tests.projects import plain

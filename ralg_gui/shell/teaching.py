@@ -13,7 +13,6 @@ from ralg_gui.panels.teaching.inside_page import InsidePage
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.panels.teaching.side_page import SidePage
-from ralg_gui.shell.saving import saving_of
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.main_window import MainWindow
 

@@ -12,12 +12,12 @@ from ralg_gui.model.run import Run
 class View:
     """What was on screen. Whatever of it the window cannot show is passed over."""
 
-    page: str = "Solve"
+    page: str = "solve"  # its id
     cut: Cut = field(default_factory=Cut)
     clock: str = "iteration"  # what runs across the convergence plot
     distance: bool = True  # whether that plot shows the log distance to the optimum
     position: int | None = None  # the timeline's step; None is the end
-    tabs: tuple[str, ...] = ()  # the pages that were opened from a menu
+    tabs: tuple[str, ...] = ()  # the ids of the pages that were opened from a menu
     choices: Mapping[str, str | bool] = field(default_factory=dict)  # of what each page plots or lists
 
 

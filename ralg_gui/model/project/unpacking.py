@@ -72,7 +72,10 @@ def _project(archive: ArchiveReader, driver: Driver) -> Project:
         analyses=read_analyses(manifest.analyses, datasets),
         results=read_results(manifest.results or schema.Results(), datasets, designs, archive, driver),
     )
-    return Project(document, runs, manifest.current, manifest.view)
+    view = manifest.view
+    if manifest.version == 1:  # which names the page by its title
+        view = replace(view, page=view.page.lower().replace(" ", "-"))
+    return Project(document, runs, manifest.current, view)
 
 
 def _manifest(text: bytes) -> schema.Manifest:

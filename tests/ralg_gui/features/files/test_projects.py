@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
+from ralg_gui.features.files.snapshots import project_of
 from ralg_gui.model.project import read_project, write_project
-from ralg_gui.shell.snapshots import project_of
 from tests.files import answer, choose_file
 from tests.projects import full_project, mutate, plain
 
 CRASHER = """
 import os, sys
 from pathlib import Path
-from ralg_gui.jobs.recovery import Copy
+from ralg_gui.features.files.recovery import Copy
 copy = Copy.new()
 copy.name(Path(sys.argv[1]))
 copy.path.write_bytes(Path(sys.argv[1]).read_bytes())
@@ -178,7 +178,7 @@ def test_work_is_offered_back_after_a_crash(new_user, saved, monkeypatch):
 
 
 def test_an_offer_can_be_discarded(user):
-    copy = recovery.Copy.new()
+    copy = recovery.RecoveryCopy.new()
     copy.name(Path("a.ralg"))
     copy.path.write_bytes(b"damaged")
     copy.release()

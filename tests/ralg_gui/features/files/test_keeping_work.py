@@ -13,7 +13,6 @@ from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.panels.talks import experiment_screen
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
-from ralg_gui.shell import saving
 from ralg_gui.state import runner
 from ralg_gui.tables.child import request
 from solvers.experiments import EXPERIMENTS

@@ -28,7 +28,7 @@ def recovery_folder() -> Path:
     return Path(state) / "recovery"
 
 
-class Copy:
+class RecoveryCopy:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / f"work{SUFFIX}"
         self._note = folder / "destination"
@@ -36,7 +36,7 @@ class Copy:
         self._lock.setStaleLockTime(0)  # only the end of its process frees a lock, never its age
 
     @classmethod
-    def new(cls) -> "Copy":
+    def new(cls) -> "RecoveryCopy":
         copy = cls(recovery_folder() / secrets.token_hex(8))
         copy.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not copy.claim():
@@ -68,12 +68,12 @@ class Copy:
         self.release()
 
 
-def orphans() -> Iterator[Copy]:
+def orphans() -> Iterator[RecoveryCopy]:
     """The copies that crashes have left, newest first. Each is claimed, and must be released or discarded."""
     folders = []
     with suppress(OSError):
         folders = sorted(recovery_folder().glob("*/"), key=os.path.getmtime, reverse=True)
-    for copy in map(Copy, folders):
+    for copy in map(RecoveryCopy, folders):
         if not copy.claim():
             continue
         if copy.is_whole:
@@ -90,7 +90,7 @@ class Autosave(QObject):
     def __init__(self, parent: QObject, work: Callable[[], tuple[Project, Path]]) -> None:
         super().__init__(parent)
         self._work = work
-        self._copy: Copy | None = None
+        self._copy: RecoveryCopy | None = None
         self._writing = LatestTaskRunner(self)
         self._timer = QTimer(self, singleShot=True, interval=LEAST_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
@@ -99,7 +99,7 @@ class Autosave(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def adopt(self, copy: Copy) -> None:
+    def adopt(self, copy: RecoveryCopy) -> None:
         """Recovered work stays in its copy until it is saved or given up."""
         self.discard()
         self._copy = copy
@@ -115,7 +115,7 @@ class Autosave(QObject):
         project, destination = self._work()
         try:
             if self._copy is None:
-                self._copy = Copy.new()
+                self._copy = RecoveryCopy.new()
                 self._copy.name(destination)
         except OSError as error:
             self.failed.emit(str(error))

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from ralg_gui.jobs.recovery import Copy, orphans
+from ralg_gui.features.files.recovery import RecoveryCopy, orphans
 from ralg_gui.model.project import Project, read_project
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.dialogs import message_box
@@ -16,17 +16,17 @@ from ralg_gui.ui.main_window import MainWindow
 _Role = QMessageBox.ButtonRole
 
 
-class Recovering(QObject):
+class RecoveryPrompt(QObject):
     """A copy stays on disk until the user discards it, or has the work back."""
 
-    def __init__(self, window: MainWindow, take: Callable[[Project, Copy], object]) -> None:
+    def __init__(self, window: MainWindow, take: Callable[[Project, RecoveryCopy], object]) -> None:
         super().__init__(window)
         self._window, self._take = window, take
-        self._offered: Copy | None = None
+        self._offered: RecoveryCopy | None = None
         self._orphans = orphans()
         self._reading = LatestTaskRunner(self, "Recovering")
-        window.commands.add("file/open", "Recover unsaved work…", self._look_again)
-        window.closing.connect(self._let_go)
+        window.commands.add("recover", "file/open", "Recover unsaved work…", self._look_again)
+        window.closing.connect(self._release)
         QTimer.singleShot(0, self, self._offer_next)
 
     def _look_again(self) -> None:
@@ -37,7 +37,7 @@ class Recovering(QObject):
             self._window.tell("No crash has left any unsaved work.")
 
     def _offer_next(self) -> None:
-        self._let_go()
+        self._release()
         copy = self._offered = next(self._orphans, None)
         if copy is None:
             return
@@ -65,14 +65,14 @@ class Recovering(QObject):
         box.finished.connect(answer)
         box.open()
 
-    def _recover(self, copy: Copy, project: Project) -> None:
+    def _recover(self, copy: RecoveryCopy, project: Project) -> None:
         def leave() -> None:
             self._offered = None
             self._take(project, copy)
 
         self._window.before_leaving(leave)
 
-    def _let_go(self) -> None:
+    def _release(self) -> None:
         if self._offered is not None:
             self._offered.release()
             self._offered = None

@@ -8,8 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
+from ralg_gui.features.files.saving import file_stamp, recent_files, recent_folder, remember, show_project
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
@@ -24,15 +25,12 @@ from ralg_gui.model.replacing import (
     with_new_reading,
 )
 from ralg_gui.model.spec import default_spec
-from ralg_gui.shell.recent import recent_files, recent_folder, remember
-from ralg_gui.shell.saving import file_stamp, show_project
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.errors import AmbiguousFile
-from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import AUTOMATIC
 from ralg_gui.ui.dialogs import message_box
-from ralg_gui.ui.import_dialog import ImportDialog
+from ralg_gui.ui.import_dialog import ImportDialog, choose_table
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import menu_text
 from solvers.driver import Driver
@@ -43,7 +41,7 @@ _EDITS_ARE_LOST = "Importing reads the file again, without your edits of its cel
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _ReadRequest:
     """A table to read, and what to do with it."""
 
     source: Source
@@ -58,7 +56,7 @@ def _first_model(dataset: Dataset) -> Regression:
     return Regression(dataset, default_spec(dataset.table))
 
 
-class Opening(QObject):
+class FileOpener(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._session = window, window.state.session
@@ -70,24 +68,45 @@ class Opening(QObject):
 
     def _install_commands(self) -> None:
         window, keys = self._window, QKeySequence.StandardKey
-        commands, add = window.commands, partial(window.commands.add, "file/open")
-        window.welcome.offer(add("Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"))
+        commands, add = window.commands, window.commands.add
+        window.welcome.offer(
+            add(
+                "open", "file/open", "Open…", self.ask, icon="folder-open-outline", key=keys.Open, tool="file"
+            )
+        )
         self._recent = commands.add_menu(
-            "file/open", "Open recent", when=partial(recent_files, window.settings)
+            "open-recent", "file/open", "Open recent", when=partial(recent_files, window.settings)
         )
         self._recent.aboutToShow.connect(self._list_recent)
-        menu = commands.add_menu("file/open", "Examples", icon="book-open-outline", tool="file")
-        for example in examples().values():
-            commands.add(menu, example.title, partial(self.open_example, example), tip=example.about)
+        menu = commands.add_menu("examples", "file/open", "Examples", icon="book-open-outline", tool="file")
+        for name, example in examples().items():
+            add(
+                f"example-{name}", menu, example.title, partial(self.open_example, example), tip=example.about
+            )
             window.welcome.offer_example(example.title, example.about, partial(self.open_example, example))
         tip = "Open the cells that you copied in a spreadsheet"
         paste = commands.add(
-            "edit/copy", "Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
+            "paste-data", "edit/copy", "Paste data", self.paste, icon="content-paste", key=keys.Paste, tip=tip
         )
         window.welcome.offer(paste)
-        add("Import options…", self.ask_options, icon="table-cog", tip="Choose how the file is read")
+        add(
+            "import-options",
+            "file/open",
+            "Import options…",
+            self.ask_options,
+            icon="table-cog",
+            tip="Choose how the file is read",
+        )
         tip = "Put another file under the same model"
-        add("Replace data…", self.ask_replacement, icon="table-refresh", tip=tip, when=window.has_data)
+        add(
+            "replace-data",
+            "file/open",
+            "Replace data…",
+            self.ask_replacement,
+            icon="table-refresh",
+            tip=tip,
+            when=window.has_data,
+        )
 
     def ask(self) -> None:
         if path := self._choose_file("Open", "Tables and projects", SUFFIX):
@@ -139,24 +158,19 @@ class Opening(QObject):
         else:
             warning = _EDITS_ARE_LOST if dataset.edited else None
             self._show_options(
-                _Reading(source, self._reread, choices_so_far(dataset), dataset.options, warning)
+                _ReadRequest(source, self._reread, choices_so_far(dataset), dataset.options, warning)
             )
 
     def ask_replacement(self) -> None:
         path = self._choose_file("Replace data", "Tables")
         if path and self._session.regression is not None:
             old = self._session.regression.dataset
-            self._read(_Reading(path, self._replace, standing_options(old), old.options))
+            self._read(_ReadRequest(path, self._replace, standing_options(old), old.options))
 
     def _choose_file(self, title: str, kind: str, *suffixes: str) -> Path | None:
-        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *suffixes))
-        folder = str(recent_folder(self._window.settings))
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, title, folder, f"{kind} ({patterns});;All files (*)"
-        )
-        return Path(name) if name else None
+        return choose_table(self._window, title, recent_folder(self._window.settings), kind, *suffixes)
 
-    def _read(self, reading: _Reading) -> None:
+    def _read(self, reading: _ReadRequest) -> None:
         def read(driver: Driver) -> object:
             return reading.prepare(read_dataset(reading.source, reading.options, driver, reading.precedent))
 
@@ -169,13 +183,9 @@ class Opening(QObject):
                 if isinstance(reading.source, Path):
                     remember(self._window.settings, reading.source)
 
-        self._loading.start(
-            read,
-            done,
-            partial(self._refuse, reading),
-        )
+        self._loading.start(read, done, partial(self._refuse, reading))
 
-    def _refuse(self, reading: _Reading, error: Refusal) -> None:
+    def _refuse(self, reading: _ReadRequest, error: Refusal) -> None:
         if isinstance(error, AmbiguousFile):
             self._show_options(reading, error)
             return
@@ -186,15 +196,15 @@ class Opening(QObject):
             options.clicked.connect(lambda: self._show_options(reading, error))
         box.open()
 
-    def _show_options(self, reading: _Reading, fault: Refusal | None = None) -> None:
+    def _show_options(self, reading: _ReadRequest, fault: Refusal | None = None) -> None:
         dialog = ImportDialog(
             self._window, reading.source, reading.options, reading.precedent, fault, reading.warning
         )
         dialog.accepted.connect(lambda: self._read(replace(reading, options=dialog.options)))
         dialog.open()
 
-    def _opening(self, source: Source) -> _Reading:
-        return _Reading(source, self._open_data, prepare=_first_model)
+    def _opening(self, source: Source) -> _ReadRequest:
+        return _ReadRequest(source, self._open_data, prepare=_first_model)
 
     def _open_data(self, source: Source, first_model: Regression) -> None:
         document, dataset = Document(first_model), first_model.dataset
@@ -241,4 +251,4 @@ class Opening(QObject):
 
 
 def install(window: MainWindow) -> None:
-    Opening(window)
+    FileOpener(window)

@@ -4,28 +4,28 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
-from ralg_gui.jobs.recovery import Autosave, Copy
-from ralg_gui.jobs.work import Work
+from ralg_gui.features.files.recovery import Autosave, RecoveryCopy
+from ralg_gui.features.files.recovery_prompt import RecoveryPrompt
+from ralg_gui.features.files.snapshots import WorkState, project_of, restore
 from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
-from ralg_gui.shell.recent import recent_folder, remember
-from ralg_gui.shell.recovering import Recovering
-from ralg_gui.shell.snapshots import project_of, restore
 from ralg_gui.state.tasks import SLOW_SECONDS, TASKS, LatestTaskRunner
 from ralg_gui.ui.dialogs import Button, ask
 from ralg_gui.ui.main_window import Action, MainWindow
 
+MOST_RECENT = 8
 
-class Saving(QObject):
+
+class ProjectSaver(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._state = window, window.state
         self.path: Path | None = None  # the project's file
         self._stamp: object = None  # of that file, when it was last read or written here
-        self._saved: Work | None = self._work()  # None for pasted or recovered work: no file holds it
+        self._saved: WorkState | None = self._work()  # None for pasted or recovered work: no file holds it
         self._is_exercise = False
         self._suggested: Path | None = None
         self._waiting: Action | None = None  # for a save to end
@@ -35,13 +35,23 @@ class Saving(QObject):
 
         keys, add = (
             QKeySequence.StandardKey,
-            partial(window.commands.add, "file/save", when=window.has_subject),
+            partial(window.commands.add, when=window.has_subject),
         )
         tip = "Save the data, the model and the runs as a project"
-        add("Save", self.save, icon="content-save-outline", key=keys.Save, tip=tip, tool="file")
-        add("Save as…", self.save_as, key="Ctrl+Shift+S")
+        add(
+            "save",
+            "file/save",
+            "Save",
+            self.save,
+            icon="content-save-outline",
+            key=keys.Save,
+            tip=tip,
+            tool="file",
+        )
+        add("save-as", "file/save", "Save as…", self.save_as, key="Ctrl+Shift+S")
         window.before_leaving = self._before_leaving
         window.closing.connect(self.autosave.discard)
+        window.exerciseChanged.connect(self._take_as_exercise)
         self.autosave.failed.connect(lambda cause: window.tell(f"No recovery copy could be kept: {cause}"))
         self._writing.busyChanged.connect(self._note_end)
         self._state.session.opened.connect(self.take_as_saved)
@@ -61,7 +71,7 @@ class Saving(QObject):
             work.own_part != saved.own_part if self._is_exercise else work.lasting_part != saved.lasting_part
         )
 
-    def take_as_exercise(self, is_exercise: bool) -> None:
+    def _take_as_exercise(self, is_exercise: bool) -> None:
         """Playing with a bundled lesson's data is not work to ask about, until it is saved."""
         self._is_exercise = is_exercise
         self._follow_work()
@@ -74,7 +84,7 @@ class Saving(QObject):
             self._saved = None
         self._follow_work()
 
-    def take_as_recovered(self, project: Project, copy: Copy) -> None:
+    def take_as_recovered(self, project: Project, copy: RecoveryCopy) -> None:
         restore(self._window, project)
         self._saved, self._suggested = None, copy.destination
         self.autosave.adopt(copy)
@@ -153,8 +163,8 @@ class Saving(QObject):
     def _confirm(self, question: str, go_on: Action) -> None:
         ask(self._window, question, {Button.Yes: go_on}, Button.Cancel)
 
-    def _work(self) -> Work:
-        return Work.of(self._state, self._window.pages.extra_tabs)
+    def _work(self) -> WorkState:
+        return WorkState.of(self._state, self._window.pages.extra_tabs)
 
     def _follow_work(self) -> None:
         unsaved = self.has_unsaved_work
@@ -190,14 +200,24 @@ def _accept_typing() -> None:
 def show_project(window: MainWindow, project: Project, path: Path) -> None:
     """Replace the window's work, unasked."""
     restore(window, project)
-    saving_of(window).take_as_saved(path)
-
-
-def saving_of(window: MainWindow) -> Saving:
-    saving = window.findChild(Saving)
-    assert saving is not None
-    return saving
+    saver = window.findChild(ProjectSaver)
+    assert saver is not None
+    saver.take_as_saved(path)
 
 
 def install(window: MainWindow) -> None:
-    Recovering(window, Saving(window).take_as_recovered)
+    RecoveryPrompt(window, ProjectSaver(window).take_as_recovered)
+
+
+def recent_files(settings: QSettings) -> list[Path]:
+    stored = settings.value("recent", [], list)
+    return [Path(str(name)) for name in stored] if isinstance(stored, list) else []
+
+
+def recent_folder(settings: QSettings) -> Path:
+    return next((path.parent for path in recent_files(settings)), Path())
+
+
+def remember(settings: QSettings, path: Path) -> None:
+    paths = dict.fromkeys([path.resolve(), *recent_files(settings)])
+    settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
