@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from ralg_gui.features.data.commands import _TERMS_TIP
 from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.ui.controls import configured
 from ralg_gui.ui.main_window import MainWindow
-
-_TERMS_TIP = "Logarithms, squares, interactions, lags, base levels, weights, Time and Group"
 
 
 def install(window: MainWindow) -> None:
@@ -33,7 +32,7 @@ def install(window: MainWindow) -> None:
 
 
 def _ask_terms(window: MainWindow) -> None:
-    from ralg_gui.panels.analysis.terms_dialog import TermsDialog
+    from ralg_gui.features.data.terms_dialog import TermsDialog
 
     TermsDialog(window, window.state.session).open()
 

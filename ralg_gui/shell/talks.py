@@ -2,37 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
-
 from ralg_gui.model.document import Document
-from ralg_gui.model.examples import generate
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
 from ralg_gui.panels.talks.series_page import SeriesPage
 from ralg_gui.panels.talks.windows_page import WindowsPage
-from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.ui.dialogs import Button, OptionsDialog, ask
+from ralg_gui.ui.dialogs import Button, ask
 from ralg_gui.ui.main_window import Action, MainWindow
 from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import Experiment
 from solvers.functions import ConvexFunction
 from solvers.ralg.method import RAlgorithm
-from solvers.samples import Recipe
 from solvers.wording import listed
-
-
-class Generating(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
-        self._recipe = Recipe()
-        self._drawing = LatestTaskRunner(self, "Generating")
-
-    def ask(self) -> None:
-        OptionsDialog(self._window, "Generate data", self._recipe, self._generate, "Generate").open()
-
-    def _generate(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._drawing.start(lambda _: Document(generate(recipe)), self._window.open_document)
 
 
 def install(window: MainWindow) -> None:

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ralg_gui.model.analysis import terms
 from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
 from ralg_gui.model.analysis.comparison import comparison_request, estimate
 from ralg_gui.model.analysis.diagnosis import histogram

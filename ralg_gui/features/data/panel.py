@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox, QGroupBox
 
-from ralg_gui.jobs.data_editor import DataEditor
+from ralg_gui.features.data.editor import DataEditor
+from ralg_gui.features.data.predictor_list import PredictorList
+from ralg_gui.features.data.role_choices import RoleChoices
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Term
-from ralg_gui.panels.predictor_list import PredictorList
-from ralg_gui.panels.role_choices import RoleChoices
 from ralg_gui.state.session import Session
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, row
@@ -25,12 +25,14 @@ class DataPanel(QGroupBox):
         self.summary, self.notice = PlainLabel(), Notice()
         self.response = Choice(_RESPONSE_HELP)
         self.predictors = PredictorList()
-        self.predictors.addAction("Tick all predictors", lambda: self._use(self.predictors.offered))
-        self.predictors.addAction("Tick no predictors", lambda: self._use([]))
+        self.tick_all = self.predictors.addAction(
+            "Tick all predictors", lambda: self._use(self.predictors.offered)
+        )
+        self.tick_none = self.predictors.addAction("Tick no predictors", lambda: self._use([]))
         self.intercept = configured(
             QCheckBox("Intercept"), toolTip="Fit a constant term. It is never penalised."
         )
-        self.extras = row(self.intercept, STRETCH)  # other features add their buttons here
+        self.extras = row(self.intercept, STRETCH)
         self.roles = RoleChoices(self)
         form = self._rows = form_layout()
         form.addRow("Response", self.response)
@@ -53,6 +55,7 @@ class DataPanel(QGroupBox):
 
     def _show_model(self) -> None:
         regression = self._session.regression
+        self.setVisible(regression is not None)
         if regression is None:
             return
         table, spec = regression.dataset.table, regression.spec

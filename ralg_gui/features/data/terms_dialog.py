@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ralg_gui.model.analysis import terms
+from ralg_gui.features.data import terms
+from ralg_gui.features.data.role_choices import RoleChoices
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
-from ralg_gui.panels.role_choices import RoleChoices
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
@@ -119,18 +119,18 @@ class TermsDialog(Dialog):
         self.spec = edit(self.spec, *arguments)
         draft, earlier = Regression(self._dataset, self.spec), self._design
         self._trying.start(
-            lambda _: build_design(draft, earlier), self._approve, lambda e: self._object(str(e))
+            lambda _: build_design(draft, earlier), self._show_design, lambda e: self._show_fault(str(e))
         )
         self._show()
 
-    def _approve(self, design: Design) -> None:
+    def _show_design(self, design: Design) -> None:
         self._design, problem, left_out = design, design.problem, len(design.row_mask.left_out)
-        self._object(None)
+        self._show_fault(None)
         size = f"{counted(problem.m, 'coefficient')} on {counted(problem.n, 'row')}"
-        self.summary.setText(size + f", {left_out:,} left out" * bool(left_out))
+        self.summary.setText(f"{size}, {left_out:,} left out" if left_out else size)
         self._show_base()
 
-    def _object(self, fault: str | None) -> None:
+    def _show_fault(self, fault: str | None) -> None:
         self.notice.say(fault)
         self.summary.clear()
         self.confirm.setEnabled(fault is None)
@@ -140,7 +140,10 @@ class TermsDialog(Dialog):
         selected = set(_chosen(self.columns, self._factors))
         self.columns.clearSelection()
         self._factors = terms.ingredients(table, spec)
-        _fill(self.columns, [each.name + "  (response)" * (each == spec.response) for each in self._factors])
+        _fill(
+            self.columns,
+            [f"{each.name}  (response)" if each == spec.response else each.name for each in self._factors],
+        )
         for index, factor in enumerate(self._factors):
             if factor in selected:
                 self.columns.item(index).setSelected(True)

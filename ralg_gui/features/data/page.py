@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
-from ralg_gui.jobs.data_editor import DataEditor
+from ralg_gui.features.data.editor import DataEditor
+from ralg_gui.features.data.remarks import DataRemarks
+from ralg_gui.features.data.sorting import DOWN, UP, Sorter
 from ralg_gui.model.design import Regression
 from ralg_gui.model.row_mask import RowMask
-from ralg_gui.panels.data_remarks import DataRemarks
-from ralg_gui.panels.data_sorting import DOWN, UP, Sorter
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter
@@ -117,7 +117,7 @@ class DataPage(QWidget):
             self.table.mark_left_out(row_mask)
             self.remarks.show_remarks(dataset, row_mask)
 
-        # The scene has one too, but not when no row can be used, which is when it is needed most.
+        # The design has one too, but not when no row can be used, which is when it is needed most.
         self._masking.start(lambda _: RowMask(dataset, regression.spec), done)
 
     def _announce_selection(self) -> None:

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
+from ralg_gui.features.data.terms_dialog import TermsDialog
 from ralg_gui.model.spec import Term
-from ralg_gui.panels.analysis.terms_dialog import TermsDialog
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.import_dialog import ImportDialog
