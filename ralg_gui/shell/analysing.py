@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ralg_gui.features.data.commands import _TERMS_TIP
-from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.ui.controls import configured
 from ralg_gui.ui.main_window import MainWindow
 

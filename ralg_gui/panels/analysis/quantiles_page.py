@@ -13,7 +13,6 @@ from ralg_gui.model.analysis.quantiles import (
     quantiles_request,
 )
 from ralg_gui.model.request import Finding, Request
-from ralg_gui.panels.analysis.error_options import ask_error_options
 from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage

@@ -10,7 +10,9 @@ from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.analysis_page import Banner
 from ralg_gui.ui.controls import column, configured
+from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.grid_view import GridView
+from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import Notice
 from solvers.wording import number
 
@@ -18,7 +20,7 @@ _LEAST_ROWS = 4
 
 
 class ResultPanel(QWidget):
-    """The coefficients. Its `banner` is for the window to place, since that stays in view on every page."""
+    """The coefficients. Its `banner` is placed apart, since that stays in view on every page."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -96,3 +98,31 @@ class ResultPanel(QWidget):
             run is not None and run.fit is not None and run.fit.unique is False and run.ranges is None
         )
         self.errors.setVisible(run is not None and self._state.inference_updater.lacks_errors)
+
+
+def install(window: MainWindow) -> None:
+    session, panel = window.state.session, ResultPanel(window.state)
+
+    def place() -> None:
+        """Other pages than Solve need the room."""
+        panel.setVisible(
+            window.commands["show-coefficients"].isChecked() and window.pages.current_id == "solve"
+        )
+
+    def ask_errors() -> None:
+        OptionsDialog(
+            window,
+            "Standard errors",
+            session.document.inference,
+            lambda options: session.edit("Change the standard errors", inference=options),
+        ).open()
+
+    window.under_pages.addWidget(panel.banner)
+    window.views.addWidget(panel)
+    window.views.setStretchFactor(1, 2)
+    window.views.setSizes([11_000, 2_000])
+    window.add_switch("show-coefficients", "Coefficients", lambda _: place())
+    window.pages.currentChanged.connect(place)
+    window.commands.add(
+        "standard-errors", "analyse/fit", "Standard errors…", ask_errors, when=window.has_data
+    )

@@ -1,0 +1,1 @@
+"""The answer: the verdict, the coefficients and their standard errors."""
