@@ -37,7 +37,7 @@ def _ask_terms(window: MainWindow) -> None:
 
 
 def _diagnostics(window: MainWindow) -> QWidget:
-    from ralg_gui.panels.analysis.diagnostics_page import DiagnosticsPage
+    from ralg_gui.features.diagnostics.page import DiagnosticsPage
 
     return DiagnosticsPage(window.state, refit=window.commands["Run"].trigger)
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ralg_gui.features.diagnostics.analysis import histogram
 from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
 from ralg_gui.model.analysis.comparison import comparison_request, estimate
-from ralg_gui.model.analysis.diagnosis import histogram
 from ralg_gui.model.analysis.fan import fan_along
 from ralg_gui.model.analysis.inputs import read_new_rows
 from ralg_gui.model.analysis.prediction import model_request

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.diagnosis import Diagnosis
+from ralg_gui.features.diagnostics.analysis import Diagnosis
 from ralg_gui.model.spec import Factor
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.pictures.data_fit import data_points, selection_marks

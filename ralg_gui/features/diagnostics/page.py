@@ -7,21 +7,22 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton
 
-from ralg_gui.model.analysis.diagnosis import (
+from ralg_gui.features.diagnostics import pictures
+from ralg_gui.features.diagnostics.analysis import (
     RANKINGS,
     Diagnosis,
     diagnosis_finding,
     diagnosis_request,
     outlier_grid,
 )
+from ralg_gui.features.diagnostics.pictures import FITTED, ORDER, Scatter
 from ralg_gui.model.request import Finding
-from ralg_gui.plots.analysis import diagnostics as pictures
-from ralg_gui.plots.analysis.diagnostics import FITTED, ORDER, Scatter
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_run
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel, menu_text
 from solvers.wording import counted
 
@@ -156,3 +157,13 @@ class DiagnosticsPage(AnalysisPage[Diagnosis]):
     def _restore(self) -> None:
         self.session.edit_dataset("Restore rows", excluded=frozenset())
         self._refit()
+
+
+def install(window: MainWindow) -> None:
+    window.add_page(
+        "diagnostics",
+        "analyse/fit",
+        "Diagnostics",
+        lambda: DiagnosticsPage(window.state, window.commands["run"].trigger),
+        pinned=True,
+    )

@@ -1,0 +1,1 @@
+"""The Diagnostics page: residuals and leverage."""
