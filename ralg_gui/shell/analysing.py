@@ -43,7 +43,7 @@ def _diagnostics(window: MainWindow) -> QWidget:
 
 
 def _compare(window: MainWindow) -> QWidget:
-    from ralg_gui.panels.analysis.compare_page import ComparePage
+    from ralg_gui.features.compare.page import ComparePage
 
     return ComparePage(window.state)
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ralg_gui.features.compare.analysis import comparison_request, estimate
 from ralg_gui.features.diagnostics.analysis import histogram
 from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
-from ralg_gui.model.analysis.comparison import comparison_request, estimate
 from ralg_gui.model.analysis.fan import fan_along
 from ralg_gui.model.analysis.inputs import read_new_rows
 from ralg_gui.model.analysis.prediction import model_request
@@ -165,7 +165,7 @@ def test_columns_named_like_other_coefficients_keep_their_own_rows():
     spec = Spec(Factor("y"), (Term.of("Intercept"), Term.of("log(x)"), Term.of("x", Transform.LOG)))
     run = perform(Document(Regression(Dataset("", Table.of_numbers(columns)), spec)), Driver())
     comparison = comparison_request([run]).work(Driver())
-    estimates = {term: estimate(comparison.entrants[0], term, "point") for term in comparison.terms}
+    estimates = {term: estimate(comparison.compared[0], term, "point") for term in comparison.terms}
     assert estimates == pytest.approx(
         {"Intercept": 5, "Intercept (column)": 2, "log(x) (column)": 7, "log(x)": -1}
     )

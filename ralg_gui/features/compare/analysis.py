@@ -1,4 +1,4 @@
-"""Runs side by side."""
+"""The runs to compare, their table, and what makes a comparison doubtful."""
 
 import math
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from solvers.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class ComparedRun:
     run: Run
     design: Design
     title: str
@@ -27,8 +27,8 @@ class Entrant:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    entrants: tuple[Entrant, ...]
+class RunComparison:
+    compared: tuple[ComparedRun, ...]
     terms: list[str]  # of all runs together
     cautions: list[str]
 
@@ -42,7 +42,7 @@ def run_titles(runs: Sequence[Run]) -> list[str]:
     ]
 
 
-def comparison_request(runs: Sequence[Run]) -> Request[Comparison] | Finding:
+def comparison_request(runs: Sequence[Run]) -> Request[RunComparison] | Finding:
     """The ticked runs."""
     chosen = [
         (run, title) for run, title in zip(runs, run_titles(runs), strict=True) if run.shown and run.fit
@@ -52,25 +52,25 @@ def comparison_request(runs: Sequence[Run]) -> Request[Comparison] | Finding:
             "quiet", "Nothing to compare yet.", "Each run that is ticked under Runs gets a column."
         )
 
-    def work(driver: Driver) -> Comparison:
-        entrants = tuple(_entrant(run, title, driver) for run, title in chosen)
-        terms = list(dict.fromkeys(name for each in entrants for name in each.positions))
-        return Comparison(entrants, terms, _cautions(entrants))
+    def work(driver: Driver) -> RunComparison:
+        compared = tuple(_compared(run, title, driver) for run, title in chosen)
+        terms = list(dict.fromkeys(name for each in compared for name in each.positions))
+        return RunComparison(compared, terms, _cautions(compared))
 
     return Request(chosen, work)
 
 
-def _entrant(run: Run, title: str, driver: Driver) -> Entrant:
+def _compared(run: Run, title: str, driver: Driver) -> ComparedRun:
     driver.check()
     assert run.design is not None
     problem = run.design.problem
     sizes = np.abs(problem.residuals(run.result.point))
     absolute, square = (float(np.average(sizes**power, weights=problem.weights)) for power in (1, 2))
     positions = {name: j for j, name in enumerate(run.names)}
-    return Entrant(run, run.design, title, positions, absolute, math.sqrt(square))
+    return ComparedRun(run, run.design, title, positions, absolute, math.sqrt(square))
 
 
-_MEASURES: dict[str, Callable[[Entrant], Cell]] = {
+_MEASURES: dict[str, Callable[[ComparedRun], Cell]] = {
     "Rows": lambda each: each.design.problem.n,
     "Response": lambda each: each.design.spec.response.name,
     "Model": lambda each: each.design.spec.criterion.name,
@@ -84,49 +84,49 @@ _MEASURES: dict[str, Callable[[Entrant], Cell]] = {
 }
 
 
-def comparison_grid(comparison: Comparison, errors: bool) -> Grid:
+def comparison_grid(comparison: RunComparison, errors: bool) -> Grid:
     """The measures of fit, and then the coefficients; with `errors`, each above its standard error."""
-    entrants = comparison.entrants
-    rows: list[list[Cell]] = [[name, *map(measure, entrants)] for name, measure in _MEASURES.items()]
+    compared = comparison.compared
+    rows: list[list[Cell]] = [[name, *map(measure, compared)] for name, measure in _MEASURES.items()]
     for term in comparison.terms:
-        rows.append([term, *(estimate(each, term, "point") for each in entrants)])
+        rows.append([term, *(estimate(each, term, "point") for each in compared)])
         if errors:
-            rows.append(["    std. error", *(estimate(each, term, "se") for each in entrants)])
+            rows.append(["    std. error", *(estimate(each, term, "se") for each in compared)])
     notes = [*comparison.cautions, *(error_notes(comparison) if errors else [])]
-    return Grid.of_rows("Comparison", ["Run", *(each.title for each in entrants)], rows, notes)
+    return Grid.of_rows("Comparison", ["Run", *(each.title for each in compared)], rows, notes)
 
 
-def term_in_row(comparison: Comparison, errors: bool, row: int) -> str | None:
+def term_in_row(comparison: RunComparison, errors: bool, row: int) -> str | None:
     """The term in this row of `comparison_grid`."""
     return None if row < len(_MEASURES) else comparison.terms[(row - len(_MEASURES)) // (1 + errors)]
 
 
-def estimate(entrant: Entrant, term: str, statistic: str) -> float:
+def estimate(compared: ComparedRun, term: str, statistic: str) -> float:
     """A term's "point", or a field of its inference; NaN if the run has none."""
-    run = entrant.run
+    run = compared.run
     values = run.result.point if statistic == "point" else getattr(run.inference, statistic, None)
     return (
         math.nan
-        if values is None or term not in entrant.positions
-        else float(values[entrant.positions[term]])
+        if values is None or term not in compared.positions
+        else float(values[compared.positions[term]])
     )
 
 
-def comparison_finding(comparison: Comparison) -> Finding:
-    count = len(comparison.entrants)
+def comparison_finding(comparison: RunComparison) -> Finding:
+    count = len(comparison.compared)
     if comparison.cautions:
         return Finding("doubt", "Compare with care.", " ".join(comparison.cautions))
     if count == 1:
         return Finding("quiet", "One run so far.", "Change the model and run again to add a column.")
-    is_proved = all(each.run.result.proved for each in comparison.entrants)
+    is_proved = all(each.run.result.proved for each in comparison.compared)
     detail = "All are proved optimal." if is_proved else "Each is at its minimum."
     return Finding("quiet", f"{counted(count, 'run')} on the same rows and response.", detail)
 
 
-def error_notes(comparison: Comparison) -> list[str]:
+def error_notes(comparison: RunComparison) -> list[str]:
     """How the standard errors were found, or why there are none; once for the runs that agree."""
     titles = defaultdict(list)
-    for each in comparison.entrants:
+    for each in comparison.compared:
         found = each.run.inference
         words = (
             "No standard errors were computed." if found is None else found.reason or f"{found.description}."
@@ -135,8 +135,8 @@ def error_notes(comparison: Comparison) -> list[str]:
     return [words if len(titles) == 1 else f"{listed(runs)}: {words}" for words, runs in titles.items()]
 
 
-def _cautions(entrants: Sequence[Entrant]) -> list[str]:
-    designs, cautions = [each.design for each in entrants], []
+def _cautions(compared: Sequence[ComparedRun]) -> list[str]:
+    designs, cautions = [each.design for each in compared], []
     first = designs[0]
     if not all(_same_rows(first, other) for other in designs[1:]):
         counts = listed([f"{each.problem.n:,}" for each in designs], 10)
@@ -153,7 +153,7 @@ def _cautions(entrants: Sequence[Entrant]) -> list[str]:
         if count > 1:
             cautions.append(f"The levels of “{name}” are measured from different bases.")
     return cautions + [
-        f"{each.title}: {headline(each.run)}" for each in entrants if not each.run.result.optimal
+        f"{each.title}: {headline(each.run)}" for each in compared if not each.run.result.optimal
     ]
 
 
@@ -165,9 +165,7 @@ def _same_rows(one: Design, other: Design) -> bool:
 def _same_cells(one: Design, other: Design) -> bool:
     """In the columns that both use."""
     this, that = one.dataset.table, other.dataset.table
-    used, also = (
-        {each.spec.response.column, *(f.column for f in each.spec.predictors)} for each in (one, other)
-    )
     return this is that or all(
-        np.array_equal(this[name].values, that[name].values, equal_nan=True) for name in used & also
+        np.array_equal(this[name].values, that[name].values, equal_nan=True)
+        for name in set(one.spec.variables) & set(other.spec.variables)
     )

@@ -1,28 +1,32 @@
 """Runs side by side."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
 
-from ralg_gui.model.analysis.comparison import (
-    Comparison,
+from ralg_gui.features.compare.analysis import (
+    RunComparison,
     comparison_finding,
     comparison_grid,
     comparison_request,
     error_notes,
+    estimate,
     run_titles,
     term_in_row,
 )
 from ralg_gui.model.request import Finding
-from ralg_gui.plots.analysis.comparison import term_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, holding, row, splitter
+from ralg_gui.ui.main_window import MainWindow
+from ralg_gui.ui.pictures.shapes import named_ticks
 from ralg_gui.ui.text import Notice
-from solvers.picture import Picture
+from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
+
+_LETTERS = 20
 
 
-class ComparePage(AnalysisPage[Comparison]):
+class ComparePage(AnalysisPage[RunComparison]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Comparing runs")
         self.run = configured(Choice("The run to name."), minimumContentsLength=18)
@@ -37,8 +41,7 @@ class ComparePage(AnalysisPage[Comparison]):
         self.notes = Notice("muted")
         self.plot = self.new_canvas(self._picture)
         self.plot.setToolTip("Select a coefficient's row in the table to plot it.")
-        tabled = QWidget()
-        tabled.setLayout(column(self.table, self.notes))
+        tabled = holding(column(self.table, self.notes))
         self.lay_out(
             row(self.run, self.name, self.keep, STRETCH, self.errors),
             splitter("compare", Qt.Orientation.Horizontal, (tabled, 3), (self.plot, 2)),
@@ -53,14 +56,14 @@ class ComparePage(AnalysisPage[Comparison]):
         state.runs.changed.connect(self._show_runs)
         self._show_runs()
 
-    def ask(self) -> Asked[Comparison]:
+    def ask(self) -> Asked[RunComparison]:
         return comparison_request(list(self.state.runs))
 
-    def finding(self, value: Comparison) -> Finding:
+    def finding(self, value: RunComparison) -> Finding:
         return comparison_finding(value)
 
-    def doubt(self, value: Comparison) -> str:
-        return "" if all(each.run.result.optimal for each in value.entrants) else "not all proved optimal"
+    def doubt(self, value: RunComparison) -> str:
+        return "" if all(each.run.result.optimal for each in value.compared) else "not all proved optimal"
 
     def retabulate(self) -> None:
         super().retabulate()
@@ -87,6 +90,30 @@ class ComparePage(AnalysisPage[Comparison]):
                 self.session.choices["compare/term"] = term
             self.plot.reset_view()
 
-    def _picture(self, comparison: Comparison) -> Picture:
+    def _picture(self, comparison: RunComparison) -> Picture:
         terms, term = comparison.terms, str(self.session.choices.get("compare/term", ""))
         return term_picture(comparison, term if term in terms else terms[:2][-1])
+
+
+def term_picture(comparison: RunComparison, term: str) -> Picture:
+    """One coefficient in every run, with its interval."""
+    compared = comparison.compared[::-1]  # the first run stands on top
+    marks: list[Mark] = [Rule(x=0.0, colour=ColourRole.MUTED, framed=False)]
+    for height, each in enumerate(compared):
+        ends = [estimate(each, term, edge) for edge in ("low", "high")]
+        marks.append(Line(ends, [height, height], colour=each.run.colour))
+        marks.append(Points([estimate(each, term, "point")], [height], 10, colour=each.run.colour))
+    inferences = [each.run.inference for each in compared]
+    levels = sorted(
+        {f"{100 * each.level:g} %" for each in inferences if each is not None and each.se is not None}
+    )
+    up = Axis(
+        span=(-0.6, len(compared) - 0.4), ticks=named_ticks([each.title for each in compared], _LETTERS)
+    )
+    return Picture(
+        term, Axis("coefficient"), up, marks, f"with {' and '.join(levels)} intervals" if levels else ""
+    )
+
+
+def install(window: MainWindow) -> None:
+    window.add_page("compare", "analyse/fit", "Compare", lambda: ComparePage(window.state), pinned=True)
