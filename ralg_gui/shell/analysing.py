@@ -49,7 +49,7 @@ def _compare(window: MainWindow) -> QWidget:
 
 
 def _quantiles(window: MainWindow) -> QWidget:
-    from ralg_gui.panels.analysis.quantiles_page import QuantilesPage
+    from ralg_gui.features.quantiles.page import QuantilesPage
 
     return QuantilesPage(window.state)
 

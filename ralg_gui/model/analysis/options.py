@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from ralg_gui.features.quantiles.analysis import USUAL_TAUS
 from ralg_gui.model.dataset import Dataset
 from solvers.criterion import Criterion
 from solvers.parameters import Settings, parameter
@@ -9,8 +10,6 @@ from solvers.statistics.power_map import MapOptions
 from solvers.statistics.prediction import PredictionOptions
 from solvers.statistics.validation import ValidationOptions
 from solvers.statistics.windows import Windows
-
-USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
 
 
 @dataclass(frozen=True)

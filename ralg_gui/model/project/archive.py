@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from ralg_gui.model.project.faults import TooLarge, require
+from ralg_gui.model.project.contents import TooLarge, require
 from solvers.driver import Driver
 
 MANIFEST = "project.json"

@@ -1,11 +1,15 @@
-"""What a project holds."""
+"""What a project holds, and why one cannot be read: each fault is a clause that `unpack` makes into a message."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ralg_gui.model.contours import Cut
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
+from solvers.inputs import Refusal
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -27,3 +31,26 @@ class Project:
     runs: tuple[Run, ...] = ()  # oldest first
     current: int = -1  # the position of the run on show
     view: View = field(default_factory=View)
+
+
+class Damaged(Refusal):
+    pass
+
+
+class TooNew(Refusal):
+    pass
+
+
+class TooLarge(Refusal):
+    pass
+
+
+def present(value: Value | None, fault: str) -> Value:
+    if value is None:
+        raise Damaged(fault)
+    return value
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise Damaged(fault)

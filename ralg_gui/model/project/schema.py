@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, PlainSerializer
 
-from ralg_gui.model.analysis.options import Horizon, PenaltyKind
 from ralg_gui.model.project.contents import View
 from ralg_gui.model.spec import Spec
 from ralg_gui.tables.options import ImportOptions
@@ -18,12 +17,11 @@ from solvers.functions import ConvexFunction
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.power_map import MapOptions
 from solvers.statistics.prediction import PredictionOptions
-from solvers.statistics.quantiles import MAX_QUANTILES, Crossing
 from solvers.statistics.validation import ValidationOptions
 from solvers.statistics.windows import Windows
 
 FORMAT = "ralg-gui project"
-VERSION = 2  # version 1 lacks only fields that have defaults, so it reads as it is
+VERSION = 2  # version 1 lacks only fields that have defaults, and names the page by its title
 MAX_RUNS = 1_000
 MAX_DATASETS = MAX_RUNS + 10  # the document, the rows to predict and each slow result may have their own
 MAX_TERMS = 50_000
@@ -176,48 +174,6 @@ class RunRecord(Record):
     ranges: Member | None = None
 
 
-class AnalysesRecord(Record):
-    taus: Text
-    penalty: PenaltyKind | None
-    model_penalty: PenaltyKind | None
-    penalty_path: ValidationOptions
-    power_map: MapOptions
-    band: PredictionOptions
-    typed: tuple[tuple[str, Text], ...]
-    new_rows: Count | None  # a dataset
-    predicts_new_rows: bool
-    horizon: Horizon
-    windows: Windows | None
-    series_group: Text | None = None
-
-
-class SlopeTestRecord(Record):
-    statistic: float | None
-    degrees: tuple[Count, Count] | None
-    p_value: float | None
-    p_values: Member | None
-    taus: tuple[float, ...]
-    method: str
-    reason: str | None
-
-
-class QuantilesRecord(Record):
-    regression: RegressionRecord
-    options: InferenceOptions
-    taus: Member
-    points: Member
-    objectives: Member
-    optimal: Member
-    dropped: tuple[Count, ...]
-    nearly_dependent: tuple[Count, ...]
-    crossings: tuple[Crossing, ...]
-    inferences: Annotated[list[InferenceRecord], Field(min_length=1, max_length=MAX_QUANTILES)]
-    goodness: Member
-    least_squares: Member | None
-    least_squares_inference: InferenceRecord | None
-    slope_test: SlopeTestRecord
-
-
 class PenaltyPathRecord(Record):
     regression: RegressionRecord
     options: ValidationOptions
@@ -260,16 +216,6 @@ class BandRecord(Record):
     description: str
 
 
-class Results(Record):
-    """The slow results of the analysis pages, each with the model that it was computed for."""
-
-    quantiles: QuantilesRecord | None = None
-    penalty_path: PenaltyPathRecord | None = None
-    power_map: PowerMapRecord | None = None
-    windows: WindowsRecord | None = None
-    band: BandRecord | None = None
-
-
 class Heading(BaseModel):
     """All that every version has in common."""
 
@@ -281,8 +227,8 @@ class Manifest(Record):
     format: str = FORMAT
     version: int = VERSION
     document: DocumentRecord
-    analyses: AnalysesRecord | None = None
-    results: Results | None = None
+    options: Any = None  # `whole_manifest` gives these two their types
+    results: Any = None
     view: Annotated[View, AfterValidator(_sound_view)] = View()
     runs: Annotated[list[RunRecord], Field(max_length=MAX_RUNS)] = []
     current: int = -1

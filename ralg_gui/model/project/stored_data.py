@@ -6,13 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from ralg_gui.model.analysis.options import Analyses
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
-from ralg_gui.model.project.faults import TooLarge, TooNew, present, require
+from ralg_gui.model.project.contents import TooLarge, TooNew, present, require
 from ralg_gui.tables.errors import TableError, quoted
 from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.table import Column, Kind, Table
@@ -43,13 +42,6 @@ def read_document(record: schema.DocumentRecord, datasets: Sequence[Dataset]) ->
         if start is not None and len(start) != subject.size:  # format 1 may hold an earlier function's
             start = None
     return Document(subject, read_method(record.method), start, record.inference, record.notes)
-
-
-def read_analyses(record: schema.AnalysesRecord | None, datasets: Sequence[Dataset]) -> Analyses:
-    if record is None:
-        return Analyses()
-    rows = None if record.new_rows is None else _at(datasets, record.new_rows, "dataset")
-    return Analyses(**record.fields(new_rows=rows))
 
 
 def read_method(record: schema.MethodRecord) -> Method:
@@ -95,14 +87,14 @@ def _table(record: schema.TableRecord, columns: Sequence[Column], archive: Archi
         check_size(len(numbers), len(record.columns))
     except TableError as excess:
         raise TooLarge(f"a table has {len(numbers):,} rows and {len(record.columns):,} columns") from excess
-    table = Table(tuple(_at(columns, position, "column") for position in record.columns), numbers)
+    table = Table(tuple(item_at(columns, position, "column") for position in record.columns), numbers)
     require(all(len(column.values) == len(table) for column in table.columns), "columns differ in length")
     require(len(set(table.names)) == len(table.columns), "two columns have one name")
     return table
 
 
 def _dataset(record: schema.DatasetRecord, tables: Sequence[Table], archive: ArchiveReader) -> Dataset:
-    table = _at(tables, record.table, "table")
+    table = item_at(tables, record.table, "table")
     require(record.label is None or record.label in table, "the label column is missing")
     require("\0" not in (record.source or ""), "the source is no file name")
     excluded = () if record.excluded is None else _rows(record.excluded, len(table), archive)
@@ -110,7 +102,7 @@ def _dataset(record: schema.DatasetRecord, tables: Sequence[Table], archive: Arc
 
 
 def read_regression(record: schema.RegressionRecord, datasets: Sequence[Dataset]) -> Regression:
-    dataset = _at(datasets, record.dataset, "dataset")
+    dataset = item_at(datasets, record.dataset, "dataset")
     require(set(record.spec.columns) <= set(dataset.table.names), "a model uses a column that its data lack")
     return Regression(dataset, record.spec)
 
@@ -121,6 +113,6 @@ def _rows(member: str, count: int, archive: ArchiveReader) -> Ints:
     return rows
 
 
-def _at(items: Sequence[Item], position: int, noun: str) -> Item:
+def item_at(items: Sequence[Item], position: int, noun: str) -> Item:
     require(position < len(items), f"{noun} {position} is missing")
     return items[position]

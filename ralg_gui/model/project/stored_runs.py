@@ -9,7 +9,7 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
-from ralg_gui.model.project.faults import TooLarge, TooNew, present, require
+from ralg_gui.model.project.contents import TooLarge, TooNew, present, require
 from ralg_gui.model.project.stored_data import read_document, read_method
 from ralg_gui.model.project.stored_traces import read_trace
 from ralg_gui.model.run import Run

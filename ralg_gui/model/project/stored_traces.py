@@ -4,7 +4,7 @@ import numpy as np
 
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
-from ralg_gui.model.project.faults import require
+from ralg_gui.model.project.contents import require
 from solvers.trace import MAX_PROTOCOL_LINES, ProtocolLine, StepKind, Trace
 
 _INTEGERS = ("kind", "iteration", "evaluations", "steps", "sample", "basis", "leaving", "entering")

@@ -11,10 +11,9 @@ from pydantic import ValidationError
 
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
-from ralg_gui.model.project.contents import Project
-from ralg_gui.model.project.faults import TooLarge, TooNew, require
-from ralg_gui.model.project.stored_data import read_analyses, read_datasets, read_document
-from ralg_gui.model.project.stored_results import read_results
+from ralg_gui.model.project.contents import Project, TooLarge, TooNew, require
+from ralg_gui.model.project.stored_data import read_datasets, read_document
+from ralg_gui.model.project.stored_pages import PageReader, whole_manifest
 from ralg_gui.model.project.stored_runs import Designs, read_runs
 from solvers.driver import Driver
 from solvers.inputs import Refusal
@@ -67,10 +66,11 @@ def _project(archive: ArchiveReader, driver: Driver) -> Project:
     datasets = read_datasets(manifest, archive)
     designs = Designs()
     runs = read_runs(manifest.runs, datasets, designs, archive, driver)
+    pages = PageReader(datasets, designs, archive, driver)
     document = replace(
         read_document(manifest.document, datasets),
-        analyses=read_analyses(manifest.analyses, datasets),
-        results=read_results(manifest.results or schema.Results(), datasets, designs, archive, driver),
+        options=pages.restored(manifest.options),
+        results=pages.restored(manifest.results),
     )
     view = manifest.view
     if manifest.version == 1:  # which names the page by its title
@@ -83,7 +83,7 @@ def _manifest(text: bytes) -> schema.Manifest:
     if version > schema.VERSION:
         raise TooNew(f"its format is version {version}, and this one reads up to {schema.VERSION}")
     try:
-        return schema.Manifest.model_validate_json(text)
+        return whole_manifest().model_validate_json(text)
     except ValidationError as error:
         require(error.error_count() <= _MOST_FAULTS, f"its description has {error.error_count():,} faults")
         faults = error.errors(include_input=False)

@@ -5,11 +5,11 @@ import pytest
 
 from ralg_gui.features.compare.analysis import comparison_request, estimate
 from ralg_gui.features.diagnostics.analysis import histogram
+from ralg_gui.features.quantiles.analysis import parse_taus, quantiles_request
+from ralg_gui.features.quantiles.fan import fan_along
 from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
-from ralg_gui.model.analysis.fan import fan_along
 from ralg_gui.model.analysis.inputs import read_new_rows
 from ralg_gui.model.analysis.prediction import model_request
-from ralg_gui.model.analysis.quantiles import parse_taus, quantiles_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ralg_gui.model.analysis.fan import Fan
-from ralg_gui.model.analysis.quantiles import Quantiles
+from ralg_gui.features.quantiles.analysis import QuantileResult
+from ralg_gui.features.quantiles.fan import Fan
 from ralg_gui.ui.pictures.data_fit import data_points, framed_on_bulk, selection_marks
 from ralg_gui.ui.pictures.shapes import band, bundle
 from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
@@ -30,12 +30,12 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
         Axis(fan.across, dates=fan.dates),
         Axis(f"{response}, adjusted" if fan.adjusted else response),
         [*marks, *selection_marks(design, selected_row, fan.x, fan.y)],
-        "other terms at their means" * fan.adjusted,
+        "other terms at their means" if fan.adjusted else "",
     )
     return framed_on_bulk(picture, fan.x, fan.y) if selected_row is None else picture
 
 
-def tau_picture(found: Quantiles, coefficient: int) -> Picture:
+def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
     fits, name = found.fits, found.design.names[coefficient]
     taus, estimates = fits.taus, fits.points[:, coefficient]
     marks: list[Mark] = [Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False)]

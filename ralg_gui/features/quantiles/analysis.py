@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ralg_gui.model.analysis.options import USUAL_TAUS
 from ralg_gui.model.design import Design
+from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding, Request, design_key
 from ralg_gui.model.verdict import near_dependence
+from ralg_gui.tables.editing import typed_number
 from solvers.cost import are_quick
 from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
@@ -27,10 +28,18 @@ _FRACTION = r"(0?[.,]\d+)"
 _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
 _SLOPE_TEST = "Equal slopes, p"
 _FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
+USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
+
+
+@dataclass(frozen=True)
+class QuantileOptions(PageOptions):
+    id = "quantiles"
+
+    taus: str = USUAL_TAUS[0]  # as typed
 
 
 @dataclass(frozen=True, eq=False)
-class Quantiles:
+class QuantileResult:
     design: Design
     options: InferenceOptions
     fits: QuantileFits
@@ -65,18 +74,18 @@ def parse_taus(text: str) -> tuple[float, ...]:
 
 
 def _fraction(word: str) -> float:
-    if not re.fullmatch(_FRACTION, word) or not 0 < (value := float(word.replace(",", "."))) < 1:
+    if not re.fullmatch(_FRACTION, word) or not 0 < (value := typed_number(word)) < 1:
         raise Refusal(f"“{word}” is not a number strictly between 0 and 1, such as 0.25.")
     return value
 
 
 def quantiles_request(
     design: Design, taus: tuple[float, ...], options: InferenceOptions
-) -> Request[Quantiles]:
+) -> Request[QuantileResult]:
     criterion = design.spec.criterion
 
-    def work(driver: Driver) -> Quantiles:
-        return Quantiles(design, options, fit_quantiles(design.problem, taus, options, driver))
+    def work(driver: Driver) -> QuantileResult:
+        return QuantileResult(design, options, fit_quantiles(design.problem, taus, options, driver))
 
     resampled = options.method == "boot" and criterion.lam == 0
     fits = len(taus) * (1 + _FITS_FOR_ERRORS + resampled * options.replicates)
@@ -84,7 +93,7 @@ def quantiles_request(
     return Request((design_key(design, **_LAD), taus, options), work, quick, kept_as="quantiles")
 
 
-def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
+def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
     """A column per quantile. Under each estimate stands its error, and with `intervals` the rest."""
     design, fits = found.design, found.fits
     statistics = {"estimate": "points"}
@@ -104,7 +113,7 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
 
     if fits.least_squares_inference is not None:
         add_column(
-            "Least squares" + " (hc3)" * (len(statistics) > 1),
+            "Least squares (hc3)" if len(statistics) > 1 else "Least squares",
             points=fits.least_squares,
             **vars(fits.least_squares_inference),
         )
@@ -121,14 +130,14 @@ def quantile_grid(found: Quantiles, intervals: bool) -> Grid:
     return Grid("Quantiles", header, columns, quantile_notes(found))
 
 
-def quantile_finding(found: Quantiles) -> Finding:
+def quantile_finding(found: QuantileResult) -> Finding:
     doubts = _doubts(found)
     return Finding(
         "doubt" if doubts else "quiet", _test_headline(found), " ".join([_test_detail(found), *doubts])
     )
 
 
-def quantile_notes(found: Quantiles) -> list[str]:
+def quantile_notes(found: QuantileResult) -> list[str]:
     design, fits = found.design, found.fits
     proof = ["Every fit is proved optimal."] * bool(fits.optimal.all())
     weights = "" if design.spec.weights is None else f", weighted by “{design.spec.weights}”"
@@ -150,7 +159,7 @@ def _method_notes(fits: QuantileFits) -> list[str]:
     return notes
 
 
-def _test_headline(found: Quantiles) -> str:
+def _test_headline(found: QuantileResult) -> str:
     test = found.fits.slope_test
     if test is None or test.p_value is None:
         return "No test of equal slopes."
@@ -158,7 +167,7 @@ def _test_headline(found: Quantiles) -> str:
     return "The slopes differ between quantiles." if differ else "No evidence that the slopes differ."
 
 
-def _test_detail(found: Quantiles) -> str:
+def _test_detail(found: QuantileResult) -> str:
     test = found.fits.slope_test
     assert test is not None
     if test.p_value is None or test.statistic is None or test.degrees is None:
@@ -170,7 +179,7 @@ def _test_detail(found: Quantiles) -> str:
     return f"Wald test ({test.method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
 
 
-def _doubts(found: Quantiles) -> list[str]:
+def _doubts(found: QuantileResult) -> list[str]:
     design, fits = found.design, found.fits
     criterion, doubts = design.spec.criterion, []
     if not fits.optimal.all():
@@ -194,7 +203,7 @@ def _error_doubts(fits: QuantileFits) -> list[str]:
     return [f"At τ = {listed([tau for tau, _ in cases], 5)}, {cases[0][1]}" for cases in troubled.values()]
 
 
-def _crossing_notes(found: Quantiles) -> list[str]:
+def _crossing_notes(found: QuantileResult) -> list[str]:
     crossings = found.fits.crossings
     if not crossings:
         return []

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ralg_gui.model.analysis.quantiles import Quantiles
+from ralg_gui.features.quantiles.analysis import QuantileResult
 from ralg_gui.model.design import Design
 from ralg_gui.model.spec import Factor
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats, Ints
+from solvers.problem import linear_predictor
 
 _CURVE_POINTS = 60
 
@@ -17,7 +18,7 @@ _CURVE_POINTS = 60
 class Fan:
     """The other terms are held at their means, and their effect at the middle quantile is taken out of y."""
 
-    found: Quantiles
+    found: QuantileResult
     across: str
     dates: bool
     adjusted: bool  # whether there are other terms
@@ -27,7 +28,7 @@ class Fan:
     curves: Floats  # a row per quantile
 
 
-def fan_along(found: Quantiles, coefficient: int) -> Fan:
+def fan_along(found: QuantileResult, coefficient: int) -> Fan:
     """Along that coefficient's column; for the intercept, along the first predictor."""
     design, taus, points = found.design, found.fits.taus, found.fits.points
     problem, first = design.problem, int(design.problem.intercept)
@@ -38,7 +39,7 @@ def fan_along(found: Quantiles, coefficient: int) -> Fan:
     rows = _spread_rows(x, _CURVE_POINTS if design.regressors and not _is_straight(design, moving) else 0)
     places = np.tile(means, (len(rows), 1))
     places[:, moving] = problem.X[rows][:, moving]
-    curves = slopes @ places.T + (points[:, :1] if first else 0.0)
+    curves = np.array([linear_predictor(places, point) for point in points])
     y = problem.y - (problem.X @ held - means @ held)
     return Fan(found, across, dates, len(moving) < len(means), x, y, x[rows], curves)
 

@@ -1,30 +1,34 @@
 """Several quantiles in one run."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
-from ralg_gui.model.analysis.fan import Fan, fan_along
-from ralg_gui.model.analysis.options import USUAL_TAUS
-from ralg_gui.model.analysis.quantiles import (
-    Quantiles,
+from ralg_gui.features.quantiles.analysis import (
+    USUAL_TAUS,
+    QuantileOptions,
+    QuantileResult,
     parse_taus,
     quantile_finding,
     quantile_grid,
     quantiles_request,
 )
+from ralg_gui.features.quantiles.fan import Fan, fan_along
+from ralg_gui.features.quantiles.pictures import fan_picture, tau_picture
 from ralg_gui.model.request import Finding, Request
-from ralg_gui.plots.analysis.quantiles import fan_picture, tau_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_design
 from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
 from solvers.inputs import Refusal
 from solvers.picture import Picture
 
 
-class QuantilesPage(AnalysisPage[Quantiles]):
-    def __init__(self, state: AppState) -> None:
+class QuantilesPage(AnalysisPage[QuantileResult]):
+    def __init__(self, state: AppState, ask_errors: Callable[[], object]) -> None:
         super().__init__(state, "Fitting quantiles")
         self.taus = configured(
             QComboBox(), editable=True, accessibleName="Quantiles", minimumContentsLength=18
@@ -59,28 +63,28 @@ class QuantilesPage(AnalysisPage[Quantiles]):
         self.term.chosen.connect(self._plot_term)
         self.table.selectionModel().currentRowChanged.connect(self._plot_row)
         self.intervals.toggled.connect(self.retabulate)
-        self.options.clicked.connect(lambda: ask_error_options(self, self.session))
+        self.options.clicked.connect(lambda: ask_errors())
         self._fan.changed.connect(self.fan.refresh)
         self.fan.clicked.connect(self._select)
         self.session.selectionChanged.connect(self.fan.refresh)
         self._shown_taus: str | None = None
         self._show_taus()
 
-    def ask(self) -> Asked[Quantiles]:
+    def ask(self) -> Asked[QuantileResult]:
         try:
-            taus = parse_taus(self.session.document.analyses.taus)
+            taus = parse_taus(self.session.document.options_of(QuantileOptions).taus)
         except Refusal as error:
             return Finding("bad", "Check the quantiles.", str(error))
         options = self.session.document.inference
         return of_design(self.state, lambda design: quantiles_request(design, taus, options))
 
-    def finding(self, value: Quantiles) -> Finding:
+    def finding(self, value: QuantileResult) -> Finding:
         return quantile_finding(value)
 
-    def doubt(self, value: Quantiles) -> str:
+    def doubt(self, value: QuantileResult) -> str:
         return "" if value.fits.optimal.all() else "not proved optimal"
 
-    def present(self, value: Quantiles) -> None:
+    def present(self, value: QuantileResult) -> None:
         names = value.design.names
         self.term.offer((name, name) for name in names)
         self.term.show_value(names[value.design.main_slope])
@@ -88,11 +92,11 @@ class QuantilesPage(AnalysisPage[Quantiles]):
         self._fan.follow()
 
     def _take_taus(self) -> None:
-        self.session.edit_analyses("Change the quantiles", taus=self.taus.currentText())
+        self.session.edit_options("Change the quantiles", QuantileOptions, taus=self.taus.currentText())
 
     def _show_taus(self) -> None:
         """Only when they change, or other edits would wipe what is being typed."""
-        if (taus := self.session.document.analyses.taus) != self._shown_taus:
+        if (taus := self.session.document.options_of(QuantileOptions).taus) != self._shown_taus:
             self._shown_taus = taus
             self.taus.setEditText(taus)
 
@@ -112,10 +116,19 @@ class QuantilesPage(AnalysisPage[Quantiles]):
         coefficient = self.term.currentIndex()
         return Request((found, coefficient), lambda _: fan_along(found, coefficient))
 
-    def _fan_picture(self, _: Quantiles) -> Picture:
+    def _fan_picture(self, _: QuantileResult) -> Picture:
         fan = self._fan.value
         return Picture() if fan is None else fan_picture(fan, self.session.selected_row)
 
     def _select(self, x: float, y: float) -> None:
         if (fan := self._fan.value) is not None:
             self.select(fan.found.design, self.fan.nearest(fan.x, fan.y, x, y))
+
+
+def install(window: MainWindow) -> None:
+    window.add_page(
+        "quantiles",
+        "analyse/fit",
+        "Quantiles",
+        lambda: QuantilesPage(window.state, window.commands["standard-errors"].trigger),
+    )

@@ -1,0 +1,1 @@
+"""The Quantiles page: several quantiles of one model."""
