@@ -55,7 +55,7 @@ def _quantiles(window: MainWindow) -> QWidget:
 
 
 def _penalty(window: MainWindow) -> QWidget:
-    from ralg_gui.panels.analysis.penalty_page import PenaltyPage
+    from ralg_gui.features.penalty.page import PenaltyPage
 
     return PenaltyPage(window.state)
 

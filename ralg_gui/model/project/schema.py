@@ -15,9 +15,7 @@ from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
 from solvers.functions import ConvexFunction
 from solvers.statistics.inference import InferenceOptions
-from solvers.statistics.power_map import MapOptions
 from solvers.statistics.prediction import PredictionOptions
-from solvers.statistics.validation import ValidationOptions
 from solvers.statistics.windows import Windows
 
 FORMAT = "ralg-gui project"
@@ -172,28 +170,6 @@ class RunRecord(Record):
     inference: InferenceRecord | None = None
     other_inferences: list[tuple[InferenceOptions, InferenceRecord]] = []
     ranges: Member | None = None
-
-
-class PenaltyPathRecord(Record):
-    regression: RegressionRecord
-    options: ValidationOptions
-    criterion: Criterion
-    lams: Member
-    points: Member
-    scales: Member
-    errors: Member
-    se: Member
-    loss_name: str
-
-
-class PowerMapRecord(Record):
-    regression: RegressionRecord
-    options: MapOptions
-    criterion: Criterion
-    errors: Member
-    se: Member
-    lams: Member
-    loss_name: str
 
 
 class WindowsRecord(Record):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ralg_gui.model.analysis.penalty import Curve, Powers
+from ralg_gui.features.penalty.analysis import PowerMapResult, ValidationCurve
 from ralg_gui.ui.pictures.shapes import band, bundle
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
@@ -18,7 +18,7 @@ _MOST_DRAWN = 60
 _MOST_TICKS = 11
 
 
-def drawn_paths(curve: Curve) -> tuple[Ints, Floats]:
+def drawn_paths(curve: ValidationCurve) -> tuple[Ints, Floats]:
     """The coefficients that last longest as λ grows, and a row of standardised values for each."""
     path, first = curve.validation.path, int(curve.design.problem.intercept)
     paths = (path.points * path.scales).T
@@ -26,7 +26,7 @@ def drawn_paths(curve: Curve) -> tuple[Ints, Floats]:
     return chosen, paths[chosen]
 
 
-def path_picture(curve: Curve, in_use: Criterion) -> Picture:
+def path_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
     lams, names = curve.validation.lams, curve.design.names
     chosen, paths = drawn_paths(curve)
     marks: list[Mark] = [
@@ -40,7 +40,7 @@ def path_picture(curve: Curve, in_use: Criterion) -> Picture:
     return Picture("Coefficient path", _LAMBDA, Axis("coefficient × its column's spread"), marks, note)
 
 
-def validation_picture(curve: Curve, in_use: Criterion) -> Picture:
+def validation_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
     found = curve.validation
     lams, errors, best, simple = found.lams, found.errors, found.best_index, found.one_se_index
     marks = [
@@ -53,15 +53,18 @@ def validation_picture(curve: Curve, in_use: Criterion) -> Picture:
     return Picture("Cross-validation", _LAMBDA, Axis(found.loss_name.lower()), marks)
 
 
-def _rules(curve: Curve, in_use: Criterion) -> list[Mark]:
+def _rules(curve: ValidationCurve, in_use: Criterion) -> list[Mark]:
     found = curve.validation
     rules: list[Mark] = [Rule(x=found.best_lam, colour=0), Rule(x=found.one_se_lam, colour=2)]
-    if in_use.lam > 0 and replace(in_use, lam=0.0) == found.path.criterion:
+    if (
+        in_use.lam > 0
+        and replace(in_use, lam=0.0, rho_scale=found.path.criterion.rho_scale) == found.path.criterion
+    ):
         rules.append(Rule(x=in_use.lam, dashed=False, colour=ColourRole.SELECTED, label="in use"))
     return rules
 
 
-def map_picture(powers: Powers, in_use: Criterion) -> Picture:
+def map_picture(powers: PowerMapResult, in_use: Criterion) -> Picture:
     found, (i, j) = powers.map, powers.map.best_cell
     half = (found.ps[1] - found.ps[0]) / 2
     marks: list[Mark] = [

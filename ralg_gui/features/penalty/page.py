@@ -9,16 +9,27 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QTabWidget
 
-from ralg_gui.model.analysis import penalty
-from ralg_gui.model.analysis.options import PenaltyKind
-from ralg_gui.model.analysis.penalty import Curve, Powers
+from ralg_gui.features.penalty.analysis import (
+    PenaltyKind,
+    PenaltyOptions,
+    PowerMapResult,
+    ValidationCurve,
+    curve_finding,
+    curve_formula,
+    curve_grid,
+    curve_request,
+    powers_finding,
+    powers_grid,
+    powers_request,
+)
+from ralg_gui.features.penalty.pictures import drawn_paths, map_picture, path_picture, validation_picture
 from ralg_gui.model.request import Finding, Value
-from ralg_gui.plots.analysis.penalty import drawn_paths, map_picture, path_picture, validation_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_design
 from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.ui.dialogs import OptionsDialog
+from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
 from solvers.criterion import Criterion
 from solvers.statistics.validation import ValidationOptions
@@ -45,7 +56,7 @@ class _ValidationView(AnalysisPage[Value]):
     """What both views share. Their controls change the model only when a choice is adopted."""
 
     def __init__(self, state: AppState, field: str) -> None:
-        """`field` names the view's options in `Analyses`."""
+        """`field` names the view's options in `PenaltyOptions`."""
         super().__init__(state, "Cross-validating", "Cross-validate")
         self._field = field
         self.standardize = configured(
@@ -64,7 +75,7 @@ class _ValidationView(AnalysisPage[Value]):
 
     @property
     def kind(self) -> PenaltyKind:
-        return self.session.document.analyses.penalty_for(self.in_use)
+        return self.session.document.options_of(PenaltyOptions).kind_for(self.in_use)
 
     @property
     def has_lags(self) -> bool:
@@ -77,15 +88,19 @@ class _ValidationView(AnalysisPage[Value]):
 
     def choose_kind(self, **changes: Any) -> None:
         if (kind := replace(self.kind, **changes)) != self.kind:
-            analyses = self.session.document.analyses.with_penalty(kind, self.in_use)
-            self.session.edit("Change the penalty to validate", analyses=analyses)
+            self.session.edit_options(
+                "Change the penalty to validate",
+                PenaltyOptions,
+                kind=kind,
+                model_kind=PenaltyKind.of(self.in_use),
+            )
 
     def adopt(self, criterion: Criterion) -> None:
         self.session.edit_spec(f"Use {criterion.name}", criterion=criterion)
 
     @property
     def _options(self) -> Any:
-        return getattr(self.session.document.analyses, self._field)
+        return getattr(self.session.document.options_of(PenaltyOptions), self._field)
 
     def _ask_options(self) -> None:
         dialog = OptionsDialog(self, "Cross-validation", self.settings, self._take_options)
@@ -95,10 +110,10 @@ class _ValidationView(AnalysisPage[Value]):
 
     def _take_options(self, options: ValidationOptions) -> None:
         options = replace(options, ordered=self._options.ordered) if self.has_lags else options
-        self.session.edit_analyses("Change the cross-validation", **{self._field: options})
+        self.session.edit_options("Change the cross-validation", PenaltyOptions, **{self._field: options})
 
 
-class CurveView(_ValidationView[Curve]):
+class CurveView(_ValidationView[ValidationCurve]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "penalty_path")
         self.shape = Choice("The power q of the penalty.").fit_to_options()
@@ -111,7 +126,7 @@ class CurveView(_ValidationView[Curve]):
         self.formula.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.path = self.new_canvas(lambda curve: path_picture(curve, self.in_use))
         self.errors = self.new_canvas(lambda curve: validation_picture(curve, self.in_use))
-        self.table = self.new_table(penalty.curve_grid)
+        self.table = self.new_table(curve_grid)
         self.lay_out(
             row(self.shape, self.standardize, self.options, self.formula, self.use_best, self.use_simple),
             splitter("penalty", Qt.Orientation.Horizontal, (self.path, 4), (self.errors, 4), (self.table, 3)),
@@ -125,26 +140,24 @@ class CurveView(_ValidationView[Curve]):
         self.errors.clicked.connect(self._click_error)
         self.path.clicked.connect(self._click_path)
 
-    def ask(self) -> Asked[Curve]:
+    def ask(self) -> Asked[ValidationCurve]:
         kind = self.kind
         return of_design(
-            self.state, lambda design: penalty.curve_request(design, kind.q, kind.standardize, self.settings)
+            self.state, lambda design: curve_request(design, kind.q, kind.standardize, self.settings)
         )
 
-    def finding(self, value: Curve) -> Finding:
-        return penalty.curve_finding(value)
+    def finding(self, value: ValidationCurve) -> Finding:
+        return curve_finding(value)
 
     def _show_controls(self) -> None:
         powers = {q: f"q = {number(q)}" for q in (self.in_use.q, self.kind.q)}
         self.shape.offer(sorted((powers | _SHAPES).items()))
         self.shape.show_value(self.kind.q)
-        self.formula.setText(
-            "" if self.analysis.fresh is None else penalty.curve_formula(self.analysis.fresh)
-        )
+        self.formula.setText("" if self.analysis.fresh is None else curve_formula(self.analysis.fresh))
         for button in (self.use_best, self.use_simple):
             button.setEnabled(self.analysis.fresh is not None)
 
-    def _use(self, pick: Callable[[Curve], int | None]) -> None:
+    def _use(self, pick: Callable[[ValidationCurve], int | None]) -> None:
         curve = self.analysis.fresh
         if curve is not None and (index := pick(curve)) is not None:
             self.adopt(curve.criterion_at(index))
@@ -153,7 +166,7 @@ class CurveView(_ValidationView[Curve]):
         self._use(lambda curve: self.errors.nearest(curve.validation.lams, curve.validation.errors, x, y))
 
     def _click_path(self, x: float, y: float) -> None:
-        def pick(curve: Curve) -> int | None:
+        def pick(curve: ValidationCurve) -> int | None:
             lams, (_, paths) = curve.validation.lams, drawn_paths(curve)
             index = self.path.nearest(np.tile(lams, len(paths)), paths.ravel(), x, y)
             return None if index is None else index % len(lams)
@@ -161,12 +174,12 @@ class CurveView(_ValidationView[Curve]):
         self._use(pick)
 
 
-class PowersView(_ValidationView[Powers]):
+class PowersView(_ValidationView[PowerMapResult]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "power_map")
         self.use_best = configured(QPushButton("Use the minimum"), toolTip="Put its p, q and λ in the model.")
         self.map = self.new_canvas(lambda powers: map_picture(powers, self.in_use))
-        self.table = self.new_table(penalty.powers_grid)
+        self.table = self.new_table(powers_grid)
         self.lay_out(
             row(self.standardize, self.options, STRETCH, self.use_best),
             splitter("powers", Qt.Orientation.Horizontal, (self.map, 3), (self.table, 2)),
@@ -177,20 +190,18 @@ class PowersView(_ValidationView[Powers]):
         self.table.activated.connect(lambda place: self._use(place.row()))
         self.map.clicked.connect(self._click_cell)
 
-    def ask(self) -> Asked[Powers]:
+    def ask(self) -> Asked[PowerMapResult]:
         standardize = self.kind.standardize
-        return of_design(
-            self.state, lambda design: penalty.powers_request(design, standardize, self.settings)
-        )
+        return of_design(self.state, lambda design: powers_request(design, standardize, self.settings))
 
-    def finding(self, value: Powers) -> Finding:
-        return penalty.powers_finding(value)
+    def finding(self, value: PowerMapResult) -> Finding:
+        return powers_finding(value)
 
-    def doubt(self, value: Powers) -> str:
+    def doubt(self, value: PowerMapResult) -> str:
         return "" if value.is_complete else "not finished"
 
     @property
-    def _usable(self) -> Powers | None:
+    def _usable(self) -> PowerMapResult | None:
         return self.analysis.value if self.analysis.is_partial else self.analysis.fresh
 
     def _use(self, rank: int) -> None:
@@ -200,3 +211,7 @@ class PowersView(_ValidationView[Powers]):
     def _click_cell(self, p: float, q: float) -> None:
         if (powers := self._usable) is not None and (cell := powers.cell_at(p, q)) in powers.cells:
             self._use(powers.cells.index(cell))
+
+
+def install(window: MainWindow) -> None:
+    window.add_page("penalty", "analyse/fit", "Penalty", lambda: PenaltyPage(window.state))

@@ -1,10 +1,11 @@
 """Choosing the penalty: the requests, their tables and what they say."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
 from ralg_gui.model.design import Design
+from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding, Request, design_key
 from solvers.cost import are_quick
 from solvers.criterion import Criterion
@@ -17,18 +18,47 @@ from solvers.wording import counted, number
 _WARM_FITS = 5  # this many fits along a path take as long as one from nothing
 
 
+@dataclass(frozen=True)
+class PenaltyKind:
+    q: float
+    standardize: bool
+
+    def __post_init__(self) -> None:
+        Criterion(q=self.q)  # refuses a q that is out of range
+
+    @classmethod
+    def of(cls, criterion: Criterion) -> "PenaltyKind":
+        return cls(criterion.q, criterion.standardize)
+
+
+@dataclass(frozen=True)
+class PenaltyOptions(PageOptions):
+    id = "penalty"
+
+    kind: PenaltyKind | None = None  # to validate; None takes the model's
+    model_kind: PenaltyKind | None = None  # the model's, when that was chosen
+    penalty_path: ValidationOptions = field(default_factory=ValidationOptions)
+    power_map: MapOptions = field(default_factory=MapOptions)
+
+    def kind_for(self, model: Criterion) -> PenaltyKind:
+        """The chosen kind, unless the model has been given another penalty since."""
+        is_overruled = model.lam > 0 and PenaltyKind.of(model) != self.model_kind
+        return PenaltyKind.of(model) if self.kind is None or is_overruled else self.kind
+
+
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ValidationCurve:
     design: Design
     options: ValidationOptions
     validation: Validation
 
     def criterion_at(self, index: int) -> Criterion:
-        return replace(self.validation.path.criterion, lam=self.validation.lams[index])
+        scale = self.design.spec.criterion.rho_scale  # a robust one stays robust
+        return replace(self.validation.path.criterion, lam=self.validation.lams[index], rho_scale=scale)
 
 
 @dataclass(frozen=True, eq=False)
-class Powers:
+class PowerMapResult:
     design: Design
     options: MapOptions
     map: PowerMap
@@ -49,11 +79,15 @@ class Powers:
         return round((p - ps[0]) / (ps[1] - ps[0])), round((q - qs[0]) / (qs[1] - qs[0]))
 
 
-def curve_request(design: Design, q: float, standardize: bool, options: ValidationOptions) -> Request[Curve]:
+def curve_request(
+    design: Design, q: float, standardize: bool, options: ValidationOptions
+) -> Request[ValidationCurve]:
     problem = design.problem.with_criterion(q=q, standardize=standardize, lam=0.0)
 
-    def work(driver: Driver) -> Curve:
-        return Curve(design, options, cross_validate(problem, options, driver, periods=design.periods()))
+    def work(driver: Driver) -> ValidationCurve:
+        return ValidationCurve(
+            design, options, cross_validate(problem, options, driver, periods=design.periods())
+        )
 
     fits = (options.folds + 1) * (1 + options.count // _WARM_FITS)
     quick = are_quick(fits, problem, curved=not (problem.loss.is_piecewise_linear and q == 1))
@@ -62,12 +96,12 @@ def curve_request(design: Design, q: float, standardize: bool, options: Validati
     )
 
 
-def powers_request(design: Design, standardize: bool, options: MapOptions) -> Request[Powers]:
+def powers_request(design: Design, standardize: bool, options: MapOptions) -> Request[PowerMapResult]:
     shared = Criterion(tau=design.spec.criterion.tau, standardize=standardize)
     problem = replace(design.problem, criterion=shared)
 
-    def made(found: PowerMap) -> Powers:
-        return Powers(design, options, found)
+    def made(found: PowerMap) -> PowerMapResult:
+        return PowerMapResult(design, options, found)
 
     fits = options.steps**2 * (options.folds + 1) * (1 + options.count // _WARM_FITS)
     return Request(
@@ -79,7 +113,7 @@ def powers_request(design: Design, standardize: bool, options: MapOptions) -> Re
     )
 
 
-def curve_grid(curve: Curve) -> Grid:
+def curve_grid(curve: ValidationCurve) -> Grid:
     validation, design = curve.validation, curve.design
     path = validation.path
     model = f"{path.criterion.name} of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}"
@@ -96,7 +130,7 @@ def curve_grid(curve: Curve) -> Grid:
     )
 
 
-def curve_finding(curve: Curve) -> Finding:
+def curve_finding(curve: ValidationCurve) -> Finding:
     validation = curve.validation
     best, simple = validation.best_index, validation.one_se_index
 
@@ -110,7 +144,7 @@ def curve_finding(curve: Curve) -> Finding:
     return Finding("quiet", f"Least error at {choice(best)}.", detail)
 
 
-def powers_grid(powers: Powers) -> Grid:
+def powers_grid(powers: PowerMapResult) -> Grid:
     found, design = powers.map, powers.design
     return Grid.of_rows(
         "Error over p and q",
@@ -121,7 +155,7 @@ def powers_grid(powers: Powers) -> Grid:
         ],
         [
             f"Fits of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}, "
-            f"with the loss |r|^p and the penalty λ Σ |{'sⱼ' * found.criterion.standardize}aⱼ|^q "
+            f"with the loss |r|^p and the penalty λ Σ |{'sⱼ' if found.criterion.standardize else ''}aⱼ|^q "
             f"({_key(found.criterion)}).",
             _error_words(found.loss_name, powers.options),
             *([] if powers.is_complete else ["The map is not finished."]),
@@ -129,7 +163,7 @@ def powers_grid(powers: Powers) -> Grid:
     )
 
 
-def powers_finding(powers: Powers) -> Finding:
+def powers_finding(powers: PowerMapResult) -> Finding:
     found, (i, j) = powers.map, powers.map.best_cell
     close = int(np.sum(found.errors <= found.errors[i, j] + found.se[i, j])) - 1
     return Finding(
@@ -140,7 +174,7 @@ def powers_finding(powers: Powers) -> Finding:
     )
 
 
-def curve_formula(curve: Curve) -> str:
+def curve_formula(curve: ValidationCurve) -> str:
     """The model's formula, with λ left open."""
     criterion = replace(curve.validation.path.criterion, lam=1.0)
     return criterion.formula(curve.design.spec.weights is not None).replace("+ 1 Σ", "+ λ Σ")

@@ -1,0 +1,1 @@
+"""The Penalty page: choosing λ, p and q by cross-validation."""
