@@ -61,6 +61,6 @@ def _penalty(window: MainWindow) -> QWidget:
 
 
 def _predict(window: MainWindow) -> QWidget:
-    from ralg_gui.panels.analysis.predict_page import PredictPage
+    from ralg_gui.features.predict.page import PredictPage
 
     return PredictPage(window.state)

@@ -15,7 +15,6 @@ from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
 from solvers.functions import ConvexFunction
 from solvers.statistics.inference import InferenceOptions
-from solvers.statistics.prediction import PredictionOptions
 from solvers.statistics.windows import Windows
 
 FORMAT = "ralg-gui project"
@@ -182,14 +181,6 @@ class WindowsRecord(Record):
     optimal: Member
     seconds: FiniteFloat
     warm_up: tuple[Count, FiniteFloat]
-
-
-class BandRecord(Record):
-    regression: RegressionRecord
-    options: PredictionOptions
-    fit: FitRecord
-    edges: Member | None
-    description: str
 
 
 class Heading(BaseModel):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from ralg_gui.features.penalty.analysis import curve_request
-from ralg_gui.model.analysis.inputs import file_table, inputs_of
+from ralg_gui.features.predict.inputs import file_table, inputs_of
 from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design

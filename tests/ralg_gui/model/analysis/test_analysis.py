@@ -5,11 +5,11 @@ import pytest
 
 from ralg_gui.features.compare.analysis import comparison_request, estimate
 from ralg_gui.features.diagnostics.analysis import histogram
+from ralg_gui.features.predict.analysis import file_request, prediction_finding, prediction_grid
+from ralg_gui.features.predict.inputs import read_new_rows
+from ralg_gui.features.predict.rows import model_request
 from ralg_gui.features.quantiles.analysis import parse_taus, quantiles_request
 from ralg_gui.features.quantiles.fan import fan_along
-from ralg_gui.model.analysis.answers import answers_finding, answers_grid, file_request
-from ralg_gui.model.analysis.inputs import read_new_rows
-from ralg_gui.model.analysis.prediction import model_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document
@@ -39,12 +39,12 @@ def predicted(regression, folder, text):
     (folder / "new.csv").write_text(text, encoding="utf-8")
     run = perform(Document(regression), Driver())
     model = model_request(run, PredictionOptions()).work(Driver())
-    answers = file_request(
+    result = file_request(
         model, read_new_rows(folder / "new.csv", ImportOptions(), regression.dataset, Driver())
     ).work(Driver())
-    grid = answers_grid(answers)
+    grid = prediction_grid(result)
     table = dict(zip(grid.header, map(list, grid.columns), strict=True))
-    return dict(zip(run.names, run.result.point, strict=True)), table, answers_finding(answers)
+    return dict(zip(run.names, run.result.point, strict=True)), table, prediction_finding(result)
 
 
 @pytest.mark.parametrize(

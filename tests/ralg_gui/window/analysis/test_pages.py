@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from ralg_gui.features.predict.input_table import VALUE_COLUMN
 from ralg_gui.model.spec import Term
-from ralg_gui.panels.analysis.input_table import VALUE_COLUMN
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.tables.child import request
 from ralg_gui.ui.canvas.widget import Canvas

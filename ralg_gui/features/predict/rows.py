@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ralg_gui.model.analysis.inputs import Input, inputs_of, source_of
+from ralg_gui.features.predict.inputs import Input, inputs_of, source_of
 from ralg_gui.model.coding import Regressor, matrix
 from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
@@ -23,7 +23,7 @@ from solvers.wording import number
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class PredictionModel:
     """A run, made ready to predict."""
 
     run: Run
@@ -32,7 +32,7 @@ class Model:
     inputs: tuple[Input, ...]
 
     @classmethod
-    def of(cls, design: Design, predictor: Predictor, driver: Driver) -> "Model":
+    def of(cls, design: Design, predictor: Predictor, driver: Driver) -> "PredictionModel":
         run = Run(Document(Regression(design.dataset, design.spec)), design, predictor.fit)
         return cls(run, design, predictor, inputs_of(design, driver))
 
@@ -42,7 +42,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Predicted:
+class PredictedRows:
     """An entry for each row of `table`, in the response's fitted units; NaN where there is none."""
 
     table: Table  # of the inputs
@@ -57,12 +57,12 @@ class Predicted:
         return self.extrapolated | np.isnan(self.values)
 
 
-def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
+def model_request(run: Run, options: PredictionOptions) -> Request[PredictionModel]:
     design, fit = run.design, run.fit
     assert design is not None and fit is not None
 
-    def work(driver: Driver) -> Model:
-        return Model.of(
+    def work(driver: Driver) -> PredictionModel:
+        return PredictionModel.of(
             design, Predictor.of(design.problem, replace(fit, trace=None), options, driver), driver
         )
 
@@ -73,7 +73,7 @@ def model_request(run: Run, options: PredictionOptions) -> Request[Model]:
     )
 
 
-def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:
+def predict_rows(model: PredictionModel, table: Table, driver: Driver) -> PredictedRows:
     flags = _Flags(len(table))
     _flag_unusable(model, table, flags)
     rows = flags.clear_rows
@@ -85,7 +85,7 @@ def predict_rows(model: Model, table: Table, driver: Driver) -> Predicted:
         if found.low is not None:
             low[rows], high[rows] = found.low, found.high
         _flag_extrapolation(model, found, rows, flags)
-    return Predicted(table, values, low, high, extrapolated, flags.texts)
+    return PredictedRows(table, values, low, high, extrapolated, flags.texts)
 
 
 def _on_inputs(design: Design) -> list[Regressor]:
@@ -116,7 +116,7 @@ class _Flags:
         return np.array(self._texts, object)[self._codes]
 
 
-def _flag_unusable(model: Model, table: Table, flags: _Flags) -> None:
+def _flag_unusable(model: PredictionModel, table: Table, flags: _Flags) -> None:
     logged = {source_of(each) for each in model.design.spec.predictors if each.transform is Transform.LOG}
     for each, column in zip(model.inputs, table.columns, strict=True):
         start = f"Not predicted: “{each.name}”"
@@ -132,7 +132,7 @@ def _flag_unusable(model: Model, table: Table, flags: _Flags) -> None:
             flags.add(rows, texts, np.searchsorted(unseen, column.values[rows]))
 
 
-def _flag_extrapolation(model: Model, found: Prediction, rows: Ints, flags: _Flags) -> None:
+def _flag_extrapolation(model: PredictionModel, found: Prediction, rows: Ints, flags: _Flags) -> None:
     spans = {each.name: each.range_words for each in model.inputs}
     hull, left = model.predictor.hull, set(np.flatnonzero(found.outside.any(axis=0)).tolist())
     for j, least, greatest in zip(hull.columns, hull.least, hull.greatest, strict=True):

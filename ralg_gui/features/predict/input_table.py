@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from ralg_gui.model.analysis.inputs import Input
+from ralg_gui.features.predict.inputs import Input
 from ralg_gui.ui.controls import Choice
 from ralg_gui.ui.text import tooltip
 

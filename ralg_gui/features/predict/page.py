@@ -5,31 +5,32 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QPushButton
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
-from ralg_gui.model.analysis.answers import (
+from ralg_gui.features.predict.analysis import (
     PredictionResult,
-    answers_finding,
-    answers_grid,
+    PredictPageOptions,
     file_request,
+    prediction_finding,
+    prediction_grid,
     typed_request,
 )
-from ralg_gui.model.analysis.inputs import read_new_rows, reading_options
-from ralg_gui.model.analysis.prediction import Model, model_request
+from ralg_gui.features.predict.input_table import InputTable
+from ralg_gui.features.predict.inputs import read_new_rows, reading_options
+from ralg_gui.features.predict.pictures import prediction_picture
+from ralg_gui.features.predict.rows import PredictionModel, model_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.request import Finding
-from ralg_gui.panels.analysis.input_table import InputTable
-from ralg_gui.plots.analysis.prediction import prediction_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import AUTOMATIC
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_run
 from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
 from ralg_gui.ui.dialogs import show_refusal
-from ralg_gui.ui.import_dialog import ImportDialog
+from ralg_gui.ui.import_dialog import ImportDialog, choose_table
+from ralg_gui.ui.main_window import MainWindow
 from solvers.inputs import Refusal
 from solvers.statistics.prediction import PredictionOptions
 
@@ -37,7 +38,7 @@ _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
 class PredictPage(AnalysisPage[PredictionResult]):
-    """Two studies: the band takes a few fits, after which each new value is answered at once."""
+    """Two analyses: the band takes a few fits, after which each new value is answered at once."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Predicting", "Predict")
@@ -48,9 +49,11 @@ class PredictPage(AnalysisPage[PredictionResult]):
         self.level = Choice(PredictionOptions.parameters()["level"].help).fit_to_options()
         self._loading = LatestTaskRunner(self, "Reading")
         self.inputs = InputTable()
-        self._model: CachedAnalysis[Model] = CachedAnalysis(self, state, self._ask_model, "Fitting the band")
+        self._model: CachedAnalysis[PredictionModel] = CachedAnalysis(
+            self, state, self._ask_model, "Fitting the band"
+        )
         self.table = self.new_table(
-            lambda answers: answers_grid(answers, self.flagged.isChecked() and answers.file is not None)
+            lambda result: prediction_grid(result, self.flagged.isChecked() and result.file is not None)
         )
         self.plot = self.new_canvas(prediction_picture)
         results = splitter("predictions", Qt.Orientation.Vertical, (self.plot, 2), (self.table, 1))
@@ -59,12 +62,11 @@ class PredictPage(AnalysisPage[PredictionResult]):
             row(self.source, self.browse, self.reading, STRETCH, self.flagged, self.level), results, whole
         )
 
-        edit = self.session.edit_analyses
         self._model.changed.connect(self._follow_model)
         self._model.progressed.connect(self.show_progress)
-        self.level.chosen.connect(lambda level: edit("Change the band", band=PredictionOptions(level)))
+        self.level.chosen.connect(lambda level: self._edit("Change the band", band=PredictionOptions(level)))
         self.source.chosen.connect(
-            lambda is_file: edit("Change what is predicted", predicts_new_rows=is_file)
+            lambda is_file: self._edit("Change what is predicted", predicts_new_rows=is_file)
         )
         self.browse.clicked.connect(self._ask_file)
         self.reading.clicked.connect(self._ask_reading)
@@ -87,27 +89,34 @@ class PredictPage(AnalysisPage[PredictionResult]):
         if self._file is not None:
             return file_request(model, self._file)
         along = str(self.session.choices.get("predict/along", ""))
-        return typed_request(model, dict(self.session.document.analyses.typed), along)
+        return typed_request(model, dict(self._options.typed), along)
 
     def finding(self, value: PredictionResult) -> Finding:
-        return answers_finding(value)
+        return prediction_finding(value)
 
     def doubt(self, value: PredictionResult) -> str:
         return "" if value.model.run.result.optimal else "not proved optimal"
 
     @property
+    def _options(self) -> PredictPageOptions:
+        return self.session.document.options_of(PredictPageOptions)
+
+    @property
     def _file(self) -> Dataset | None:
         """The rows to predict for; None for the typed values."""
-        analyses = self.session.document.analyses
-        return analyses.new_rows if analyses.predicts_new_rows else None
+        options = self._options
+        return options.new_rows if options.predicts_new_rows else None
 
     @property
     def _data(self) -> Dataset:
         assert self.session.regression is not None, "only a regression predicts"
         return self.session.regression.dataset
 
-    def _ask_model(self) -> Asked[Model]:
-        return of_run(self.state, lambda run: model_request(run, self.session.document.analyses.band))
+    def _edit(self, description: str, **changes: Any) -> None:
+        self.session.edit_options(description, PredictPageOptions, **changes)
+
+    def _ask_model(self) -> Asked[PredictionModel]:
+        return of_run(self.state, lambda run: model_request(run, self._options.band))
 
     def _follow_model(self) -> None:
         self._show_inputs()
@@ -116,14 +125,14 @@ class PredictPage(AnalysisPage[PredictionResult]):
 
     def _show_inputs(self) -> None:
         if (model := self._model.value) is not None:
-            self.inputs.show_inputs(model.inputs, dict(self.session.document.analyses.typed))
+            self.inputs.show_inputs(model.inputs, dict(self._options.typed))
 
     def _show_options(self) -> None:
-        analyses, is_file = self.session.document.analyses, self._file is not None
-        levels = sorted({*_LEVELS, analyses.band.level})
+        options, is_file = self._options, self._file is not None
+        levels = sorted({*_LEVELS, options.band.level})
         self.level.offer((each, f"{100 * each:g} % band") for each in levels)
-        self.level.show_value(analyses.band.level)
-        files = [] if analyses.new_rows is None else [(True, analyses.new_rows.name)]
+        self.level.show_value(options.band.level)
+        files = [] if options.new_rows is None else [(True, options.new_rows.name)]
         self.source.offer([(False, "Typed values"), *files])
         self.source.show_value(is_file)
         self.source.setVisible(bool(files))
@@ -133,8 +142,8 @@ class PredictPage(AnalysisPage[PredictionResult]):
         self._show_inputs()
 
     def _take_input(self, name: str, text: str) -> None:
-        typed = dict(self.session.document.analyses.typed) | {name: text}
-        self.session.edit_analyses("Type an input", typed=tuple(typed.items()))
+        typed = dict(self._options.typed) | {name: text}
+        self._edit("Type an input", typed=tuple(typed.items()))
 
     def _plot_input(self) -> None:
         if self.inputs.current_name is not None:
@@ -142,11 +151,8 @@ class PredictPage(AnalysisPage[PredictionResult]):
             self.analysis.follow()
 
     def _ask_file(self) -> None:
-        folder = str(Path(self._data.source or "").parent)
-        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-        name, _ = QFileDialog.getOpenFileName(self, "Predict", folder, f"Tables ({patterns});;All files (*)")
-        if name:
-            self._read(Path(name), AUTOMATIC)
+        if path := choose_table(self, "Predict", Path(self._data.source or "").parent):
+            self._read(path, AUTOMATIC)
 
     def _ask_reading(self) -> None:
         if (file := self._file) is not None:
@@ -161,7 +167,7 @@ class PredictPage(AnalysisPage[PredictionResult]):
 
         self._loading.start(
             partial(read_new_rows, path, options, self._data),
-            lambda rows: self.session.edit_analyses("Predict a file", new_rows=rows, predicts_new_rows=True),
+            lambda rows: self._edit("Predict a file", new_rows=rows, predicts_new_rows=True),
             refused,
         )
 
@@ -173,3 +179,7 @@ class PredictPage(AnalysisPage[PredictionResult]):
     def _forget(self) -> None:
         self._loading.cancel()
         self.inputs.show_inputs([], {})
+
+
+def install(window: MainWindow) -> None:
+    window.add_page("predict", "analyse/fit", "Predict", lambda: PredictPage(window.state))
