@@ -8,11 +8,10 @@ import pytest
 
 from ralg_gui.features.penalty.analysis import curve_request
 from ralg_gui.features.predict.inputs import file_table, inputs_of
-from ralg_gui.model.analysis.options import Horizon
+from ralg_gui.features.series.analysis import Horizon, forecast
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document, SlowResult
-from ralg_gui.model.forecast import forecast
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.replacing import spec_for
 from ralg_gui.model.spec import Factor, Spec, Term

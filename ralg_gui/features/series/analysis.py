@@ -1,14 +1,14 @@
 """Carry a model with lags past the end of its series."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ralg_gui.model import coding
-from ralg_gui.model.analysis.options import Horizon
 from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.design import Design
+from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Transform
@@ -18,11 +18,29 @@ from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.grid import Grid
+from solvers.parameters import Settings, parameter
+from solvers.problem import linear_predictor
 from solvers.wording import counted, number
 
 PATHS = 500
 BAND_NOTE = "The band resamples the residuals, and leaves out the uncertainty of the coefficients."
 _MOST_CELLS = 2_000_000  # with very long lags, fewer paths are drawn
+
+
+@dataclass(frozen=True)
+class Horizon(Settings):
+    steps: int = parameter(10, "Steps ahead", "How far to forecast.", low=1, high=500)
+    level: float = parameter(
+        0.9, "Band", "The share of simulated futures that the band holds.", low=0.5, high=0.99
+    )
+
+
+@dataclass(frozen=True)
+class SeriesOptions(PageOptions):
+    id = "series"
+
+    horizon: Horizon = field(default_factory=Horizon)
+    member: str | None = None  # of the Group, to show and forecast; None is the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +90,7 @@ def forecast(
             shortfall = f"It ends after {counted(step, 'step')}: {shortfall}."
             break
         made.append(
-            replace(problem, X=coding.matrix(futures, design.regressors, starts + step)).fitted(point)
-            + noise[step]
+            linear_predictor(coding.matrix(futures, design.regressors, starts + step), point) + noise[step]
         )
         with np.errstate(over="ignore"):
             response[starts + step] = (

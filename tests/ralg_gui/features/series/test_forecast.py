@@ -3,11 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ralg_gui.model.analysis.options import Horizon
+from ralg_gui.features.series.analysis import Horizon, forecast
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.examples import generate
-from ralg_gui.model.forecast import forecast
 from ralg_gui.model.spec import Factor, Spec, Term, Transform
 from ralg_gui.tables.options import Pasted
 from ralg_gui.tables.reading import read_table

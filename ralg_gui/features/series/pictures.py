@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.features.series.analysis import Forecast
 from ralg_gui.model.design import Design
-from ralg_gui.model.forecast import Forecast
 from ralg_gui.ui.pictures.shapes import peaks, time_axis
 from solvers.arrays import Floats
 from solvers.picture import Area, Axis, Colour, ColourRole, Line, Mark, Picture, Points, spans_of

@@ -5,17 +5,25 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from ralg_gui.model.analysis.options import Horizon
-from ralg_gui.model.forecast import Forecast, forecast, forecast_finding, forecast_grid, series_rows
+from ralg_gui.features.series.analysis import (
+    Forecast,
+    Horizon,
+    SeriesOptions,
+    forecast,
+    forecast_finding,
+    forecast_grid,
+    series_rows,
+)
+from ralg_gui.features.series.pictures import series_picture
 from ralg_gui.model.request import Finding, Request, run_key
 from ralg_gui.model.run import Run
 from ralg_gui.model.spec import Spec, Term
-from ralg_gui.plots.series import series_picture
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_run
 from ralg_gui.ui.controls import STRETCH, Choice, form_layout, row, splitter
 from ralg_gui.ui.form import SettingsForm
+from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.picture import Picture
@@ -23,7 +31,7 @@ from solvers.picture import Picture
 MOST_LAGS_OFFERED = 24
 
 
-class Series(NamedTuple):
+class SeriesResult(NamedTuple):
     run: Run
     forecast: Forecast | None  # None without lags
     picture: Picture
@@ -31,7 +39,7 @@ class Series(NamedTuple):
     member: str | None
 
 
-class SeriesPage(AnalysisPage[Series]):
+class SeriesPage(AnalysisPage[SeriesResult]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Forecasting")
         counts = ((count, str(count or "none")) for count in range(MOST_LAGS_OFFERED + 1))
@@ -48,16 +56,18 @@ class SeriesPage(AnalysisPage[Series]):
         self.lay_out(row(lags, self.form, STRETCH), shown)
         self.lags.chosen.connect(self._set_lags)
         self.member.chosen.connect(
-            lambda name: self.session.edit_analyses("Change the series", series_group=name)
+            lambda name: self.session.edit_options("Change the series", SeriesOptions, member=name)
         )
         self.member.chosen.connect(self.canvas.reset_view)
         self.form.changed.connect(
-            lambda horizon, _: self.session.edit_analyses("Change the forecast", horizon=horizon)
+            lambda horizon, _: self.session.edit_options(
+                "Change the forecast", SeriesOptions, horizon=horizon
+            )
         )
 
-    def ask(self) -> Asked[Series]:
-        analyses = self.session.document.analyses
-        horizon, member = analyses.horizon, analyses.series_group
+    def ask(self) -> Asked[SeriesResult]:
+        options = self.session.document.options_of(SeriesOptions)
+        horizon, member = options.horizon, options.member
         self.form.show_value(horizon)
         if (regression := self.session.regression) is not None:
             spec = regression.spec
@@ -70,15 +80,15 @@ class SeriesPage(AnalysisPage[Series]):
             lambda run: Request((run_key(run), horizon, member), partial(_series, run, horizon, member)),
         )
 
-    def finding(self, value: Series) -> Finding:
+    def finding(self, value: SeriesResult) -> Finding:
         return forecast_finding(value.run, value.forecast)
 
-    def present(self, value: Series) -> None:
+    def present(self, value: SeriesResult) -> None:
         self.member.offer((name, name or "") for name in value.members)
         self.member.show_value(value.member)
         self._rows.setRowVisible(self.member, value.member is not None)
 
-    def doubt(self, value: Series) -> str:
+    def doubt(self, value: SeriesResult) -> str:
         return "" if value.run.result.optimal else "not proved optimal"
 
     def _set_lags(self, count: int) -> None:
@@ -96,13 +106,17 @@ def _own_lags(spec: Spec) -> list[Term]:
     ]
 
 
-def _series(run: Run, horizon: Horizon, member: str | None, driver: Driver) -> Series:
+def _series(run: Run, horizon: Horizon, member: str | None, driver: Driver) -> SeriesResult:
     design, point = run.design, run.result.point
     assert design is not None
     if not (rows := series_rows(design)):
         raise Refusal("No row of the fit has both its Time and its Group.")
     member = member if member in rows else next(iter(rows))
     made = forecast(design, point, horizon, driver, rows[member]) if design.spec.has_lags else None
-    return Series(
+    return SeriesResult(
         run, made, series_picture(design, point, run.colour, made, rows[member]), list(rows), member
     )
+
+
+def install(window: MainWindow) -> None:
+    window.add_page("series", "analyse/series", "Series", lambda: SeriesPage(window.state))

@@ -1,0 +1,1 @@
+"""The Series page: lags of the response, and a forecast."""
