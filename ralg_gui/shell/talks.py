@@ -3,9 +3,9 @@
 from functools import partial
 
 from ralg_gui.features.series.page import SeriesPage
+from ralg_gui.features.windows.page import WindowsPage
 from ralg_gui.model.document import Document
 from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
-from ralg_gui.panels.talks.windows_page import WindowsPage
 from ralg_gui.ui.dialogs import Button, ask
 from ralg_gui.ui.main_window import Action, MainWindow
 from solvers.experiments import EXPERIMENTS

@@ -15,7 +15,6 @@ from ralg_gui.tables.table import Kind
 from solvers.criterion import Criterion
 from solvers.functions import ConvexFunction
 from solvers.statistics.inference import InferenceOptions
-from solvers.statistics.windows import Windows
 
 FORMAT = "ralg-gui project"
 VERSION = 2  # version 1 lacks only fields that have defaults, and names the page by its title
@@ -169,18 +168,6 @@ class RunRecord(Record):
     inference: InferenceRecord | None = None
     other_inferences: list[tuple[InferenceOptions, InferenceRecord]] = []
     ranges: Member | None = None
-
-
-class WindowsRecord(Record):
-    regression: RegressionRecord
-    windows: Windows
-    method: MethodRecord
-    points: Member
-    objectives: Member
-    proved: Member
-    optimal: Member
-    seconds: FiniteFloat
-    warm_up: tuple[Count, FiniteFloat]
 
 
 class Heading(BaseModel):

@@ -9,13 +9,13 @@ import pytest
 from ralg_gui.features.penalty.analysis import curve_request
 from ralg_gui.features.predict.inputs import file_table, inputs_of
 from ralg_gui.features.series.analysis import Horizon, forecast
+from ralg_gui.features.windows.analysis import windows_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.document import Document, SlowResult
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.replacing import spec_for
 from ralg_gui.model.spec import Factor, Spec, Term
-from ralg_gui.model.windows import windows_request
 from ralg_gui.tables.editing import with_kind
 from ralg_gui.tables.reading import Pasted, read_table
 from ralg_gui.tables.table import Kind

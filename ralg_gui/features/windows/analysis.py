@@ -8,6 +8,7 @@ import numpy as np
 
 from ralg_gui.model.data_grid import column_cells
 from ralg_gui.model.design import Design, Regression, build_design
+from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding, Request, design_key
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.verdict import proof_answer
@@ -19,6 +20,13 @@ from solvers.inputs import Refusal
 from solvers.method import Method
 from solvers.statistics.windows import WindowFits, Windows, fit_windows
 from solvers.wording import counted, listed, number
+
+
+@dataclass(frozen=True)
+class WindowOptions(PageOptions):
+    id = "windows"
+
+    windows: Windows | None = None  # None suits them to the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +75,7 @@ class WindowResult:
 
 
 def usual_windows(design: Design) -> Windows:
-    """The talk's 500 rows or, on short series, a quarter of them sliding row by row."""
+    """Golovanov's 500 rows or, on short series, a quarter of them sliding row by row."""
     n = int(np.median(design.group_sizes)) if len(design.group_sizes) else 1
     return Windows() if n >= 10 * Windows().size else Windows(max(n // 4, min(n, 10)), step=1)
 
@@ -109,19 +117,19 @@ def _within_group(spec: Spec) -> Spec:
     return spec if terms == spec.terms else replace(spec, terms=terms, intercept=True)
 
 
-def windows_grid(analysis: WindowResult) -> Grid:
-    design, fits = analysis.design, analysis.fits
+def windows_grid(result: WindowResult) -> Grid:
+    design, fits = result.design, result.fits
     time, group = design.time_index.time, design.time_index.group
-    places: dict[str, Any] = {group.name: column_cells(group, analysis.rows())} if group else {}
+    places: dict[str, Any] = {group.name: column_cells(group, result.rows())} if group else {}
     for word, offset in (("First", 0), ("Last", fits.size - 1)):
         places[f"{word} {time.name if time else 'row'}"] = (
-            column_cells(time, analysis.rows(offset)) if time else analysis.row_numbers(offset)
+            column_cells(time, result.rows(offset)) if time else result.row_numbers(offset)
         )
     header = [*places, *design.names, "Objective", "Proved optimal"]
     answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
     proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
     model = f"{design.spec.criterion.name} of “{design.spec.response.name}” in each window."
-    _, *summary = analysis.finding
+    _, *summary = result.finding
     return Grid(
         "Windows",
         header,

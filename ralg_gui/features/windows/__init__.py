@@ -1,0 +1,1 @@
+"""The Windows page: the model fitted in windows over long data."""
