@@ -1,0 +1,1 @@
+"""Minimising a function in place of fitting data."""
