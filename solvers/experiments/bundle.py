@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solvers.driver import Driver
-from solvers.experiments.experiment import Chart, Findings, Series, Table
+from solvers.experiments.experiment import Findings, series
 from solvers.experiments.trials import Trials, sample_count, timed
+from solvers.grid import Grid
 from solvers.nodal.methods import STARTS, Nodal
 from solvers.parameters import parameter
+from solvers.picture import Axis, Picture
 
 PERCENTS = (5, 10, 20, 30, 40, 50)
 STAGED = ("first-approximation", "dynamic-addition")
@@ -33,6 +35,7 @@ Timings = dict[Nodal, list[Timing]]
 
 @dataclass(frozen=True, kw_only=True)
 class BundleStarts(Trials):
+    name = "bundle-starts"
     title = "First approximation against dynamic addition"
     summary = "Times the modified nodal descent from each of its starts, on the same samples."
 
@@ -62,7 +65,7 @@ def _milliseconds(runs: Timings, method: Nodal) -> float:
     return statistics.median(run.milliseconds for run in runs[method])
 
 
-def _table(title: str, runs: Timings) -> Table:
+def _table(title: str, runs: Timings) -> Grid:
     rows = tuple(
         (
             STARTS[method.start],
@@ -73,19 +76,24 @@ def _table(title: str, runs: Timings) -> Table:
         )
         for method in METHODS
     )
-    return Table(
+    return Grid.of_rows(
         title, ("Start", "Share, %", "Median milliseconds", "Time over a cold start", "Mean moves"), rows
     )
 
 
-def _chart(title: str, runs: Timings) -> Chart:
-    staged = (
-        Series(
-            STARTS[start],
-            PERCENTS,
-            tuple(_milliseconds(runs, each) for each in METHODS if each.start == start),
+def _chart(title: str, runs: Timings) -> Picture:
+    marks = [
+        series(
+            STARTS["cold"], PERCENTS, [_milliseconds(runs, COLD)] * len(PERCENTS), len(STAGED), published=True
         )
-        for start in STAGED
-    )
-    cold = Series(STARTS["cold"], PERCENTS, (_milliseconds(runs, COLD),) * len(PERCENTS), "dashed")
-    return Chart(title, "Share of the rows, %", "Median milliseconds", (*staged, cold))
+    ]
+    for colour, start in enumerate(STAGED):
+        marks.append(
+            series(
+                STARTS[start],
+                PERCENTS,
+                [_milliseconds(runs, each) for each in METHODS if each.start == start],
+                colour,
+            )
+        )
+    return Picture(title, Axis("Share of the rows, %"), Axis("Median milliseconds"), marks, grid=True)

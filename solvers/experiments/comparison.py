@@ -10,7 +10,7 @@ from typing import NamedTuple
 from solvers.baselines import GradientProjection, SimplexDual, SimplexPrimal
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.experiments.experiment import Chart, Findings, Series, Table
+from solvers.experiments.experiment import Findings, series
 from solvers.experiments.trials import (
     LAW_HEADER,
     ROW_STEP,
@@ -21,10 +21,12 @@ from solvers.experiments.trials import (
     sample_count,
     timed,
 )
+from solvers.grid import Grid
 from solvers.method import Method
 from solvers.newton.least_squares import LeastSquares
 from solvers.nodal.methods import Nodal, NodalCoordinate, NodalGradient
 from solvers.parameters import parameter
+from solvers.picture import Axis, Picture
 
 AGREEMENT = 1e-9
 LOSS_SIZE = (300, 4)  # where he reports the loss to least squares
@@ -78,6 +80,7 @@ Results = dict[tuple[int, int], Measured]
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Trials):
+    name = "comparison"
     title = "Nodal descent against other methods"
     summary = (
         "Times the three nodal descents, the simplex method, gradient projection and least squares over "
@@ -127,22 +130,24 @@ def _times(results: Results, entrant: Entrant) -> dict[tuple[int, int], float]:
     return {size: measured.milliseconds[entrant] for size, measured in results.items()}
 
 
-def _laws(results: Results) -> Table:
+def _laws(results: Results) -> Grid:
     rows = tuple(
         (each.label, *fit_power_law(_times(results, each)), *(each.published or (None, None, None)))
         for each in ENTRANTS
     )
-    return Table("Time as C·m^a·n^b milliseconds", ("Method", *LAW_HEADER), rows)
+    return Grid.of_rows("Time as C·m^a·n^b milliseconds", ("Method", *LAW_HEADER), rows)
 
 
-def _gains(results: Results) -> Table:
+def _gains(results: Results) -> Grid:
     rows = []
     for slower, faster, published in PUBLISHED_GAINS:
         ratios = {
             size: each.milliseconds[slower] / each.milliseconds[faster] for size, each in results.items()
         }
         rows.append((slower.label, faster.label, *fit_power_law(ratios), *published))
-    return Table("Ratio of two times as C·m^a·n^b", ("Time of", "Over time of", *LAW_HEADER), tuple(rows))
+    return Grid.of_rows(
+        "Ratio of two times as C·m^a·n^b", ("Time of", "Over time of", *LAW_HEADER), tuple(rows)
+    )
 
 
 def _shown_size(results: Results) -> tuple[int, int]:
@@ -150,7 +155,7 @@ def _shown_size(results: Results) -> tuple[int, int]:
     return max(size for size in results if size[0] <= LOSS_SIZE[0] and size[1] <= LOSS_SIZE[1])
 
 
-def _losses(results: Results) -> Table:
+def _losses(results: Results) -> Grid:
     n, m = _shown_size(results)
     times = results[n, m].milliseconds
     assert SQUARES.published is not None
@@ -163,24 +168,24 @@ def _losses(results: Results) -> Table:
         for each in LAD_ENTRANTS
     )
     title = f"Loss to least squares at n = {n}, m = {m}"
-    return Table(title, ("Method", "log10 of the ratio of times", "Published"), rows)
+    return Grid.of_rows(title, ("Method", "log10 of the ratio of times", "Published"), rows)
 
 
-def _grids(results: Results, samples: int) -> tuple[Table, ...]:
+def _grids(results: Results, samples: int) -> tuple[Grid, ...]:
     total = sum((measured.disagreements for measured in results.values()), Counter[Entrant]())
     rivals = [each for each in LAD_ENTRANTS if each is not GRADIENT]
     return (
-        Table(
+        Grid.of_rows(
             "Disagreements",
             ("Method", "Samples", "Disagreements"),
             tuple((each.label, samples * len(results), total[each]) for each in rivals),
         ),
-        Table(
+        Grid.of_rows(
             f"Disagreements in {samples} samples of each size",
             ("n", "m", *(each.label for each in rivals)),
             tuple((*size, *(at.disagreements[each] for each in rivals)) for size, at in results.items()),
         ),
-        Table(
+        Grid.of_rows(
             "Milliseconds at each size",
             ("n", "m", *(each.label for each in ENTRANTS)),
             tuple((*size, *(at.milliseconds[each] for each in ENTRANTS)) for size, at in results.items()),
@@ -188,13 +193,13 @@ def _grids(results: Results, samples: int) -> tuple[Table, ...]:
     )
 
 
-def _charts(results: Results) -> tuple[Chart, ...]:
-    def chart(title: str, x_label: str, sizes: dict[int, tuple[int, int]]) -> Chart:
-        series = tuple(
-            Series(each.label, tuple(sizes), tuple(results[at].milliseconds[each] for at in sizes.values()))
-            for each in ENTRANTS
-        )
-        return Chart(title, x_label, "Milliseconds", series, log_x=True, log_y=True)
+def _charts(results: Results) -> tuple[Picture, ...]:
+    def chart(title: str, across: str, sizes: dict[int, tuple[int, int]]) -> Picture:
+        marks = [
+            series(each.label, list(sizes), [results[at].milliseconds[each] for at in sizes.values()], colour)
+            for colour, each in enumerate(ENTRANTS)
+        ]
+        return Picture(title, Axis(across, log=True), Axis("Milliseconds", log=True), marks, grid=True)
 
     shown_n, shown_m = _shown_size(results)
     return (

@@ -1,50 +1,23 @@
 """What every experiment declares, and the plain values in which it reports."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from solvers.driver import Cancelled, Driver
+from solvers.grid import Grid
 from solvers.parameters import Settings
-
-Cell = str | int | float | None  # None is an empty cell
+from solvers.picture import Line, Mark, Picture, Points
 
 STOPPED_NOTE = "The experiment was stopped early, so these findings are incomplete."
 
 
 @dataclass(frozen=True)
-class Table:
-    title: str
-    header: tuple[str, ...]
-    rows: tuple[tuple[Cell, ...], ...]
-
-
-@dataclass(frozen=True)
-class Series:
-    """Series of one name in a chart share a colour. A dashed one is a law or a published figure."""
-
-    name: str
-    x: tuple[float, ...]
-    y: tuple[float, ...]
-    style: Literal["line", "points", "dashed"] = "line"
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    x_label: str
-    y_label: str
-    series: tuple[Series, ...]
-    log_x: bool = False
-    log_y: bool = False
-
-
-@dataclass(frozen=True)
 class Findings:
-    tables: tuple[Table, ...] = ()
-    charts: tuple[Chart, ...] = ()
+    tables: tuple[Grid, ...] = ()
+    charts: tuple[Picture, ...] = ()
     notes: tuple[str, ...] = ()
 
 
@@ -52,6 +25,7 @@ class Findings:
 class Experiment(Settings, ABC):
     """An experiment with its parameters, as a frozen value."""
 
+    name: ClassVar[str]
     title: ClassVar[str]  # for a menu
     summary: ClassVar[str]  # a sentence or two on what it shows
 
@@ -71,3 +45,12 @@ class Experiment(Settings, ABC):
                 driver.partial = findings
             return findings
         return replace(findings, notes=(STOPPED_NOTE, *findings.notes))
+
+
+def series(
+    name: str, x: Sequence[float], y: Sequence[float], colour: int, *, published: bool = False
+) -> Mark:
+    """One curve of a chart. A published figure, or one to compare with, is dashed."""
+    if len(x) == 1:
+        return Points(x, y, colour=colour, id=name, label=name)
+    return Line(x, y, 1.3 if published else 2.0, published, colour=colour, id=name, label=name)

@@ -7,13 +7,15 @@ import numpy as np
 
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.experiments.experiment import Cell, Chart, Findings, Series, Table
+from solvers.experiments.experiment import Findings, series
 from solvers.experiments.trials import LAW_HEADER, ROW_STEP, Trials, fit_power_law, grid, sample_count, timed
 from solvers.glad import GladSearch
 from solvers.glad.search import SHARE_LAWS, area_size, nearest_rows
+from solvers.grid import Cell, Grid
 from solvers.losses.concave import RHO_CHOICES
 from solvers.nodal.methods import Nodal
 from solvers.parameters import parameter
+from solvers.picture import Axis, Picture
 
 # The tables of Golovanov (n.d.): for each n, the columns m = 2 to 5.
 PUBLISHED_PERCENT = {
@@ -46,6 +48,7 @@ Needs = dict[tuple[int, int], list[int]]  # for each (n, m), the size of area th
 
 @dataclass(frozen=True, kw_only=True)
 class OptimalArea(Trials):
+    name = "optimal-area"
     title = "The optimal area of generalised LAD"
     summary = (
         "Finds how many of the rows nearest the LAD fit hold the minimum of generalised LAD in 95 and 99 % "
@@ -104,14 +107,14 @@ def _enough(counts: list[int], confidence: int) -> int:
     return int(np.percentile(counts, confidence, method="inverted_cdf"))
 
 
-def _sizes(needs: Needs, confidence: int) -> Table:
+def _sizes(needs: Needs, confidence: int) -> Grid:
     rows: list[tuple[Cell, ...]] = []
     for (n, m), counts in needs.items():
         enough, by_law = _enough(counts, confidence), area_size(confidence, n, m)
         served = 100 * sum(count <= by_law for count in counts) / len(counts)
         published = PUBLISHED_ROWS[confidence][n][m - 2], PUBLISHED_PERCENT[confidence][n][m - 2]
         rows.append((n, m, enough, 100 * enough / n, *published, by_law, served))
-    return Table(
+    return Grid.of_rows(
         f"The area that holds the minimum in {confidence} % of samples",
         (
             "n",
@@ -127,22 +130,26 @@ def _sizes(needs: Needs, confidence: int) -> Table:
     )
 
 
-def _laws(needs: Needs) -> Table:
+def _laws(needs: Needs) -> Grid:
     rows = []
     for confidence, (factor, m_power, n_power) in SHARE_LAWS.items():
         shares = {(n, m): _enough(counts, confidence) / n for (n, m), counts in needs.items()}
         rows.append((f"{confidence} %", *fit_power_law(shares), factor, m_power, -n_power))
-    return Table("Share of the rows as C·m^a·n^b", ("Area", *LAW_HEADER), tuple(rows))
+    return Grid.of_rows("Share of the rows as C·m^a·n^b", ("Area", *LAW_HEADER), tuple(rows))
 
 
-def _chart(needs: Needs, confidence: int) -> Chart:
-    series = []
-    for m in sorted({m for _, m in needs}):
-        rows = tuple(n for n, each in needs if each == m)
-        ours = tuple(100 * _enough(needs[n, m], confidence) / n for n in rows)
-        published = tuple(PUBLISHED_PERCENT[confidence][n][m - 2] for n in rows)
-        series += [Series(f"m = {m}", rows, ours), Series(f"m = {m}", rows, published, "dashed")]
-    return Chart(f"The {confidence} % area (dashed: published)", "Rows n", "% of rows", tuple(series))
+def _chart(needs: Needs, confidence: int) -> Picture:
+    published, ours = [], []
+    for colour, m in enumerate(sorted({m for _, m in needs})):
+        rows, name = [n for n, each in needs if each == m], f"m = {m}"
+        published.append(
+            series(
+                name, rows, [PUBLISHED_PERCENT[confidence][n][m - 2] for n in rows], colour, published=True
+            )
+        )
+        ours.append(series(name, rows, [100 * _enough(needs[n, m], confidence) / n for n in rows], colour))
+    title = f"The {confidence} % area (dashed: published)"
+    return Picture(title, Axis("Rows n"), Axis("% of rows"), [*published, *ours], grid=True)
 
 
 def _notes(searched: int, total: int) -> tuple[str, ...]:

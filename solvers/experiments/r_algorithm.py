@@ -8,10 +8,12 @@ import numpy as np
 
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.experiments.experiment import Cell, Chart, Experiment, Findings, Series, Table
+from solvers.experiments.experiment import Experiment, Findings, series
 from solvers.experiments.r_algorithm_data import PUBLISHED, SHAPES, PublishedRow, sample
 from solvers.fitting import solve
+from solvers.grid import Cell, Grid
 from solvers.parameters import parameter
+from solvers.picture import Axis, Picture
 from solvers.problem import Problem
 from solvers.ralg.method import RAlgorithm
 from solvers.result import Fit
@@ -34,11 +36,13 @@ _NOTES = (
 
 class _RepeatedRun(NamedTuple):
     cells: tuple[Cell, ...]
-    convergence: Series
+    name: str
+    convergence: tuple[list[float], list[float]]  # iterations, and fr − f* at each
 
 
 @dataclass(frozen=True)
 class RAlgorithmTests(Experiment):
+    name = "r-algorithm-tests"
     title = "Stetsyuk and Khomiak's two tests"
     summary = (
         "Runs the published r-algorithm of 2024 on its own data, for p and q of 1 and 2, with and without a "
@@ -80,9 +84,8 @@ def _run(test: int, published: PublishedRow, driver: Driver) -> _RepeatedRun:
     ours = PublishedRow(*published[:3], seconds, fit.iterations, fit.evaluations, na1, na2, fit.objective, dx)
     pairs = (getattr(row, measure) for measure in _MEASURES for row in (ours, published))
     shown = slice(None, None, len(trace) // 200 + 1)
-    distances = tuple((trace.record[shown] - exact.objective).tolist())
-    convergence = Series(_name(published), tuple(trace.iteration[shown].tolist()), distances)
-    return _RepeatedRun((*published[:3], *pairs, *_minimum(exact)), convergence)
+    convergence = trace.iteration[shown].tolist(), (trace.record[shown] - exact.objective).tolist()
+    return _RepeatedRun((*published[:3], *pairs, *_minimum(exact)), _name(published), convergence)
 
 
 def _minimum(exact: Fit) -> tuple[Cell, Cell]:
@@ -102,10 +105,11 @@ def _title(test: int) -> str:
     return "Test {}: {:,} rows, {:,} coefficients".format(test, *SHAPES[test])
 
 
-def _table(test: int, runs: Sequence[_RepeatedRun]) -> Table:
-    return Table(_title(test), _HEADER, tuple(run.cells for run in runs))
+def _table(test: int, runs: Sequence[_RepeatedRun]) -> Grid:
+    return Grid.of_rows(_title(test), _HEADER, tuple(run.cells for run in runs))
 
 
-def _chart(test: int, runs: Sequence[_RepeatedRun]) -> Chart:
-    series = {run.convergence.name: run.convergence for run in runs}  # without a penalty, q changes nothing
-    return Chart(_title(test), "Iteration", "fr − f*", tuple(series.values()), log_y=True)
+def _chart(test: int, runs: Sequence[_RepeatedRun]) -> Picture:
+    curves = {run.name: run.convergence for run in runs}  # without a penalty, q changes nothing
+    marks = [series(name, *curve, colour) for colour, (name, curve) in enumerate(curves.items())]
+    return Picture(_title(test), Axis("Iteration"), Axis("fr − f*", log=True), marks, grid=True)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import solvers
-from ralg_gui.panels.talks.experiment_screen import ExperimentScreen
+from ralg_gui.features.experiments.screen import ExperimentScreen
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.form import SettingsForm
 from solvers.experiments import EXPERIMENTS

@@ -7,9 +7,11 @@ import pytest
 from solvers import fit
 from solvers.criterion import Criterion
 from solvers.driver import Driver
-from solvers.experiments import EXPERIMENTS, BundleStarts, Comparison, OptimalArea
+from solvers.experiments import EXPERIMENTS
+from solvers.experiments.bundle import BundleStarts
+from solvers.experiments.comparison import Comparison
 from solvers.experiments.experiment import STOPPED_NOTE
-from solvers.experiments.optimal_area import PUBLISHED_PERCENT
+from solvers.experiments.optimal_area import PUBLISHED_PERCENT, OptimalArea
 from solvers.experiments.trials import fit_power_law
 from solvers.glad.search import area_size
 from tests.every_node import sum_of_rho
@@ -43,7 +45,7 @@ def test_findings_are_plain_values_that_any_window_can_show(experiment):
     for each in findings.tables:
         assert {len(row) for row in each.rows} == {len(each.header)}
         assert {type(cell) for row in each.rows for cell in row} <= {str, int, float, type(None)}
-    assert all(len(series.x) == len(series.y) > 0 for chart in findings.charts for series in chart.series)
+    assert all(len(series.x) == len(series.y) > 0 for chart in findings.charts for series in chart.marks)
 
 
 @pytest.mark.parametrize("experiment", SMALL, ids=lambda each: type(each).__name__)

@@ -1,7 +1,7 @@
 import pytest
 
 from solvers.driver import Driver
-from solvers.experiments import RAlgorithmTests
+from solvers.experiments.r_algorithm import RAlgorithmTests
 from solvers.experiments.r_algorithm_data import sample
 
 
@@ -20,7 +20,7 @@ def test_the_first_test_repeats_the_talks_table():
         assert row["f"] == pytest.approx(row["f published"], rel=1e-5, abs=1e-8)
     minima = [1138, 0, 7934, 0, 1137.99998766781, 0, 7933.78399023645, 0]
     assert [row["True minimum"] for row in rows] == pytest.approx(minima, rel=1e-9, abs=1e-12)
-    assert len(chart.series) == 6
+    assert len(chart.marks) == 6
 
 
 def test_a_stopped_run_reports_no_unfinished_row():

@@ -11,7 +11,6 @@ from ralg_gui.features.predict.input_table import VALUE_COLUMN
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.model.teaching.lessons import bundled_scripts
-from ralg_gui.panels.talks import experiment_screen
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.state import runner
 from ralg_gui.tables.child import request

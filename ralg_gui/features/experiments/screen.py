@@ -1,19 +1,24 @@
-"""One of the talks' experiments, run in the background and shown as it goes. It needs no document."""
+"""An experiment, run in the background and shown as it goes. It needs no document."""
+
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ralg_gui.plots.chart import chart_picture
 from ralg_gui.state.tasks import SLOW_SECONDS, LatestTaskRunner
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, column, holding, row, splitter
+from ralg_gui.ui.dialogs import Button, ask
 from ralg_gui.ui.form import SettingsForm, first_fault
 from ralg_gui.ui.grid_view import GridView
+from ralg_gui.ui.main_window import Action, MainWindow
 from ralg_gui.ui.text import Notice, PlainLabel
+from solvers.experiments import EXPERIMENTS
 from solvers.experiments.experiment import Experiment, Findings
-from solvers.grid import Grid
 from solvers.picture import Picture
+from solvers.wording import listed
 
 
 class ExperimentScreen(QWidget):
@@ -32,13 +37,12 @@ class ExperimentScreen(QWidget):
         )
         self.canvas, self.table = Canvas(self._picture), GridView()
         heading = PlainLabel(experiment.title, "strong"), PlainLabel(experiment.summary)
-        side, self._charted, tabled = QWidget(), QWidget(), QWidget()
-        side.setLayout(
+        side = holding(
             column(*heading, self.form, self.fault, row(self.run, self.back), self.notes, STRETCH, margin=6)
         )
         side.setMinimumWidth(290)
-        self._charted.setLayout(column(row(self.charts, STRETCH), self.canvas))
-        tabled.setLayout(column(row(self.tables, STRETCH), self.table))
+        self._charted = holding(column(row(self.charts, STRETCH), self.canvas))
+        tabled = holding(column(row(self.tables, STRETCH), self.table))
         shown = splitter("", Qt.Orientation.Vertical, (self._charted, 3), (tabled, 2))
         self.setLayout(column(splitter("", Qt.Orientation.Horizontal, (side, 0), (shown, 1)), margin=6))
 
@@ -82,10 +86,34 @@ class ExperimentScreen(QWidget):
         self._show_table()
 
     def _picture(self) -> Picture:
-        return chart_picture(self.findings.charts[self.charts.value]) if self.findings.charts else Picture()
+        return self.findings.charts[self.charts.value] if self.findings.charts else Picture()
 
     def _show_table(self) -> None:
         table = self.findings.tables[self.tables.value] if self.findings.tables else None
-        self.table.show_grid(
-            table and Grid.of_rows(table.title, table.header, table.rows, self.findings.notes)
+        self.table.show_grid(None if table is None else replace(table, notes=self.findings.notes))
+
+
+def install(window: MainWindow) -> None:
+    commands, screens = window.commands, dict[type[Experiment], ExperimentScreen]()
+
+    def conduct(kind: type[Experiment]) -> None:
+        """An experiment that has run keeps its findings until it is run again."""
+        if kind not in screens:
+            screens[kind] = ExperimentScreen(kind())
+            screens[kind].finished.connect(window.show_document)
+            screens[kind].start()
+        window.show_screen(screens[kind])
+
+    def before_closing(close: Action) -> None:
+        if titles := [f"“{kind.title}”" for kind, screen in screens.items() if screen.has_slow_findings]:
+            question = f"No project keeps the findings of {listed(titles)}. Close anyway?"
+            ask(window, question, {Button.Yes: close}, Button.Cancel)
+        else:
+            close()
+
+    window.before_closing = before_closing
+    experiments = commands.add_menu("experiments", "analyse/experiments", "Experiments", icon="flask-outline")
+    for kind in EXPERIMENTS:
+        commands.add(
+            f"experiment-{kind.name}", experiments, kind.title, partial(conduct, kind), tip=kind.summary
         )
