@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
+from ralg_gui.features.inside.page import InsidePage
+from ralg_gui.features.inside.side_page import SidePage
 from ralg_gui.model.run import Run
 from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
-from ralg_gui.panels.teaching.inside_page import InsidePage
 from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.panels.teaching.notes_dialog import NotesDialog
-from ralg_gui.panels.teaching.side_page import SidePage
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.main_window import MainWindow
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ralg_gui.features.inside.arrows import arrow, of_length
 from ralg_gui.model.contours import ObjectiveSlice, build_contours, frame_of
 from ralg_gui.model.dilation_step import DilationStep
 from ralg_gui.model.playback import Track
-from ralg_gui.plots.teaching.arrows import arrow, of_length
 from ralg_gui.ui.pictures.shapes import peaks
 from ralg_gui.ui.pictures.surface import close_up, ellipse_mark, path_marks
 from solvers.arrays import Floats

@@ -6,11 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ralg_gui.features.solve.surface_panel import SurfaceCanvas
+from ralg_gui.features.inside.side_picture import TITLE, side_view_picture
 from ralg_gui.model.contours import ContourBuilder
-from ralg_gui.plots.teaching.side_view import TITLE, side_view_picture
+from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.state.timeline import Timeline
 from ralg_gui.ui.canvas.widget import Canvas, Drag
 from ralg_gui.ui.controls import column, configured, row
 from ralg_gui.ui.text import PlainLabel
@@ -24,10 +23,10 @@ _DEGREES_PER_PIXEL = 0.4
 
 
 class SidePage(QWidget):
-    def __init__(self, timeline: Timeline, surface: SurfaceCanvas) -> None:
-        """It shows the plane and the range chosen for `surface`."""
+    def __init__(self, state: AppState) -> None:
+        """It shows the plane and the range chosen on the Solve page."""
         super().__init__()
-        self._timeline, self._surface = timeline, surface
+        self._state, timeline = state, state.timeline
         self._picture = Picture(TITLE)
         self._builder = ContourBuilder()
         self._drawing = LatestTaskRunner(self)
@@ -61,16 +60,11 @@ class SidePage(QWidget):
         return rotate
 
     def _request(self) -> None:
-        playback, builder, cut, view = (
-            self._timeline.playback,
-            self._builder,
-            self._surface.cut,
-            self._surface.chosen_view,
-        )
+        playback, builder, view = self._state.timeline.playback, self._builder, self._state.plot_view()
         azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())
 
         def work(driver: Driver) -> Picture:
-            contour_data = builder.make(playback, cut, view, _GRID, driver)
+            contour_data = builder.make(playback, view.cut, view.box, _GRID, driver)
             return side_view_picture(playback, contour_data, azimuth, elevation, _PIXELS)
 
         if not playback.has_surface:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.features.inside.arrows import arrow, of_length
 from ralg_gui.model.contours import ObjectiveSlice, build_contours, frame_of
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.playback import PlaybackFrame, Track
-from ralg_gui.plots.teaching.arrows import arrow, of_length
 from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_places
 from ralg_gui.ui.pictures.surface import close_up, path_marks, row_lines
 from solvers.arrays import Floats
@@ -103,7 +103,14 @@ def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
             marks += arrow(node, node + of_length(sign * flat, length, pixel), pixel, colour, label, 2.4)
             x, y = node + of_length(sign * flat, 1.5 * length, pixel)
             marks.append(
-                Text(x, y, f"{'+' * int(slope > 0)}{number(slope, 3)}", (0.5, 0.5), boxed=True, colour=colour)
+                Text(
+                    x,
+                    y,
+                    f"{'+' if slope > 0 else ''}{number(slope, 3)}",
+                    (0.5, 0.5),
+                    boxed=True,
+                    colour=colour,
+                )
             )
     return marks
 
@@ -167,8 +174,8 @@ def _slopes(design: Design, edges: NodeEdges | None) -> Picture:
     elif edges.ties:
         note = f"none descends, but {edges.ties:,} more rows meet here, with lines of their own"
     else:
-        note = "none descends, so this is the minimum" + ", and a flat line leads to others" * int(
-            least.min() == 0
+        note = "none descends, so this is the minimum" + (
+            "" if least.min() else ", and a flat line leads to others"
         )
     return Picture(
         title, Axis("the row let go: fit raised, fit lowered", ticks=ticks), Axis("slope"), marks, note

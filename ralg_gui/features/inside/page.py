@@ -6,24 +6,29 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ralg_gui.features.solve.surface_panel import SurfaceCanvas
-from ralg_gui.plots.teaching.inside import inside_pictures
+from ralg_gui.features.inside.dilation_pictures import dilation_pictures
+from ralg_gui.features.inside.nodal_pictures import nodal_pictures
+from ralg_gui.features.inside.side_page import SidePage
+from ralg_gui.model.contours import Cut, slice_objective
+from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.state.timeline import Timeline
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.controls import column, splitter
+from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.theme import CURRENT_THEME
 from ralg_gui.ui.timeline_bar import TimelineBar
+from solvers.driver import Driver
 from solvers.picture import Picture
 
 _ROOM_FOR_FOUR = 480  # pixels; a lower page shows the two large plots alone
 
 
 class InsidePage(QWidget):
-    def __init__(self, timeline: Timeline, surface: SurfaceCanvas) -> None:
-        """The planes are those chosen for `surface`."""
+    def __init__(self, state: AppState) -> None:
+        """The planes are those chosen on the Solve page."""
         super().__init__()
-        self._timeline, self._surface = timeline, surface
+        self._state, timeline = state, state.timeline
         self._pictures: list[Picture] = []
         self._asked: object = None
         self._drawing = LatestTaskRunner(self)
@@ -51,13 +56,12 @@ class InsidePage(QWidget):
         return self._pictures[index] if index < len(self._pictures) else Picture()
 
     def _request(self) -> None:
-        playback, cut, size = self._timeline.playback, self._surface.cut, self.canvases[0].plot_size
-        asked = (
-            playback,
-            cut,
-            size[0] // 64,
-            size[1] // 64,
-        )  # coarse, since a new picture shifts the axes a little
+        playback, cut, size = (
+            self._state.timeline.playback,
+            self._state.plot_view().cut,
+            self.canvases[0].plot_size,
+        )
+        asked = playback, cut, size[0] // 64, size[1] // 64  # coarse, as a new picture shifts the axes
         if self.isVisible() and asked != self._asked:
             self._asked = asked
             self._drawing.follow(partial(inside_pictures, playback, cut, size), self._show)
@@ -66,3 +70,27 @@ class InsidePage(QWidget):
         self._pictures = pictures
         for canvas in self.canvases:
             canvas.reset_view()
+
+
+def inside_pictures(
+    playback: PlaybackFrame, cut: Cut, size: tuple[int, int], driver: Driver
+) -> list[Picture]:
+    """Two large pictures and two small; or one, if there is nothing to show. This is slow."""
+    track, reference = playback.current, playback.reference
+    if track is None or reference is None or not playback.has_surface:
+        return [Picture("Inside the method", note="Press Run or Step.")]
+    if "basis" not in track.trace and "h" not in track.trace:
+        return [
+            Picture("Inside the method", note="Run a nodal descent or the r-algorithm to see it from inside.")
+        ]
+    sliced = slice_objective(reference, (playback.best or track).point, cut)
+    if "basis" in track.trace:
+        return nodal_pictures(playback, sliced, size, driver)
+    return dilation_pictures(track, sliced, size, driver)
+
+
+def install(window: MainWindow) -> None:
+    window.add_page(
+        "inside", "view/inside", "Inside", lambda: InsidePage(window.state), needs_data=False, key="Ctrl+I"
+    )
+    window.add_page("side-view", "view/inside", "Side view", lambda: SidePage(window.state), needs_data=False)

@@ -34,16 +34,16 @@ def side_view_picture(
         *_floor(projection, corners, sliced.labels),
         Image(projection.values, projection.screen, objective_symbol(sliced.reference.subject), framed=False),
         Line(*draped(contour_data.contours), 1.0, colour=ColourRole.CONTOUR),
-        Line(*draped(_strung(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35),
+        Line(*draped(_joined(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35),
         Line(*draped(_subdivided(corners, 200)), 1.4, colour=ColourRole.MUTED),
         Line(
-            *draped(_strung(contour_data.creases)),
+            *draped(_joined(contour_data.creases)),
             1.4,
             label="a slope is zero" if len(contour_data.creases) else None,
         ),
     ]
     if playback.current is not None and playback.current.basis.size and sliced.section is not None:
-        lines = _strung(sliced.section.segments(playback.current.basis, box))
+        lines = _joined(sliced.section.segments(playback.current.basis, box))
         marks.append(Line(*draped(lines), 1.6, colour=ColourRole.TEXT, label="lines of this node"))
     for track in playback.tracks:
         path = sliced.plane.project(track.trace.point[rows_so_far(track)])
@@ -85,7 +85,7 @@ def _subdivided(path: Floats, pieces: int) -> Floats:
     return np.column_stack([np.interp(places, np.arange(len(path)), coordinate) for coordinate in path.T])
 
 
-def _strung(segments: Floats) -> Floats:
+def _joined(segments: Floats) -> Floats:
     """Segments as one subdivided line, with NaN between them."""
     shares = np.r_[np.linspace(0, 1, 150), np.nan][:, None]
     return (segments[:, None, 0] * (1 - shares) + segments[:, None, 1] * shares).reshape(-1, 2)
