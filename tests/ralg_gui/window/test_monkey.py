@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
+from ralg_gui.features.lessons.scripts import bundled_scripts
 from ralg_gui.model.design import build_design
 from ralg_gui.model.examples import examples
-from ralg_gui.model.teaching.lessons import bundled_scripts
 from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.analysis_page import AnalysisPage

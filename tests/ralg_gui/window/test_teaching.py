@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from ralg_gui.features.lessons.scripts import bundled_scripts
+from ralg_gui.features.lessons.widgets import LessonBar, NotesDialog
 from ralg_gui.features.solve.race import RaceDialog
-from ralg_gui.model.teaching.lessons import bundled_scripts
-from ralg_gui.panels.teaching.lesson_bar import LessonBar
-from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.ui.theme import CURRENT_THEME
 from solvers.methods import METHODS
 from solvers.picture import ColourRole, Image, Line, Text

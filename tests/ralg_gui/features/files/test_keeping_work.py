@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabBar
 
+from ralg_gui.features.lessons.scripts import bundled_scripts
+from ralg_gui.features.lessons.widgets import LessonBar
 from ralg_gui.features.predict.input_table import VALUE_COLUMN
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, read_project, write_project
-from ralg_gui.model.teaching.lessons import bundled_scripts
-from ralg_gui.panels.teaching.lesson_bar import LessonBar
 from ralg_gui.state import runner
 from ralg_gui.tables.child import request
 from solvers.experiments import EXPERIMENTS

@@ -1,16 +1,22 @@
-"""A lesson's text, above the plots."""
+"""A lesson's text above the plots, and the dialog in which a teacher writes it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QWidget
 
-from ralg_gui.model.teaching.lessons import Lesson, Step
+from ralg_gui.features.lessons.scripts import Lesson, LessonStep
 from ralg_gui.ui.controls import STRETCH, column, icon_button, row
+from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import PlainLabel
 from solvers.wording import counted
 
+HINT = (
+    "Each paragraph is one step. A paragraph that begins with the name of a kept run and a colon "
+    "replays that run. Save the project, and it opens as this lesson."
+)
+
 
 class LessonBar(QFrame):
-    entered = Signal(Step)
+    entered = Signal(LessonStep)
     stepRequested = Signal(int)  # by Back or Next, with its position
     lessonChanged = Signal()
 
@@ -57,3 +63,11 @@ class LessonBar(QFrame):
         self.text.setText(text)
         self.back.setEnabled(position > 0)
         self.next.setEnabled(position < len(self.lesson.steps) - 1)
+
+
+class NotesDialog(Dialog):
+    def __init__(self, parent: QWidget, notes: str) -> None:
+        super().__init__(parent, "Lesson notes", "Keep")
+        self.text = QPlainTextEdit(notes, tabChangesFocus=True)
+        self.setLayout(column(self.text, PlainLabel(HINT, "muted"), self.buttons, margin=10))
+        self.resize(560, 380)

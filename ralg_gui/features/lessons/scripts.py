@@ -1,4 +1,4 @@
-"""Guided scenes. The bundled ones are the files in assets/lessons; docs/teaching.md gives their keys."""
+"""Lessons as values. The bundled ones are the files in assets/lessons; docs/teaching.md gives their keys."""
 
 import functools
 import tomllib
@@ -22,11 +22,11 @@ from solvers.samples import Recipe
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     text: str
     document: Document | None = None  # None leaves the window as it is
     methods: tuple[Method, ...] = ()  # to run, in order
-    page: str = "Solve"
+    page: str = "solve"  # its id
     speed: float | None = None  # replay the last run at this many steps a second
     row: int | None = None  # or stand at this row of its trace
     editing: bool = False  # whether the points can be dragged
@@ -36,16 +36,15 @@ class Step:
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    steps: tuple[Step, ...]
-    hidden: tuple[
-        str, ...
-    ] = ()  # parts of the window that it has no use for, by their names in the View menu
+    steps: tuple[LessonStep, ...]
+    hidden: tuple[str, ...] = ()  # the parts of the window that it has no use for: each has a command show-…
 
 
 @functools.cache
-def bundled_scripts() -> list[dict[str, Any]]:
+def bundled_scripts() -> dict[str, dict[str, Any]]:
+    """By the stems of their files."""
     paths = sorted((ASSETS / "lessons").glob("*.toml"))
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
 
 
 def scripted_lesson(script: Mapping[str, Any]) -> Lesson:
@@ -57,7 +56,7 @@ def scripted_lesson(script: Mapping[str, Any]) -> Lesson:
         if methods:
             document = replace(document, method=methods[-1])
         shown = {key: entry[key] for key in ("page", "speed", "row", "editing") if key in entry}
-        steps.append(Step(" ".join(entry["text"].split()), document, methods, **shown))
+        steps.append(LessonStep(" ".join(entry["text"].split()), document, methods, **shown))
     return Lesson(script["title"], tuple(steps), tuple(script.get("hide", ())))
 
 
@@ -66,7 +65,7 @@ def own_lesson(title: str, notes: str, run_names: list[str]) -> Lesson:
     paragraphs = [text.strip() for text in notes.split("\n\n") if text.strip()]
     named = [next((name for name in run_names if text.startswith(f"{name}:")), None) for text in paragraphs]
     return Lesson(
-        title, tuple(Step(text, run_name=name) for text, name in zip(paragraphs, named, strict=True))
+        title, tuple(LessonStep(text, run_name=name) for text, name in zip(paragraphs, named, strict=True))
     )
 
 

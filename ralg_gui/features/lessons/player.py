@@ -1,4 +1,4 @@
-"""The views from inside the methods, and the lessons."""
+"""Takes the window through a lesson's steps."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -7,29 +7,27 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
-from ralg_gui.features.inside.page import InsidePage
-from ralg_gui.features.inside.side_page import SidePage
+from ralg_gui.features.lessons.scripts import Lesson, LessonStep, bundled_scripts, own_lesson, scripted_lesson
+from ralg_gui.features.lessons.widgets import LessonBar, NotesDialog
 from ralg_gui.model.run import Run
-from ralg_gui.model.teaching.lessons import Lesson, Step, bundled_scripts, own_lesson, scripted_lesson
-from ralg_gui.panels.teaching.lesson_bar import LessonBar
-from ralg_gui.panels.teaching.notes_dialog import NotesDialog
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.main_window import MainWindow
 
 
-class Lessons(QObject):
+class LessonPlayer(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._state, add = window, window.state, window.commands.add
-        self._step: Step | None = None
+        self._step: LessonStep | None = None
         self._awaiting_run = False
         self._hidden: list[QAction] = []  # the switches that the lesson has turned off
         self._loading = LatestTaskRunner(self)
         self.bar = bar = LessonBar()
         window.above_pages.insertWidget(0, bar)
-        for script in bundled_scripts():
-            add("lessons/bundled", script["title"], partial(self._load, script))
+        for name, script in bundled_scripts().items():
+            add(f"lesson-{name}", "lessons/bundled", script["title"], partial(self._load, script))
         add(
+            "next-step",
             "lessons/own",
             "Next step",
             bar.next.click,
@@ -37,16 +35,23 @@ class Lessons(QObject):
             when=lambda: bar.lesson and bar.next.isEnabled(),
         )
         add(
+            "previous-step",
             "lessons/own",
             "Previous step",
             bar.back.click,
             key="PgUp",
             when=lambda: bar.lesson and bar.back.isEnabled(),
         )
-        add("lessons/own", "Write notes for a lesson…", self._write_notes, when=window.has_subject)
+        add(
+            "write-notes",
+            "lessons/own",
+            "Write notes for a lesson…",
+            self._write_notes,
+            when=window.has_subject,
+        )
 
         bar.stepRequested.connect(self._request)
-        bar.lessonChanged.connect(lambda: saving_of(window).take_as_exercise(False))
+        bar.lessonChanged.connect(lambda: window.exerciseChanged.emit(False))
         bar.entered.connect(self._enter)
         bar.lessonChanged.connect(self._make_room)
         self._state.session.opened.connect(self._follow_opening)
@@ -76,18 +81,20 @@ class Lessons(QObject):
         for switch in self._hidden:
             switch.setChecked(True)
         names = () if self.bar.lesson is None else self.bar.lesson.hidden
-        self._hidden = [switch for name in names if (switch := self._window.commands[name]).isChecked()]
+        self._hidden = [
+            switch for name in names if (switch := self._window.commands[f"show-{name}"]).isChecked()
+        ]
         for switch in self._hidden:
             switch.setChecked(False)
 
-    def _enter(self, step: Step) -> None:
+    def _enter(self, step: LessonStep) -> None:
         window, state = self._window, self._state
         self._step, self._awaiting_run = step, False
         if step.document is not None:
             state.session.open(step.document)
-            saving_of(window).take_as_exercise(True)
+            window.exerciseChanged.emit(True)
             window.pages.open(step.page)
-            window.commands["Edit points"].setChecked(step.editing)
+            window.commands["edit-points"].setChecked(step.editing)
             state.runner.race(step.methods)
             self._awaiting_run = bool(step.methods)
         elif (run := self._run_of(step)) is not None:
@@ -96,7 +103,7 @@ class Lessons(QObject):
             self._replay_when_ready()
         window.commands.update()
 
-    def _run_of(self, step: Step) -> Run | None:
+    def _run_of(self, step: LessonStep) -> Run | None:
         return next((run for run in self._state.runs if run.name and run.name == step.run_name), None)
 
     def _replay_when_ready(self) -> None:
@@ -139,9 +146,4 @@ class Lessons(QObject):
 
 
 def install(window: MainWindow) -> None:
-    timeline, surface = window.state.timeline, window.solve.surface.canvas
-    window.add_page(
-        "view/inside", "Inside", lambda: InsidePage(timeline, surface), needs_data=False, key="Ctrl+I"
-    )
-    window.add_page("view/inside", "Side view", lambda: SidePage(timeline, surface), needs_data=False)
-    Lessons(window)
+    LessonPlayer(window)

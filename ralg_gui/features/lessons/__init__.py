@@ -1,0 +1,1 @@
+"""Lessons: the bundled ones, and a teacher's own."""
