@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PIL import Image
 
+from ralg_gui.features.exporting import save_replay
 from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import perform, with_comparison
-from ralg_gui.plots.rendering_replay import save_replay
 from ralg_gui.resources import DOCS
 from solvers import RAlgorithm
 from solvers.driver import Driver

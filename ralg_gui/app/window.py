@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QKeySequence
 
-from ralg_gui.shell import analysing, appearance, exporting, helping, presenting
+from ralg_gui.shell import analysing, appearance, helping, presenting
 from ralg_gui.ui.main_window import MainWindow
 
 # In the order of their tabs and menu entries.

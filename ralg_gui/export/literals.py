@@ -7,13 +7,14 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from typing import Any
 
+import solvers
 from ralg_gui.model.spec import Term
 
 WIDTH = 100
 _INDENT = "    "
 
 
-class Source:
+class PythonSource:
     """Spells values, and remembers the imports that they need."""
 
     def __init__(self) -> None:
@@ -27,7 +28,9 @@ class Source:
         ]
 
     def name(self, thing: Any) -> str:
-        """Of a class or a function."""
+        """Of a class or a function. The manual must document it where it is imported from."""
+        if thing.__name__ in solvers.__all__:
+            return f"solvers.{thing.__name__}"
         self._imported[thing.__module__].add(thing.__name__)
         return str(thing.__name__)
 

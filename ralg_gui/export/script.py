@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ralg_gui.export.literals import Source, call, comment, numbers
+from ralg_gui.export.literals import PythonSource, call, comment, numbers
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.dataset import Dataset
@@ -30,7 +30,7 @@ MAX_LISTED_NUMBERS = 20_000
 
 def python_script(run: Run, driver: Driver, beside: Path | None = None) -> str:
     """Data that are too many to list are saved `beside` the script's path, and refused without one."""
-    source = Source()
+    source = PythonSource()
     body = _minimum(run, source) if run.design is None else _fit(run, run.design, source, driver, beside)
     standard = ["from pathlib import Path"] * any("Path(" in part for part in body)
     libraries = ["import numpy as np"] * any("np." in part for part in body) + ["import solvers"]
@@ -50,7 +50,7 @@ def save_script(run: Run, path: Path, driver: Driver) -> None:
         temporary.write_text(python_script(run, driver, path), encoding="utf-8")
 
 
-def _minimum(run: Run, source: Source) -> list[str]:
+def _minimum(run: Run, source: PythonSource) -> list[str]:
     start = "function.start" if run.document.start is None else numbers(run.document.start)
     return [
         f"function = {source.value(run.document.subject)}\n"
@@ -59,7 +59,7 @@ def _minimum(run: Run, source: Source) -> list[str]:
     ]
 
 
-def _fit(run: Run, design: Design, source: Source, driver: Driver, beside: Path | None) -> list[str]:
+def _fit(run: Run, design: Design, source: PythonSource, driver: Driver, beside: Path | None) -> list[str]:
     spec, start = design.spec, run.document.start
     criterion = spec.criterion if spec.criterion.lam else replace(spec.criterion, standardize=False)
     arguments = ["X", "y", *_method(run, source), *source.arguments(criterion)]
@@ -76,7 +76,7 @@ def _fit(run: Run, design: Design, source: Source, driver: Driver, beside: Path 
     ]
 
 
-def _method(run: Run, source: Source) -> list[str]:
+def _method(run: Run, source: PythonSource) -> list[str]:
     method = run.document.method
     return [] if method == Auto() else [f"method={source.value(method)}"]
 
@@ -108,7 +108,7 @@ def _gives(path: Path, options: ImportOptions, design: Design, driver: Driver) -
     )
 
 
-def _reading(design: Design, options: ImportOptions, source: Source) -> str:
+def _reading(design: Design, options: ImportOptions, source: PythonSource) -> str:
     dataset = design.dataset
     excluded = [f"excluded=frozenset({numbers(sorted(map(int, dataset.excluded)))})"] * bool(dataset.excluded)
     terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)

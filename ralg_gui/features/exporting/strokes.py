@@ -27,8 +27,8 @@ from solvers.driver import Driver
 _PIECE = 100  # points; Qt strokes a long line far faster piece by piece
 
 
-def replay(recording: QPicture, page: QPainter, driver: Driver) -> None:
-    device = _Device(recording, _Engine(page, driver))
+def play_recording(recording: QPicture, page: QPainter, driver: Driver) -> None:
+    device = _RecordingDevice(recording, _PageEngine(page, driver))
     page.save()
     with QPainter(device) as painter:
         recording.play(painter)
@@ -36,7 +36,7 @@ def replay(recording: QPicture, page: QPainter, driver: Driver) -> None:
     driver.check()
 
 
-class _Device(QPaintDevice):
+class _RecordingDevice(QPaintDevice):
     def __init__(self, recording: QPicture, engine: QPaintEngine) -> None:
         super().__init__()
         self._recording, self._engine = recording, engine
@@ -48,7 +48,7 @@ class _Device(QPaintDevice):
         return self._recording.metric(metric)
 
 
-class _Engine(QPaintEngine):
+class _PageEngine(QPaintEngine):
     def __init__(self, page: QPainter, driver: Driver) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self._page, self._driver = page, driver

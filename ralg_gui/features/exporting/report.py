@@ -16,12 +16,12 @@ from PySide6.QtGui import (
 )
 
 from ralg_gui.export.report import report_html, report_title
+from ralg_gui.features.exporting.figure import Figure, contours_for, figure_of, with_caveat
+from ralg_gui.features.exporting.figure_files import pdf_pages, svg_of
 from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.contours import PlotView
 from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import Run
-from ralg_gui.plots.rendering import Figure, figure_of
-from ralg_gui.plots.rendering_files import pdf_pages, svg_of
-from ralg_gui.plots.rendering_stage import PlotView, contours_for, with_caveat
 from ralg_gui.ui.pictures.convergence import convergence_picture
 from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_points
 from ralg_gui.ui.pictures.surface import surface_picture
@@ -59,7 +59,7 @@ def _pictures(run: Run, view: PlotView, driver: Driver) -> list[Picture]:
         pictures += [data_fit_picture(playback), Picture("Residuals", across, Axis("residual"), marks)]
     pictures.append(surface_picture(playback, contours_for(playback, view, _PLOT_SIZE, driver)))
     if playback.current is not None and len(playback.current.trace) > 1:
-        pictures.append(convergence_picture(playback, view.convergence))
+        pictures.append(convergence_picture(playback, view))
     return [with_caveat(picture, playback) for picture in pictures]
 
 
@@ -67,7 +67,7 @@ def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
     """The text, and then the plots two abreast. Qt's text layout could place them only as bitmaps."""
     buffer = QBuffer()
     with pdf_pages(buffer, title, QPageSize(QPageSize.PageSizeId.A4)) as (writer, painter):
-        pages = _Pages(writer, painter)
+        pages = _PdfPages(writer, painter)
         top = pages.add_text(html, driver) + 24
         size = QSizeF(_PLOT_SIZE) * (pages.body.width() / 2 / _PLOT_SIZE.width())
         for first in range(0, len(figures), 2):
@@ -93,7 +93,7 @@ def _keep_headings_with_text(document: QTextDocument) -> None:
         block = block.next()
 
 
-class _Pages:
+class _PdfPages:
     def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
         self._writer, self._painter, self._count = writer, painter, 0
         self.body = QRectF(0, 0, writer.width(), writer.height()).marginsRemoved(_MARGINS)

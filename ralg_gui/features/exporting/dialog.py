@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from ralg_gui.ui.dialogs import show_refusal
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
     name: str
     suffix: str  # empty for a folder
     as_shown: bool = False  # whether numbers are rounded as in the window
@@ -24,8 +24,8 @@ def ask_where(
     parent: QWidget,
     title: str,
     start: Path,
-    formats: Sequence[Format],
-    save: Callable[[Path, Format], object],
+    formats: Sequence[FileFormat],
+    save: Callable[[Path, FileFormat], object],
 ) -> None:
     """`start` has no suffix. One that the user types wins over the format chosen in the list."""
     by_filter = {each.filter: each for each in formats}

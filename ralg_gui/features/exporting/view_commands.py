@@ -13,8 +13,11 @@ from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from ralg_gui.export.formulas import guarded
-from ralg_gui.panels.export_dialog import Format
-from ralg_gui.panels.exportable import (
+from ralg_gui.features.exporting.dialog import FileFormat
+from ralg_gui.features.exporting.exporter import Exporter
+from ralg_gui.features.exporting.figure import as_seen, figure_of, with_caveat
+from ralg_gui.features.exporting.figure_files import image_of, save_figure
+from ralg_gui.features.exporting.targets import (
     Test,
     editable_cell,
     grid_of,
@@ -24,10 +27,6 @@ from ralg_gui.panels.exportable import (
     meant,
     selected_grid,
 )
-from ralg_gui.plots.rendering import as_seen, figure_of
-from ralg_gui.plots.rendering_files import image_of, save_figure
-from ralg_gui.plots.rendering_stage import with_caveat
-from ralg_gui.shell.outlet import Exporter
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Driver
@@ -35,7 +34,7 @@ from solvers.grid import Grid
 from solvers.picture import Picture
 from solvers.wording import counted
 
-PLOT_FORMATS = (Format("PNG image", ".png"), Format("SVG drawing", ".svg"), Format("PDF", ".pdf"))
+PLOT_FORMATS = (FileFormat("PNG image", ".png"), FileFormat("SVG drawing", ".svg"), FileFormat("PDF", ".pdf"))
 OUT_OF_DATE = "This result is out of date, so it is not exported. Run it again, or let the run end."
 
 Act = Callable[[Any], object]
@@ -45,22 +44,23 @@ class ViewExports(QObject):
     def __init__(self, window: MainWindow, exporter: Exporter, export_menu: QMenu) -> None:
         super().__init__(window)
         self._window, self._exporter = window, exporter
-        self._commands: list[tuple[Test, str | QMenu, str, Act]] = [
-            (is_table, "edit/copy", "Copy table", self._copy_table),
+        self._commands: list[tuple[str, Test, str | QMenu, str, Act]] = [
+            ("copy-table", is_table, "edit/copy", "Copy table", self._copy_table),
             (
+                "copy-rounded",
                 is_table,
                 "edit/copy",
                 "Copy table, rounded as shown",
                 partial(self._copy_table, as_shown=True),
             ),
-            (is_table, export_menu, "Save table as…", self._save_table),
-            (is_plot, "edit/copy", "Copy plot", self._copy_plot),
-            (is_plot, export_menu, "Save plot as…", self._save_plot),
+            ("save-table", is_table, export_menu, "Save table as…", self._save_table),
+            ("copy-plot", is_plot, "edit/copy", "Copy plot", self._copy_plot),
+            ("save-plot", is_plot, export_menu, "Save plot as…", self._save_plot),
         ]
         add = partial(window.commands.add, when=window.has_subject)
-        add("edit/copy", "Copy", self._copy, key=QKeySequence.StandardKey.Copy)
-        for test, place, text, act in self._commands:
-            add(place, text, partial(self._act_on_meant, test, act))
+        add("copy", "edit/copy", "Copy", self._copy, key=QKeySequence.StandardKey.Copy)
+        for id, test, place, text, act in self._commands:
+            add(id, place, text, partial(self._act_on_meant, test, act))
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         window.customContextMenuRequested.connect(self._offer_menu)
 
@@ -74,7 +74,7 @@ class ViewExports(QObject):
         menu.addSeparator()
         if selected_grid(widget) is not None:
             menu.addAction("Copy selection", partial(self._act, self._copy_selection, widget))
-        for test, _, text, act in self._commands:
+        for _, test, _, text, act in self._commands:
             if test(widget):
                 menu.addAction(text, partial(self._act, act, widget))
         menu.popup(self._window.mapToGlobal(place))
@@ -95,7 +95,7 @@ class ViewExports(QObject):
 
     def _act_on_meant(self, test: Test, act: Act) -> None:
         window = self._window
-        self._act(act, meant(test, window.focusWidget(), window.pages, window.result))
+        self._act(act, meant(test, window.focusWidget(), window.pages, window.views))
 
     def _act(self, act: Act, widget: QWidget | None) -> None:
         if widget is None or _is_empty(widget):
@@ -141,7 +141,7 @@ class ViewExports(QObject):
     def _save_plot(self, canvas: Canvas) -> None:
         picture = self._picture(canvas)
 
-        def write(path: Path, _: Format, driver: Driver) -> None:
+        def write(path: Path, _: FileFormat, driver: Driver) -> None:
             save_figure(figure_of(picture, driver), path, driver)
 
         self._exporter.save(picture.title.lower() or "plot", PLOT_FORMATS, write)

@@ -9,11 +9,10 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from ralg_gui.export.animation import replay_rows, save_frames, save_gif
-from ralg_gui.model.contours import ContourData
+from ralg_gui.features.exporting.figure import caveat, contours_for, figure_of, within
+from ralg_gui.model.contours import ContourData, PlotView
 from ralg_gui.model.narration import narrate
 from ralg_gui.model.playback import PlaybackFrame
-from ralg_gui.plots.rendering import figure_of, within
-from ralg_gui.plots.rendering_stage import PlotView, caveat, contours_for
 from ralg_gui.ui.pictures.convergence import convergence_picture
 from ralg_gui.ui.pictures.data_fit import data_fit_picture
 from ralg_gui.ui.pictures.surface import surface_picture
@@ -27,16 +26,16 @@ _SIDE = QRect(580, 0, 420, 550)
 _SENTENCE = QRect(24, 550, 952, 70)
 
 
-def save_replay(
+def save_playback(
     playback: PlaybackFrame,
     path: Path,
     driver: Driver,
-    view: PlotView | None = None,
-    steps_per_second: float = 2.0,
+    view: PlotView,
+    steps_per_second: float,
 ) -> None:
-    """Replay the stage's current run. A path that ends in .gif gets a GIF; any other, a folder of frames."""
+    """Replay the current run. A path that ends in .gif gets a GIF; any other, a folder of frames."""
     assert playback.current is not None
-    film = _Film(PlaybackFrame.of(playback.reference, playback.tracks), view or PlotView(), driver)
+    film = _Film(PlaybackFrame.of(playback.reference, playback.tracks), view, driver)
     frames = [partial(film.frame, row) for row in replay_rows(len(playback.current.trace))]
     if path.suffix.lower() == ".gif":
         save_gif(frames, path, driver, steps_per_second)
@@ -55,7 +54,7 @@ class _Film:
         pictures = self._pictures(playback)
         height = _SIDE.height() // (len(pictures) - 1)
         side = [QRect(_SIDE.x(), k * height, _SIDE.width(), height) for k in range(len(pictures) - 1)]
-        image = QImage(FRAME_SIZE, QImage.Format.Format_RGBX8888)
+        image = QImage(FRAME_SIZE, QImage.FileFormat.Format_RGBX8888)
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             for picture, spans, area in zip(pictures, self._spans, [_SURFACE, *side], strict=True):
@@ -70,7 +69,7 @@ class _Film:
         surface = surface_picture(playback, self._contour_data)
         surface = replace(surface, note="; ".join(filter(None, [surface.note, caveat(self._end)])))
         fit = [] if playback.design is None else [data_fit_picture(playback)]
-        return [surface, convergence_picture(playback, self._view.convergence), *fit]
+        return [surface, convergence_picture(playback, self._view), *fit]
 
     def _write(self, painter: QPainter, playback: PlaybackFrame) -> None:
         assert playback.current is not None

@@ -1,54 +1,66 @@
-"""The exports of the run on show. They are offered only while it is up to date."""
+"""The Export menu, with the exports of the run on show. They are offered only while it is up to date."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from ralg_gui.export.results import fitted_grid, trace_grid, with_statistics
 from ralg_gui.export.script import python_script, save_script
+from ralg_gui.features.exporting.dialog import FileFormat
+from ralg_gui.features.exporting.exporter import Exporter
+from ralg_gui.features.exporting.view_commands import ViewExports
 from ralg_gui.model.coefficients import coefficient_grid
 from ralg_gui.model.run import Run
-from ralg_gui.panels.export_dialog import Format
-from ralg_gui.plots.rendering_stage import PlotView
-from ralg_gui.shell.outlet import Exporter
-from ralg_gui.ui.main_window import MainWindow
+from ralg_gui.ui.main_window import Action, MainWindow
 from solvers.driver import Driver
 from solvers.grid import Grid
 
-_REPORT_FORMATS = (Format("Web page", ".html"), Format("PDF", ".pdf"))
+_REPORT_FORMATS = (FileFormat("Web page", ".html"), FileFormat("PDF", ".pdf"))
 
 
 class RunExports(QObject):
     def __init__(self, window: MainWindow, exporter: Exporter, menu: QMenu) -> None:
         super().__init__(window)
         self._window, self._exporter, self._state = window, exporter, window.state
-        add = partial(window.commands.add, menu, when=self._run)
+
+        def add(id: str, text: str, run: Action, when: Action = self._run, **rest: Any) -> QAction:
+            return window.commands.add(id, menu, text, run, when=when, **rest)
+
         traced = partial(add, when=lambda: (run := self._run()) and run.result.trace)
         filmed = partial(add, when=self._can_replay)
         self._hint = menu.addAction("")
         self._hint.setEnabled(False)
         menu.aboutToShow.connect(self._explain)
 
-        add("Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
-        add("Report as PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
+        add("report-html", "Report as HTML…", partial(self._report, _REPORT_FORMATS), key="Ctrl+E")
+        add("report-pdf", "Report as PDF…", partial(self._report, _REPORT_FORMATS[::-1]))
         menu.addSeparator()
-        add("Coefficient table…", partial(self._table, "Coefficients", coefficient_grid))
+        add("save-coefficients", "Coefficient table…", partial(self._table, "Coefficients", coefficient_grid))
         add(
+            "save-fitted",
             "Data with fit…",
             partial(self._table, "Data with fit", fitted_grid),
             tip="Every row with its fitted value and residual, or why it is left out",
             when=lambda: (run := self._run()) and run.design,
         )
-        traced("Iteration trace…", partial(self._table, "Trace", trace_grid))
+        traced("save-trace", "Iteration trace…", partial(self._table, "Trace", trace_grid))
         menu.addSeparator()
-        window.commands.place("edit/copy", add("Copy as Python", self._copy_script))
-        add("Python script…", self._save_script)
+        window.commands.place(
+            "copy-script", "edit/copy", add("copy-script", "Copy as Python", self._copy_script)
+        )
+        add("save-script", "Python script…", self._save_script)
         menu.addSeparator()
-        filmed("Replay as GIF…", partial(self._replay, Format("Animated GIF", ".gif")))
-        filmed("Replay as frames…", partial(self._replay, Format("New folder of PNG frames", "")))
+        filmed("replay-gif", "Replay as GIF…", partial(self._replay, FileFormat("Animated GIF", ".gif")))
+        filmed(
+            "replay-frames",
+            "Replay as frames…",
+            partial(self._replay, FileFormat("New folder of PNG frames", "")),
+        )
         window.state.timeline.changed.connect(window.commands.update)
 
     def _run(self) -> Run | None:
@@ -76,16 +88,11 @@ class RunExports(QObject):
     def _completed(self) -> Callable[[Driver], Run]:
         return partial(with_statistics, self._snapshot(), self._state.session.document.inference)
 
-    def _view(self) -> PlotView:
-        surface = self._window.solve.surface.canvas
-        box = surface.chosen_view
-        return PlotView(surface.cut, box, self._window.solve.convergence.view)
+    def _report(self, formats: tuple[FileFormat, ...]) -> None:
+        completed, view = self._completed(), self._state.plot_view()
 
-    def _report(self, formats: tuple[Format, ...]) -> None:
-        completed, view = self._completed(), self._view()
-
-        def write(path: Path, _: Format, driver: Driver) -> None:
-            from ralg_gui.plots.rendering_report import save_report
+        def write(path: Path, _: FileFormat, driver: Driver) -> None:
+            from ralg_gui.features.exporting.report import save_report
 
             save_report(completed(driver), path, driver, view)
 
@@ -101,15 +108,29 @@ class RunExports(QObject):
     def _save_script(self) -> None:
         run = self._snapshot()
         self._exporter.save(
-            "script", [Format("Python", ".py")], lambda path, _, driver: save_script(run, path, driver)
+            "script", [FileFormat("Python", ".py")], lambda path, _, driver: save_script(run, path, driver)
         )
 
-    def _replay(self, chosen: Format) -> None:
-        playback, speed, view = self._state.timeline.playback, self._state.timeline.speed, self._view()
+    def _replay(self, chosen: FileFormat) -> None:
+        playback, speed, view = (
+            self._state.timeline.playback,
+            self._state.timeline.speed,
+            self._state.plot_view(),
+        )
 
-        def write(path: Path, _: Format, driver: Driver) -> None:
-            from ralg_gui.plots.rendering_replay import save_replay
+        def write(path: Path, _: FileFormat, driver: Driver) -> None:
+            from ralg_gui.features.exporting.replay import save_playback
 
-            save_replay(playback, path, driver, view, speed)
+            save_playback(playback, path, driver, view, speed)
 
         self._exporter.save("replay", [chosen], write)
+
+
+def install(window: MainWindow) -> None:
+    exporter = Exporter(window)
+    menu = window.commands.add_menu(
+        "export", "file/export", "Export", icon="export-variant", tool="out", when=window.has_subject
+    )
+    RunExports(window, exporter, menu)
+    menu.addSeparator()
+    ViewExports(window, exporter, menu)

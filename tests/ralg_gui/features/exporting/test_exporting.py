@@ -12,11 +12,11 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
+from ralg_gui.features.exporting.figure import figure_of
+from ralg_gui.features.exporting.figure_files import save_figure
+from ralg_gui.features.exporting.report import save_report
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
-from ralg_gui.plots.rendering import figure_of
-from ralg_gui.plots.rendering_files import save_figure
-from ralg_gui.plots.rendering_report import save_report
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.theme import Theme, apply_theme

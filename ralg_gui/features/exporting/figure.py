@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPicture
 
-from ralg_gui.plots.rendering_strokes import replay
+from ralg_gui.features.exporting.strokes import play_recording
+from ralg_gui.model.contours import ContourBuilder, ContourData, PlotView
+from ralg_gui.model.playback import PlaybackFrame
 from ralg_gui.state.tasks import in_window_thread
 from ralg_gui.ui.canvas.items import LineItem
 from ralg_gui.ui.canvas.widget import Canvas
@@ -29,7 +31,7 @@ class Figure:
         page.save()
         page.translate(area.topLeft())
         page.scale(area.width() / self.size.width(), area.height() / self.size.height())
-        replay(self.recording, page, driver)
+        play_recording(self.recording, page, driver)
         page.restore()
 
 
@@ -67,3 +69,21 @@ def _record(picture: Picture, size: QSize) -> QPicture:
     canvas.hide()
     canvas.deleteLater()
     return recording
+
+
+def contours_for(playback: PlaybackFrame, view: PlotView, size: QSize, driver: Driver) -> ContourData:
+    contour_data = ContourBuilder().make(playback, view.cut, view.box, (size.width(), size.height()), driver)
+    return contour_data if view.box is None else replace(contour_data, frame=view.box)
+
+
+def with_caveat(picture: Picture, playback: PlaybackFrame) -> Picture:
+    """A plot leaves the window without the banner, so it must itself say what is not proved."""
+    return replace(picture, note="; ".join(filter(None, [picture.note, caveat(playback)])))
+
+
+def caveat(playback: PlaybackFrame) -> str:
+    track = playback.current
+    if track is not None and (track.result is None or not track.at_end):
+        return f"at iteration {track.trace.iteration[track.row]:,}, not the final fit"
+    result = playback.best if track is None else track.result
+    return "" if result is None or result.optimal else "this result is not proved optimal"

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 
-from ralg_gui.panels.export_dialog import Format, ask_where
+from ralg_gui.features.exporting.dialog import FileFormat, ask_where
 from ralg_gui.resources import ASSETS
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.main_window import MainWindow
@@ -18,12 +18,12 @@ from solvers.grid import Grid
 Value = TypeVar("Value")
 
 TABLE_FORMATS = (
-    Format("CSV", ".csv"),
-    Format("Excel workbook", ".xlsx"),
-    Format("LaTeX", ".tex"),
-    Format("LaTeX, rounded as shown", ".tex", as_shown=True),
-    Format("Markdown", ".md"),
-    Format("Markdown, rounded as shown", ".md", as_shown=True),
+    FileFormat("CSV", ".csv"),
+    FileFormat("Excel workbook", ".xlsx"),
+    FileFormat("LaTeX", ".tex"),
+    FileFormat("LaTeX, rounded as shown", ".tex", as_shown=True),
+    FileFormat("Markdown", ".md"),
+    FileFormat("Markdown, rounded as shown", ".md", as_shown=True),
 )
 _FOLDER = "export/folder"
 _LONGEST_NAME = 80
@@ -35,12 +35,12 @@ class Exporter(QObject):
         self._window = window
 
     def save(
-        self, what: str, formats: Sequence[Format], write: Callable[[Path, Format, Driver], object]
+        self, what: str, formats: Sequence[FileFormat], write: Callable[[Path, FileFormat, Driver], object]
     ) -> None:
         """Ask where, and then `write` there."""
         window = self._window
 
-        def begin(path: Path, chosen: Format) -> None:
+        def begin(path: Path, chosen: FileFormat) -> None:
             if path.exists() and any(each.exists() and path.samefile(each) for each in self._sources()):
                 window.refuse(
                     f"“{path.name}” is the data's own file, which is never written. Choose another name."
@@ -56,7 +56,7 @@ class Exporter(QObject):
         ask_where(window, f"Save {what}", self._folder() / name, formats, begin)
 
     def save_table(self, title: str, make: Callable[[Driver], Grid]) -> None:
-        def write(path: Path, chosen: Format, driver: Driver) -> None:
+        def write(path: Path, chosen: FileFormat, driver: Driver) -> None:
             from ralg_gui.export.tables import save_table
 
             save_table(make(driver), path, driver, as_shown=chosen.as_shown)
@@ -81,7 +81,7 @@ class Exporter(QObject):
         self._start("Copying", make, done)
 
     def _start(self, label: str, work: Callable[[Driver], Value], done: Callable[[Value], object]) -> None:
-        """Each export has a lane of its own, since a newer one must not replace it."""
+        """Each export has a runner of its own, since a newer one must not replace it."""
 
         def attempt(driver: Driver) -> Callable[[], object]:
             try:
