@@ -10,11 +10,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from ralg_gui.app.window import build_window
+from ralg_gui.features.appearance.layout import remembered_theme
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
 from ralg_gui.model.run import perform, with_comparison, with_inference
 from ralg_gui.resources import ASSETS
-from ralg_gui.shell.appearance import remembered_theme
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.dialogs import show_exception
 from ralg_gui.ui.main_window import MainWindow

@@ -1,32 +1,44 @@
 """The main window: the frame, with every feature installed."""
 
+from pkgutil import resolve_name
+
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QKeySequence
 
-from ralg_gui.shell import analysing, appearance, helping, presenting
+from ralg_gui.features.appearance import layout
 from ralg_gui.ui.main_window import MainWindow
 
-# In the order of their tabs and menu entries.
+# Each module has an `install(window)`. They are in the order of their tabs, panels and menu entries.
 FEATURES = (
-    opening,
-    saving,
-    exporting,
-    editing,
-    analysing,
-    solving,
-    crowding,
-    talks,
-    playing,
-    teaching,
-    presenting,
-    appearance,
-    helping,
+    "solve.page",
+    "files.opening",
+    "files.saving",
+    "exporting.commands",
+    "data.commands",
+    "functions.panel",
+    "diagnostics.page",
+    "compare.page",
+    "quantiles.page",
+    "penalty.page",
+    "predict.page",
+    "results.panel",
+    "solve.controls",
+    "series.page",
+    "windows.page",
+    "experiments.screen",
+    "inside.page",
+    "lessons.player",
+    "appearance.presenting",
+    "help.manual",
 )
 
 
 def build_window(settings: QSettings) -> MainWindow:
     window = MainWindow(settings)
     for feature in FEATURES:
-        feature.install(window)
-    window.commands.add("file/quit", "Quit", window.close, key=QKeySequence.StandardKey.Quit)
+        resolve_name(f"ralg_gui.features.{feature}:install")(window)
+    window.commands.add("quit", "file/quit", "Quit", window.close, key=QKeySequence.StandardKey.Quit)
+    window.commands.repeat_on_toolbar("analyse/fit", "chart-line")
+    window.assemble()
+    layout.install(window)  # it remembers the splitters, so they must be in place
     return window

@@ -9,8 +9,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QCommandLinkButton, QMenu, QSplitter
 
 from ralg_gui.app.startup import report_exceptions
-from ralg_gui.panels.manual import Manual
-from ralg_gui.shell.appearance import remembered_theme
+from ralg_gui.features.appearance.layout import remembered_theme
+from ralg_gui.features.help.manual import Manual
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.number_field import parse_number
 from ralg_gui.ui.theme import CURRENT_THEME

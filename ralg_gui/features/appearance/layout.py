@@ -25,7 +25,12 @@ def install(window: MainWindow) -> None:
         apply_theme(replace(CURRENT_THEME.theme, dark=dark.isChecked()))
 
     dark = window.commands.add(
-        "view/look", "Dark theme", switch_theme, key="Ctrl+Shift+D", checked=CURRENT_THEME.theme.dark
+        "dark-theme",
+        "view/look",
+        "Dark theme",
+        switch_theme,
+        key="Ctrl+Shift+D",
+        checked=CURRENT_THEME.theme.dark,
     )
 
     splitters = {
@@ -42,7 +47,7 @@ def install(window: MainWindow) -> None:
         for name, each in splitters.items():
             settings.setValue(name, each.saveState())
 
-    window.commands.add("view/look", "Reset the layout", reset_layout)
+    window.commands.add("reset-layout", "view/look", "Reset the layout", reset_layout)
     window.closing.connect(remember)
     screen = window.screen().availableSize()
     window.resize(DEFAULT_SIZE.boundedTo(screen * 0.9))

@@ -1,15 +1,23 @@
 """The manual, read offline from the same pages as docs/."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from ralg_gui.resources import DOCS
 from ralg_gui.ui.controls import STRETCH, column, icon_button, row
+from ralg_gui.ui.dialogs import message_box
+from ralg_gui.ui.main_window import MainWindow
 
 WIDTH = 900
+ABOUT = (
+    "ralg-gui: robust regression that shows its solvers at work. MIT licence.\n\n"
+    "The r-algorithm is N. Z. Shor's, as programmed by P. I. Stetsyuk and O. M. Khomiak. "
+    "Descent along nodal lines and generalised LAD are A. N. Tyrsin's and O. A. Golovanov's."
+)
 
 
 class Manual(QDialog):
@@ -39,3 +47,24 @@ class _Browser(QTextBrowser):
             return resource
         image = QImage.fromData(resource)
         return image.scaledToWidth(min(image.width(), WIDTH - 70), Qt.TransformationMode.SmoothTransformation)
+
+
+def install(window: MainWindow) -> None:
+    def show_page(name: str) -> None:
+        (window.findChild(Manual) or Manual(window)).show_page(name)
+
+    def about() -> None:
+        message_box(window, QMessageBox.Icon.NoIcon, "About ralg-gui", ABOUT).open()
+
+    window.commands.add(
+        "manual",
+        "help/manual",
+        "Manual",
+        partial(show_page, "index.md"),
+        icon="help-circle-outline",
+        key="F1",
+    )
+    window.commands.add(
+        "first-analysis", "help/manual", "A first analysis", partial(show_page, "first-analysis.md")
+    )
+    window.commands.add("about", "help/manual", "About", about)

@@ -1,12 +1,10 @@
 """For the lecture hall: large type, thick lines, and the whole screen for the plots."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QWidget
 
-from ralg_gui.panels.enlarging import Enlarger
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.theme import CURRENT_THEME, apply_theme
@@ -16,30 +14,21 @@ _SMALL_SCREEN = 1000  # pixels high
 
 
 def install(window: MainWindow) -> None:
-    def switch(name: str, show: Callable[[bool], object], key: str | None = None) -> QAction:
-        action = window.commands.add("view/parts", name, window.update, key=key, checked=True)
-        action.toggled.connect(show)
-        return action
 
     def present() -> None:
         on = presentation.isChecked()
         scale = SMALL_SCREEN_SCALE if window.screen().size().height() < _SMALL_SCREEN else SCALE
         apply_theme(replace(CURRENT_THEME.theme, scale=scale if on else 1.0))
-        for each in frills:
-            each.setChecked(not on)
+        for part in "toolbar", "sidebar", "coefficients":
+            window.commands[f"show-{part}"].setChecked(not on)
         window.statusBar().setVisible(not on)
         if on != window.isFullScreen():
             window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     _install_enlarging(window)
-    frills = (
-        switch("Toolbar", window.commands.toolbar.setVisible),
-        switch("Sidebar", window.sidebar.setVisible, "Ctrl+B"),
-        switch("Coefficients", window.want_coefficients),
+    presentation = window.commands.add(
+        "presentation", "view/look", "Presentation", present, key="F11", checked=False
     )
-    switch("Convergence", window.solve.convergence.setVisible)
-    switch("Data and fit", window.solve.want_fit)
-    presentation = window.commands.add("view/look", "Presentation", present, key="F11", checked=False)
     window.closing.connect(lambda: presentation.trigger() if presentation.isChecked() else None)
 
 
@@ -56,6 +45,34 @@ def _install_enlarging(window: MainWindow) -> None:
             enlarger.enlarge(meant, page)
 
     tip = "Show the plot under the pointer alone, or bring back the others"
-    window.commands.add("view/look", "One plot alone", toggle, key="F12", tip=tip, when=window.has_subject)
+    window.commands.add(
+        "one-plot", "view/look", "One plot alone", toggle, key="F12", tip=tip, when=window.has_subject
+    )
     window.pages.currentChanged.connect(lambda: enlarger.restore())
     window.pages.resetting.connect(lambda: enlarger.restore())
+
+
+class Enlarger:
+    """Shows one plot alone on its page."""
+
+    def __init__(self) -> None:
+        self._hidden: list[QWidget] = []
+
+    @property
+    def is_enlarged(self) -> bool:
+        return bool(self._hidden)
+
+    def enlarge(self, plot: QWidget, page: QWidget) -> None:
+        """Hide whatever shares a splitter with the plot."""
+        part = plot
+        while (parent := part.parentWidget()) is not None and part is not page:
+            if isinstance(parent, QSplitter):
+                others = (parent.widget(index) for index in range(parent.count()))
+                self._hidden += [each for each in others if each and each is not part and each.isVisible()]
+            part = parent
+        for each in self._hidden:
+            each.hide()
+
+    def restore(self) -> None:
+        while self._hidden:
+            self._hidden.pop().show()

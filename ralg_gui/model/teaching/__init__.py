@@ -1,1 +1,0 @@
-"""What the methods do at each step, and the lessons."""

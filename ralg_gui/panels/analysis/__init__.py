@@ -1,1 +1,0 @@
-"""The analysis pages and their dialogs."""

@@ -1,1 +1,0 @@
-"""Pages for the series, windows and experiments of the two talks."""

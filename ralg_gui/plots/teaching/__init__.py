@@ -1,1 +1,0 @@
-"""Pictures of the methods from inside."""

@@ -1,1 +1,0 @@
-"""The main window, its actions and its theme: wiring only."""
