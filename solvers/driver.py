@@ -25,7 +25,7 @@ class Progress(NamedTuple):
 
 
 class Driver:
-    """The working thread calls `chunks`, `check`, `blocks`, `aside`, `wait_for`, `report`; any thread, the rest.
+    """The solver calls `chunks`, `check`, `blocks`, `aside`, `wait_for` and `report`; any thread, the rest.
 
     `recorder` is where a method writes its steps; without one it records nothing.
     `chunk` fixes the size of chunks, which must never change a result.

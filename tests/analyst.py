@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog
 
 from ralg_gui.model.document import Document
-from ralg_gui.model.examples import generate
+from ralg_gui.model.examples import examples, generate
+from ralg_gui.ui.form import SettingsForm
+from solvers.methods import METHODS
 from solvers.samples import Recipe
 from tests.oracles import REFERENCE
 from tests.user import LEFT
@@ -30,10 +32,6 @@ def open_text(user, folder, text):
 def dialog(user):
     (shown,) = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
     return shown
-
-
-def ok_button(shown):
-    return shown.confirm
 
 
 def pick(user, list_widget, *texts):
@@ -70,3 +68,32 @@ def columns(table):
 def rows(table):
     """By their first cell."""
     return {first: rest for first, *rest in zip(*table.grid.columns, strict=True)}
+
+
+def generate_by_dialog(user, **typed):
+    user.command("Generate data")
+    shown = dialog(user)
+    for name, text in typed.items():
+        user.type(shown.findChild(SettingsForm).fields[name], text, enter=False)
+    user.click(shown.confirm)
+
+
+def run_from_a_corner(user, example, method):
+    """Returns the surface, in plain coordinates."""
+    user.command(example)
+    surface = user.solve.surface
+    box = surface.canvas.visible_box
+    user.choose(user.sidebar.solver.method, METHODS[method].title)
+    user.click_plot(surface.canvas, *(box.centre + 0.8 * box.half_size * [-1, 1]))
+    user.command("Run")
+    return surface.canvas
+
+
+def edited(example, edit=lambda spec: spec):
+    regression = examples()[example].load()
+    return replace(regression, spec=edit(regression.spec))
+
+
+def with_table(regression, edit, *arguments):
+    table = edit(regression.dataset.table, *arguments)
+    return replace(regression, dataset=replace(regression.dataset, table=table))

@@ -27,7 +27,7 @@ def stored_state(project, *without):
 def shown_state(user):
     """What the page in front shows: its controls, and its tables unless they are out of date."""
     pages = [page for page in user.window.findChildren(AnalysisPage) if page.isVisible()]
-    shown = [user.window.pages.current_title, user.window.pages.extra_tabs]
+    shown = [user.page_title, user.window.pages.extra_tabs]
     for page in pages:
         shown += [each.isChecked() for each in page.findChildren(QCheckBox)]
         if page.analysis.fresh is not None:
@@ -60,9 +60,7 @@ class Ledger:
         assert may_remove or not [run for run in gone if not self.dragged or run.name or self._is_saved(run)]
         self._reviewed = runs
         self._has_file = self.path.name in user.window.windowTitle()
-        self._is_lesson = (
-            user.window.commands["Next step"].isEnabled() or user.window.commands["Previous step"].isEnabled()
-        )
+        self._is_lesson = user.action("Next step").isEnabled() or user.action("Previous step").isEnabled()
 
     def _is_saved(self, run):
         return self._has_file and run_mark(run) in map(run_mark, read_project(self.path).runs)
@@ -124,5 +122,5 @@ def assert_reopens_the_same(user, new_user, path):
         stored_state(project_of(other.window), *completed), stored_state(project, *completed), "window"
     )
     shown = shown_state(user)  # a page whose quick work was stopped shows less
-    assert_same(shown_state(other)[: len(shown)], shown, user.window.pages.current_title)
+    assert_same(shown_state(other)[: len(shown)], shown, user.page_title)
     assert not other.window.isWindowModified() and other.window.close()

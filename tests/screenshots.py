@@ -33,7 +33,7 @@ def save_lesson(user, name, title, step):
 
 def race_from_a_corner(user, example):
     user.command(example)
-    surface = user.window.solve.surface.canvas
+    surface = user.solve.surface.canvas
     user.click_plot(surface, *(surface.visible_box.centre + surface.visible_box.half_size * [-0.9, 0.8]))
     for method in ("Shor", "Nodal"):
         user.choose(user.sidebar.solver.method, method)

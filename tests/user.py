@@ -1,19 +1,48 @@
 """Drives the real window as a person would: by clicking, typing and waiting."""
 
+from types import SimpleNamespace
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QStyle, QStyleOptionButton
 
+from ralg_gui.features.data.panel import DataPanel
+from ralg_gui.features.functions.panel import FunctionPanel
+from ralg_gui.features.results.panel import ResultPanel
+from ralg_gui.features.solve.model_panel import ModelPanel
+from ralg_gui.features.solve.page import SolvePage
+from ralg_gui.features.solve.runs_panel import RunsPanel
+from ralg_gui.features.solve.solver_panel import SolverPanel
 from ralg_gui.state.tasks import TASKS
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 300_000  # milliseconds; a first run compiles its kernels
 
 
+PANELS = {
+    "data": DataPanel,
+    "function": FunctionPanel,
+    "model": ModelPanel,
+    "solver": SolverPanel,
+    "runs": RunsPanel,
+}
+
+
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.state, self.session, self.sidebar = window.state, window.state.session, window.sidebar
+        self.state, self.session = window.state, window.state.session
+        self.solve, self.result = window.findChild(SolvePage), window.findChild(ResultPanel)
+        self.sidebar = SimpleNamespace(**{name: window.findChild(kind) for name, kind in PANELS.items()})
+
+    @property
+    def page_title(self):
+        return self.window.pages.tabText(self.window.pages.currentIndex())
+
+    def action(self, text):
+        """The command that reads so in its menu."""
+        (found,) = [each for each in self.window.commands if each.iconText() == text]
+        return found
 
     @property
     def run(self):
@@ -21,7 +50,7 @@ class User:
 
     @property
     def banner(self):
-        return self.window.result.banner.text
+        return self.result.banner.text
 
     def settle(self):
         """Wait until no work is left and everything is drawn."""
@@ -39,7 +68,7 @@ class User:
 
     def command(self, name, settle=True):
         """Use a command: by its toolbar button if it has one."""
-        action = self.window.commands[name]
+        action = self.action(name)
         assert action.isEnabled(), f"{name} is disabled"
         button = self.window.commands.toolbar.widgetForAction(action)
         if button is None:
@@ -54,7 +83,7 @@ class User:
         self.settle()
 
     def page(self, title):
-        page = self.window.pages.open(title)
+        page = self.window.pages.open(page_id(title))
         self.settle()
         return page
 
@@ -142,3 +171,7 @@ def mark(canvas, label):
     """The mark with this entry in the legend."""
     (found,) = [each for each in canvas.picture.marks if each.label == label]
     return found
+
+
+def page_id(title):
+    return title.lower().replace(" ", "-")

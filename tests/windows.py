@@ -1,3 +1,5 @@
+"""Fixtures for the tests that open the window."""
+
 import gc
 
 import pytest
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from ralg_gui.app.window import build_window
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.theme import Theme, apply_theme
+from solvers import cost
 from tests.user import PATIENCE, User
 
 
@@ -48,3 +51,9 @@ def new_user(qtbot, qapp, tmp_path):
 @pytest.fixture
 def user(new_user):
     return new_user()
+
+
+@pytest.fixture
+def costly(monkeypatch):
+    """Nothing counts as quick."""
+    monkeypatch.setattr(cost, "QUICK_SECONDS", 0)

@@ -1,4 +1,4 @@
-"""The objective's values, contours and nodal lines over one view of a plane. Built off the window's thread."""
+"""The objective's values, contours and nodal lines over one view of a plane, built in the background."""
 
 from dataclasses import dataclass, field, replace
 

@@ -38,9 +38,7 @@ class Document:
     start: tuple[float, ...] | None = None  # None leaves the starting point to the method
     inference: InferenceOptions = field(default_factory=InferenceOptions)
     notes: str = ""  # a teacher's, which make a saved project a lesson
-    options: Mapping[str, PageOptions] = field(
-        default_factory=dict
-    )  # by id; not those that have their defaults
+    options: Mapping[str, PageOptions] = field(default_factory=dict)  # by id; defaults are left out
     results: Mapping[str, SlowResult] = field(default_factory=dict)  # by `Request.kept_as`
 
     @property

@@ -47,7 +47,7 @@ def verdict(run: Run) -> Verdict:
 
 
 def tone(run: Run) -> str:
-    """The verdict's colour, as in `Finding`. A function's minimum cannot be proved, so converging is enough."""
+    """The verdict's colour, as in `Finding`. A function's minimum has no proof, so converging is enough."""
     if run.result.optimal:
         return "good"
     return "quiet" if run.fit is None and run.result.stop in _CONVERGED else "doubt"

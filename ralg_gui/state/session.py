@@ -83,7 +83,7 @@ class Session(QObject):
         edited = dataset.edited or "table" in changes
         self.edit(description, gesture, subject=Regression(replace(dataset, edited=edited, **changes), spec))
 
-    def edit_options(self, description: str, kind: type[PageOptions], **changes: Any) -> None:
+    def edit_options(self, description: str, kind: type[PageOptions], /, **changes: Any) -> None:
         """Change fields of a page's options."""
         changed = replace(self.document.options_of(kind), **changes)
         self.edit(description, options=self.document.with_options(changed).options)

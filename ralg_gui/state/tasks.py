@@ -16,7 +16,6 @@ Value = TypeVar("Value")
 FRAME_MILLISECONDS = 33
 SLOW_SECONDS = 5.0  # what took longer is work that must not be lost
 STACK_BYTES = 16 * 2**20  # macOS would give 512 KB, which one frame of the compiler or of BLAS can fill
-Value = TypeVar("Value")
 
 
 class Task(QThread):

@@ -104,8 +104,8 @@ def drag_row(user):
     user.settle()
     user.command("Edit points")
     fit, surface, problem = (
-        user.window.solve.fit,
-        user.window.solve.surface.canvas,
+        user.solve.fit,
+        user.solve.surface.canvas,
         user.session.design.problem,
     )
     frames, place = [], fit.pixel_at(problem.X[0, 0], problem.y[0])

@@ -101,7 +101,7 @@ class DataPanel(QGroupBox):
         dataset = regression.dataset
         text = f"{dataset.name} · {counted(len(dataset.table), 'row')}"
         if design is not None:
-            text += f", {f'{count:,}' if (count := len(design.screening.left_out)) else 'none'} left out"
+            text += f", {f'{count:,}' if (count := len(design.row_mask.left_out)) else 'none'} left out"
         self.summary.setText(text)
         self.summary.setToolTip(tooltip(dataset.source or "", *dataset.notes))
         self.notice.say(self._session.fault)

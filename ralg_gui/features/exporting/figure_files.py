@@ -25,7 +25,7 @@ def save_figure(figure: Figure, path: Path, driver: Driver) -> None:
 
 
 def image_of(figure: Figure, driver: Driver, dots_per_inch: int = PRINT_DOTS_PER_INCH) -> QImage:
-    image = QImage(figure.size * (dots_per_inch / PIXELS_PER_INCH), QImage.FileFormat.Format_RGB32)
+    image = QImage(figure.size * (dots_per_inch / PIXELS_PER_INCH), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         _paint_page(figure, painter, image.rect(), driver)
     image.setDotsPerMeterX(round(dots_per_inch * _INCHES_PER_METRE))

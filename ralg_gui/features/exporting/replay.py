@@ -54,7 +54,7 @@ class _Film:
         pictures = self._pictures(playback)
         height = _SIDE.height() // (len(pictures) - 1)
         side = [QRect(_SIDE.x(), k * height, _SIDE.width(), height) for k in range(len(pictures) - 1)]
-        image = QImage(FRAME_SIZE, QImage.FileFormat.Format_RGBX8888)
+        image = QImage(FRAME_SIZE, QImage.Format.Format_RGBX8888)
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             for picture, spans, area in zip(pictures, self._spans, [_SURFACE, *side], strict=True):

@@ -93,7 +93,12 @@ class WorkState(NamedTuple):
     def own_part(self) -> object:
         """What a lesson does not invite: other data, notes, slow results and kept runs."""
         document = self.document
-        return document.page, document.notes, document.results, self._kept_runs
+        return (
+            document.title,
+            document.notes,
+            document.results,
+            self._kept_runs,
+        )
 
     @property
     def _kept_runs(self) -> list[RunState]:

@@ -26,6 +26,7 @@ from ralg_gui.ui.controls import Choice
 from ralg_gui.ui.number_field import NumberField
 from tests.ledger import Ledger, assert_reopens_the_same
 from tests.oracles import DATA
+from tests.user import page_id
 
 ACTIONS = int(os.environ.get("RALG_GUI_ACTIONS", 300))
 SEEDS = range(1, 1 + int(os.environ.get("RALG_GUI_SEEDS", 2)))
@@ -108,10 +109,10 @@ class Monkey:
     def remove_run(self):
         if (run := self.user.run) is not None:
             self.may_remove = True
-            self.user.window.commands["Remove this run"].trigger()
-            self.user.window.commands["Undo"].trigger()
+            self.user.action("Remove this run").trigger()
+            self.user.action("Undo").trigger()
             assert self.user.run.result is run.result
-            self.user.window.commands["Redo"].trigger()
+            self.user.action("Redo").trigger()
 
     def analyse(self):
         """Use any control of the analysis page in front."""
@@ -154,11 +155,11 @@ class Monkey:
     def command(self):
         name = self.random.choice(COMMANDS)
         self.may_remove = name == "Redo" and "Remove" in self.user.session.history.redoText()
-        if self.user.window.commands[name].isEnabled():
+        if self.user.action(name).isEnabled():
             self.user.command(name, settle=False)
 
     def choose(self):
-        bar, surface = self.user.sidebar, self.user.window.solve.surface
+        bar, surface = self.user.sidebar, self.user.solve.surface
         choices = [bar.solver.method] * 3 + [bar.model.kind, bar.model.penalty, bar.data.response, surface.up]
         self.pick(
             self.random.choice(
@@ -203,15 +204,15 @@ class Monkey:
             session.edit_dataset("Edit a cell", table=with_cell(table, row, column.name, text))
 
     def turn_page(self, titles=PAGES):
-        if self.user.window.pages.offers(title := self.random.choice(titles)):
-            self.user.window.pages.open(title)
+        if self.user.window.pages.offers(id := page_id(self.random.choice(titles))):
+            self.user.window.pages.open(id)
 
     def scrub(self):
         timeline = self.user.state.timeline
         timeline.seek(self.random.randint(0, timeline.last))
 
     def touch_plot(self):
-        solve = self.user.window.solve
+        solve = self.user.solve
         canvas = self.random.choice([solve.surface.canvas, solve.fit])
         if canvas.isVisible():
             box = canvas.visible_box
@@ -221,7 +222,7 @@ class Monkey:
     def check(self):
         """Whatever is shown as current must be a fit to the data and the model as they are now."""
         user, regression = self.user, self.user.session.regression
-        run, table = user.run, user.window.result.table
+        run, table = user.run, user.result.table
         if regression is None or run is None or not table.isEnabled():
             assert regression is None or not user.banner.startswith(("Optimal", "Global"))
             return

@@ -19,7 +19,7 @@ from tests.oracles import DATA
 
 
 def test_empty_window_offers_the_examples(user):
-    assert not user.window.commands["Run"].isEnabled()
+    assert not user.action("Run").isEnabled()
     user.click(next(each for each in user.window.findChildren(QCommandLinkButton) if each.text() == "Engel"))
     assert user.sidebar.data.summary.text() == "Engel · 235 rows, none left out"
 

@@ -11,13 +11,14 @@ from tests.analyst import (
     columns,
     computed,
     dialog,
-    ok_button,
     open_generated,
+    open_text,
     pick,
     predict_file,
     r_fit,
     rows,
 )
+from tests.files import answer
 from tests.oracles import highs_minimum, reference_data
 from tests.user import LEFT, mark
 
@@ -47,7 +48,7 @@ def click_menu(user, title, text):
     heading = next(each for each in bar.actions() if each.iconText() == title)
     user.qtbot.mouseClick(bar, LEFT, pos=bar.actionGeometry(heading).center())
     menu = QApplication.activePopupWidget()
-    user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(user.window.commands[text]).center())
+    user.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(user.action(text)).center())
     user.settle()
 
 
@@ -93,7 +94,7 @@ def test_engel_quantiles_are_plotted_and_copied_in_few_clicks(user, qapp):
 
     fits = [r_fit("engel", tau) for tau in (0.1, 0.25, 0.5, 0.75, 0.9)]
     slopes = [fit["coef"][1] for fit in fits]
-    assert user.window.pages.current_title == "Quantiles"
+    assert user.page_title == "Quantiles"
     assert mark(user.page("Quantiles").plot, "estimate").y == pytest.approx(slopes)
     pasted = [line.split("\t") for line in qapp.clipboard().text().splitlines()]
     estimates, errors = ([float(cell) for cell in line[2:7]] for line in pasted if line[0] == "income")
@@ -112,7 +113,7 @@ def test_grunfeld_with_another_base_and_a_log_is_compared_with_the_plain_model(u
     pick(user, terms.columns, "value")
     user.click(terms.log)
     user.choose(terms.base, "IBM")
-    user.click(ok_button(terms))
+    user.click(terms.confirm)
     user.command("Run")
     user.type(page.name, "Logged", enter=False)
     user.click(page.keep)
@@ -148,3 +149,41 @@ def test_a_cross_validated_lasso_is_adopted_and_predicts_a_new_file(user, tmp_pa
     assert page.banner.text.startswith("Predicted 30 of the 30 rows of new.csv.")
     assert table["Predicted y"] == pytest.approx(user.run.fit.intercept + new @ user.run.fit.coef)
     assert (table["90 % from"] < expected).all() and (expected < table["90 % to"]).all()
+
+
+def test_a_quick_page_follows_the_model_but_not_while_hidden(user):
+    user.command("Stack loss")
+    page = user.page("Quantiles")
+    user.tick(user.sidebar.data.predictors, "ACIDCONC")
+    assert "ACIDCONC" not in rows(page.table)
+    user.page("Solve")
+    user.command("Undo")
+    assert "ACIDCONC" not in rows(page.table)
+    assert "ACIDCONC" in rows(user.page("Quantiles").table)
+
+
+def test_a_costly_page_waits_for_its_button_and_goes_out_of_date(user, costly):
+    user.command("Engel")
+    page = user.page("Quantiles")
+    assert page.banner.text.startswith("Not computed yet.") and not len(page.table.grid)
+    user.click(page.start)
+    assert page.table.isEnabled() and not page.start.isVisible()
+    user.choose(user.sidebar.model.kind, "Least squares")  # which the quantiles do not depend on
+    assert page.table.isEnabled()
+
+    user.click(user.sidebar.data.intercept)
+    assert page.banner.text.startswith("Out of date.") and page.start.isVisible()
+    assert not page.table.isEnabled() and "OUT OF DATE" in page.plot.picture.note
+    user.command("Undo")
+    assert page.table.isEnabled() and page.plot.picture.note == ""
+    user.command("Wages")
+    answer(user, "Discard")
+    assert not len(user.page("Quantiles").table.grid)
+
+
+def test_a_model_that_cannot_be_built_says_why_on_the_page(user, tmp_path):
+    open_text(user, tmp_path, "x,y\n1,2\n2,3\n3,5\n")
+    page = user.page("Predict")
+    user.tick(user.sidebar.data.predictors, "x")
+    user.click(user.sidebar.data.intercept)
+    assert "no predictors and no intercept" in page.banner.text and not page.table.isEnabled()

@@ -16,17 +16,17 @@ def holds(box, x, y):
 def test_highlighted_lines_meet_at_the_optimum(user):
     user.command("Wages")
     user.command("Run")
-    canvas = user.window.solve.surface.canvas
+    canvas = user.solve.surface.canvas
     star, lines = mark(canvas, "optimum"), mark(canvas, "lines of this node")
     assert holds(canvas.visible_box, star.x, star.y)
     (dx, dy), (x, y) = (np.diff(lines.x)[::2], np.diff(lines.y)[::2]), (lines.x[::2], lines.y[::2])
     assert (star.x - x) * dy - (star.y - y) * dx == pytest.approx([0, 0], abs=1e-9)
-    assert sorted(mark(user.window.solve.fit, "on the fit").x) == [6.3, 9.86]
+    assert sorted(mark(user.solve.fit, "on the fit").x) == [6.3, 9.86]
 
 
 def test_engel_is_centred_until_told_otherwise(user):
     user.command("Engel")
-    surface = user.window.solve.surface
+    surface = user.solve.surface
     assert surface.canvas.picture.x.label == "fit at mean income"
     assert re.fullmatch(r"\d\d of 2\d\d lines", surface.canvas.picture.note)
     user.click(surface.centred)
@@ -40,7 +40,7 @@ def test_engel_is_centred_until_told_otherwise(user):
 
 def test_surface_is_redrawn_for_the_visible_range(user):
     user.command("Wages")
-    surface = user.window.solve.surface
+    surface = user.solve.surface
     before = surface.canvas.visible_box
     user.drag(surface.canvas, before.centre, before.centre + before.half_size / 2)
     (image,) = [each for each in surface.canvas.picture.marks if isinstance(each, Image)]
@@ -52,7 +52,7 @@ def test_surface_is_redrawn_for_the_visible_range(user):
 
 def test_slice_through_any_two_coefficients(user):
     user.command("Stack loss")
-    surface = user.window.solve.surface
+    surface = user.solve.surface
     user.choose(surface.across, "ACIDCONC")
     user.choose(surface.up, "WATERTEMP")
     star = mark(surface.canvas, "optimum")
@@ -64,7 +64,7 @@ def test_one_coefficient_is_a_curve(user):
     user.command("Wages")
     user.tick(user.sidebar.data.predictors, "subsistence")
     user.command("Run")
-    curve = user.window.solve.surface.canvas.picture.marks[0]
+    curve = user.solve.surface.canvas.picture.marks[0]
     wages = user.session.design.problem.y
     assert isinstance(curve, Line)
     np.testing.assert_allclose(curve.y, np.abs(wages - curve.x[:, None]).sum(axis=1))
@@ -75,7 +75,7 @@ def test_awkward_units_are_framed(user, name):
     user.open(DATA / "inputs" / f"{name}.csv")
     user.choose(user.sidebar.data.response, "y")
     user.command("Run")
-    canvas = user.window.solve.surface.canvas
+    canvas = user.solve.surface.canvas
     star = mark(canvas, "optimum")
     assert holds(canvas.visible_box, star.x, star.y)
     assert canvas.viewport().rect().contains(canvas.pixel_at(star.x, star.y))
@@ -85,7 +85,7 @@ def test_convergence_shows_distance_or_the_objective(user):
     user.command("Engel")
     user.choose(user.sidebar.solver.method, "Shor")
     user.command("Run")
-    panel, result = user.window.solve.convergence, user.run.result
+    panel, result = user.solve.convergence, user.run.result
     assert mark(panel.canvas, "fr (record)").y[0] == pytest.approx(result.trace.f[0] - 17559.93265)
     user.click(panel.distance)
     user.choose(panel.clock, "time")
@@ -95,9 +95,9 @@ def test_convergence_shows_distance_or_the_objective(user):
 
 def test_clicking_a_point_selects_its_row(user):
     user.command("Wages")
-    user.click_plot(user.window.solve.fit, 10.24, 13.5)
+    user.click_plot(user.solve.fit, 10.24, 13.5)
     assert user.session.selected_row == 3
-    assert mark(user.window.solve.surface.canvas, "row 5")
+    assert mark(user.solve.surface.canvas, "row 5")
 
 
 def test_thinning_keeps_the_ends_and_the_extremes():

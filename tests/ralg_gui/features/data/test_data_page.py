@@ -8,7 +8,9 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.spec import Factor, Spec
 from ralg_gui.tables.table import Kind, Table
+from ralg_gui.ui import data_table
 from ralg_gui.ui.import_dialog import ImportDialog
+from tests.analyst import generate_by_dialog
 from tests.user import LEFT
 
 TEXT = "Survey\nname,g,x,y\nOla,1,3,7\nbo,2,1,3\nAnn,1,,4\nCy,2,2,<5\nDi,1,5,11\nEd,2,4,90\n"
@@ -166,3 +168,11 @@ def test_only_the_cells_on_screen_are_looked_at(user, monkeypatch):
     view.grab()
     assert len(view.selected_rows) == 200_000 and user.session.selected_row == 199_999
     assert 0 < len(asked) < 2_000
+
+
+def test_generated_data_show_the_truth_beside_the_estimates(user):
+    generate_by_dialog(user, rows="400", predictors="2")
+    user.command("Run")
+    grid = user.result.table.grid
+    assert grid.header[2] == "True value"
+    assert list(grid.columns[1]) == pytest.approx(grid.columns[2], abs=0.3)

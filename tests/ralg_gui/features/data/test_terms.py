@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.analyst import columns, dialog, ok_button, open_text, pick, r_fit
+from ralg_gui.features.data import terms
+from ralg_gui.model.spec import Factor, Spec
+from tests.analyst import columns, dialog, open_text, pick, r_fit
 from tests.oracles import highs_minimum, reference_data
 
 
@@ -27,7 +29,7 @@ def test_many_changes_are_one_edit_and_fit_what_they_say(user):
     user.click(terms.log_response)
     user.choose(terms.weights, "value")
     assert terms.summary.text() == "5 coefficients on 220 rows"
-    user.click(ok_button(terms))
+    user.click(terms.confirm)
     user.command("Run")
 
     X, y, _ = reference_data("grunfeld")
@@ -48,7 +50,7 @@ def test_the_lags_of_the_response_follow_its_logarithm(user):
     user.click(terms.lags)
     user.click(terms.log_response)
     assert terms.summary.text() == "3 coefficients on 98 rows, 2 left out"
-    user.click(ok_button(terms))
+    user.click(terms.confirm)
     assert user.session.design.names == ["Intercept", "log(volume[t−1])", "log(volume[t−2])"]
 
 
@@ -56,9 +58,9 @@ def test_a_bad_value_is_reported_with_its_row_and_blocks_ok(user, tmp_path):
     open_text(user, tmp_path, "x,w,y\n1,1,2\n2,-3,3\n0,1,5\n4,2,4\n")
     before, terms = user.session.document, open_terms(user)
     user.choose(terms.weights, "w")
-    assert "is −3 in row 3" in terms.notice.text() and not ok_button(terms).isEnabled()
+    assert "is −3 in row 3" in terms.notice.text() and not terms.confirm.isEnabled()
     user.choose(terms.weights, "None")
-    assert not terms.notice.isVisible() and ok_button(terms).isEnabled()
+    assert not terms.notice.isVisible() and terms.confirm.isEnabled()
     pick(user, terms.columns, "x")
     user.click(terms.log)
     assert "log(x) is undefined in row 4" in terms.notice.text()
@@ -77,10 +79,14 @@ def test_the_standard_errors_follow_their_options_and_undo(user):
     assert options.isVisible() and "from 0.5 to 0.9999" in options.form.fault
     user.type(options.form.fields["level"], "0.9")
 
-    table, by_r = columns(user.window.result.table), r_fit("engel")["se"]
+    table, by_r = columns(user.result.table), r_fit("engel")["se"]
     assert table["Std. error (ker)"] == pytest.approx(by_r["ker"]["values"], rel=1e-4)
     assert "90 % from" in table
     user.command("Undo")
-    assert columns(user.window.result.table)["Std. error (nid)"] == pytest.approx(
-        by_r["nid"]["values"], rel=1e-4
-    )
+    assert columns(user.result.table)["Std. error (nid)"] == pytest.approx(by_r["nid"]["values"], rel=1e-4)
+
+
+def test_an_interaction_is_the_same_in_either_order():
+    a, b = Factor("a"), Factor("b")
+    once = terms.with_interaction(Spec(Factor("y")), [a, b])
+    assert terms.with_interaction(once, [b, a]) == once

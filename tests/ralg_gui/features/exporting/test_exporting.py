@@ -59,7 +59,7 @@ def click_entry(user, menu, text):
 
 
 def export(user, text):
-    menu = user.window.commands["Export"].menu()
+    menu = user.action("Export").menu()
     menu.popup(user.window.pos())
     click_entry(user, menu, text)
     user.settle()
@@ -111,11 +111,11 @@ def test_ctrl_c_copies_the_coefficients_as_a_table(fitted):
 
 
 def test_ctrl_c_copies_a_selection_or_a_plot_or_text(fitted):
-    table = fitted.window.result.table
+    table = fitted.result.table
     cells = QItemSelection(table.model().index(1, 0), table.model().index(1, 1))
     table.selectionModel().select(cells, QItemSelectionModel.SelectionFlag.Select)
     assert press_copy(fitted, table).text().startswith(f"Term\tEstimate\n{NAME}\t")
-    assert press_copy(fitted, fitted.window.solve.fit).imageData().width() > 1800
+    assert press_copy(fitted, fitted.solve.fit).imageData().width() > 1800
     log = fitted.page("Log")
     log.selectAll()
     assert press_copy(fitted, log).text().split() == log.toPlainText().split()
@@ -131,7 +131,7 @@ def test_the_data_page_copies_a_cell_or_its_rows_as_sorted(fitted):
 
 
 def test_a_table_is_saved_from_its_own_menu_in_the_chosen_format(fitted, tmp_path):
-    right_click(fitted, fitted.window.result.table, "Save table as")
+    right_click(fitted, fitted.result.table, "Save table as")
     save_as(fitted, tmp_path / "out", "Excel")
     assert (
         pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["Estimate"].tolist()
@@ -172,7 +172,7 @@ def test_a_result_that_is_out_of_date_is_not_exported(fitted):
     fitted.session.exclude({0})
     fitted.settle()
     for name in ("Report as HTML", "Coefficient table", "Data with fit", "Copy as Python", "Replay as GIF"):
-        assert not fitted.window.commands[name].isEnabled()
+        assert not fitted.action(name).isEnabled()
     fitted.command("Copy table")
     assert "out of date" in fitted.message().text() and not QApplication.clipboard().text()
     fitted.message().close()
@@ -187,7 +187,7 @@ def test_copy_as_python(fitted):
 
 def test_a_plot_is_light_in_the_dark_theme_and_fine_enough_for_print(fitted, tmp_path):
     apply_theme(Theme(dark=True))
-    right_click(fitted, fitted.window.solve.fit, "Save plot as")
+    right_click(fitted, fitted.solve.fit, "Save plot as")
     with Image.open(save_as(fitted, tmp_path / "plot.png")) as image:
         assert round(image.info["dpi"][0]) == 300 and image.width > 1800
         assert np.median(image) == 255 and np.min(image) < 60
@@ -195,7 +195,7 @@ def test_a_plot_is_light_in_the_dark_theme_and_fine_enough_for_print(fitted, tmp
 
 def test_a_plot_keeps_its_text_and_its_view_and_says_what_is_not_proved(fitted, tmp_path):
     run_with(fitted, UNPROVED)
-    canvas = fitted.window.solve.fit
+    canvas = fitted.solve.fit
     fitted.drag(canvas, (6.5, 5), (2.5, 5))
     right_click(fitted, canvas, "Save plot as")
     texts = svg_texts(save_as(fitted, tmp_path / "plot.svg"))
@@ -234,7 +234,7 @@ def test_other_viewers_show_what_the_png_shows(qapp, tmp_path, suffix, viewer):
 
 
 def test_what_the_pointer_lights_up_is_not_saved(fitted, tmp_path):
-    canvas, saved = fitted.window.solve.surface.canvas, []
+    canvas, saved = fitted.solve.surface.canvas, []
     for hovering in (False, True):
         count = len(canvas.picture.marks)
         if hovering:

@@ -7,23 +7,27 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabBar
 
+from ralg_gui.features.experiments import screen
+from ralg_gui.features.files import recovery, saving
 from ralg_gui.features.lessons.scripts import bundled_scripts
 from ralg_gui.features.lessons.widgets import LessonBar
 from ralg_gui.features.predict.input_table import VALUE_COLUMN
+from ralg_gui.features.solve import run_limit
 from ralg_gui.model.document import Document
 from ralg_gui.model.project import Project, read_project, write_project
 from ralg_gui.state import runner
-from ralg_gui.tables.child import request
+from ralg_gui.state.tasks import TASKS
+from solvers import cost
 from solvers.experiments import EXPERIMENTS
 from solvers.functions import ConvexFunction
 from solvers.ralg.method import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
-from tests.analyst import click_cell, computed, dialog, ok_button, open_generated, open_text, predict_file
+from tests.analyst import click_cell, computed, dialog, open_generated, open_text, predict_file
 from tests.files import answer, choose_file
 from tests.ledger import shown_state
 from tests.oracles import DATA
 from tests.projects import mutate
-from tests.user import LEFT
+from tests.user import LEFT, page_id
 
 LESSON = bundled_scripts()[0]["title"]
 MUTANTS = 10
@@ -137,7 +141,7 @@ def test_more_runs_drop_none_from_a_project(user, path):
 
 
 def test_very_many_runs_are_removed_only_after_a_question(user, monkeypatch):
-    monkeypatch.setattr(crowding, "MOST_RUNS", 2)
+    monkeypatch.setattr(run_limit, "MOST_RUNS", 2)
     user.command("Wages")
     run_quantiles(user, range(10, 20))
     assert "2 older runs" in answer(user, "Cancel") and len(results(user)) == 10
@@ -162,11 +166,11 @@ def choose_errors(user, method):
 @pytest.fixture
 def bootstrap(user, monkeypatch):
     """Slow standard errors, of the run on show."""
-    monkeypatch.setattr("solvers.statistics.inference.refit_seconds", lambda _: 1.0)
+    monkeypatch.setattr("solvers.cost.refit_seconds", lambda _: 1.0)
     user.command("Engel")
     choose_errors(user, "boot")
     user.command("Run")
-    user.click(user.window.result.errors)
+    user.click(user.result.errors)
     assert user.run.inference.method == "boot"
     return user.run.inference
 
@@ -228,7 +232,7 @@ def test_a_name_being_typed_outlasts_the_end_of_another_run(user):
 def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeypatch):
     user.command("Engel")
     user.command("Step")
-    (task,) = workers.TASKS.labelled
+    (task,) = TASKS.labelled
     user.wait_until(lambda: task.driver.paused_seconds)
     worked = task.seconds
     user.qtbot.wait(300)
@@ -242,9 +246,9 @@ def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeyp
 
 
 def test_closing_asks_about_the_findings_of_a_slow_experiment(user, monkeypatch):
-    monkeypatch.setattr(experiment_screen, "SLOW_SECONDS", -math.inf)
+    monkeypatch.setattr(screen, "SLOW_SECONDS", -math.inf)
     user.command(EXPERIMENTS[0].title, settle=False)
-    user.wait_until(lambda: len(user.window.findChild(experiment_screen.ExperimentScreen).table.grid))
+    user.wait_until(lambda: len(user.window.findChild(screen.ExperimentScreen).table.grid))
     user.command("Stop")
     assert not user.window.close()
     assert EXPERIMENTS[0].title in answer(user, "Cancel") and user.window.isVisible()
@@ -269,7 +273,7 @@ def test_a_lesson_of_your_own_opens_with_the_settings_that_were_saved(user, path
 
 
 def test_a_result_that_arrives_leaves_redo_possible(user, monkeypatch):
-    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    monkeypatch.setattr(cost, "QUICK_SECONDS", 0)
     user.command("Engel")
     page = user.page("Quantiles")
     user.type(page.taus.lineEdit(), "0.2 0.8")
@@ -294,10 +298,10 @@ def test_a_project_opens_when_only_the_proof_found_a_column_nearly_dependent(use
 def test_a_click_on_the_surface_of_an_earlier_function_is_no_start(user):
     user.command("Minimise a function")
     user.session.edit("Change the function", subject=ConvexFunction("ravine", dimension=7))
-    user.window.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    user.solve.surface.canvas.clicked.emit(0.5, 0.5)
     assert user.session.document.start is None
     user.settle()
-    user.window.solve.surface.canvas.clicked.emit(0.5, 0.5)
+    user.solve.surface.canvas.clicked.emit(0.5, 0.5)
     assert len(user.session.document.start) == 7
 
 
@@ -321,7 +325,7 @@ def set_up_every_page(user):
         tabs.setCurrentWidget(view)
         user.click(view.options)
         user.type(dialog(user).form.fields[name], "2", enter=False)
-        user.click(ok_button(dialog(user)))
+        user.click(dialog(user).confirm)
         computed(user, view)
     page = user.page("Predict")
     user.choose(page.level, "80 %")
@@ -348,7 +352,7 @@ def every_page(user):
 @pytest.mark.parametrize("slow", [False, True])
 def test_every_page_reopens_as_it_was(new_user, path, monkeypatch, slow):
     if slow:  # every result then waits for its button, so what shows after reopening was stored
-        monkeypatch.setattr(request, "_QUICK_WORK", 0)
+        monkeypatch.setattr(cost, "QUICK_SECONDS", 0)
     user = new_user()
     set_up_every_page(user)
     before = every_page(user)
@@ -356,13 +360,16 @@ def test_every_page_reopens_as_it_was(new_user, path, monkeypatch, slow):
     assert user.window.close()
     again = new_user()
     again.open(path)
-    assert again.window.pages.extra_tabs == PAGES[2:] and again.page("Penalty").currentIndex() == 1
+    assert (
+        again.window.pages.extra_tabs == tuple(map(page_id, PAGES[2:]))
+        and again.page("Penalty").currentIndex() == 1
+    )
     assert every_page(again) == before and all(is_fresh for _, is_fresh in before)
     assert not again.window.isWindowModified()
 
 
 def test_every_option_and_slow_result_is_a_step_of_undo(user, monkeypatch):
-    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    monkeypatch.setattr(cost, "QUICK_SECONDS", 0)
     set_up_every_page(user)
     after = every_page(user)
     steps = user.session.history.count()
@@ -411,7 +418,7 @@ def test_saving_takes_the_quantiles_that_are_being_typed(user, path):
     user.command("Engel")
     user.type(user.page("Quantiles").taus.lineEdit(), "0.2 0.8", enter=False)
     user.command("Save")
-    assert read_project(path).document.analyses.taus == "0.2 0.8"
+    assert read_project(path).document.options["quantiles"].taus == "0.2 0.8"
 
 
 def test_tabs_belong_to_a_saved_project_and_closing_one_can_be_undone(user, path):
@@ -423,12 +430,12 @@ def test_tabs_belong_to_a_saved_project_and_closing_one_can_be_undone(user, path
     user.click(pages.tabBar().tabButton(pages.currentIndex(), QTabBar.ButtonPosition.RightSide))
     assert user.window.isWindowModified() and pages.extra_tabs == ()
     user.command("Undo")
-    assert not user.window.isWindowModified() and pages.current_title == "Quantiles"
+    assert not user.window.isWindowModified() and pages.current_id == "quantiles"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_damaged_results_are_refused_or_can_be_shown(user, path, tmp_path, monkeypatch):
-    monkeypatch.setattr(request, "_QUICK_WORK", 0)
+    monkeypatch.setattr(cost, "QUICK_SECONDS", 0)
     set_up_every_page(user)
     user.command("Remove this run")
     user.command("Save")
@@ -448,4 +455,4 @@ def test_damaged_results_are_refused_or_can_be_shown(user, path, tmp_path, monke
 def test_a_project_of_format_1_opens_in_the_window_with_nothing_to_save(user, path):
     user.open(path)
     assert user.message() is None and not user.window.isWindowModified()
-    assert user.window.pages.current_title == read_project(path).view.page
+    assert user.window.pages.current_id == read_project(path).view.page

@@ -120,10 +120,10 @@ def test_reading_can_be_stopped(user, file):
 
 def test_the_readers_notes_are_a_click_away(user, file):
     user.open(file("x,y\n1,2\n2,<0.05\n3,5\n4,7\n5,8\n"))
-    button = user.sidebar.findChild(QToolButton, "notes")
+    button = user.window.sidebar.findChild(QToolButton, "notes")
     assert button.text() == "1 note"
     user.click(button)
-    assert user.window.pages.current_title == "Data"
+    assert user.page_title == "Data"
     assert "“<0.05” in row 3" in user.page("Data").remarks.notes.toPlainText()
 
 

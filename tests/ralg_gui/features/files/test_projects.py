@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
+from ralg_gui.features.files import recovery
 from ralg_gui.features.files.snapshots import project_of
 from ralg_gui.model.project import read_project, write_project
 from tests.files import answer, choose_file
@@ -14,7 +15,6 @@ from tests.projects import full_project, mutate, plain
 CRASHER = """
 import os, sys
 from pathlib import Path
-from ralg_gui.features.files.recovery import Copy
 copy = Copy.new()
 copy.name(Path(sys.argv[1]))
 copy.path.write_bytes(Path(sys.argv[1]).read_bytes())
@@ -46,7 +46,7 @@ def test_a_project_reopens_as_it_was_and_saves_the_same(user, saved, tmp_path, m
     user.open(saved)
     window = user.window
     assert window.windowTitle().startswith("harvest.ralg") and not window.isWindowModified()
-    assert (window.pages.current_title, user.state.timeline.position) == ("Data", 1)
+    assert (user.page_title, user.state.timeline.position) == ("Data", 1)
     assert user.banner.startswith("Optimal")
     choose_file(monkeypatch, tmp_path / "copy")
     user.command("Save as")

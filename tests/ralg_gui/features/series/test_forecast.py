@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import solvers
 from ralg_gui.features.series.analysis import Horizon, forecast
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
@@ -12,6 +13,7 @@ from ralg_gui.tables.options import Pasted
 from ralg_gui.tables.reading import read_table
 from solvers.driver import Driver
 from solvers.samples import Recipe
+from tests.user import mark
 
 LAG, LOG = Term.of("y", lag=1), Transform.LOG
 
@@ -52,3 +54,23 @@ def test_band_widens_as_theory_says():
     made = forecast(design, np.array([1, 0.7]), Horizon(30), Driver())
     widths = (made.high - made.low)[[0, -1]]
     assert widths == pytest.approx(2 * 1.645 * np.array([1, 1 / np.sqrt(1 - 0.49)]), rel=0.12)
+
+
+def test_series_example_tells_the_three_estimators_apart(user):
+    user.command("Series with outliers")
+    user.command("Run")
+    squares, lad = user.run.least_squares.intercept, user.run.fit.intercept
+    user.choose(user.sidebar.model.kind, "Generalised")
+    user.command("Run")
+    assert squares > lad + 1 and abs(user.run.fit.intercept - 1) < abs(lad - 1) - 0.1
+
+
+def test_nile_forecast_follows_the_lags(user):
+    user.command("Nile")
+    page = user.page("Series")
+    user.choose(page.lags, "2")
+    volume = user.session.regression.dataset.table["volume"].values
+    a0, a1, a2 = solvers.fit(np.column_stack([volume[1:-1], volume[:-2]]), volume[2:]).point
+    assert page.table.grid.columns[1][:2] == ["1971", "1972"]
+    assert page.table.grid.columns[2][0] == pytest.approx(a0 + a1 * volume[-1] + a2 * volume[-2])
+    assert len(mark(page.canvas, "forecast").x) == 10

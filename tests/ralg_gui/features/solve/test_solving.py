@@ -6,6 +6,7 @@ from ralg_gui.model.examples import examples
 from ralg_gui.state.tasks import TASKS
 from solvers.method import Stop
 from solvers.methods import METHODS
+from tests.analyst import generate_by_dialog
 from tests.oracles import DATA
 from tests.user import mark
 
@@ -33,7 +34,7 @@ def test_open_then_run_fits_engel(user, method):
     user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
     user.settle()
     assert user.banner.startswith("Optimal. foodexp = 81.4822 + 0.560181 · income")
-    grid = user.window.result.table.grid
+    grid = user.result.table.grid
     assert list(grid.columns[0]) == ["Intercept", "income"]
     assert grid.columns[2] == pytest.approx([19.25066, 0.0282772], rel=1e-4)
     assert user.run.result.method.title in user.page("Log").toPlainText()
@@ -44,7 +45,7 @@ def test_every_example_runs_to_a_proved_fit(user, example):
     user.command(example.title)
     user.command("Run")
     assert user.run.result.optimal
-    assert mark(user.window.solve.surface.canvas, "optimum")
+    assert mark(user.solve.surface.canvas, "optimum")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_choosing_predictors_marks_the_result_out_of_date_until_undone(user):
     user.command("Stack loss")
     user.command("Run")
     user.tick(user.sidebar.data.predictors, "ACIDCONC")
-    assert user.banner.startswith("Out of date") and not user.window.result.table.isEnabled()
+    assert user.banner.startswith("Out of date") and not user.result.table.isEnabled()
     assert user.state.timeline.playback.tracks == ()
     user.command("Undo")
     assert user.banner.startswith("Optimal")
@@ -161,7 +162,7 @@ def test_replay_walks_the_path_and_the_fitted_line(user):
     user.command("Engel")
     choose_method(user, "r-algorithm")
     user.command("Run")
-    solve, trace = user.window.solve, user.run.result.trace
+    solve, trace = user.solve, user.run.result.trace
     user.click(solve.timeline.first)
     user.click(solve.timeline.forward)
     assert len(mark(solve.surface.canvas, user.run.title).x) == 2
@@ -177,9 +178,9 @@ def test_ranges_of_a_fit_that_is_not_unique(user):
     user.command("Grunfeld")
     user.command("Run")
     assert "not unique" in user.banner
-    user.click(user.window.result.ranges)
+    user.click(user.result.ranges)
     assert user.run.ranges[0] == pytest.approx([-11.386924, -11.049053])
-    assert "Least optimal" in user.window.result.table.grid.header
+    assert "Least optimal" in user.result.table.grid.header
 
 
 def test_named_run_is_kept_and_can_be_gone_back_to(user):
@@ -196,3 +197,29 @@ def test_named_run_is_kept_and_can_be_gone_back_to(user):
     user.qtbot.keyClick(runs, Qt.Key.Key_End)
     user.command("Go back to this run's data and settings")
     assert user.banner.startswith("Optimal. wage = −0.78764 + 1.96629")
+
+
+@pytest.mark.parametrize("name", sorted(METHODS.keys() - {"least-squares", "glad", "subgradient"}))
+def test_every_method_steps_runs_and_replays(user, name):
+    user.command("Stack loss")
+    user.choose(user.sidebar.solver.method, METHODS[name].title)
+    user.command("Step")
+    user.wait_until(lambda: "Paused. Iteration" in user.banner)
+    user.command("Run")
+    assert user.run.result.optimal and user.run.result.objective == pytest.approx(42.08115942)
+    for page in ("Inside", "Solve"):
+        user.page(page)
+        for row in range(min(user.state.timeline.last, 6)):
+            user.state.timeline.seek(row)
+            user.settle()
+    assert "Q" in user.solve.timeline.story.text()
+
+
+def test_area_too_large_is_said_before_the_run(user):
+    generate_by_dialog(user, rows="10,000", predictors="6")
+    user.choose(user.sidebar.model.kind, "Generalised")
+    user.choose(user.sidebar.solver.method, METHODS["glad"].title)
+    user.click(user.sidebar.solver.more)
+    search = user.sidebar.solver.form.fields["search"]
+    user.choose(search, next(search.itemText(k) for k in range(search.count()) if "99" in search.itemText(k)))
+    assert "nodes" in user.sidebar.solver.notice.text()
