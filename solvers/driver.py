@@ -1,9 +1,11 @@
 """The one handle through which long work is paced, paused, stepped, stopped and watched."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from solvers.arrays import BLOCK_CELLS, Floats, row_blocks
@@ -13,6 +15,9 @@ CHUNK_SECONDS = 0.02
 LARGEST_CHUNK = 4096
 
 Result = TypeVar("Result")
+
+
+THREADS = min(os.cpu_count() or 1, 6)
 
 
 class Cancelled(Exception):
@@ -78,10 +83,17 @@ class Driver:
         changes may be used afterwards.
         """
         self.check()
-        pool = ThreadPoolExecutor(1)
-        future = pool.submit(work)
-        pool.shutdown(wait=False)
-        return self.wait_for(future)
+        with self.thread_pool() as pool:
+            return self.wait_for(pool.submit(work))
+
+    @contextmanager
+    def thread_pool(self) -> Iterator[ThreadPoolExecutor]:
+        """Threads that Stop does not wait for."""
+        pool = ThreadPoolExecutor(THREADS)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(wait=not self.stopped, cancel_futures=True)
 
     def wait_for(self, future: Future[Result]) -> Result:
         """The future's value. On Stop this raises `Cancelled` at once."""

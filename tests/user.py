@@ -167,9 +167,8 @@ class User:
         return boxes[-1] if boxes else None
 
 
-def mark(canvas, label):
-    """The mark with this entry in the legend."""
-    (found,) = [each for each in canvas.picture.marks if each.label == label]
+def mark(canvas, id):
+    (found,) = [each for each in canvas.picture.marks if each.id == id]
     return found
 
 

@@ -1,72 +1,67 @@
-"""A grid's cells as text, a block of rows at a time. Each format says how it spells them."""
+"""A grid's cells as plain values or as text, a block of rows at a time."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic_core import to_json
 
 from solvers.driver import Driver
-from solvers.grid import Grid, cell_text
+from solvers.grid import Cell, Grid, cell_text
 
 _BLOCK_CELLS = 20_000  # a few milliseconds' work
+_WHOLE_BELOW = 1e16  # from here Python writes an exponent
+_FORMULA = re.compile(r"(?![+-][\d.]*(e[+-]?\d+)?$)\s*[=+@-]")  # but not a signed number
 
-Row = tuple[str, ...]
 
+def plain_rows(grid: Grid, driver: Driver, text: Callable[[str], str] = str) -> Iterator[tuple[Cell, ...]]:
+    """Python's own values: None for a gap, an int for a whole number, and `text` of a text or an infinity."""
 
-@dataclass(frozen=True)
-class CellFormatter:
-    text: Callable[[str], str]
-    number: Callable[[str], str] | None = None  # given the digits; None leaves them bare
-    empty: str = ""
-
-    def header(self, grid: Grid) -> list[str]:
-        return [self.text(name) for name in grid.header]
-
-    def blocks(self, grid: Grid, driver: Driver) -> Iterator[Iterator[Row]]:
-        height = max(_BLOCK_CELLS // len(grid.header), 1)
-        for start in range(0, len(grid), height):
-            driver.check()
-            driver.report("Writing", start / len(grid))
-            yield zip(*(self._column(cells[start : start + height]) for cells in grid.columns), strict=True)
-
-    def _column(self, cells: Any) -> list[str]:
-        if not _is_numeric_array(cells) or np.isinf(cells).any():
-            return [self._cell(cell) for cell in cells]
-        spell, empty = self.number, self.empty
-        digits = _shortest_digits(cells)
-        return digits if spell is None else [spell(each) if each else empty for each in digits]
-
-    def _cell(self, cell: Any) -> str:
+    def plain(cell: Any) -> Cell:
         if isinstance(cell, str):
-            return self.text(cell) if cell else self.empty
+            return text(cell) if cell else None
         if cell is None or math.isnan(cell):
-            return self.empty
+            return None
         if math.isinf(cell):
-            return self.text(str(cell))
-        digits = str(int(cell)) if isinstance(cell, Integral) else repr(float(cell)).removesuffix(".0")
-        return digits if self.number is None else self.number(digits)
+            return text(str(cell))
+        is_whole = isinstance(cell, Integral) or (abs(cell) < _WHOLE_BELOW and cell % 1 == 0)
+        return int(cell) if is_whole else float(cell)
+
+    def column(cells: Any) -> list[Cell]:
+        if not isinstance(cells, np.ndarray) or cells.dtype.kind != "f":
+            return list(map(plain, cells))
+        values = cells.tolist()
+        for row in np.flatnonzero(~(np.floor(cells) < cells)):  # all but fractions, which are plain already
+            values[row] = plain(values[row])
+        return values
+
+    height = max(_BLOCK_CELLS // len(grid.header), 1)
+    for start in range(0, len(grid), height):
+        driver.check()
+        driver.report("Writing", start / len(grid))
+        yield from zip(*(column(cells[start : start + height]) for cells in grid.columns), strict=True)
 
 
-def rounded(digits: str) -> str:
-    """A number as the window shows it, but with a hyphen for its minus sign, so that programs can read it."""
-    return digits if digits.lstrip("-").isdigit() else cell_text(float(digits)).replace("−", "-")
+def text_rows(
+    grid: Grid, driver: Driver, text: Callable[[str], str], number: Callable[[float], str], empty: str = ""
+) -> Iterator[list[str]]:
+    """Each cell as a format writes its texts, its numbers and its gaps."""
+    for row in plain_rows(grid, driver, text):
+        yield [empty if cell is None else cell if isinstance(cell, str) else number(cell) for cell in row]
+
+
+def digits(value: float, as_shown: bool) -> str:
+    """All that read back as the same number, or those that the window shows, with a hyphen for its minus."""
+    return cell_text(value).replace("−", "-") if as_shown else repr(value)
+
+
+def guarded(text: str, space: str = " ") -> str:
+    """Keep a spreadsheet from computing text. Quotes do not stop =1+1; a space before it does."""
+    return space + text if _FORMULA.match(text) else text
 
 
 def is_text(cells: Any) -> bool:
     """Whether a column is set flush left, as in the window."""
     return any(isinstance(cell, str) for cell in cells[:1])
-
-
-def _is_numeric_array(cells: Any) -> bool:
-    return isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu"
-
-
-def _shortest_digits(values: NDArray[Any]) -> list[str]:
-    """The fewest digits that read back as the same doubles; a JSON encoder finds them faster than repr."""
-    listing = to_json(values.tolist(), inf_nan_mode="null").decode()[1:-1] + ","
-    return listing.replace(".0,", ",").replace("null", "").split(",")[:-1]

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from ralg_gui.export.cells import CellFormatter, is_text, rounded
+from ralg_gui.export.cells import digits, is_text, text_rows
 from solvers.driver import Driver
 from solvers.grid import Grid
 
@@ -60,15 +60,13 @@ _LIGATURE = re.compile(r"([-,])(?=\1)")
 
 
 def latex_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
-    spelling = CellFormatter(escaped, lambda digits: _number(rounded(digits) if as_shown else digits))
     alignment = "".join("l" if is_text(cells) else "r" for cells in grid.columns)
-    header = f"\\toprule\n{_row(spelling.header(grid))}\\midrule\n"
+    header = f"\\toprule\n{_row(map(escaped, grid.header))}\\midrule\n"
     yield "% \\usepackage{booktabs, longtable}\n"
     yield "% \\usepackage[T1]{fontenc} % or [T2A] for Cyrillic\n"
     yield f"\\begin{{longtable}}{{{alignment}}}\n\\caption{{{escaped(grid.title)}}}\\\\\n"
     yield f"{header}\\endfirsthead\n{header}\\endhead\n"
-    for rows in spelling.blocks(grid, driver):
-        yield "".join(map(_row, rows))
+    yield from map(_row, text_rows(grid, driver, escaped, lambda value: _number(digits(value, as_shown))))
     yield "\\bottomrule\n\\end{longtable}\n"
     for note in grid.notes:
         yield f"{{\\noindent\\footnotesize {escaped(note)}\\par}}\n"
@@ -78,10 +76,10 @@ def escaped(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", text.translate(_ESCAPES))
 
 
-def _row(cells: Sequence[str]) -> str:
+def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + " \\\\\n"
 
 
-def _number(digits: str) -> str:
-    mantissa, _, exponent = digits.partition("e")
+def _number(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
     return f"${mantissa} \\times 10^{{{int(exponent)}}}$" if exponent else f"${mantissa}$"

@@ -1,11 +1,10 @@
 """A grid as Markdown, or as the HTML of the clipboard."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 
-from ralg_gui.export.cells import CellFormatter, is_text, rounded
-from ralg_gui.export.formulas import guarded
+from ralg_gui.export.cells import digits, guarded, is_text, text_rows
 from solvers.driver import Driver
 from solvers.grid import Grid
 
@@ -16,32 +15,29 @@ _AS_TEXT = r"""style='mso-number-format:"\@"; white-space:pre-wrap' sdnum='1033;
 
 
 def markdown_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
-    spelling = CellFormatter(_markdown, rounded if as_shown else None)
-    yield _markdown_row(spelling.header(grid))
+    yield _markdown_row(map(_markdown, grid.header))
     yield _markdown_row([":--" if is_text(cells) else "--:" for cells in grid.columns])
-    for rows in spelling.blocks(grid, driver):
-        yield "".join(map(_markdown_row, rows))
+    yield from map(_markdown_row, text_rows(grid, driver, _markdown, lambda value: digits(value, as_shown)))
     for note in grid.notes:
         yield f"\n{_markdown(note)}\n"
 
 
 def html_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:
-    def number(digits: str) -> str:
-        return f'<td align="right">{rounded(digits) if as_shown else digits}</td>'
+    def number(value: float) -> str:
+        return f'<td align="right">{digits(value, as_shown)}</td>'
 
-    spelling = CellFormatter(lambda text: f"<td {_AS_TEXT}>{_html(text)}</td>", number, "<td></td>")
+    rows = text_rows(grid, driver, lambda text: f"<td {_AS_TEXT}>{_html(text)}</td>", number, "<td></td>")
     header = "".join(
         f'<th align="{"left" if is_text(cells) else "right"}" {_AS_TEXT}>{_html(name)}</th>'
         for name, cells in zip(grid.header, grid.columns, strict=True)
     )
     yield '<html><head><meta charset="utf-8"></head><body>'
     yield f'<table border="1" cellspacing="0" cellpadding="4"><tr>{header}</tr>\n'
-    for rows in spelling.blocks(grid, driver):
-        yield "".join([f"<tr>{''.join(row)}</tr>\n" for row in rows])
+    yield from (f"<tr>{''.join(row)}</tr>\n" for row in rows)
     yield "".join(["</table>", *(f"<p>{_html(note)}</p>" for note in grid.notes), "</body></html>"])
 
 
-def _markdown_row(cells: Sequence[str]) -> str:
+def _markdown_row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |\n"
 
 

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ralg_gui.export.delimited import csv_text, tabbed_text
 from ralg_gui.export.latex import latex_text
 from ralg_gui.export.markup import html_text, markdown_text
-from ralg_gui.export.workbook import write_workbook
+from ralg_gui.export.spreadsheet import tabbed_text, write_csv, write_workbook
 from ralg_gui.model.atomic import atomic_path
 from solvers.driver import Driver
 from solvers.grid import Grid
@@ -25,7 +24,7 @@ class Copied(NamedTuple):
 def save_table(grid: Grid, path: Path, driver: Driver, *, as_shown: bool = False) -> None:
     """The suffix names the format. `as_shown` rounds the numbers of LaTeX and Markdown for reading."""
     writers: dict[str, Callable[[Grid, Path, Driver], None]] = {
-        ".csv": partial(_write_text, csv_text),
+        ".csv": write_csv,
         ".xlsx": write_workbook,
         ".tex": partial(_write_text, partial(latex_text, as_shown=as_shown)),
         ".md": partial(_write_text, partial(markdown_text, as_shown=as_shown)),
@@ -41,11 +40,13 @@ def copied_table(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Copie
             f"This table has {cells:,} cells, and at most {MAX_COPIED_CELLS:,} can be copied. "
             "Select fewer, or save the table as a file."
         )
-    return Copied(*("".join(spell(grid, driver, as_shown=as_shown)) for spell in (tabbed_text, html_text)))
+    return Copied(
+        tabbed_text(grid, driver, as_shown=as_shown), "".join(html_text(grid, driver, as_shown=as_shown))
+    )
 
 
 def _write_text(
-    spell: Callable[[Grid, Driver], Iterable[str]], grid: Grid, path: Path, driver: Driver
+    pieces: Callable[[Grid, Driver], Iterable[str]], grid: Grid, path: Path, driver: Driver
 ) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(spell(grid, driver))
+        file.writelines(pieces(grid, driver))

@@ -10,8 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
-from ralg_gui.tables.limits import MAX_UNPACKED_BYTES
+from ralg_gui.tables.errors import MAX_UNPACKED_BYTES, AmbiguousFile, TableError, quoted
 from solvers.driver import Driver
 
 _CHUNK_BYTES = 1 << 20

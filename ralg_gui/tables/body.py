@@ -11,7 +11,7 @@ from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.layout import Layout
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.plan import Plan, with_plain_numbers
-from ralg_gui.tables.sample import Sample, filled_rows
+from ralg_gui.tables.sample import RowSample, filled_rows
 from ralg_gui.tables.totals import STATISTIC, TOTAL
 
 MOST_NOTES = 40
@@ -80,7 +80,7 @@ class Body:
         """A rare extra cell, even an empty one, is a stray separator if it pushes text under numbers."""
         if (
             0 < len(long) < count / 2
-            and (misfits := Sample(long, self._missing, self._layout.looks).misfits).any()
+            and (misfits := RowSample(long, self._missing, self._layout.looks).misfits).any()
         ):
             raise self._wrong_length(long[int(np.argmax(misfits > 0))])
 
@@ -97,7 +97,7 @@ class Body:
         """How many of the last rows come before the notes and totals."""
         if not rows:
             return 0
-        sample = Sample(rows, self._missing, self._layout.looks)
+        sample = RowSample(rows, self._missing, self._layout.looks)
         count = len(rows)
         while count > 1 and (self._is_summary(rows, count - 1) or self._is_note(sample, count - 1)):
             count -= 1
@@ -112,7 +112,7 @@ class Body:
             return at > 1 and self._is_summary(rows, at - 1)
         return bool(TOTAL.fullmatch(word)) and not any(word in other.cells for other in rows[:at])
 
-    def _is_note(self, sample: Sample, at: int) -> bool:
+    def _is_note(self, sample: RowSample, at: int) -> bool:
         """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""
         row, first = sample.rows[at], spelled(sample.rows[at].filled[0])
         looks = sample.looks[at][sample.looks[at] > Look.EMPTY].tolist()

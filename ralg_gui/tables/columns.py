@@ -17,7 +17,6 @@ from ralg_gui.tables.levels import missing_codes, text_column
 from ralg_gui.tables.numerals import Numerals, read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind, Table
-from ralg_gui.tables.threads import thread_pool
 from ralg_gui.tables.units import Affix, units_of
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -109,7 +108,7 @@ class Typing:
         for name, mark in zip(columns, marks, strict=True):
             units[name], of_texts = self._in_one_unit(name, columns[name], read.pop(name), mark or "point")
             values.append(of_texts)
-        with thread_pool(self._driver) as pool:  # joining the blocks is mostly copying
+        with self._driver.thread_pool() as pool:  # joining the blocks is mostly copying
             each = pool.map if len(columns) < MANY_COLUMNS else map
             made = list(each(self._column, columns, repeat(Kind.NUMBER), columns.values(), values))
         if self._codes:  # -999 stands for -999.0 too

@@ -8,7 +8,7 @@ import numpy as np
 
 from ralg_gui.tables.cells import Look, Row, spelled
 from ralg_gui.tables.errors import AmbiguousFile, TableError
-from ralg_gui.tables.sample import SAMPLE_ROWS, Sample
+from ralg_gui.tables.sample import SAMPLE_ROWS, RowSample
 from solvers.arrays import Ints
 
 YEARS = (1800, 2200)
@@ -39,7 +39,7 @@ def header_under_preamble(lines: Sequence[str]) -> int | None:
 
 def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collection[str]) -> int:
     """`known` are names that some of the columns are expected to have."""
-    sample = Sample(_candidates(rows, missing), missing, has_names=True)
+    sample = RowSample(_candidates(rows, missing), missing, has_names=True)
     rows = sample.rows
     if not sample.fits.any():
         if named := next((row for row in rows if any(cell in known for cell in row.cells)), None):
@@ -86,7 +86,7 @@ def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
     above = [row for row in rows if row.number < data[0].number]
     names = list(takewhile(lambda row: len(row.cells) == len(data[-1].cells), reversed(above)))
     names = names[:2] if names and is_units(names[0]) and not names[0].upper else names[:1]
-    sample = Sample([*reversed(names), *data], missing)
+    sample = RowSample([*reversed(names), *data], missing)
     return [
         row
         for at, row in enumerate(sample.rows)
@@ -95,7 +95,7 @@ def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
     ]
 
 
-def _ends_merged_names(sample: Sample, at: int) -> bool:
+def _ends_merged_names(sample: RowSample, at: int) -> bool:
     """Numbers under merged names are names too if they are years, or if a name is merged down beside them."""
     upper, row = sample.rows[at - 1], sample.rows[at]
     numbers = _whole_numbers(row, np.flatnonzero(sample.looks[at] == Look.NUMBER))
@@ -103,7 +103,7 @@ def _ends_merged_names(sample: Sample, at: int) -> bool:
     return (are_years and not _has_years_below(sample, at)) or upper.cells[0] == row.cells[0] != ""
 
 
-def _best_names(sample: Sample, candidates: list[int]) -> int:
+def _best_names(sample: RowSample, candidates: list[int]) -> int:
     """Of the rows of text above the data, the one with most names: not titles, group names or units."""
     rows = sample.rows
 
@@ -133,7 +133,7 @@ def _best_names(sample: Sample, candidates: list[int]) -> int:
     raise _two_headers(upper, lower)
 
 
-def _is_header_of_years(sample: Sample, at: int) -> bool:
+def _is_header_of_years(sample: RowSample, at: int) -> bool:
     """Years in order, over columns that hold nothing like years. Where that could be chance, we ask."""
     years = _years(sample, at)
     if not years or at + 1 == len(sample.rows):
@@ -146,7 +146,7 @@ def _is_header_of_years(sample: Sample, at: int) -> bool:
     return True
 
 
-def _years(sample: Sample, at: int) -> list[int]:
+def _years(sample: RowSample, at: int) -> list[int]:
     """The row's numbers, if they are years in order."""
     numbers = _whole_numbers(sample.rows[at], np.flatnonzero(sample.looks[at] == Look.NUMBER))
     steps = (
@@ -156,13 +156,13 @@ def _years(sample: Sample, at: int) -> list[int]:
     return numbers if in_order and np.all(np.abs(steps) <= LONGEST_YEAR_STEP) else []
 
 
-def _has_years_below(sample: Sample, at: int) -> bool:
+def _has_years_below(sample: RowSample, at: int) -> bool:
     columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)[:20]
     below = np.concatenate([sample.numbers(slice(at + 1, at + 50), column) for column in columns])
     return bool(5 * np.sum((YEARS[0] - 300 < below) & (below < YEARS[1] + 300)) > len(below))
 
 
-def _refuse_doubtful_first_row(sample: Sample, at: int) -> None:
+def _refuse_doubtful_first_row(sample: RowSample, at: int) -> None:
     """Text over numbers, or 0, 1, 2 over fractions, may be a header."""
     row = sample.rows[at]
     columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)

@@ -10,7 +10,7 @@ from ralg_gui.tables.cells import Look, Row, looks_of, spelled
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.header import choose_header, find_header_row, is_units
 from ralg_gui.tables.options import ImportOptions
-from ralg_gui.tables.sample import SAMPLE_ROWS, Sample, filled_rows
+from ralg_gui.tables.sample import SAMPLE_ROWS, RowSample, filled_rows
 from solvers.arrays import Ints
 
 
@@ -40,7 +40,7 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
     if not below:
         raise TableError(f"There are no rows of data below the header, row {header_row}.")
 
-    sample = Sample(below[:SAMPLE_ROWS], missing)
+    sample = RowSample(below[:SAMPLE_ROWS], missing)
     start = _count_units(sample) if header else _count_titles(sample)
     stop = _second_table(sample, start, header)
     if stop is not None:
@@ -48,7 +48,7 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
             raise choose_header(
                 f"A second table starts in {below[stop].named}", header_row, below[stop].number
             )
-        sample = Sample(below[:stop], missing)
+        sample = RowSample(below[:stop], missing)
     data = below[start:stop]
     header = header and _with_name_for_each_column(header, data, options.separator)
     above = [row for row in rows if row.number < header_row]
@@ -72,7 +72,7 @@ def _with_upper_halves(header: Row, upper: Row) -> Row:
     return header._replace(cells=[" ".join(dict.fromkeys(filter(None, each))) for each in halves])
 
 
-def _count_units(sample: Sample) -> int:
+def _count_units(sample: RowSample) -> int:
     """The rows between the header and the data. One stray text in a row with a label is data."""
     for at, row in enumerate(sample.rows):
         over_units = sample.misfits[at] and any(map(is_units, sample.rows[at + 1 : 2]))
@@ -81,13 +81,13 @@ def _count_units(sample: Sample) -> int:
     return 0
 
 
-def _count_titles(sample: Sample) -> int:
+def _count_titles(sample: RowSample) -> int:
     """The rows of text above data that have no header."""
     first = int(np.argmax(sample.fits > 0))
     return next((at for at in range(first) if 2 * sample.filled[at] > sample.filled[first]), first)
 
 
-def _second_table(sample: Sample, start: int, header: Row | None) -> int | None:
+def _second_table(sample: RowSample, start: int, header: Row | None) -> int | None:
     """Where other names stand between an empty row and more data."""
     gap = False
     for at in range(start + 1, len(sample.rows) - 1):

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ralg_gui.tables.cells import MISSING, Cells, among, cleaned
-from ralg_gui.tables.errors import TableError, quoted
-from ralg_gui.tables.limits import MAX_LEVELS
+from ralg_gui.tables.errors import MAX_LEVELS, TableError, quoted
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Column, Kind

@@ -13,9 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ralg_gui.tables.child import TOO_SPARSE
-from ralg_gui.tables.errors import TableError
-from ralg_gui.tables.limits import MAX_UNPACKED_BYTES
-from ralg_gui.tables.threads import thread_pool
+from ralg_gui.tables.errors import MAX_UNPACKED_BYTES, TableError
 from solvers.driver import Driver
 
 _ROOT = Path(__file__).parents[2]
@@ -84,7 +82,7 @@ def reader_process(module: str, path: Path, noun: str, driver: Driver) -> Iterat
             )
         except OSError as error:
             raise _own_failure(noun, error.strerror or str(error)) from error
-        with process, thread_pool(driver) as waiter:
+        with process, driver.thread_pool() as waiter:
             try:
                 yield ReaderProcess(process, log, noun, waiter, driver)
             finally:

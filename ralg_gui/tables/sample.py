@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ralg_gui.tables.cells import MISSING_VALUE, Cell, Look, Row, cleaned, looks_of, spelled
-from ralg_gui.tables.limits import check_size
+from ralg_gui.tables.errors import check_size
 from ralg_gui.tables.numerals import Numerals, read_numerals
 from solvers.arrays import Floats, Ints
 
@@ -16,7 +16,7 @@ SAMPLE_ROWS = 400
 _RULE = re.compile(r"[-=+:| ─━═┼_]*[-=─━═_]{3}[-=+:| ─━═┼_]*|:?-+:|:-+|```\w*")
 
 
-class Sample:
+class RowSample:
     """Rows, and how well each fits the columns that hold numbers or dates."""
 
     def __init__(
@@ -107,5 +107,5 @@ def holds_table(head: Sequence[Row]) -> bool:
     rows = filled_rows(head)[:SAMPLE_ROWS]
     if not rows:
         return False
-    sample = Sample(rows, MISSING_VALUE)
+    sample = RowSample(rows, MISSING_VALUE)
     return Look.NUMBER in sample.columns and int(np.sum((sample.fits > 0) & (sample.filled > 1))) > 1

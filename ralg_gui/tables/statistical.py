@@ -11,10 +11,9 @@ import numpy as np
 
 from ralg_gui.tables.cells import Cell, Cells, cleaned, spelled
 from ralg_gui.tables.editing import with_kind
-from ralg_gui.tables.errors import TableError, quoted
+from ralg_gui.tables.errors import TableError, check_size, quoted
 from ralg_gui.tables.kinds import text_kind
 from ralg_gui.tables.levels import text_column
-from ralg_gui.tables.limits import check_size
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import ImportOptions, Reading
 from ralg_gui.tables.process import ReaderProcess, reader_process

@@ -7,8 +7,7 @@ import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ralg_gui.tables.errors import AmbiguousFile, TableError
-from ralg_gui.tables.limits import MAX_LINE_BYTES
+from ralg_gui.tables.errors import MAX_LINE_BYTES, AmbiguousFile, TableError
 from ralg_gui.tables.options import ENCODINGS
 
 SAMPLE_BYTES = 200_000
@@ -19,7 +18,7 @@ _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 _WAY_OUT = "Save the table as CSV or xlsx."
 
 
-class Text:
+class TextFile:
     def __init__(self, stream: BinaryIO, encoding: str | None) -> None:
         self._stream = stream
         self._lock = threading.Lock()

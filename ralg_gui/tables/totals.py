@@ -7,9 +7,8 @@ from itertools import islice
 import numpy as np
 
 from ralg_gui.tables.cells import MANY_COLUMNS
-from ralg_gui.tables.errors import AmbiguousFile, quoted
+from ralg_gui.tables.errors import MAX_LEVELS, AmbiguousFile, quoted
 from ralg_gui.tables.levels import MOST_LEVELS
-from ralg_gui.tables.limits import MAX_LEVELS
 from ralg_gui.tables.notes import listed_rows
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints

@@ -15,7 +15,7 @@ from ralg_gui.tables.process import ReaderProcess, reader_process
 from ralg_gui.tables.sample import holds_table
 
 
-class _Sheet:
+class _RemoteSheet:
     def __init__(self, process: ReaderProcess, name: str, reading: Reading) -> None:
         self._process, self._request = process, (name, reading.options.merged != "first")
         self.hidden_rows: list[int] = []  # of those read so far
@@ -46,12 +46,12 @@ class SheetSource:
         if options.sheet is not None and options.sheet not in self.sheets and not reading.any_sheet:
             raise _choose_sheet(f"The workbook has no sheet {quoted(options.sheet)}", self.sheets)
         names = [name for name in self.sheets if name == options.sheet] or [*filter(visible.get, self.sheets)]
-        filled = {name: sheet for name in names if (sheet := _Sheet(process, name, reading)).head}
+        filled = {name: sheet for name in names if (sheet := _RemoteSheet(process, name, reading)).head}
         if not filled and not (reading.any_sheet and self.sheets):
             raise TableError(
                 f"There is no table to read: the {'sheet' if options.sheet else 'workbook'} is empty."
             )
-        filled = filled or {name: _Sheet(process, name, reading) for name in self.sheets[:1]}
+        filled = filled or {name: _RemoteSheet(process, name, reading) for name in self.sheets[:1]}
         tables = [name for name in filled if len(filled) == 1 or holds_table(filled[name].head)]
         if len(tables) > 1 and not reading.any_sheet:
             raise _choose_sheet("Several sheets hold a table", tuple(tables))

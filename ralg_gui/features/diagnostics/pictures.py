@@ -49,7 +49,7 @@ def against(diagnosis: Diagnosis, what: str | Factor) -> Scatter:
 
 def against_leverage(diagnosis: Diagnosis) -> Scatter:
     found = diagnosis.found
-    high = Rule(x=found.high_leverage, colour=0, label="high")
+    high = Rule(x=found.high_leverage, colour=0, id="high-leverage", label="high")
     marks = _ZERO, high, data_points(found.leverages, found.residuals)
     return Scatter("Leverage", Axis("leverage"), found.leverages, marks)
 
@@ -58,7 +58,14 @@ def against_normal(diagnosis: Diagnosis) -> Scatter:
     qq = diagnosis.found.qq
     ends = qq.positions[[0, -1]]
     line = Line(
-        ends, qq.centre + qq.spread * ends, 1.2, True, colour=ColourRole.MUTED, label="normal", framed=False
+        ends,
+        qq.centre + qq.spread * ends,
+        1.2,
+        True,
+        colour=ColourRole.MUTED,
+        id="normal",
+        label="normal",
+        framed=False,
     )
     marks = line, data_points(qq.positions, qq.residuals)
     return Scatter("Q-Q plot", Axis("normal quantile"), diagnosis.normal_places, marks)

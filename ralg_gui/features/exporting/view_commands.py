@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
 from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
-from ralg_gui.export.formulas import guarded
+from ralg_gui.export.cells import guarded
 from ralg_gui.features.exporting.dialog import FileFormat
 from ralg_gui.features.exporting.exporter import Exporter
 from ralg_gui.features.exporting.figure import as_seen, figure_of, with_caveat

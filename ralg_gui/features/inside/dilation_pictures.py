@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ralg_gui.features.inside.arrows import arrow, of_length
 from ralg_gui.model.contours import ObjectiveSlice, build_contours, frame_of
 from ralg_gui.model.dilation_step import DilationStep
 from ralg_gui.model.playback import Track
-from ralg_gui.ui.pictures.shapes import peaks
+from ralg_gui.ui.pictures.shapes import arrow, of_length, peaks
 from ralg_gui.ui.pictures.surface import close_up, ellipse_mark, path_marks
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -101,6 +100,7 @@ def _space(
             9,
             ring=True,
             colour=track.colour,
+            id="trial-steps",
             label="trial steps" if len(trials) else None,
         ),
         *arrow(here, here + stretch, pixel, STRETCH, "dilation"),

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ralg_gui.features.inside.arrows import arrow, of_length
 from ralg_gui.model.contours import ObjectiveSlice, build_contours, frame_of
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.playback import PlaybackFrame, Track
 from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_places
+from ralg_gui.ui.pictures.shapes import arrow, of_length
 from ralg_gui.ui.pictures.surface import close_up, path_marks, row_lines
 from solvers.arrays import Floats
 from solvers.driver import Driver
@@ -64,7 +64,9 @@ def _node_map(
         view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), sliced.note
     contour_data, plane = build_contours(sliced, view, size, driver), sliced.plane
     marks: list[Mark] = (
-        [row_lines(contour_data, track.basis, ColourRole.TEXT)] if edge is None else [Rule(x=0), Rule(y=0)]
+        [row_lines(contour_data, track.basis, ColourRole.TEXT, "node-lines")]
+        if edge is None
+        else [Rule(x=0), Rule(y=0)]
     )
     marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
     if edges is not None:
@@ -135,11 +137,18 @@ def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
     if len(curve.kinks) <= _MOST_KINKS:
         heights = np.interp(curve.kinks, curve.places, curve.values)
         marks.append(
-            Points(curve.kinks, heights, 6, colour=ColourRole.TEXT, label="kinks, one for each row crossed")
+            Points(
+                curve.kinks,
+                heights,
+                6,
+                colour=ColourRole.TEXT,
+                id="kinks",
+                label="kinks, one for each row crossed",
+            )
         )
     before, after = (track.trace["basis"][row] for row in (track.row - 1, track.row))
-    marks.append(Points(0, ends[0], 12, ring=True, colour=track.colour, label="last node"))
-    marks.append(Points(1, ends[1], 12, colour=track.colour, label="this node"))
+    marks.append(Points(0, ends[0], 12, ring=True, colour=track.colour, id="last-node", label="last node"))
+    marks.append(Points(1, ends[1], 12, colour=track.colour, id="this-node", label="this node"))
     for place, height, rows, verb in zip(
         (0, 1), ends, (set(before) - set(after), set(after) - set(before)), ("leaves", "enters"), strict=True
     ):
@@ -189,6 +198,12 @@ def _rows_in_play(playback: PlaybackFrame) -> Picture:
     before = track.trace["basis"][track.row - 1]
     left = [row for row in before if 0 <= row < len(places[0]) and row not in track.basis]
     gone = Points(
-        places[0][left], places[1][left], 12, "x", colour=track.colour, label="just let go" if left else None
+        places[0][left],
+        places[1][left],
+        12,
+        "x",
+        colour=track.colour,
+        id="leaving",
+        label="just let go" if left else None,
     )
     return replace(picture, marks=[*picture.marks, gone])

@@ -39,17 +39,22 @@ def side_view_picture(
         Line(
             *draped(_joined(contour_data.creases)),
             1.4,
+            id="creases",
             label="a slope is zero" if len(contour_data.creases) else None,
         ),
     ]
     if playback.current is not None and playback.current.basis.size and sliced.section is not None:
         lines = _joined(sliced.section.segments(playback.current.basis, box))
-        marks.append(Line(*draped(lines), 1.6, colour=ColourRole.TEXT, label="lines of this node"))
+        marks.append(
+            Line(*draped(lines), 1.6, colour=ColourRole.TEXT, id="node-lines", label="lines of this node")
+        )
     for track in playback.tracks:
         path = sliced.plane.project(track.trace.point[rows_so_far(track)])
         fine = _subdivided(path, min(max(_PATH_SAMPLES // len(path), 1), 80))
         marks.append(Line(*draped(fine, hide=False), 1.0, colour=track.colour, alpha=0.4))
-        marks.append(Line(*draped(fine), 2.4, colour=track.colour, label=track.title))
+        marks.append(
+            Line(*draped(fine), 2.4, colour=track.colour, id=f"path-{track.colour}", label=track.title)
+        )
         marks.append(Points(*draped(path[-1:], hide=False), 11, colour=track.colour))
     if playback.best is not None:
         best = draped(sliced.plane.project(playback.best.point[None]), hide=False)

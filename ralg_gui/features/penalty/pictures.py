@@ -47,8 +47,8 @@ def validation_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
         *band(lams, errors - found.se, errors + found.se, ColourRole.DATA, "± std. error"),
         *_rules(curve, in_use),
         Points(lams, errors, 6, colour=ColourRole.DATA),
-        Points(lams[best], errors[best], 13, "star", colour=0, label="minimum"),
-        Points(lams[simple], errors[simple], 10, "d", colour=2, label="one std. error"),
+        Points(lams[best], errors[best], 13, "star", colour=0, id="minimum", label="minimum"),
+        Points(lams[simple], errors[simple], 10, "d", colour=2, id="one-error", label="one std. error"),
     ]
     return Picture("Cross-validation", _LAMBDA, Axis(found.loss_name.lower()), marks)
 
@@ -60,7 +60,9 @@ def _rules(curve: ValidationCurve, in_use: Criterion) -> list[Mark]:
         in_use.lam > 0
         and replace(in_use, lam=0.0, rho_scale=found.path.criterion.rho_scale) == found.path.criterion
     ):
-        rules.append(Rule(x=in_use.lam, dashed=False, colour=ColourRole.SELECTED, label="in use"))
+        rules.append(
+            Rule(x=in_use.lam, dashed=False, colour=ColourRole.SELECTED, id="in-use", label="in use")
+        )
     return rules
 
 
@@ -69,11 +71,20 @@ def map_picture(powers: PowerMapResult, in_use: Criterion) -> Picture:
     half = (found.ps[1] - found.ps[0]) / 2
     marks: list[Mark] = [
         Image(found.errors.T, Box(*found.ps[[0, -1]], *found.qs[[0, -1]]), found.loss_name.lower()),
-        Points(found.ps[i], found.qs[j], 16, "star", colour=0, label="minimum"),
+        Points(found.ps[i], found.qs[j], 16, "star", colour=0, id="minimum", label="minimum"),
     ]
     if in_use.lam > 0:
         marks.append(
-            Points(in_use.p, in_use.q, 24, ring=True, fill=None, colour=ColourRole.SELECTED, label="in use")
+            Points(
+                in_use.p,
+                in_use.q,
+                24,
+                ring=True,
+                fill=None,
+                colour=ColourRole.SELECTED,
+                id="in-use",
+                label="in use",
+            )
         )
 
     def axis(label: str, values: Floats) -> Axis:

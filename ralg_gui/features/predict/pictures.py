@@ -27,7 +27,9 @@ def prediction_picture(result: PredictionResult) -> Picture:
     if len(x) <= _MOST_WHISKERS and np.isfinite(low).any():
         marks.append(whiskers(x, low, high, 1, None if marks else name))
     if result.observed is not None:
-        marks.append(Points(x, result.observed, size - 1, colour=ColourRole.MUTED, label="observed"))
+        marks.append(
+            Points(x, result.observed, size - 1, colour=ColourRole.MUTED, id="observed", label="observed")
+        )
     for rows, colour, symbol, label in ((~far, 1, "o", "predicted"), (far, 0, "d", "extrapolated")):
         if rows.any():
             marks.append(
@@ -43,6 +45,9 @@ def _sweep_marks(result: PredictionResult, band_name: str) -> list[Mark]:
     x, (values, low, high) = result.sweep.predicted.table[result.along.name].values, result.sweep.own_units
     return [
         *band(x, low, high, 1, band_name),
-        *(Rule(x=end, colour=ColourRole.MUTED, label="ends of the data") for end in result.along.span),
+        *(
+            Rule(x=end, colour=ColourRole.MUTED, id="data-end", label="ends of the data")
+            for end in result.along.span
+        ),
         Line(x, values, colour=1),
     ]

@@ -21,7 +21,7 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
         named = named[[0, len(taus) // 2, -1]]
         marks.append(bundle(fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], ColourRole.MUTED))
     marks += [
-        Line(fan.curve_x, fan.curves[k], 1.8, colour=colour, label=number(taus[k]))
+        Line(fan.curve_x, fan.curves[k], 1.8, colour=colour, id=f"quantile-{taus[k]}", label=number(taus[k]))
         for colour, k in enumerate(named)
     ]
     response = design.spec.response.name
@@ -44,10 +44,17 @@ def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
         if squares is not None and squares.low is not None and squares.high is not None:
             low, high = (np.full(2, edge[coefficient]) for edge in (squares.low, squares.high))
             marks += band(ends, low, high, ColourRole.MUTED, "least squares", 0.15)
-        marks.append(Rule(y=fits.least_squares[coefficient], colour=ColourRole.MUTED, label="least squares"))
+        marks.append(
+            Rule(
+                y=fits.least_squares[coefficient],
+                colour=ColourRole.MUTED,
+                id="least-squares",
+                label="least squares",
+            )
+        )
     title = f"{found.level} band ({found.method})"
     marks += band(taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
-    marks.append(Line(taus, estimates, colour=1, label="estimate"))
+    marks.append(Line(taus, estimates, colour=1, id="estimate", label="estimate"))
     if len(taus) <= _MOST_DRAWN:
         marks.append(Points(taus, estimates, colour=1))
     return Picture(f"{name} against τ", Axis("quantile τ", (0.0, 1.0)), Axis("coefficient"), marks)

@@ -35,8 +35,14 @@ def series_picture(
         return times[shown], full[shown]
 
     curves = [
-        Line(*curve(design.problem.y), 1.2, colour=ColourRole.DATA, label="observed"),
-        Line(*curve(design.problem.fitted(point)), 1.6, colour=colour, label=design.spec.criterion.name),
+        Line(*curve(design.problem.y), 1.2, colour=ColourRole.DATA, id="observed", label="observed"),
+        Line(
+            *curve(design.problem.fitted(point)),
+            1.6,
+            colour=colour,
+            id="fit",
+            label=design.spec.criterion.name,
+        ),
     ]
     marks: list[Mark] = [*curves]
     if forecast is not None and len(forecast.values):
@@ -44,9 +50,11 @@ def series_picture(
         x = times[forecast.last_row] + step * np.arange(1, len(forecast.values) + 1)
         x = x if clock is None or forecast.times is None else forecast.times.values
         band = np.r_[x, x[::-1]], np.r_[forecast.low, forecast.high[::-1]]
-        marks.append(Area(*band, colour=colour, alpha=0.2, label=f"{number(100 * forecast.level)} % band"))
+        marks.append(
+            Area(*band, colour=colour, alpha=0.2, id="band", label=f"{number(100 * forecast.level)} % band")
+        )
         marks.append(Line(x, forecast.values, dashed=True, colour=colour))
-        marks.append(Points(x, forecast.values, 5, colour=colour, label="forecast"))
+        marks.append(Points(x, forecast.values, 5, colour=colour, id="forecast", label="forecast"))
     across = Axis("row", whole=True) if clock is None else time_axis(clock)
     if forecast is None or len(order) <= 3 * _RECENT_ROWS:
         return Picture(title, across, Axis(design.spec.response.name), marks, grid=True)

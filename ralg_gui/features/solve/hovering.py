@@ -91,9 +91,9 @@ class HoverLink(QObject):
             x, y = contour_data.sliced.plane.project(np.array(start))
             if contour_data.sliced.is_curve:
                 y = np.interp(x, contour_data.surface.xs, contour_data.surface.values[0])
-            marks.append(Points(x, y, 14, "s", fill=None, ring=True, label="start", framed=False))
+            marks.append(Points(x, y, 14, "s", fill=None, ring=True, id="start", label="start", framed=False))
         if self._row is not None and not contour_data.sliced.is_curve:
-            marks.append(row_lines(contour_data, np.array([self._row]), ColourRole.SELECTED))
+            marks.append(row_lines(contour_data, np.array([self._row]), ColourRole.SELECTED, "hovered"))
         return marks
 
     def _fit_marks(self) -> list[Mark]:

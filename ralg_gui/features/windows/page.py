@@ -93,9 +93,9 @@ def windows_picture(result: WindowResult, coefficient: int) -> Picture:
     if len(x) <= _FEW_WINDOWS:
         marks.append(Points(x, y, 6, colour=1))
     if not np.isnan(mean := result.mean_point[coefficient]):
-        marks.append(Rule(y=mean, colour=ColourRole.MUTED, label="mean"))
+        marks.append(Rule(y=mean, colour=ColourRole.MUTED, id="mean", label="mean"))
     if (truth := result.design.dataset.truth.get(names[coefficient])) is not None:
-        marks.append(Rule(y=truth, dashed=False, label="true value"))
+        marks.append(Rule(y=truth, dashed=False, id="truth", label="true value"))
     return Picture(
         names[coefficient],
         Axis(f"row {_MIDDLE}", whole=True)

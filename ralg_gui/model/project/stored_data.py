@@ -12,8 +12,7 @@ from ralg_gui.model.document import Document, Subject
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import TooLarge, TooNew, present, require
-from ralg_gui.tables.errors import TableError, quoted
-from ralg_gui.tables.limits import check_size
+from ralg_gui.tables.errors import TableError, check_size, quoted
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.method import Method

@@ -54,17 +54,17 @@ class LineItem(pg.PlotCurveItem):
 
 
 class PointsItem(pg.ScatterPlotItem):
-    _style: object = None
+    _applied_style: object = None
 
     def draw(self, mark: Points, context: DrawingContext) -> None:
         x, y = context.place(mark)
         known = np.isfinite(x + y)
         x, y = x[known], y[known]
         style = len(x), mark.size, mark.symbol, mark.ring, mark.fill, mark.colour, mark.alpha, context.theme
-        if style == self._style:
+        if style == self._applied_style:
             self._move(x, y)
             return
-        self._style, theme = style, context.theme
+        self._applied_style, theme = style, context.theme
         if mark.ring:
             pen, fill = context.pen(mark, 1.6), None if mark.fill is None else theme.colour(mark.fill)
         else:

@@ -35,11 +35,27 @@ def convergence_picture(playback: PlaybackFrame, view: PlotView) -> Picture:
         if alone and (trace.f > trace.record).any():
             shown = peaks(trace.f)
             marks.append(
-                Line(x[shown], height(trace.f[shown]), 1, colour=track.colour, alpha=0.45, label="f")
+                Line(
+                    x[shown],
+                    height(trace.f[shown]),
+                    1,
+                    colour=track.colour,
+                    alpha=0.45,
+                    id="objective",
+                    label="f",
+                )
             )
         shown = peaks(trace.record)
         label = "fr (record)" if alone else track.title
-        marks.append(Line(x[shown], height(trace.record[shown]), colour=track.colour, label=label))
+        marks.append(
+            Line(
+                x[shown],
+                height(trace.record[shown]),
+                colour=track.colour,
+                id=f"record-{track.colour}",
+                label=label,
+            )
+        )
         marks += _step_marks(track, x, height(trace.record), alone)
     if playback.current is not None and not playback.current.at_end:
         marks.append(
@@ -82,6 +98,14 @@ def _step_marks(track: Track, x: Floats, y: Floats, alone: bool) -> list[Mark]:
     finish = track.trace.kind == StepKind.FINISH
     if finish.any():
         marks.append(
-            Points(x[finish], y[finish], 11, "d", colour=track.colour, label="finish" if alone else None)
+            Points(
+                x[finish],
+                y[finish],
+                11,
+                "d",
+                colour=track.colour,
+                id="finish",
+                label="finish" if alone else None,
+            )
         )
     return marks

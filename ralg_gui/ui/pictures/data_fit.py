@@ -45,14 +45,25 @@ def data_fit_picture(playback: PlaybackFrame) -> Picture:
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
     else:
         ends = np.array([x.min(), x.max()])
-        marks.append(Line(ends, ends, 1.2, dashed=True, label="fitted = observed", framed=False))
+        marks.append(
+            Line(ends, ends, 1.2, dashed=True, id="diagonal", label="fitted = observed", framed=False)
+        )
         title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
     if playback.current is not None:
         basis = playback.current.basis[playback.current.basis < len(x)]
         if basis.size:
             size, alpha = (14, 1.0) if len(basis) <= 8 else (7, 0.5)
             marks.append(
-                Points(x[basis], y[basis], size, ring=True, fill=None, alpha=alpha, label="on the fit")
+                Points(
+                    x[basis],
+                    y[basis],
+                    size,
+                    ring=True,
+                    fill=None,
+                    alpha=alpha,
+                    id="basis",
+                    label="on the fit",
+                )
             )
     picture = Picture(title, across, up, [*marks, *selection_marks(design, playback.selected_row, x, y)])
     return framed_on_bulk(picture, x, y) if playback.selected_row is None else picture
@@ -109,24 +120,33 @@ def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
     ends += np.array([-0.03, 0.03]) * np.ptp(ends)
     name, best = design.spec.criterion.name, playback.best
 
-    def line(point: Floats, colour: Colour, label: str, width: float = 2.2, dashed: bool = False) -> Line:
+    def line(
+        id: str, point: Floats, colour: Colour, label: str, width: float = 2.2, dashed: bool = False
+    ) -> Line:
         return Line(
-            ends, line_of(design, point, ends), width, dashed, colour=colour, label=label, framed=False
+            ends, line_of(design, point, ends), width, dashed, colour=colour, id=id, label=label, framed=False
         )
 
     lines: list[Mark] = []
     if (truth := design.dataset.truth).keys() >= set(design.names):
         lines.append(
-            line(np.array([truth[each] for each in design.names]), ColourRole.TEXT, "true line", 0.8)
+            line("truth", np.array([truth[each] for each in design.names]), ColourRole.TEXT, "true line", 0.8)
         )
     if playback.reference.least_squares is not None and not design.spec.criterion.is_least_squares:
         lines.append(
-            line(playback.reference.least_squares.point, ColourRole.MUTED, "least squares", 1.5, dashed=True)
+            line(
+                "least-squares",
+                playback.reference.least_squares.point,
+                ColourRole.MUTED,
+                "least squares",
+                1.5,
+                dashed=True,
+            )
         )
     if playback.current is not None:
-        lines.append(line(playback.current.point, playback.current.colour, name))
+        lines.append(line("fit", playback.current.point, playback.current.colour, name))
     elif best is not None:
-        lines.append(line(best.point, ColourRole.TEXT, name, 1.6))
+        lines.append(line("fit", best.point, ColourRole.TEXT, name, 1.6))
     return lines
 
 

@@ -24,10 +24,8 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
     if contour_data is None:
         return Picture(TITLE)
     sliced, box = contour_data.sliced, contour_data.frame
-    if sliced.reference is not playback.reference:
-        playback = PlaybackFrame(
-            sliced.reference
-        )  # the terrain is a moment behind, and these paths are not its own
+    if sliced.reference is not playback.reference:  # the contours lag, and are of another problem
+        playback = PlaybackFrame(sliced.reference)
     across = Axis(sliced.labels[0], (box.left, box.right))
     if sliced.is_curve:
         symbol = objective_symbol(sliced.reference.subject)
@@ -37,14 +35,22 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
 
     marks = list(_backdrop(contour_data))
     if playback.current is not None and playback.current.basis.size:
-        marks.append(row_lines(contour_data, playback.current.basis, ColourRole.TEXT, "lines of this node"))
+        marks.append(
+            row_lines(
+                contour_data, playback.current.basis, ColourRole.TEXT, "node-lines", "lines of this node"
+            )
+        )
     if (
         playback.design is not None
         and (selected := playback.design.index_of(playback.selected_row)) is not None
     ):
         marks.append(
             row_lines(
-                contour_data, np.array([selected]), ColourRole.SELECTED, playback.design.row_name(selected)
+                contour_data,
+                np.array([selected]),
+                ColourRole.SELECTED,
+                "selected",
+                playback.design.row_name(selected),
             )
         )
     for each in playback.tracks:
@@ -60,25 +66,27 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
     return Picture(f"{title}: a slice" if sliced.note else title, across, up, marks, _note(contour_data))
 
 
-def row_lines(contour_data: ContourData, rows: Ints, colour: ColourRole, label: str | None = None) -> Line:
+def row_lines(
+    contour_data: ContourData, rows: Ints, colour: ColourRole, id: str, label: str | None = None
+) -> Line:
     """The nodal lines of these rows of the problem, drawn boldly."""
     section = contour_data.sliced.section
     ends = np.empty((0, 2, 2)) if section is None else section.segments(rows, contour_data.surface.box)
     width, alpha = (1.6, 1.0) if len(rows) <= _MOST_BOLD_LINES else (0.9, 0.45)
-    return Line(*segments(ends), width, pairs=True, colour=colour, alpha=alpha, label=label)
+    return Line(*segments(ends), width, pairs=True, colour=colour, alpha=alpha, id=id, label=label)
 
 
 @functools.lru_cache(maxsize=4)
 def _backdrop(contour_data: ContourData) -> tuple[Mark, ...]:
-    """The same marks for as long as the terrain lasts, so that the canvas does not redraw them."""
+    """The same marks for as long as the contours last, so that the canvas does not redraw them."""
     surface = contour_data.surface
     faintness = 0.38 if len(contour_data.rows) < 50 else 0.24
     crease = "a slope is zero" if len(contour_data.creases) else None
     return (
         Image(surface.values, surface.box, objective_symbol(contour_data.sliced.reference.subject)),
-        Line(*segments(contour_data.lines), 0.8, pairs=True, colour=ColourRole.TEXT, alpha=faintness),
+        Line(*segments(contour_data.lines), 0.8, pairs=True, id="nodal-lines", alpha=faintness),
         Line(contour_data.contours[:, 0], contour_data.contours[:, 1], 1.0, colour=ColourRole.CONTOUR),
-        Line(*segments(contour_data.creases), 1.2, dashed=True, pairs=True, label=crease),
+        Line(*segments(contour_data.creases), 1.2, dashed=True, pairs=True, id="creases", label=crease),
     )
 
 
@@ -90,7 +98,9 @@ def path_marks(track: Track, plane: Plane, first: int = 0, faint: bool = False) 
         return [Line(x, y, 1.2, colour=track.colour, alpha=0.55)]
     own = max(int(np.sum(track.trace.kind[rows] != StepKind.FINISH)), 1)
     width = 2.2 if own <= _MOST_DOTS else 1.0
-    marks: list[Mark] = [Line(x[:own], y[:own], width, colour=track.colour, label=track.title)]
+    marks: list[Mark] = [
+        Line(x[:own], y[:own], width, colour=track.colour, id=f"path-{track.colour}", label=track.title)
+    ]
     if own < len(rows):
         marks.append(Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour))
     if own <= _MOST_DOTS:
@@ -108,7 +118,7 @@ def rows_so_far(track: Track, first: int = 0) -> Ints:
 
 def ellipse_mark(step: DilationStep, plane: Plane, colour: Colour) -> Line:
     x, y = step.ellipse(plane).T
-    return Line(x, y, 1.4, dashed=True, colour=colour, label="ellipse of B")
+    return Line(x, y, 1.4, dashed=True, colour=colour, id="ellipse", label="ellipse of B")
 
 
 def close_up(
@@ -119,12 +129,11 @@ def close_up(
     lines: bool = True,
     equal_scales: bool = False,
 ) -> Picture:
-    """Just the terrain's own range, under these marks."""
-    image, nodal_lines, *rest = _backdrop(contour_data)
+    """Just the range of the contours, under these marks."""
+    backdrop = [each for each in _backdrop(contour_data) if lines or each.id != "nodal-lines"]
     (across, up), box = contour_data.sliced.labels, contour_data.surface.box
-    sliced = [image, nodal_lines, *rest] if lines else [image, *rest]
     axes = Axis(across, (box.left, box.right)), Axis(up, (box.bottom, box.top))
-    return Picture(title, *axes, [*sliced, *marks], note, equal_scales=equal_scales)
+    return Picture(title, *axes, [*backdrop, *marks], note, equal_scales=equal_scales)
 
 
 def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mark]:
@@ -137,13 +146,16 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
             np.interp(nodes, xs, values),
             5,
             colour=ColourRole.TEXT,
+            id="nodes",
             label="nodes" if nodes.size else None,
         ),
     ]
     for track in playback.tracks:
         rows = rows_so_far(track)
         x, f = track.trace.point[rows, 0], track.trace.f[rows]
-        marks.append(Line(x, f, 1.5, colour=track.colour, label=track.title, framed=False))
+        marks.append(
+            Line(x, f, 1.5, colour=track.colour, id=f"path-{track.colour}", label=track.title, framed=False)
+        )
         marks.append(
             Points(x[-_MOST_DOTS:], f[-_MOST_DOTS:], 8, ring=True, colour=track.colour, framed=False)
         )
@@ -153,12 +165,12 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
 
 
 def star(x: ArrayLike, y: ArrayLike, playback: PlaybackFrame) -> Points:
-    """On the stage's best point."""
+    """On the best point that is known."""
     if playback.design is None:
         label = "minimum"
     else:
         label = "optimum" if playback.best and playback.best.optimal else "best found"
-    return Points(x, y, 17, "star", label=label, framed=False)
+    return Points(x, y, 17, "star", id="optimum", label=label, framed=False)
 
 
 def _note(contour_data: ContourData) -> str:

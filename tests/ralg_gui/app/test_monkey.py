@@ -85,7 +85,9 @@ class Monkey:
             dialog.reject()
 
     def load(self):
-        titles = [each.title for each in examples().values()] + [each["title"] for each in bundled_scripts()]
+        titles = [each.title for each in examples().values()] + [
+            each["title"] for each in bundled_scripts().values()
+        ]
         source = self.random.choice([*titles, "Minimise a function", *FILES])
         if isinstance(source, str):
             self.user.command(source, settle=False)

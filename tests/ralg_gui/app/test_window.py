@@ -68,9 +68,10 @@ def test_a_worker_has_a_large_stack_where_threads_get_a_small_one():
     script = """
 import os, numpy as np, solvers
 from PySide6.QtCore import QCoreApplication
-from ralg_gui.state.tasks import Lane
+from ralg_gui.state.tasks import LatestTaskRunner
 app, data = QCoreApplication([]), np.random.default_rng(0).normal(size=(1000, 151))
-Lane(app).start(lambda _: solvers.fit(data[:, 1:], data[:, 0]), lambda fit: os._exit(7 * fit.optimal))
+runner = LatestTaskRunner(app)
+runner.start(lambda _: solvers.fit(data[:, 1:], data[:, 0]), lambda fit: os._exit(7 * fit.optimal))
 app.exec()
 """
     command = ["sh", "-c", 'ulimit -s 512 && exec "$0" -c "$1"', sys.executable, script]

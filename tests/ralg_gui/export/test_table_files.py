@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 from python_calamine import CalamineWorkbook
 
 from ralg_gui.export.latex import escaped
+from ralg_gui.export.spreadsheet import MAX_ROWS
 from ralg_gui.export.tables import MAX_COPIED_CELLS, copied_table, save_table
-from ralg_gui.export.workbook import MAX_ROWS
 from solvers.driver import Cancelled, Driver
 from solvers.grid import Grid
 
@@ -22,6 +22,7 @@ SUFFIXES = [".csv", ".xlsx", ".tex", ".md"]
 FORMULAS = ["=1+1", "@SUM(A1)", "+a", "-2+3"]
 TEXTS = [
     "<b>x</b>",
+    "<r>&</r>",
     'a_%"',
     "two\nlines",
     "a\\b",
@@ -89,12 +90,13 @@ READERS = {
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-def test_every_bit_of_a_number_is_kept(saved, suffix):
+def test_every_bit_of_a_number_is_kept_and_in_xlsx_16_digits(saved, suffix):
     rng = np.random.default_rng(1)
     values = rng.normal(size=300) * 10.0 ** rng.integers(-300, 300, 300)
     values = np.r_[values, rng.normal(size=300), 0.1 + 0.2, 10, 100.0, 1e16, 1e21, 5e-324, 10.05, 0]
     path = saved(Grid("", ["array", "list"], [values, values.tolist()]), suffix)
-    assert np.array_equal(np.array(READERS[suffix](path), float).ravel(), values.repeat(2))
+    expected = [float(f"{value:.16g}") for value in values] if suffix == ".xlsx" else values
+    assert np.array_equal(np.array(READERS[suffix](path), float).ravel(), np.repeat(expected, 2))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,13 @@ def test_a_long_table_keeps_its_order_and_its_gaps(saved, suffix, read):
 
 def test_infinity_is_not_written_as_missing(saved):
     grid = Grid("", ["bound"], [np.array([np.inf, np.nan, 1.5, -np.inf])])
-    assert saved(grid, ".csv").read_text("utf-8-sig").splitlines() == ["bound", "inf", '""', "1.5", " -inf"]
+    assert saved(grid, ".csv").read_text("utf-8-sig").splitlines() == [
+        '"bound"',
+        '"inf"',
+        '""',
+        "1.5",
+        '" -inf"',
+    ]
 
 
 def test_csv_is_one_rectangle_with_the_notes_and_no_formula(saved):

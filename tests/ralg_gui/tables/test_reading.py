@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ralg_gui.tables import limits
+from ralg_gui.tables import errors
 from ralg_gui.tables.errors import AmbiguousFile, TableError
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import Pasted, outline, read_table
@@ -255,7 +255,7 @@ def test_a_path_that_is_no_file(tmp_path):
 
 
 def test_too_many_rows(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_ROWS", 5000)
+    monkeypatch.setattr(errors, "MAX_ROWS", 5000)
     with pytest.raises(TableError, match="limit of 5,000 rows"):
         read("x,y\n" + BODY * 2000)
 

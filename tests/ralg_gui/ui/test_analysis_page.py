@@ -132,7 +132,7 @@ def test_a_cross_validated_lasso_is_adopted_and_predicts_a_new_file(user, tmp_pa
     open_generated(user, **recipe)
     user.command("Penalty")
     view = computed(user, user.page("Penalty").curve)
-    chosen = mark(view.errors, "one std. error")
+    chosen = mark(view.errors, "one-error")
     user.click_plot(view.errors, chosen.x, chosen.y)
     assert user.session.regression.spec.criterion.lam == chosen.x
     user.command("Run")

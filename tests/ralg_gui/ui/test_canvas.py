@@ -17,11 +17,11 @@ def test_highlighted_lines_meet_at_the_optimum(user):
     user.command("Wages")
     user.command("Run")
     canvas = user.solve.surface.canvas
-    star, lines = mark(canvas, "optimum"), mark(canvas, "lines of this node")
+    star, lines = mark(canvas, "optimum"), mark(canvas, "node-lines")
     assert holds(canvas.visible_box, star.x, star.y)
     (dx, dy), (x, y) = (np.diff(lines.x)[::2], np.diff(lines.y)[::2]), (lines.x[::2], lines.y[::2])
     assert (star.x - x) * dy - (star.y - y) * dx == pytest.approx([0, 0], abs=1e-9)
-    assert sorted(mark(user.solve.fit, "on the fit").x) == [6.3, 9.86]
+    assert sorted(mark(user.solve.fit, "basis").x) == [6.3, 9.86]
 
 
 def test_engel_is_centred_until_told_otherwise(user):
@@ -86,18 +86,20 @@ def test_convergence_shows_distance_or_the_objective(user):
     user.choose(user.sidebar.solver.method, "Shor")
     user.command("Run")
     panel, result = user.solve.convergence, user.run.result
-    assert mark(panel.canvas, "fr (record)").y[0] == pytest.approx(result.trace.f[0] - 17559.93265)
+    assert mark(panel.canvas, f"record-{user.state.timeline.playback.current.colour}").y[0] == pytest.approx(
+        result.trace.f[0] - 17559.93265
+    )
     user.click(panel.distance)
     user.choose(panel.clock, "time")
-    np.testing.assert_array_equal(mark(panel.canvas, "f").y, result.trace.f)
-    np.testing.assert_array_equal(mark(panel.canvas, "f").x, result.trace.seconds)
+    np.testing.assert_array_equal(mark(panel.canvas, "objective").y, result.trace.f)
+    np.testing.assert_array_equal(mark(panel.canvas, "objective").x, result.trace.seconds)
 
 
 def test_clicking_a_point_selects_its_row(user):
     user.command("Wages")
     user.click_plot(user.solve.fit, 10.24, 13.5)
     assert user.session.selected_row == 3
-    assert mark(user.solve.surface.canvas, "row 5")
+    assert mark(user.solve.surface.canvas, "selected").label == "row 5"
 
 
 def test_thinning_keeps_the_ends_and_the_extremes():

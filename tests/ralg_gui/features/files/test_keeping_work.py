@@ -29,7 +29,7 @@ from tests.oracles import DATA
 from tests.projects import mutate
 from tests.user import LEFT, page_id
 
-LESSON = bundled_scripts()[0]["title"]
+LESSON = next(iter(bundled_scripts().values()))["title"]
 MUTANTS = 10
 PAGES = ("Diagnostics", "Compare", "Quantiles", "Penalty", "Predict", "Series", "Windows")
 

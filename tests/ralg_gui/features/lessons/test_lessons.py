@@ -13,7 +13,7 @@ def go_to_step(user, lesson, number):
     return user.run
 
 
-@pytest.mark.parametrize("title", [script["title"] for script in bundled_scripts()])
+@pytest.mark.parametrize("title", [script["title"] for script in bundled_scripts().values()])
 def test_every_lesson_plays_to_its_end(user, title):
     user.command(title)
     bar, timeline = user.window.findChild(LessonBar), user.state.timeline
@@ -43,7 +43,7 @@ def test_the_lessons_claims_hold(user):
     assert "and 3 more" in user.result.notes.text()
     assert go_to_step(user, "The lasso's corners", 2).result.point.all()
     assert (go_to_step(user, "The lasso's corners", 3).result.point != 0).tolist() == [True, False]
-    assert mark(user.solve.surface.canvas, "a slope is zero")
+    assert mark(user.solve.surface.canvas, "creases")
     assert go_to_step(user, "The many minima of generalised LAD", 2).result.point[1] == pytest.approx(
         1, abs=0.1
     )

@@ -43,7 +43,7 @@ def test_adopting_a_penalty_keeps_the_curve_and_can_be_undone(user, costly):
     user.click(view.use_best)
     best = table["λ"][np.argmin(table["Error"])]
     assert user.session.regression.spec.criterion == Criterion(lam=best, q=2, standardize=False)
-    assert view.table.isEnabled() and mark(view.errors, "in use").x == best
+    assert view.table.isEnabled() and mark(view.errors, "in-use").x == best
 
     click_cell(user, view.table, 30)
     user.qtbot.keyClick(view.table, Qt.Key.Key_Return)

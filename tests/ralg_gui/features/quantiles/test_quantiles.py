@@ -33,7 +33,7 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
     assert table["τ = 0.75"][5] == pytest.approx(r_fit("engel", 0.75)["coef"][1])
     assert table["Least squares (hc3)"][5] == pytest.approx(0.4851784)
     assert table["τ = 0.75"][-1] == pytest.approx(r_fit("engel", 0.75)["pseudo_R1"])
-    line, (intercept, slope) = mark(page.fan, "0.25"), r_fit("engel", 0.25)["coef"]
+    line, (intercept, slope) = mark(page.fan, "quantile-0.25"), r_fit("engel", 0.25)["coef"]
     assert line.y == pytest.approx(intercept + slope * line.x)
     click_cell(user, page.table, 0)
     assert page.plot.picture.title == "Intercept against τ"

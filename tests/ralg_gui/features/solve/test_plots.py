@@ -16,7 +16,10 @@ def lit(canvas, kind):
 
 def test_clicked_start_is_where_the_run_begins_and_the_path_lies_on_nodal_lines(user):
     canvas = run_from_a_corner(user, "Wages", "nodal")
-    path, plane = mark(canvas, user.run.title), canvas.contour_data.sliced.plane
+    path, plane = (
+        mark(canvas, f"path-{user.state.timeline.playback.current.colour}"),
+        canvas.contour_data.sliced.plane,
+    )
     points = plane.point_at(np.column_stack([path.x, path.y]))
     assert points[0] == pytest.approx(user.session.document.start)
     problem = user.session.design.problem
@@ -80,7 +83,7 @@ def test_race_and_sweep_overlay_runs_from_one_start(user):
     assert len({track.colour for track in tracks}) == 3
     for track in tracks:
         assert track.trace.point[0] == pytest.approx(user.session.document.start)
-        assert mark(user.solve.convergence.canvas, track.title)
+        assert mark(user.solve.convergence.canvas, f"record-{track.colour}").label == track.title
     assert user.run.result.method.name == "nodal" and "changed since" not in user.banner
     assert user.window.statusBar().currentMessage().startswith("1. Nodal descent: optimal")
     user.command("Sweep alpha")

@@ -165,8 +165,8 @@ def test_replay_walks_the_path_and_the_fitted_line(user):
     solve, trace = user.solve, user.run.result.trace
     user.click(solve.timeline.first)
     user.click(solve.timeline.forward)
-    assert len(mark(solve.surface.canvas, user.run.title).x) == 2
-    line = mark(solve.fit, "LAD")
+    assert len(mark(solve.surface.canvas, f"path-{user.state.timeline.playback.current.colour}").x) == 2
+    line = mark(solve.fit, "fit")
     np.testing.assert_allclose(line.y, trace.point[1, 0] + trace.point[1, 1] * line.x)
     user.choose(solve.timeline.speed, "1000")
     user.click(solve.timeline.play)
