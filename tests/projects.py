@@ -65,7 +65,7 @@ def full_project():
         replace(with_ranges(best, Driver()), colour=2),
         replace(traced(document), colour=3),
     )
-    return Project(document, runs, 2, View("Data", Cut(2, 1, False), "evaluations", False, 1))
+    return Project(document, runs, 2, View("data", Cut(2, 1, False), "evaluations", False, 1))
 
 
 def plain(value):

@@ -5,8 +5,7 @@ from dataclasses import replace
 from PIL import Image
 
 from ralg_gui.features.exporting import save_replay
-from ralg_gui.model.playback import final_frame
-from ralg_gui.model.run import perform, with_comparison
+from ralg_gui.model.run import perform
 from ralg_gui.resources import DOCS
 from solvers import RAlgorithm
 from solvers.driver import Driver
@@ -55,8 +54,8 @@ def main():
 
     race_from_a_corner(user, "Sample with outliers")
     document = replace(user.session.document, method=RAlgorithm(maxitn=16))
-    run = with_comparison(perform(document, Driver(Recorder())), Driver())
-    save_replay(final_frame(run), IMAGES / "replay.gif", Driver(), steps_per_second=1.5)
+    run = perform(document, Driver(Recorder()))
+    save_replay(run, IMAGES / "replay.gif", steps_per_second=1.5)
 
     user.command("Nile")
     user.command("Run")

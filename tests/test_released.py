@@ -12,6 +12,7 @@ from ralg_gui.model.run import perform
 from solvers.driver import Driver
 from tests.oracles import DATA
 from tests.projects import plain
+from tests.user import page_id
 
 RELEASED = DATA / "released"
 PROJECTS = sorted(RELEASED.glob("*.ralg"))
@@ -43,7 +44,7 @@ def test_a_project_opens_with_all_that_its_file_holds(path):
     with np.load(path) as members:
         manifest = json.loads(members["project.json"])
         assert (manifest["version"], manifest["current"]) == (1, project.current)
-        assert project.view.page == manifest["view"]["page"]
+        assert project.view.page == page_id(manifest["view"]["page"])
         assert_same_document(project.document, manifest["document"], manifest, members)
         for run, stored in zip(project.runs, manifest["runs"], strict=True):
             assert_same_document(run.document, stored["document"], manifest, members)

@@ -67,7 +67,9 @@ def as_json(run: Run) -> str:
 
 def _notes(run: Run) -> list[str]:
     assert run.design is not None
-    skipped = ["The standard errors would take a while; ask for them with --se."] * (run.inference is None)
+    skipped = (
+        ["The standard errors would take a while; ask for them with --se."] if run.inference is None else []
+    )
     return list(dict.fromkeys([*run_notes(run), *skipped, *run.design.dataset.notes]))
 
 

@@ -32,13 +32,13 @@ def python_script(run: Run, driver: Driver, beside: Path | None = None) -> str:
     """Data that are too many to list are saved `beside` the script's path, and refused without one."""
     source = PythonSource()
     body = _minimum(run, source) if run.design is None else _fit(run, run.design, source, driver, beside)
-    standard = ["from pathlib import Path"] * any("Path(" in part for part in body)
-    libraries = ["import numpy as np"] * any("np." in part for part in body) + ["import solvers"]
+    standard = ["from pathlib import Path"] if any("Path(" in part for part in body) else []
+    libraries = ["import numpy as np"] if any("np." in part for part in body) else []
     notes = filter(None, [model_sentence(run), f"In the window: {verdict(run)}"])
     parts = [
         '"""Reproduces a run of ralg-gui."""',
         *standard,
-        "\n".join([*libraries, *source.imports]),
+        "\n".join([*libraries, "import solvers", *source.imports]),
         "\n".join(map(comment, notes)),
         *body,
     ]
@@ -63,7 +63,10 @@ def _fit(run: Run, design: Design, source: PythonSource, driver: Driver, beside:
     spec, start = design.spec, run.document.start
     criterion = spec.criterion if spec.criterion.lam else replace(spec.criterion, standardize=False)
     arguments = ["X", "y", *_method(run, source), *source.arguments(criterion)]
-    arguments += ["weights=weights"] * (spec.weights is not None) + ["intercept=False"] * (not spec.intercept)
+    if spec.weights is not None:
+        arguments.append("weights=weights")
+    if not spec.intercept:
+        arguments.append("intercept=False")
     if start is not None and len(start) == design.problem.m:
         arguments.append(f"x0={numbers(start)}")
     options = _options_that_give(design, driver)
@@ -110,12 +113,13 @@ def _gives(path: Path, options: ImportOptions, design: Design, driver: Driver) -
 
 def _reading(design: Design, options: ImportOptions, source: PythonSource) -> str:
     dataset = design.dataset
-    excluded = [f"excluded=frozenset({numbers(sorted(map(int, dataset.excluded)))})"] * bool(dataset.excluded)
+    rows = sorted(map(int, dataset.excluded))
+    excluded = [f"excluded=frozenset({numbers(rows)})"] if rows else []
     terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)
     lines = [
         f"options = {source.value(options)}",
         call(f"table = {source.name(read_table)}", [f"Path({dataset.source!r})", "options"]) + ".table",
-        *["# Excluded rows are counted from 0, below the header."] * len(excluded),
+        *(["# Excluded rows are counted from 0, below the header."] if rows else []),
         call(f"data = {source.name(Dataset)}", [repr(dataset.name), "table", *excluded]),
         f"model = {source.value(terms)}",
         f"design = {source.name(build_design)}({source.name(Regression)}(data, model))",

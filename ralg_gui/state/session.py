@@ -20,7 +20,7 @@ UNDO_LIMIT = 100
 
 
 class Session(QObject):
-    """Every edit goes through `edit`. Widgets watch the signals and never talk to each other."""
+    """Every edit goes through `edit`. Widgets watch the signals and never call each other."""
 
     opened = Signal()  # another document, with no history
     documentChanged = Signal()

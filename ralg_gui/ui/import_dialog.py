@@ -189,7 +189,7 @@ def notes_box() -> QPlainTextEdit:
 
 
 def notes_text(notes: tuple[str, ...]) -> str:
-    more = [f"And {counted(len(notes) - MOST_NOTES, 'more note')}."] * (len(notes) > MOST_NOTES)
+    more = [f"And {counted(len(notes) - MOST_NOTES, 'more note')}."] if len(notes) > MOST_NOTES else []
     return "\n".join(f"• {note}" for note in (*notes[:MOST_NOTES], *more))
 
 

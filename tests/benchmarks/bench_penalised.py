@@ -68,7 +68,7 @@ def against_squares():
 def main():
     if importlib.util.find_spec("cvxpy"):
         print_table(
-            "The talk's tests against cvxpy with Clarabel", ["Test", "p, q, λ", *HEADER], against_cvxpy()
+            "The published tests against cvxpy with Clarabel", ["Test", "p, q, λ", *HEADER], against_cvxpy()
         )
     else:
         print("\ncvxpy is not installed, so its table is skipped.")

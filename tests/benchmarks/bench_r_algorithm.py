@@ -1,4 +1,4 @@
-"""The published r-algorithm on the talk's two tests, against the same recurrence in plain NumPy."""
+"""The published r-algorithm on its two published tests, against the same recurrence in plain NumPy."""
 
 from functools import partial
 

@@ -15,19 +15,19 @@ ENGEL = str(DATA / "reference" / "engel.csv")
 # Runs the real entry point, and reports the first paint and the first fit.
 WINDOW = """
 import os, sys, time
-from ralg_gui.shell import app, upkeep
+from ralg_gui.app import main, startup
 from PySide6.QtCore import QTimer
 
-def launch(application, settings, launch=upkeep.launch):
-    bench = launch(application, settings)
+def launch(application, settings, launch=startup.launch):
+    window = launch(application, settings)
     QTimer.singleShot(0, lambda: print(time.time(), flush=True))
-    bench.desk.session.opened.connect(lambda: QTimer.singleShot(0, bench.commands["run"].trigger))
-    runs = bench.desk.runs
+    window.state.session.opened.connect(lambda: QTimer.singleShot(0, window.commands["run"].trigger))
+    runs = window.state.runs
     runs.changed.connect(lambda: runs.current and (print(time.time(), flush=True), os._exit(0)))
-    return bench
+    return window
 
-upkeep.launch = launch
-app.main()
+startup.launch = launch
+main.main()
 """
 COMMAND = "import sys; from ralg_gui.command.main import main; sys.exit(main())"
 STATSMODELS = """

@@ -1,4 +1,4 @@
-"""Windows over long data: the talk's console run, and sliding against refitting."""
+"""Windows over long data: Golovanov's console run, and sliding against refitting."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def console_run():
     seconds, fits = best_time(lambda: fit_windows(problem, Windows(500, count=1000), GladSearch("area-95")))
     coefficients = ", ".join(f"{value:.5f}" for value in fits.mean_point)
     yield ["Ours", duration(seconds / len(fits)), f"{fits.mean_objective:.3f}", coefficients]
-    yield ["The talk, on its machine and data", "93 ms", "290.989", "3.00671, 1.99992"]
+    yield ["Published, on its own machine and data", "93 ms", "290.989", "3.00671, 1.99992"]
 
 
 def slide(size, m, slides=1000, refits=20):

@@ -103,6 +103,6 @@ class Exporter(QObject):
     def _folder(self) -> Path:
         """Where the last export went, or else where the user's own data lie."""
         remembered = str(self._window.settings.value(_FOLDER, ""))
-        folders = [Path(remembered)] * bool(remembered) + [each.parent for each in self._sources()]
+        folders = ([Path(remembered)] if remembered else []) + [each.parent for each in self._sources()]
         usable = (each for each in folders if each.is_dir() and not each.is_relative_to(ASSETS))
         return next(usable, Path.home())

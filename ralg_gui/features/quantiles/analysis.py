@@ -139,7 +139,7 @@ def quantile_finding(found: QuantileResult) -> Finding:
 
 def quantile_notes(found: QuantileResult) -> list[str]:
     design, fits = found.design, found.fits
-    proof = ["Every fit is proved optimal."] * bool(fits.optimal.all())
+    proof = ["Every fit is proved optimal."] if fits.optimal.all() else []
     weights = "" if design.spec.weights is None else f", weighted by “{design.spec.weights}”"
     return [
         f"Quantiles of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}{weights}.",

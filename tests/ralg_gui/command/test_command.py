@@ -5,10 +5,11 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.optimize import least_squares
 
 from ralg_gui.command.main import main
 from solvers.methods import METHODS
-from tests.oracles import DATA, REFERENCE
+from tests.oracles import DATA, REFERENCE, reference_data
 
 INPUTS = DATA / "inputs"
 ENGEL = DATA / "reference" / "engel.csv"
@@ -192,3 +193,13 @@ def test_a_nearly_dependent_column_is_named_and_nothing_is_proved(fit, tmp_path)
     result = fit(tmp_path / "years.csv")
     assert (result["optimal"], result["nearly_dependent"]) == (False, ["t6"])
     assert result["notes"][0].startswith("Not proved optimal") and "“t6”" in result["notes"][0]
+
+
+def test_huber_is_proved_and_agrees_with_a_general_minimiser(fit):
+    result = fit(ENGEL, "--loss", "huber", "--rho-scale", 50)
+    X, y, _ = reference_data("engel")
+    expected = least_squares(
+        lambda a: y - a[0] - X @ a[1:], [0, 0], loss="huber", f_scale=1.345 * 50, ftol=1e-15, xtol=1e-15
+    )
+    assert result["optimal"] and result["objective"] == pytest.approx(expected.cost, rel=1e-9)
+    assert result["coef"] == pytest.approx(expected.x, rel=1e-5)

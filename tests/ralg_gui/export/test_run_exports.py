@@ -1,3 +1,4 @@
+import ast
 import runpy
 from dataclasses import replace
 from html import escape
@@ -15,6 +16,7 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.examples import generate
 from ralg_gui.model.run import perform
 from ralg_gui.model.spec import Factor, Spec, Term, Transform, default_spec
+from ralg_gui.resources import DOCS
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import read_table
 from ralg_gui.tables.table import Table
@@ -68,6 +70,11 @@ def run_of(subject, **settings):
 
 
 def executed(script):
+    """Also checks that the manual documents each name that the script imports."""
+    manual = (DOCS / "python.md").read_text(encoding="utf-8")
+    for node in ast.walk(ast.parse(script)):
+        if isinstance(node, ast.ImportFrom) and node.module != "pathlib":
+            assert all(f"`{node.module}.{each.name}`" in manual for each in node.names), ast.unparse(node)
     names = {}
     exec(script.encode(), names)
     return names
@@ -87,6 +94,7 @@ def assert_reproduces(run, names):
         (PLAIN, {"method": NodalCoordinate(), "start": (3.0, -1.0)}),
         (replace(PLAIN, intercept=False, criterion=Criterion(p=1.5)), {}),
         (replace(PLAIN, criterion=Criterion(rho="arctan")), {}),
+        (replace(PLAIN, criterion=Criterion(loss="huber")), {}),
         (Spec(Factor(Y)), {}),
     ],
 )

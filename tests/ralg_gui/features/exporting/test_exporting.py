@@ -12,11 +12,13 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
+from ralg_gui.features.exporting import save_replay
 from ralg_gui.features.exporting.figure import figure_of
 from ralg_gui.features.exporting.figure_files import save_figure
 from ralg_gui.features.exporting.report import save_report
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
+from ralg_gui.model.run import perform
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.theme import Theme, apply_theme
@@ -24,6 +26,7 @@ from solvers.driver import Driver
 from solvers.functions import ConvexFunction
 from solvers.picture import Axis, Line, Picture, Points
 from solvers.ralg.method import RAlgorithm
+from solvers.trace import Recorder
 from tests.user import LEFT
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
@@ -312,3 +315,13 @@ def test_stop_ends_a_replay_and_leaves_nothing(thirty_steps, tmp_path, command, 
     user.wait_until(lambda: TASKS.labelled[0].driver.progress.fraction)
     user.command("Stop")
     assert not list(folder.iterdir()) and "Stopped" in user.window.statusBar().currentMessage()
+
+
+def test_save_replay_needs_only_a_traced_run_and_a_path(qapp, tmp_path):
+    document = Document(examples()["wages"].load(), RAlgorithm(maxitn=3))
+    run = perform(document, Driver(Recorder()))
+    save_replay(run, str(tmp_path / "wages.gif"))
+    with Image.open(tmp_path / "wages.gif") as gif:
+        assert gif.n_frames == len(run.result.trace) > 3
+    with pytest.raises(ValueError, match="no trace"):
+        save_replay(perform(document, Driver()), tmp_path / "empty.gif")

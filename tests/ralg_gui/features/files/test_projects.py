@@ -15,7 +15,8 @@ from tests.projects import full_project, mutate, plain
 CRASHER = """
 import os, sys
 from pathlib import Path
-copy = Copy.new()
+from ralg_gui.features.files.recovery import RecoveryCopy
+copy = RecoveryCopy.new()
 copy.name(Path(sys.argv[1]))
 copy.path.write_bytes(Path(sys.argv[1]).read_bytes())
 os._exit(1)
@@ -164,7 +165,7 @@ def test_unsaved_work_is_copied_and_another_window_leaves_it_alone(new_user):
 
 
 def test_work_is_offered_back_after_a_crash(new_user, saved, monkeypatch):
-    subprocess.run([sys.executable, "-c", CRASHER, str(saved)], cwd=Path(__file__).parents[3], check=False)
+    subprocess.run([sys.executable, "-c", CRASHER, str(saved)], cwd=Path(__file__).parents[4], check=False)
     user = new_user()
     user.settle()
     assert "“harvest”" in answer(user, "Later")

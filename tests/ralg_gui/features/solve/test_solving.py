@@ -223,3 +223,16 @@ def test_area_too_large_is_said_before_the_run(user):
     search = user.sidebar.solver.form.fields["search"]
     user.choose(search, next(search.itemText(k) for k in range(search.count()) if "99" in search.itemText(k)))
     assert "nodes" in user.sidebar.solver.notice.text()
+
+
+def test_huber_is_chosen_proved_and_left_again(user):
+    user.command("Stack loss")
+    user.choose(user.sidebar.model.kind, "Huber")
+    user.command("Run")
+    problem, fit = user.session.design.problem, user.run.fit
+    threshold = 1.345 * fit.criterion.rho_scale
+    pulls = np.clip(problem.residuals(fit.point), -threshold, threshold)
+    assert user.banner.startswith("Optimal") and 0 < (abs(pulls) == threshold).sum() < problem.n
+    assert [pulls.sum(), *pulls @ problem.X] == pytest.approx([0] * 4, abs=1e-6)
+    user.choose(user.sidebar.model.kind, "Median")
+    assert user.session.regression.spec.criterion.loss is None
