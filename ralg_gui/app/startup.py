@@ -15,7 +15,7 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
 from ralg_gui.model.run import perform, with_comparison, with_inference
 from ralg_gui.resources import ASSETS
-from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.state.tasks import LatestTaskRunner, new_timer
 from ralg_gui.ui.dialogs import show_exception
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.theme import apply_theme
@@ -54,8 +54,7 @@ def collect_garbage_in(window: MainWindow) -> None:
     The libraries' own objects are frozen, since walking them all would stall the window.
     """
     gc.freeze()
-    timer = QTimer(window, interval=500)
-    timer.timeout.connect(_collect_what_is_due)
+    timer = new_timer(window, 500, _collect_what_is_due)
     timer.start()
 
 

@@ -1,11 +1,12 @@
 """Keeps the numbers up with a drag: when a point or a slider comes to rest, a quick run is repeated."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from ralg_gui.model.document import Document
 from ralg_gui.state.runner import Runner
 from ralg_gui.state.runs import Runs
 from ralg_gui.state.session import Session
+from ralg_gui.state.tasks import new_timer
 
 QUICK_SECONDS = 0.5
 _REST_MILLISECONDS = 150
@@ -17,8 +18,7 @@ class Refitter(QObject):
         self._session, self._runs, self._runner = session, runs, runner
         self._own: Document | None = None  # of its latest run, which the next one replaces
         self._number = 0  # of that run; a repeat by the user gets another
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._rest.timeout.connect(self._refit)
+        self._rest = new_timer(self, _REST_MILLISECONDS, self._refit, once=True)
         session.dragging.connect(self._follow)
         session.opened.connect(self._rest.stop)
 

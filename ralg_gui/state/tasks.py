@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QObject, QThread, QTimer, Signal, SignalInstance
 
 from ralg_gui.state.compile_time import working_clock
 from solvers.driver import Cancelled, Driver
@@ -137,8 +137,7 @@ class LatestTaskRunner(QObject):
         self._label = label
         self._task: Task | None = None
         self._next: Task | None = None
-        self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
-        self._timer.timeout.connect(self.ticked)
+        self._timer = new_timer(self, FRAME_MILLISECONDS, self.ticked)
         TASKS.ended.connect(self._on_ended)
 
     @property
@@ -228,3 +227,12 @@ def in_window_thread(work: Callable[[], Value], driver: Driver) -> Value:
 
     QTimer.singleShot(0, application, attempt)
     return driver.wait_for(outcome)
+
+
+def new_timer(
+    parent: QObject, milliseconds: int, slot: Callable[[], object] | SignalInstance, once: bool = False
+) -> QTimer:
+    """Not yet started."""
+    timer = QTimer(parent, interval=milliseconds, singleShot=once)
+    timer.timeout.connect(slot)
+    return timer

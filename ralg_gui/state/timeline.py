@@ -1,6 +1,6 @@
 """The traces on show, and the one cursor that every plot follows."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.document import same_problem
 from ralg_gui.model.playback import PlaybackFrame, Track
@@ -8,7 +8,7 @@ from ralg_gui.model.run import method_title
 from ralg_gui.state.runner import Runner
 from ralg_gui.state.runs import Runs
 from ralg_gui.state.session import Session
-from ralg_gui.state.tasks import FRAME_MILLISECONDS
+from ralg_gui.state.tasks import FRAME_MILLISECONDS, new_timer
 
 
 class Timeline(QObject):
@@ -23,8 +23,7 @@ class Timeline(QObject):
         self._cursor: int | None = None  # None stays at the end, also while the trace grows
         self._owner: object = None  # the run that the cursor is in
         self._fraction = 0.0  # the part of a step that playing has earned so far
-        self._player = QTimer(self, interval=FRAME_MILLISECONDS)
-        self._player.timeout.connect(self._play_on)
+        self._player = new_timer(self, FRAME_MILLISECONDS, self._play_on)
         for signal in (
             session.referenceChanged,
             session.selectionChanged,

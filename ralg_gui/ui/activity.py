@@ -1,10 +1,9 @@
 """The status bar's account of background work."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ralg_gui.state.compile_time import is_compiling
-from ralg_gui.state.tasks import TASKS
+from ralg_gui.state.tasks import TASKS, new_timer
 from ralg_gui.ui.controls import configured, icon_button, row
 from ralg_gui.ui.text import PlainLabel
 
@@ -19,8 +18,7 @@ class Activity(QWidget):
         self.bar = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
         self.cancel = icon_button("close-circle-outline", "Stop (Shift+F5)", TASKS.stop_labelled)
         self.setLayout(row(self.message, self.bar, self.cancel))
-        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self._show)
+        self._poll = new_timer(self, _POLL_MILLISECONDS, self._show)
         TASKS.launched.connect(self._watch)
         self.hide()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any, Generic
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QProgressBar,
-    QPushButton,
     QSizePolicy,
     QWidget,
 )
@@ -21,9 +20,10 @@ from PySide6.QtWidgets import (
 from ralg_gui.model.design import Design
 from ralg_gui.model.request import Finding, Request, Value
 from ralg_gui.state.app_state import AppState
+from ralg_gui.state.tasks import new_timer
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import Choice, column, configured, restyle, row
+from ralg_gui.ui.controls import Choice, column, configured, push_button, restyle, row
 from ralg_gui.ui.grid_view import GridView
 from solvers.grid import Grid
 from solvers.picture import Picture
@@ -59,7 +59,11 @@ class AnalysisPage(QWidget, Generic[Value]):
         self.setProperty("ownFits", True)  # exports must not speak of the run on show
         self.state, self.session = state, state.session
         self.analysis = CachedAnalysis(self, state, self.ask, label)
-        self.banner, self.start, self.stop = Banner(), QPushButton(verb), QPushButton("Stop")
+        self.banner, self.start, self.stop = (
+            Banner(),
+            push_button(verb, self.compute),
+            push_button("Stop", self.halt),
+        )
         self.progress = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
         for control in (self.progress, self.stop, self.start):
             self.banner.extras.addWidget(control)
@@ -69,11 +73,8 @@ class AnalysisPage(QWidget, Generic[Value]):
         self._tables: list[tuple[GridView, Callable[[Value], Grid]]] = []
         self._remembered: dict[str, tuple[Choice | QCheckBox, str | bool]] = {}  # each with its first state
         self._presented: Value | None = None
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._patience = new_timer(self, _PATIENCE_MILLISECONDS, self._show_state, once=True)
 
-        self._patience.timeout.connect(self._show_state)
-        self.start.clicked.connect(self.compute)
-        self.stop.clicked.connect(self.halt)
         self.analysis.changed.connect(self.follow_analysis)
         self.analysis.progressed.connect(self.show_progress)
 
@@ -98,9 +99,7 @@ class AnalysisPage(QWidget, Generic[Value]):
     def lay_out(self, controls: QLayout, results: QWidget, body: QWidget | None = None) -> None:
         """`results` is disabled while it is out of date. It may be only a part of the page's `body`."""
         self._results, body = results, body or results
-        layout = column(controls, self.banner, body, margin=4)
-        layout.setStretchFactor(body, 1)
-        self.setLayout(layout)
+        self.setLayout(column(controls, self.banner, body, margin=4, grows=body))
 
     def new_canvas(self, draw: Callable[[Value], Picture]) -> Canvas:
         def source() -> Picture:

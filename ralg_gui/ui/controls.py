@@ -3,14 +3,25 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QFormLayout, QLayout, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QToolButton,
+    QWidget,
+)
 
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.text import tooltip
 
 Widget = TypeVar("Widget", bound=QWidget)
+Slot = Callable[..., object] | SignalInstance
 
 
 def configured(widget: Widget, **properties: object) -> Widget:
@@ -37,7 +48,9 @@ class Choice(QComboBox):
 
     chosen = Signal(object)
 
-    def __init__(self, help: str = "", options: Iterable[tuple[Any, str]] = ()) -> None:
+    def __init__(
+        self, help: str = "", options: Iterable[tuple[Any, str]] = (), chosen: Slot | None = None
+    ) -> None:
         super().__init__()
         self._options: list[tuple[Any, str]] = []
         self.setToolTip(tooltip(help))
@@ -46,6 +59,8 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(options)
         self.activated.connect(self._announce)
+        if chosen is not None:
+            self.chosen.connect(chosen)
 
     @property
     def value(self) -> Any:
@@ -74,6 +89,19 @@ class Choice(QComboBox):
         self.chosen.emit(self.value)
 
 
+def push_button(text: str, clicked: Slot, **properties: object) -> QPushButton:
+    button = configured(QPushButton(text), **properties)
+    button.clicked.connect(clicked)
+    return button
+
+
+def check_box(text: str, clicked: Slot, **properties: object) -> QCheckBox:
+    """`clicked` is called only when the user ticks or unticks it."""
+    box = configured(QCheckBox(text), **properties)
+    box.clicked.connect(clicked)
+    return box
+
+
 def icon_button(icon: str, help: str, action: Callable[[], object]) -> QToolButton:
     button = QToolButton(autoRaise=True)
     button.setToolTip(tooltip(help))
@@ -86,17 +114,21 @@ def icon_button(icon: str, help: str, action: Callable[[], object]) -> QToolButt
 STRETCH = None
 
 
-def row(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
+def row(*parts: QWidget | QLayout | None, margin: int = 0, grows: QObject | None = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, grows)
 
 
-def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, margin)
+def column(*parts: QWidget | QLayout | None, margin: int = 0, grows: QObject | None = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, grows)
 
 
 def _box(
-    direction: QBoxLayout.Direction, parts: Iterable[QWidget | QLayout | None], margin: int
+    direction: QBoxLayout.Direction,
+    parts: Iterable[QWidget | QLayout | None],
+    margin: int,
+    grows: QObject | None,
 ) -> QBoxLayout:
+    """The part that `grows` takes the spare room."""
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(5)
@@ -104,9 +136,9 @@ def _box(
         if part is STRETCH:
             box.addStretch(1)
         elif isinstance(part, QLayout):
-            box.addLayout(part)
+            box.addLayout(part, int(part is grows))
         else:
-            box.addWidget(part)
+            box.addWidget(part, int(part is grows))
     return box
 
 
@@ -117,11 +149,13 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def form_layout() -> QFormLayout:
+def form_layout(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     form = QFormLayout()
     form.setContentsMargins(0, 0, 0, 0)
     form.setVerticalSpacing(5)
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for label, field in rows:
+        form.addRow(label, field)
     return form
 
 

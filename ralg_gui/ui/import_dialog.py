@@ -54,8 +54,14 @@ class ImportDialog(Dialog):
         self._previewing = LatestTaskRunner(self)
 
         self.notice, self.warning = Notice(), Notice("muted")
-        self.sheet, self.form = Choice("The sheet that holds the table."), SettingsForm(options)
-        self.member = Choice("The file in the zip archive that holds the table.")
+        self.sheet, self.form = (
+            Choice("The sheet that holds the table.", chosen=lambda sheet: self._change(sheet=sheet)),
+            SettingsForm(options),
+        )
+        self.member = Choice(
+            "The file in the zip archive that holds the table.",
+            chosen=lambda member: self._change(member=member, sheet=None),
+        )
         self._fields = {"member": self.member, "sheet": self.sheet, **self.form.fields}
         self._raised: set[str] = set()  # the options that this file has given a reason for
         self.missing = configured(
@@ -68,8 +74,6 @@ class ImportDialog(Dialog):
         self._lay_out()
         self.warning.say(warning)
 
-        self.sheet.chosen.connect(lambda sheet: self._change(sheet=sheet))
-        self.member.chosen.connect(lambda member: self._change(member=member, sheet=None))
         self.form.changed.connect(self._take_form)
         self.missing.textEdited.connect(self._take_codes)
         self.kind.chosen.connect(self._take_kind)
@@ -88,9 +92,11 @@ class ImportDialog(Dialog):
         self.tabs.addTab(self.raw, "The file as it is")
         middle = row(choices, self.tabs)
         middle.setSpacing(12)
-        layout = column(middle, self.notice, self.warning, row(self._status, self.buttons), margin=12)
-        layout.setStretchFactor(middle, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(
+                middle, self.notice, self.warning, row(self._status, self.buttons), margin=12, grows=middle
+            )
+        )
         self.notes.hide()
         self.kind.hide()
         self.resize(920, 540)

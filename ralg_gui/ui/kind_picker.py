@@ -19,10 +19,9 @@ class KindPicker(QWidget):
         super().__init__()
         self._view = view
         self._caption = PlainLabel(wrap=False)
-        self.choice = Choice(_HELP, ((kind, kind.title()) for kind in Kind))
+        self.choice = Choice(_HELP, ((kind, kind.title()) for kind in Kind), chosen=self._choose)
         self.choice.setAccessibleName("Type of the current column")
         self.setLayout(row(self._caption, self.choice))
-        self.choice.chosen.connect(self._choose)
         view.moved.connect(self.show_kind)
 
     def show_kind(self) -> None:

@@ -50,11 +50,9 @@ class MainWindow(QMainWindow):
         self._may_close = False
 
         self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(), Pages()
-        self.under_pages = column(self.pages)  # for what stays in view on every page
-        self.under_pages.setStretchFactor(self.pages, 1)
+        self.under_pages = column(self.pages, grows=self.pages)  # for what stays in view on every page
         self.views = splitter("views", Qt.Orientation.Vertical, (holding(self.under_pages), 11))
-        self.above_pages = column(self.views)
-        self.above_pages.setStretchFactor(self.views, 1)
+        self.above_pages = column(self.views, grows=self.views)
         self.above_pages.setContentsMargins(2, 6, 6, 0)
         self._screens, self.activity = QStackedWidget(), Activity()
         self.statusBar().addPermanentWidget(self.activity)

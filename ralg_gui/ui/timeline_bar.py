@@ -27,7 +27,9 @@ class TimelineBar(QWidget):
         self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
         self.place = PlainLabel(wrap=False)
         self.speed = Choice(
-            "The speed of the replay, in steps.", ((each, f"{each:g} a second") for each in SPEEDS)
+            "The speed of the replay, in steps.",
+            ((each, f"{each:g} a second") for each in SPEEDS),
+            chosen=lambda speed: setattr(timeline, "speed", speed),
         ).fit_to_options()
         buttons = row(self.first, self.back, self.play, self.forward, self.last)
         buttons.setSpacing(0)
@@ -38,7 +40,6 @@ class TimelineBar(QWidget):
         self.setLayout(layout)
 
         self.slider.valueChanged.connect(timeline.seek)
-        self.speed.chosen.connect(lambda speed: setattr(timeline, "speed", speed))
         timeline.changed.connect(self._show)
         CURRENT_THEME.changed.connect(self._show)
 

@@ -1,7 +1,7 @@
 """Runs side by side."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from ralg_gui.features.compare.analysis import (
     RunComparison,
@@ -17,7 +17,7 @@ from ralg_gui.model.request import Finding
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, holding, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, holding, push_button, row, splitter
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.pictures.shapes import named_ticks
 from ralg_gui.ui.text import Notice
@@ -29,12 +29,12 @@ _LETTERS = 20
 class ComparePage(AnalysisPage[RunComparison]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Comparing runs")
-        self.run = configured(Choice("The run to name."), minimumContentsLength=18)
+        self.run = configured(Choice("The run to name.", chosen=state.runs.choose), minimumContentsLength=18)
         self.name = configured(
             QLineEdit(placeholderText="A name for it"), accessibleName="Name", maximumWidth=220
         )
-        self.keep = configured(
-            QPushButton("Keep"), toolTip="A named run stays ticked, and counts as unsaved work."
+        self.keep = push_button(
+            "Keep", self._keep, toolTip="A named run stays ticked, and counts as unsaved work."
         )
         self.errors = configured(QCheckBox("Standard errors"), checked=True)
         self.table = self.new_table(lambda found: comparison_grid(found, self.errors.isChecked()))
@@ -48,8 +48,6 @@ class ComparePage(AnalysisPage[RunComparison]):
         )
 
         self.remember("compare/errors", self.errors)
-        self.run.chosen.connect(state.runs.choose)
-        self.keep.clicked.connect(self._keep)
         self.name.returnPressed.connect(self._keep)
         self.errors.toggled.connect(self.retabulate)
         self.table.selectionModel().currentRowChanged.connect(self._plot_row)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QPushButton, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from ralg_gui.features.data.page import DataPage
 from ralg_gui.features.data.panel import DataPanel
@@ -10,7 +10,7 @@ from ralg_gui.features.data.terms_dialog import TermsDialog
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import generate
 from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.ui.controls import configured
+from ralg_gui.ui.controls import configured, push_button
 from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.import_dialog import notes_text
@@ -59,8 +59,7 @@ def _install_terms(window: MainWindow, panel: DataPanel) -> None:
         tip=_TERMS_TIP,
         when=window.has_data,
     )
-    button = configured(QPushButton("Terms…"), objectName="terms", toolTip=terms.toolTip())
-    button.clicked.connect(terms.trigger)
+    button = push_button("Terms…", terms.trigger, objectName="terms", toolTip=terms.toolTip())
     panel.extras.addWidget(button)
     for id, action in (
         ("retype", panel.predictors.retype),

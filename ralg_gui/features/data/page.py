@@ -28,7 +28,10 @@ class DataPage(QWidget):
         self._shown: Regression | None = None
         self._editor, self._masking = DataEditor(session, self), LatestTaskRunner(self)
         self.table, self.remarks, self.notice = DataTable(editable=True), DataRemarks(session), Notice()
-        self.kind, self.label = KindPicker(self.table), Choice("The column that names the rows.")
+        self.kind, self.label = (
+            KindPicker(self.table),
+            Choice("The column that names the rows.", chosen=self._editor.set_label),
+        )
         self._sorter = Sorter(self.table)
 
         self.exclude = _button(self._action("Exclude rows", partial(self._change_rows, session.exclude)))
@@ -41,16 +44,13 @@ class DataPage(QWidget):
         labels = PlainLabel("Labels", wrap=False), self.label
         tools = row(self.exclude, self.restore, STRETCH, self.kind, *labels, STRETCH, _button(import_options))
         views = splitter("", Qt.Orientation.Horizontal, (self.table, 3), (self.remarks, 1))
-        layout = column(tools, self.notice, views, margin=4)
-        layout.setStretchFactor(views, 1)
-        self.setLayout(layout)
+        self.setLayout(column(tools, self.notice, views, margin=4, grows=views))
         self.setFocusProxy(self.table)
 
         self.table.installEventFilter(self)
         self.table.typed.connect(self._editor.set_cell)
         self.table.moved.connect(self._announce_selection)
         self.kind.chosen.connect(self._editor.set_kind)
-        self.label.chosen.connect(self._editor.set_label)
         self._editor.refused.connect(self.notice.say)
         self._editor.retyping.busyChanged.connect(self.kind.show_kind)
         session.opened.connect(self._forget)

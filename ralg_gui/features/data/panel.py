@@ -1,6 +1,6 @@
 """Step 1: the response, the predictors, the intercept, and the Time and Group if they are set."""
 
-from PySide6.QtWidgets import QCheckBox, QGroupBox
+from PySide6.QtWidgets import QGroupBox
 
 from ralg_gui.features.data.editor import DataEditor
 from ralg_gui.features.data.predictor_list import PredictorList
@@ -9,7 +9,7 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Term
 from ralg_gui.state.session import Session
 from ralg_gui.tables.table import Kind
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, form_layout, row
 from ralg_gui.ui.text import Notice, PlainLabel, tooltip
 from solvers.wording import counted
 
@@ -23,32 +23,33 @@ class DataPanel(QGroupBox):
         self._editor = DataEditor(session, self)
         self._listed: object = None
         self.summary, self.notice = PlainLabel(), Notice()
-        self.response = Choice(_RESPONSE_HELP)
+        self.response = Choice(_RESPONSE_HELP, chosen=self._choose_response)
         self.predictors = PredictorList()
         self.tick_all = self.predictors.addAction(
             "Tick all predictors", lambda: self._use(self.predictors.offered)
         )
         self.tick_none = self.predictors.addAction("Tick no predictors", lambda: self._use([]))
-        self.intercept = configured(
-            QCheckBox("Intercept"), toolTip="Fit a constant term. It is never penalised."
+        self.intercept = check_box(
+            "Intercept",
+            lambda on: session.edit_spec("Change the intercept", intercept=on),
+            toolTip="Fit a constant term. It is never penalised.",
         )
         self.extras = row(self.intercept, STRETCH)
         self.roles = RoleChoices(self)
-        form = self._rows = form_layout()
-        form.addRow("Response", self.response)
-        form.addRow("Predictors", self.predictors)
-        form.addRow("Time", self.roles.time)
-        form.addRow("Group", self.roles.group)
+        form = self._rows = form_layout(
+            ("Response", self.response),
+            ("Predictors", self.predictors),
+            ("Time", self.roles.time),
+            ("Group", self.roles.group),
+        )
         self.setLayout(column(self.summary, form, self.extras, self.notice, margin=8))
 
-        self.response.chosen.connect(self._choose_response)
         self.predictors.itemChanged.connect(lambda: self._use(self.predictors.ticked))
         self.predictors.retyped.connect(self._editor.set_kind)
         self._editor.refused.connect(self.notice.say)
         self.roles.chosen.connect(
             lambda role, name: session.edit_spec(f"Change the {role.title()}", **{role: name})
         )
-        self.intercept.clicked.connect(lambda on: session.edit_spec("Change the intercept", intercept=on))
         session.opened.connect(self._forget_terms)
         session.documentChanged.connect(self._show_model)
         session.referenceChanged.connect(self._show_rows)

@@ -14,11 +14,13 @@ class RoleChoices(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.time = Choice(
-            "The column that orders the rows. Lags, forecasts, windows and ordered folds follow it."
+            "The column that orders the rows. Lags, forecasts, windows and ordered folds follow it.",
+            chosen=lambda name: self.chosen.emit("time", name),
         )
-        self.group = Choice("The column that tells one series from another. No lag or window spans two.")
-        self.time.chosen.connect(lambda name: self.chosen.emit("time", name))
-        self.group.chosen.connect(lambda name: self.chosen.emit("group", name))
+        self.group = Choice(
+            "The column that tells one series from another. No lag or window spans two.",
+            chosen=lambda name: self.chosen.emit("group", name),
+        )
 
     def show_roles(self, table: Table, spec: Spec) -> None:
         times = [each.name for each in table.columns if can_be_time(each)]

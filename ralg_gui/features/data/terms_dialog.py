@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QListWidget,
     QPushButton,
     QSpinBox,
@@ -21,7 +20,7 @@ from ralg_gui.model.spec import Factor, Spec, Transform
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, row
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, configured, form_layout, push_button, row
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.wording import counted
@@ -52,32 +51,40 @@ class TermsDialog(Dialog):
             "Add its values from earlier periods.",
             lambda spec, factors: terms.with_lags(spec, factors, self.lag_count.value()),
         )
-        self.remove = configured(QPushButton("&Remove"), autoDefault=False)
-        self.log_response = QCheckBox("Take its l&ogarithm")
-        self.weights = Choice("Each row counts as many times as this column says.")
-        self.category = Choice("A category in the model.")
-        self.base = Choice("The level that its other levels are measured from.")
+        self.remove = push_button(
+            "&Remove",
+            lambda: self._change(terms.without_terms, _chosen(self.terms, self.spec.terms)),
+            autoDefault=False,
+        )
+        self.log_response = check_box(
+            "Take its l&ogarithm", lambda on: self._change(terms.with_log_response, on)
+        )
+        self.weights = Choice(
+            "Each row counts as many times as this column says.",
+            chosen=lambda name: self._change(terms.with_weights, name),
+        )
+        self.category = Choice("A category in the model.", chosen=self._show_base)
+        self.base = Choice(
+            "The level that its other levels are measured from.",
+            chosen=lambda level: self._change(terms.with_base, self.category.value, level),
+        )
         self.roles = RoleChoices(self)
         self.summary, self.notice = PlainLabel(role="muted", wrap=False), Notice()
         self._lay_out()
 
         self.columns.itemSelectionChanged.connect(self._enable)
         self.terms.itemSelectionChanged.connect(self._enable)
-        self.remove.clicked.connect(
-            lambda: self._change(terms.without_terms, _chosen(self.terms, self.spec.terms))
-        )
-        self.log_response.clicked.connect(lambda on: self._change(terms.with_log_response, on))
-        self.weights.chosen.connect(lambda name: self._change(terms.with_weights, name))
         self.roles.chosen.connect(lambda role, name: self._change(partial(replace, **{role: name})))
-        self.category.chosen.connect(self._show_base)
-        self.base.chosen.connect(lambda level: self._change(terms.with_base, self.category.value, level))
         self._change(lambda spec: spec)
         self.columns.setCurrentRow(0)
 
     def _button(self, text: str, help: str, edit: Callable[[Spec, list[Factor]], Spec]) -> QPushButton:
-        button = configured(QPushButton(text), toolTip=help, autoDefault=False)
-        button.clicked.connect(lambda: self._change(edit, _chosen(self.columns, self._factors)))
-        return button
+        return push_button(
+            text,
+            lambda: self._change(edit, _chosen(self.columns, self._factors)),
+            toolTip=help,
+            autoDefault=False,
+        )
 
     def _lay_out(self) -> None:
         makers = self.add, self.log, self.square, self.interact, row(self.lags, self.lag_count)
@@ -87,15 +94,16 @@ class TermsDialog(Dialog):
             column(PlainLabel("Terms in the model"), self.terms),
         )
         self._bases = row(self.category, self.base)
-        self._rows = form_layout()
-        self._rows.addRow("Response", self.log_response)
-        self._rows.addRow("&Weights", self.weights)
-        self._rows.addRow("&Time", self.roles.time)
-        self._rows.addRow("Grou&p", self.roles.group)
-        self._rows.addRow("Base level", self._bases)
-        layout = column(lists, self._rows, self.notice, row(self.summary, self.buttons), margin=10)
-        layout.setStretchFactor(lists, 1)
-        self.setLayout(layout)
+        self._rows = form_layout(
+            ("Response", self.log_response),
+            ("&Weights", self.weights),
+            ("&Time", self.roles.time),
+            ("Grou&p", self.roles.group),
+            ("Base level", self._bases),
+        )
+        self.setLayout(
+            column(lists, self._rows, self.notice, row(self.summary, self.buttons), margin=10, grows=lists)
+        )
         self.resize(620, 480)
 
     def accept(self) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton
 
 from ralg_gui.features.diagnostics import pictures
 from ralg_gui.features.diagnostics.analysis import (
@@ -21,7 +20,7 @@ from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_run
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, configured, push_button, row, splitter
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel, menu_text
 from solvers.wording import counted
@@ -36,12 +35,16 @@ class DiagnosticsPage(AnalysisPage[Diagnosis]):
         self._scatters: dict[Canvas, Scatter] = {}
         self._rows: list[int] = []  # of the data, as the table lists them
         self._from_table = False
-        self.against = configured(Choice("What runs across the large plot."), minimumContentsLength=12)
-        self.ranking = Choice("Which rows the table lists.", RANKINGS.items()).fit_to_options()
-        self.exclude = configured(
-            QPushButton(), toolTip="Leave the selected row out, and run again. Undo puts it back."
+        self.against = configured(
+            Choice("What runs across the large plot.", chosen=self._plot_against), minimumContentsLength=12
         )
-        self.restore = configured(QPushButton(), toolTip="Put every excluded row back, and run again.")
+        self.ranking = Choice(
+            "Which rows the table lists.", RANKINGS.items(), chosen=self._relist
+        ).fit_to_options()
+        self.exclude = push_button(
+            "", self._exclude, toolTip="Leave the selected row out, and run again. Undo puts it back."
+        )
+        self.restore = push_button("", self._restore, toolTip="Put every excluded row back, and run again.")
         self.residuals, self.qq, self.leverage = (self._new_scatter() for _ in range(3))
         self.histogram = self.new_canvas(
             lambda found: pictures.histogram_picture(found, self.session.selected_row)
@@ -60,11 +63,7 @@ class DiagnosticsPage(AnalysisPage[Diagnosis]):
 
         self.remember("diagnostics/against", self.against)
         self.remember("diagnostics/ranking", self.ranking)
-        self.against.chosen.connect(self._plot_against)
-        self.ranking.chosen.connect(self._relist)
         self.table.selectionModel().selectionChanged.connect(self._select_listed)
-        self.exclude.clicked.connect(self._exclude)
-        self.restore.clicked.connect(self._restore)
         self.session.selectionChanged.connect(self._follow_selection)
         self.session.documentChanged.connect(self._show_buttons)
 

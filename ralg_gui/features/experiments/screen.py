@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ralg_gui.state.tasks import SLOW_SECONDS, LatestTaskRunner
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, Choice, column, holding, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, column, holding, push_button, row, splitter
 from ralg_gui.ui.dialogs import Button, ask
 from ralg_gui.ui.form import SettingsForm, first_fault
 from ralg_gui.ui.grid_view import GridView
@@ -30,10 +30,10 @@ class ExperimentScreen(QWidget):
         self.findings = Findings()
         self._running = LatestTaskRunner(self, experiment.title)
         self.form, self.fault, self.notes = SettingsForm(experiment), Notice(), Notice("muted")
-        self.run, self.back = QPushButton("Run again"), QPushButton("Back")
+        self.run, self.back = push_button("Run again", self.start), push_button("Back", self.finished)
         self.charts, self.tables = (
             Choice("The chart to show.").fit_to_options(),
-            Choice("The table to show.").fit_to_options(),
+            Choice("The table to show.", chosen=self._show_table).fit_to_options(),
         )
         self.canvas, self.table = Canvas(self._picture), GridView()
         heading = PlainLabel(experiment.title, "strong"), PlainLabel(experiment.summary)
@@ -46,10 +46,7 @@ class ExperimentScreen(QWidget):
         shown = splitter("", Qt.Orientation.Vertical, (self._charted, 3), (tabled, 2))
         self.setLayout(column(splitter("", Qt.Orientation.Horizontal, (side, 0), (shown, 1)), margin=6))
 
-        self.run.clicked.connect(self.start)
-        self.back.clicked.connect(self.finished)
         self.charts.chosen.connect(self.canvas.reset_view)
-        self.tables.chosen.connect(self._show_table)
         self._running.ticked.connect(self._show_partial)
         self._show(self.findings)
 

@@ -13,10 +13,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, Signal
 
 from ralg_gui.model.project import SUFFIX, Project, write_project
-from ralg_gui.state.tasks import LatestTaskRunner
+from ralg_gui.state.tasks import LatestTaskRunner, new_timer
 from solvers.driver import Driver
 
 LEAST_DELAY_MILLISECONDS = 2_000
@@ -92,8 +92,7 @@ class Autosave(QObject):
         self._work = work
         self._copy: RecoveryCopy | None = None
         self._writing = LatestTaskRunner(self)
-        self._timer = QTimer(self, singleShot=True, interval=LEAST_DELAY_MILLISECONDS)
-        self._timer.timeout.connect(self._write)
+        self._timer = new_timer(self, LEAST_DELAY_MILLISECONDS, self._write, once=True)
 
     def schedule(self) -> None:
         if not self._timer.isActive():

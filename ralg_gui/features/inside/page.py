@@ -39,9 +39,7 @@ class InsidePage(QWidget):
         )
         plots = splitter("", Qt.Orientation.Vertical, (large, 13), (self._small, 7))
         self.timeline = TimelineBar(timeline)
-        layout = column(plots, self.timeline, margin=4)
-        layout.setStretchFactor(plots, 1)
-        self.setLayout(layout)
+        self.setLayout(column(plots, self.timeline, margin=4, grows=plots))
         timeline.changed.connect(self._request)
         self.canvases[0].viewChanged.connect(self._request)
 

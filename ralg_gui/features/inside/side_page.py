@@ -39,9 +39,7 @@ class SidePage(QWidget):
             QSlider(Qt.Orientation.Horizontal), minimum=0, maximum=90, value=52, accessibleName="Tilt"
         )
         angles = row(PlainLabel("Turn", wrap=False), self.turn, PlainLabel("Tilt", wrap=False), self.tilt)
-        layout = column(self.canvas, angles, TimelineBar(timeline), margin=4)
-        layout.setStretchFactor(self.canvas, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.canvas, angles, TimelineBar(timeline), margin=4, grows=self.canvas))
         for signal in (timeline.changed, self.turn.valueChanged, self.tilt.valueChanged):
             signal.connect(self._request)
 

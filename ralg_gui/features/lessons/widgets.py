@@ -1,10 +1,10 @@
 """A lesson's text above the plots, and the dialog in which a teacher writes it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from ralg_gui.features.lessons.scripts import Lesson, LessonStep
-from ralg_gui.ui.controls import STRETCH, column, icon_button, row
+from ralg_gui.ui.controls import STRETCH, column, icon_button, push_button, row
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import PlainLabel
 from solvers.wording import counted
@@ -26,14 +26,15 @@ class LessonBar(QFrame):
         self.lesson: Lesson | None = None
         self.position = 0
         self.title, self.text = PlainLabel(role="strong"), PlainLabel()
-        self.back, self.next = QPushButton("Back"), QPushButton("Next")
+        self.back, self.next = (
+            push_button("Back", lambda: self.stepRequested.emit(self.position - 1)),
+            push_button("Next", lambda: self.stepRequested.emit(self.position + 1)),
+        )
         self.leave = icon_button("close", "Close the lesson", self.end)
         words = column(self.title, self.text, STRETCH)
-        layout = row(words, column(row(self.back, self.next, self.leave), STRETCH), margin=8)
-        layout.setStretchFactor(words, 1)
-        self.setLayout(layout)
-        self.back.clicked.connect(lambda: self.stepRequested.emit(self.position - 1))
-        self.next.clicked.connect(lambda: self.stepRequested.emit(self.position + 1))
+        self.setLayout(
+            row(words, column(row(self.back, self.next, self.leave), STRETCH), margin=8, grows=words)
+        )
         self.hide()
 
     def begin(self, lesson: Lesson, at_once: bool = True) -> None:

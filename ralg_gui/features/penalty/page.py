@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from ralg_gui.features.penalty.analysis import (
     PenaltyKind,
@@ -27,7 +27,7 @@ from ralg_gui.model.request import Finding, Value
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_design
-from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, configured, push_button, row, splitter
 from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
@@ -59,12 +59,12 @@ class _ValidationView(AnalysisPage[Value]):
         """`field` names the view's options in `PenaltyOptions`."""
         super().__init__(state, "Cross-validating", "Cross-validate")
         self._field = field
-        self.standardize = configured(
-            QCheckBox("Standardise"), toolTip=Criterion.parameters()["standardize"].help
+        self.standardize = check_box(
+            "Standardise",
+            lambda on: self.choose_kind(standardize=on),
+            toolTip=Criterion.parameters()["standardize"].help,
         )
-        self.options = QPushButton("Options…")
-        self.standardize.clicked.connect(lambda on: self.choose_kind(standardize=on))
-        self.options.clicked.connect(self._ask_options)
+        self.options = push_button("Options…", self._ask_options)
         self.session.documentChanged.connect(self.redraw)
         self.analysis.changed.connect(lambda: self.standardize.setChecked(self.kind.standardize))
 
@@ -116,10 +116,17 @@ class _ValidationView(AnalysisPage[Value]):
 class CurveView(_ValidationView[ValidationCurve]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "penalty_path")
-        self.shape = Choice("The power q of the penalty.").fit_to_options()
-        self.use_best = configured(QPushButton("Use the minimum"), toolTip="Use the λ of least error.")
-        self.use_simple = configured(
-            QPushButton("Use one std. error"),
+        self.shape = Choice(
+            "The power q of the penalty.", chosen=lambda q: self.choose_kind(q=q)
+        ).fit_to_options()
+        self.use_best = push_button(
+            "Use the minimum",
+            lambda: self._use(lambda curve: curve.validation.best_index),
+            toolTip="Use the λ of least error.",
+        )
+        self.use_simple = push_button(
+            "Use one std. error",
+            lambda: self._use(lambda curve: curve.validation.one_se_index),
             toolTip="Use the strongest penalty whose error is within one standard error of the least.",
         )
         self.formula = configured(PlainLabel(role="muted"), alignment=Qt.AlignmentFlag.AlignCenter)
@@ -132,10 +139,7 @@ class CurveView(_ValidationView[ValidationCurve]):
             splitter("penalty", Qt.Orientation.Horizontal, (self.path, 4), (self.errors, 4), (self.table, 3)),
         )
 
-        self.shape.chosen.connect(lambda q: self.choose_kind(q=q))
         self.analysis.changed.connect(self._show_controls)
-        self.use_best.clicked.connect(lambda: self._use(lambda curve: curve.validation.best_index))
-        self.use_simple.clicked.connect(lambda: self._use(lambda curve: curve.validation.one_se_index))
         self.table.activated.connect(lambda place: self._use(lambda _: place.row()))
         self.errors.clicked.connect(self._click_error)
         self.path.clicked.connect(self._click_path)
@@ -177,7 +181,9 @@ class CurveView(_ValidationView[ValidationCurve]):
 class PowersView(_ValidationView[PowerMapResult]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "power_map")
-        self.use_best = configured(QPushButton("Use the minimum"), toolTip="Put its p, q and λ in the model.")
+        self.use_best = push_button(
+            "Use the minimum", lambda: self._use(0), toolTip="Put its p, q and λ in the model."
+        )
         self.map = self.new_canvas(lambda powers: map_picture(powers, self.in_use))
         self.table = self.new_table(powers_grid)
         self.lay_out(
@@ -186,7 +192,6 @@ class PowersView(_ValidationView[PowerMapResult]):
         )
 
         self.analysis.changed.connect(lambda: self.use_best.setEnabled(self._usable is not None))
-        self.use_best.clicked.connect(lambda: self._use(0))
         self.table.activated.connect(lambda place: self._use(place.row()))
         self.map.clicked.connect(self._click_cell)
 

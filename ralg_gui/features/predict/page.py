@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton
+from PySide6.QtWidgets import QCheckBox
 
 from ralg_gui.features.predict.analysis import (
     PredictionResult,
@@ -27,7 +27,7 @@ from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.reading import AUTOMATIC
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_run
-from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, configured, push_button, row, splitter
 from ralg_gui.ui.dialogs import show_refusal
 from ralg_gui.ui.import_dialog import ImportDialog, choose_table
 from ralg_gui.ui.main_window import MainWindow
@@ -42,11 +42,19 @@ class PredictPage(AnalysisPage[PredictionResult]):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Predicting", "Predict")
-        self.source = Choice("What to predict for.").fit_to_options()
-        self.browse = QPushButton("Predict a file…")
-        self.reading = configured(QPushButton("Import options…"), toolTip="Choose how the file is read.")
+        self.source = Choice(
+            "What to predict for.",
+            chosen=lambda is_file: self._edit("Change what is predicted", predicts_new_rows=is_file),
+        ).fit_to_options()
+        self.browse = push_button("Predict a file…", self._ask_file)
+        self.reading = push_button(
+            "Import options…", self._ask_reading, toolTip="Choose how the file is read."
+        )
         self.flagged = configured(QCheckBox("Flagged rows only"), toolTip="List the rows that need a look.")
-        self.level = Choice(PredictionOptions.parameters()["level"].help).fit_to_options()
+        self.level = Choice(
+            PredictionOptions.parameters()["level"].help,
+            chosen=lambda level: self._edit("Change the band", band=PredictionOptions(level)),
+        ).fit_to_options()
         self._loading = LatestTaskRunner(self, "Reading")
         self.inputs = InputTable()
         self._model: CachedAnalysis[PredictionModel] = CachedAnalysis(
@@ -64,12 +72,6 @@ class PredictPage(AnalysisPage[PredictionResult]):
 
         self._model.changed.connect(self._follow_model)
         self._model.progressed.connect(self.show_progress)
-        self.level.chosen.connect(lambda level: self._edit("Change the band", band=PredictionOptions(level)))
-        self.source.chosen.connect(
-            lambda is_file: self._edit("Change what is predicted", predicts_new_rows=is_file)
-        )
-        self.browse.clicked.connect(self._ask_file)
-        self.reading.clicked.connect(self._ask_reading)
         self.remember("predict/flagged", self.flagged)
         self.flagged.toggled.connect(self.retabulate)
         self.inputs.edited.connect(self._take_input)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from ralg_gui.features.quantiles.analysis import (
     USUAL_TAUS,
@@ -20,7 +20,7 @@ from ralg_gui.model.request import Finding, Request
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis, of_design
-from ralg_gui.ui.controls import STRETCH, Choice, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, Choice, configured, push_button, row, splitter
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
 from solvers.inputs import Refusal
@@ -37,11 +37,13 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
         self.taus.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.taus.setCompleter(None)  # type: ignore[arg-type]  # or "0.1" and Enter would give the whole list
         self.taus.addItems(USUAL_TAUS)
-        self.term = configured(Choice("The coefficient to plot."), minimumContentsLength=14)
+        self.term = configured(
+            Choice("The coefficient to plot.", chosen=self._plot_term), minimumContentsLength=14
+        )
         self.intervals = configured(
             QCheckBox("Intervals"), toolTip="Add intervals and p-values to the table."
         )
-        self.options = QPushButton("Standard errors…")
+        self.options = push_button("Standard errors…", lambda: ask_errors())
         self._fan: CachedAnalysis[Fan] = CachedAnalysis(self, state, self._ask_fan)
         self.fan = self.new_canvas(self._fan_picture)
         self.plot = self.new_canvas(lambda found: tau_picture(found, self.term.currentIndex()))
@@ -60,10 +62,8 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
         self.remember("quantiles/term", self.term)
         self.remember("quantiles/intervals", self.intervals)
         self.session.documentChanged.connect(self._show_taus)
-        self.term.chosen.connect(self._plot_term)
         self.table.selectionModel().currentRowChanged.connect(self._plot_row)
         self.intervals.toggled.connect(self.retabulate)
-        self.options.clicked.connect(lambda: ask_errors())
         self._fan.changed.connect(self.fan.refresh)
         self.fan.clicked.connect(self._select)
         self.session.selectionChanged.connect(self.fan.refresh)

@@ -1,6 +1,6 @@
 """The answer in a sentence, and the coefficients."""
 
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ralg_gui.model.coefficients import coefficient_grid, statistics_sentence
 from ralg_gui.model.document import objective_symbol
@@ -9,7 +9,7 @@ from ralg_gui.model.verdict import basis_sentence, remarks, tone, verdict
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.analysis_page import Banner
-from ralg_gui.ui.controls import column, configured
+from ralg_gui.ui.controls import column, push_button
 from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.grid_view import GridView
 from ralg_gui.ui.main_window import MainWindow
@@ -29,20 +29,20 @@ class ResultPanel(QWidget):
         self.banner, self.table, self.notes = Banner(), GridView(), Notice("muted")
         self.table.setMinimumHeight(48)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.ranges = configured(
-            QPushButton("Show ranges"), toolTip="Each coefficient's range over all optimal fits."
+        self.ranges = push_button(
+            "Show ranges",
+            state.inference_updater.compute_ranges,
+            toolTip="Each coefficient's range over all optimal fits.",
         )
-        self.errors = configured(
-            QPushButton("Standard errors"), toolTip="They take a while for this model and size."
+        self.errors = push_button(
+            "Standard errors",
+            state.inference_updater.compute_errors,
+            toolTip="They take a while for this model and size.",
         )
         self.banner.extras.addWidget(self.ranges)
         self.banner.extras.addWidget(self.errors)
-        layout = column(self.table, self.notes)
-        layout.setStretchFactor(self.table, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.table, self.notes, grows=self.table))
 
-        self.ranges.clicked.connect(state.inference_updater.compute_ranges)
-        self.errors.clicked.connect(state.inference_updater.compute_errors)
         for signal in (
             state.runs.changed,
             state.runner.changed,

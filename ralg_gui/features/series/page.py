@@ -43,21 +43,20 @@ class SeriesPage(AnalysisPage[SeriesResult]):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Forecasting")
         counts = ((count, str(count or "none")) for count in range(MOST_LAGS_OFFERED + 1))
-        self.lags = Choice("How many earlier values of the response are terms of the model.", counts)
+        self.lags = Choice(
+            "How many earlier values of the response are terms of the model.", counts, chosen=self._set_lags
+        )
         self.form = SettingsForm(Horizon())
         self.canvas = self.new_canvas(lambda series: series.picture)
         self.table = self.new_table(lambda series: forecast_grid(series.run, series.forecast))
-        self.member = Choice("The member of the Group to show and forecast.")
-        lags = self._rows = form_layout()
-        lags.addRow("Lags of the response", self.lags)
-        lags.addRow("Series", self.member)
+        self.member = Choice(
+            "The member of the Group to show and forecast.",
+            chosen=lambda name: self.session.edit_options("Change the series", SeriesOptions, member=name),
+        )
+        lags = self._rows = form_layout(("Lags of the response", self.lags), ("Series", self.member))
         lags.setRowVisible(self.member, False)
         shown = splitter("", Qt.Orientation.Horizontal, (self.canvas, 6), (self.table, 5))
         self.lay_out(row(lags, self.form, STRETCH), shown)
-        self.lags.chosen.connect(self._set_lags)
-        self.member.chosen.connect(
-            lambda name: self.session.edit_options("Change the series", SeriesOptions, member=name)
-        )
         self.member.chosen.connect(self.canvas.reset_view)
         self.form.changed.connect(
             lambda horizon, _: self.session.edit_options(

@@ -62,21 +62,21 @@ class ModelPanel(QGroupBox):
     def __init__(self, session: Session) -> None:
         super().__init__("2  Model")
         self._session = session
-        self.kind = Choice("How a residual counts.", ((each, each.title) for each in KINDS))
+        self.kind = Choice(
+            "How a residual counts.", ((each, each.title) for each in KINDS), chosen=self._apply
+        )
         self.penalty = Choice(
-            "A pull of the coefficients towards zero.", ((each, each.title) for each in PENALTIES)
+            "A pull of the coefficients towards zero.",
+            ((each, each.title) for each in PENALTIES),
+            chosen=self._apply,
         )
         self.form = SettingsForm(Criterion(), sliders=("p", "tau", "lam", "q"))
         self.formula, self.key = PlainLabel(role="formula"), Notice("muted")
         for label in (self.formula, self.key):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self._rows = form_layout()
-        self._rows.addRow("Kind", self.kind)
-        self._rows.addRow("Penalty", self.penalty)
+        self._rows = form_layout(("Kind", self.kind), ("Penalty", self.penalty))
         self.setLayout(column(self._rows, self.form, self.formula, self.key, margin=8))
 
-        self.kind.chosen.connect(self._apply)
-        self.penalty.chosen.connect(self._apply)
         self.form.changed.connect(self._edit)
         session.opened.connect(self._forget_presets)
         session.documentChanged.connect(self._show)

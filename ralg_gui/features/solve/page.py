@@ -28,8 +28,7 @@ class SolvePage(QWidget):
         self.timeline = TimelineBar(timeline)
         side = splitter("solve-side", Qt.Orientation.Vertical, (self.convergence, 1), (self.fit, 1))
         plots = splitter("solve", Qt.Orientation.Horizontal, (self.surface, 4), (side, 3))
-        self.column = column(plots, self.timeline, margin=4)
-        self.column.setStretchFactor(plots, 1)
+        self.column = column(plots, self.timeline, margin=4, grows=plots)
         self.setLayout(self.column)
 
         timeline.changed.connect(self.fit.refresh)

@@ -1,11 +1,11 @@
 """Step 3: the method, its parameters and its starting point."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton
+from PySide6.QtWidgets import QGroupBox, QToolButton
 
 from ralg_gui.model.run import is_published, published_form
 from ralg_gui.state.session import Session
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, icon_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, configured, form_layout, icon_button, row
 from ralg_gui.ui.form import SettingsForm
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.text import Notice, PlainLabel, tooltip
@@ -20,29 +20,28 @@ class SolverPanel(QGroupBox):
         super().__init__()
         self._session = session
         self._remembered: dict[type[Method], Method] = {}  # each method's parameters, while another is chosen
-        self.method, self.notice = Choice(), Notice()
+        self.method, self.notice = (
+            Choice(chosen=lambda kind: self._edit(self._remembered.get(kind) or kind())),
+            Notice(),
+        )
         self.method.setMaxVisibleItems(len(METHODS))
         self.start = PlainLabel()
         self._start_row = row(
             self.start, icon_button("close", "Let the method choose its start", self._clear_start)
         )
-        self.published = QCheckBox("Published settings")
+        self.published = check_box("Published settings", self._publish)
         self.published.setToolTip(
             tooltip("The method exactly as its authors gave it: no scaling and no finish.")
         )
         self.more = configured(QToolButton(), text="Parameters", checkable=True, autoRaise=True)
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.form = SettingsForm(session.document.method)
-        self._rows = form_layout()
-        self._rows.addRow("Method", self.method)
-        self._rows.addRow("Start", self._start_row)
+        self._rows = form_layout(("Method", self.method), ("Start", self._start_row))
         self._column = column(
             self._rows, self.notice, self.published, row(self.more, STRETCH), self.form, margin=8
         )
         self.setLayout(self._column)
 
-        self.method.chosen.connect(lambda kind: self._edit(self._remembered.get(kind) or kind()))
-        self.published.clicked.connect(self._publish)
         self.more.toggled.connect(self._show)
         session.documentChanged.connect(self._show)
         session.referenceChanged.connect(self._show_fault)

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from ralg_gui.model.contours import ContourBuilder, ContourData, Cut
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.state.timeline import Timeline
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, Choice, column, icon_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, icon_button, row
 from ralg_gui.ui.pictures.surface import surface_picture
 from ralg_gui.ui.text import tooltip
 from solvers.geometry.plane import Box
@@ -81,9 +81,15 @@ class SurfacePanel(QFrame):
         self.setObjectName("paper")
         self._pair = 0, 1  # the coordinates across and up
         self.canvas = SurfaceCanvas(timeline)
-        self.across = Choice("The coefficient that runs across.")
-        self.up = Choice("The coefficient that runs up.")
-        self.centred = QCheckBox("Centred")
+        self.across = Choice(
+            "The coefficient that runs across.", chosen=lambda index: self._cut(index, self._pair[1])
+        )
+        self.up = Choice(
+            "The coefficient that runs up.", chosen=lambda index: self._cut(self._pair[0], index)
+        )
+        self.centred = check_box(
+            "Centred", lambda on: self.canvas.set_cut(replace(self.canvas.cut, centred=on))
+        )
         self.centred.setToolTip(
             tooltip("Replace the intercept by the fit at the predictors' means: a thin valley turns round.")
         )
@@ -97,9 +103,6 @@ class SurfacePanel(QFrame):
         layout.setSpacing(0)
         self.setLayout(layout)
 
-        self.across.chosen.connect(lambda index: self._cut(index, self._pair[1]))
-        self.up.chosen.connect(lambda index: self._cut(self._pair[0], index))
-        self.centred.clicked.connect(lambda on: self.canvas.set_cut(replace(self.canvas.cut, centred=on)))
         self.canvas.contoursChanged.connect(self._show)
         session.opened.connect(lambda: self.canvas.set_cut(Cut()))
         self._show()

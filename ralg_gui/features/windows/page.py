@@ -34,9 +34,7 @@ class WindowsPage(AnalysisPage[WindowResult]):
         self.terms = [Choice("The coefficient to plot.") for _ in range(2)]
         self.plots = [self._plot_of(term) for term in self.terms]
         self.table = self.new_table(windows_grid)
-        plotted = form_layout()
-        plotted.addRow("Left plot", self.terms[0])
-        plotted.addRow("Right plot", self.terms[1])
+        plotted = form_layout(("Left plot", self.terms[0]), ("Right plot", self.terms[1]))
         plots = splitter("", Qt.Orientation.Horizontal, *((plot, 1) for plot in self.plots))
         self.lay_out(
             row(self.form, plotted, STRETCH),

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QBrush, QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
 
+from ralg_gui.state.tasks import new_timer
 from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
 from ralg_gui.ui.canvas.density import DensityItem
 from ralg_gui.ui.canvas.items import DrawingContext, item_class
@@ -46,8 +47,7 @@ class Canvas(pg.GraphicsView):
         self._items: list[Any] = []
         self._drawn: list[tuple[Mark, DrawingContext] | None] = []
         self._stale = True
-        self._redraw = QTimer(self, singleShot=True, interval=0)
-        self._redraw.timeout.connect(self.draw)
+        self._redraw = new_timer(self, 0, self.draw, once=True)
         self._lay_out()
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         # With less, an axis that moves leaves traces of its labels.
