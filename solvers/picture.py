@@ -4,7 +4,7 @@ All text is plain text and all coordinates are the data's own. Sizes are pixels 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -118,6 +118,9 @@ class Picture:
     grid: bool = False
     equal_scales: bool = False
     bare: bool = False  # without axes
+
+    def with_notes(self, *notes: str) -> "Picture":
+        return replace(self, note="; ".join(filter(None, [self.note, *notes])))
 
 
 def segments(ends: Floats) -> tuple[Floats, Floats]:

@@ -54,8 +54,7 @@ def collect_garbage_in(window: MainWindow) -> None:
     The libraries' own objects are frozen, since walking them all would stall the window.
     """
     gc.freeze()
-    timer = new_timer(window, 500, _collect_what_is_due)
-    timer.start()
+    new_timer(window, 500, _collect_what_is_due).start()
 
 
 def _collect_what_is_due() -> None:

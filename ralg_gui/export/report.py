@@ -70,9 +70,8 @@ def report_html(
 
 
 def _coefficient_notes(run: Run) -> list[str]:
-    lacking = run.fit is not None and run.inference is None
-    sentences = [*remarks(run), basis_sentence(run), statistics_sentence(run)]
-    return [*filter(None, sentences), *["Standard errors were not computed."] * lacking]
+    lacking = "Standard errors were not computed." if run.fit is not None and run.inference is None else ""
+    return list(filter(None, [*remarks(run), basis_sentence(run), statistics_sentence(run), lacking]))
 
 
 def _proof(run: Run) -> Facts:

@@ -10,7 +10,7 @@ from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run, with_comparison, with_inference
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Ints
 from solvers.driver import Driver
 from solvers.grid import Grid
 from solvers.statistics.inference import InferenceOptions
@@ -35,8 +35,8 @@ def fitted_grid(run: Run) -> Grid:
     table, row_mask, response = design.dataset.table, design.row_mask, design.spec.response.name
     rows, fitted = np.arange(len(table)), design.problem.fitted(run.result.point)
     added: dict[str, Any] = {
-        f"Fitted {response}": _in_table_order(design, fitted),
-        "Residual": _in_table_order(design, design.problem.y - fitted),
+        f"Fitted {response}": design.in_table_order(fitted),
+        "Residual": design.in_table_order(design.problem.y - fitted),
     }
     if len(row_mask.left_out):
         added["Left out because"] = LazyCells(
@@ -71,12 +71,6 @@ def trace_grid(run: Run) -> Grid:
     for name, values in zip(run.names, trace.point.T, strict=True):
         columns[_unused(name, columns)] = values
     return Grid("Trace", list(columns), list(columns.values()), [*run_notes(run), *_thinning_notes(trace)])
-
-
-def _in_table_order(design: Design, values: Floats) -> Floats:
-    spread = np.full(len(design.dataset.table), np.nan)
-    spread[design.rows] = values
-    return spread
 
 
 def _named(design: Design, basis: Ints) -> str:

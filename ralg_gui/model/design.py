@@ -41,7 +41,9 @@ class Design:
     @property
     def names(self) -> list[str]:
         """One for each coefficient."""
-        return [coding.INTERCEPT] * self.spec.intercept + [regressor.name for regressor in self.regressors]
+        return ([coding.INTERCEPT] if self.spec.intercept else []) + [
+            regressor.name for regressor in self.regressors
+        ]
 
     @property
     def main_slope(self) -> int:
@@ -75,6 +77,12 @@ class Design:
     def values_of(self, factor: Factor) -> Floats:
         """For each row of the problem."""
         return coding.values_of(self.time_index, factor, self.rows)
+
+    def in_table_order(self, values: Floats) -> Floats:
+        """A value for each row of the problem, as one for each row of the table: NaN where it is left out."""
+        spread = np.full(len(self.dataset.table), np.nan)
+        spread[self.rows] = values
+        return spread
 
     def row_name(self, index: int) -> str:
         """The name of a row of the problem. Past the data come the penalty's rows."""

@@ -102,7 +102,9 @@ def fitted_equation(run: Run) -> str | None:
     """Without the terms that are zero; None if it would still be too long to read."""
     if run.design is None:
         return None
-    factors = [""] * run.design.spec.intercept + [f" · {each.name}" for each in run.design.regressors]
+    factors = ([""] if run.design.spec.intercept else []) + [
+        f" · {each.name}" for each in run.design.regressors
+    ]
     terms = [(value, name) for value, name in zip(run.result.point, factors, strict=True) if value != 0]
     if len(terms) > _MOST_TERMS_SPELLED_OUT or sum(len(name) for _, name in terms) > _LONGEST_NAMES:
         return None

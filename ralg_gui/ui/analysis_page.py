@@ -1,7 +1,6 @@
 """What the analysis pages share: the answer in a banner, Compute and Stop, and views that follow it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from typing import Any, Generic
 
@@ -105,9 +104,8 @@ class AnalysisPage(QWidget, Generic[Value]):
         def source() -> Picture:
             if (value := self.analysis.value) is None:
                 return Picture()
-            picture = draw(value)
             stale = "" if self._results.isEnabled() else "OUT OF DATE"
-            return replace(picture, note="; ".join(filter(None, [picture.note, self.doubt(value), stale])))
+            return draw(value).with_notes(self.doubt(value), stale)
 
         self._canvases.append(Canvas(source))
         return self._canvases[-1]

@@ -28,10 +28,8 @@ class DataPage(QWidget):
         self._shown: Regression | None = None
         self._editor, self._masking = DataEditor(session, self), LatestTaskRunner(self)
         self.table, self.remarks, self.notice = DataTable(editable=True), DataRemarks(session), Notice()
-        self.kind, self.label = (
-            KindPicker(self.table),
-            Choice("The column that names the rows.", chosen=self._editor.set_label),
-        )
+        self.kind = KindPicker(self.table)
+        self.label = Choice("The column that names the rows.", chosen=self._editor.set_label)
         self._sorter = Sorter(self.table)
 
         self.exclude = _button(self._action("Exclude rows", partial(self._change_rows, session.exclude)))

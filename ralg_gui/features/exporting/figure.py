@@ -76,12 +76,8 @@ def contours_for(playback: PlaybackFrame, view: PlotView, size: QSize, driver: D
     return contour_data if view.box is None else replace(contour_data, frame=view.box)
 
 
-def with_caveat(picture: Picture, playback: PlaybackFrame) -> Picture:
-    """A plot leaves the window without the banner, so it must itself say what is not proved."""
-    return replace(picture, note="; ".join(filter(None, [picture.note, caveat(playback)])))
-
-
 def caveat(playback: PlaybackFrame) -> str:
+    """A plot leaves the window without the banner, so it must itself say what is not proved."""
     track = playback.current
     if track is not None and (track.result is None or not track.at_end):
         return f"at iteration {track.trace.iteration[track.row]:,}, not the final fit"

@@ -1,6 +1,5 @@
 """A run's replay as a film: the Solve page's plots at each step, over the sentence that tells the step."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -66,8 +65,7 @@ class _Film:
         )
 
     def _pictures(self, playback: PlaybackFrame) -> list[Picture]:
-        surface = surface_picture(playback, self._contour_data)
-        surface = replace(surface, note="; ".join(filter(None, [surface.note, caveat(self._end)])))
+        surface = surface_picture(playback, self._contour_data).with_notes(caveat(self._end))
         fit = [] if playback.design is None else [data_fit_picture(playback)]
         return [surface, convergence_picture(playback, self._view), *fit]
 

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 
 from ralg_gui.export.report import report_html, report_title
-from ralg_gui.features.exporting.figure import Figure, contours_for, figure_of, with_caveat
+from ralg_gui.features.exporting.figure import Figure, caveat, contours_for, figure_of
 from ralg_gui.features.exporting.figure_files import pdf_pages, svg_of
 from ralg_gui.model.atomic import atomic_path
 from ralg_gui.model.contours import PlotView
@@ -60,7 +60,7 @@ def _pictures(run: Run, view: PlotView, driver: Driver) -> list[Picture]:
     pictures.append(surface_picture(playback, contours_for(playback, view, _PLOT_SIZE, driver)))
     if playback.current is not None and len(playback.current.trace) > 1:
         pictures.append(convergence_picture(playback, view))
-    return [with_caveat(picture, playback) for picture in pictures]
+    return [picture.with_notes(caveat(playback)) for picture in pictures]
 
 
 def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:

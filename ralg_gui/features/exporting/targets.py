@@ -42,8 +42,7 @@ def meant(test: Test, focused: QWidget | None, *places: QWidget) -> QWidget | No
 
 
 def grid_of(table: Any) -> Grid:
-    grid: Grid = table.grid
-    return grid
+    return table.grid
 
 
 def selected_grid(table: QWidget) -> Grid | None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QPlainTextEdit, QTextEdit, QWidget
 from ralg_gui.export.cells import guarded
 from ralg_gui.features.exporting.dialog import FileFormat
 from ralg_gui.features.exporting.exporter import Exporter
-from ralg_gui.features.exporting.figure import as_seen, figure_of, with_caveat
+from ralg_gui.features.exporting.figure import as_seen, caveat, figure_of
 from ralg_gui.features.exporting.figure_files import image_of, save_figure
 from ralg_gui.features.exporting.targets import (
     Test,
@@ -128,7 +128,7 @@ class ViewExports(QObject):
         canvas.draw()
         if any(each.property("ownFits") for each in lineage(canvas)):
             return as_seen(canvas)
-        return with_caveat(as_seen(canvas), self._window.state.timeline.playback)
+        return as_seen(canvas).with_notes(caveat(self._window.state.timeline.playback))
 
     def _copy_plot(self, canvas: Canvas) -> None:
         picture = self._picture(canvas)

@@ -157,15 +157,17 @@ class FileOpener(QObject):
             )
         else:
             warning = _EDITS_ARE_LOST if dataset.edited else None
+            reread = partial(self._substitute, "Change the import options", with_new_reading)
             self._show_options(
-                _ReadRequest(source, self._reread, choices_so_far(dataset), dataset.options, warning)
+                _ReadRequest(source, reread, choices_so_far(dataset), dataset.options, warning)
             )
 
     def ask_replacement(self) -> None:
         path = self._choose_file("Replace data", "Tables")
         if path and self._session.regression is not None:
             old = self._session.regression.dataset
-            self._read(_ReadRequest(path, self._replace, standing_options(old), old.options))
+            use = partial(self._substitute, "Replace data", with_new_data)
+            self._read(_ReadRequest(path, use, standing_options(old), old.options))
 
     def _choose_file(self, title: str, kind: str, *suffixes: str) -> Path | None:
         return choose_table(self._window, title, recent_folder(self._window.settings), kind, *suffixes)
@@ -216,14 +218,12 @@ class FileOpener(QObject):
 
         self._window.before_leaving(leave)
 
-    def _reread(self, _: Source, dataset: Dataset) -> None:
-        self._substitute("Change the import options", with_new_reading, dataset)
-
-    def _replace(self, _: Source, dataset: Dataset) -> None:
-        self._substitute("Replace data", with_new_data, dataset)
-
     def _substitute(
-        self, description: str, combine: Callable[[Regression, Dataset], Regression], dataset: Dataset
+        self,
+        description: str,
+        combine: Callable[[Regression, Dataset], Regression],
+        _: Source,
+        dataset: Dataset,
     ) -> None:
         old = self._session.regression
         if old is None:

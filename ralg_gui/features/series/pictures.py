@@ -28,8 +28,7 @@ def series_picture(
 
     def curve(values: Floats) -> tuple[Floats, Floats]:
         """Rows that are left out break the line."""
-        full = np.full(len(table), np.nan)
-        full[design.rows] = values
+        full = design.in_table_order(values)
         outline = peaks(np.nan_to_num(full[order], nan=float(np.median(values))))
         shown = order[np.union1d(outline, np.arange(len(order))[-2 * _RECENT_ROWS :])]
         return times[shown], full[shown]

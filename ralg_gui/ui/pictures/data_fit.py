@@ -82,8 +82,9 @@ def framed_on_bulk(picture: Picture, x: Floats, y: Floats) -> Picture:
         axes.append(axis)
     if not far.any():
         return picture
-    note = "; ".join(filter(None, [picture.note, f"{counted(int(far.sum()), 'far point')} out of view"]))
-    return replace(picture, x=axes[0], y=axes[1], note=note)
+    return replace(picture, x=axes[0], y=axes[1]).with_notes(
+        f"{counted(int(far.sum()), 'far point')} out of view"
+    )
 
 
 def data_points(x: Floats, y: Floats) -> Points:
