@@ -26,7 +26,7 @@ def with_robust_scale(problem: Problem, driver: Driver) -> Problem:
     """Fill in a missing `rho_scale`: 1.4826 × the median size of the non-zero LAD residuals.
 
     If there are none, LAD is the minimum at any scale, and 1 serves; but not under a penalty, where the
-    residuals from the median of y are taken. Stop cuts the LAD fit short, so a stopped run has a scale too.
+    residuals from the median of y are taken. If stopped, it uses the unfinished fit's residuals.
     """
     if not problem.criterion.lacks_scale:
         return problem

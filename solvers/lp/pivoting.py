@@ -35,7 +35,7 @@ def along_lines(vector: Floats, inverse: Floats, pinned: Ints, out: Floats) -> N
 
 @kernel(reorder=True, allocates=False, inner=True)
 def pivot(row: Floats, rates: Floats, slot: int, inverse: Floats, pinned: Ints) -> None:
-    """Put a row z in a slot s: dₛ ← dₛ / z·dₛ, then dₖ ← dₖ − (z·dₖ)dₛ. `rates` is `along_lines` of z."""
+    """Put a row z in a slot s: dₛ ← dₛ / (z·dₛ), then dₖ ← dₖ − (z·dₖ)dₛ. `rates` holds each z·dₖ."""
     non_zeros, axis = 0, 0
     for j in range(row.size):
         if row[j] != 0.0:
@@ -45,7 +45,7 @@ def pivot(row: Floats, rates: Floats, slot: int, inverse: Floats, pinned: Ints) 
             for k in range(rates.size):
                 inverse[j, k] -= factor * rates[k]
             inverse[j, slot], pinned[j] = factor, -1
-    if non_zeros == 1:
+    if non_zeros == 1:  # such a row, as of the penalty, pins its coordinate: only its own line moves it
         for k in range(rates.size):
             inverse[axis, k] = 0.0
         inverse[axis, slot], pinned[axis] = 1.0 / row[axis], slot
@@ -53,7 +53,7 @@ def pivot(row: Floats, rates: Floats, slot: int, inverse: Floats, pinned: Ints) 
 
 @kernel(allocates=False, inner=True)
 def add_to_basis(row: Floats, basis: Ints, inverse: Floats, pinned: Ints, scratch: Floats) -> int:
-    """Pivot a row into the best negative slot of `basis` and return it, or −1 if the row is dependent.
+    """Put a row in the empty slot with the largest pivot. Returns that slot, or −1 if the row is dependent.
 
     Start from `clear_basis`. The caller writes the row's number in the slot.
     """

@@ -1,6 +1,6 @@
 """The ratio test with long steps: the minimum along one nodal line, and the move to it.
 
-The slope slope_jumps by (above + below)·|zᵢ·d| at each row that the line crosses, so the minimum is a
+The slope rises by (above + below)·|zᵢ·d| at each row that the line crosses, so the minimum is a
 weighted median of the crossings. It is selected, not sorted, and only among the crossings within a step that
 the last line's curvature suggests. Steps are held as their inverses: a row that is never met then has 0.
 """

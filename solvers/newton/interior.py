@@ -67,7 +67,7 @@ class InteriorPath:
         self.now = self._measure(start, np.zeros(len(residuals)), residuals)
 
     def advance(self, cautious: bool) -> None:
-        """One iteration: a step that aims at x·s = 0 tells how low the real step can target_change.
+        """One iteration: a step that aims at x·s = 0 tells how low the real step can aim.
 
         Such bold steps can cycle. A `cautious` one is plain Newton, and keeps well inside the bounds.
         """

@@ -1,12 +1,13 @@
 """A lower bound on the minimum of a convex criterion that is not piecewise linear, by Fenchel duality.
 
-Write f(a) = Σ φᵢ(rᵢ) over the stacked rows. For any u, any point a with residuals r, and the minimum a*,
+S is the scaled design stacked on the penalty's rows (see `Stack`), and f(a) = Σ φᵢ(rᵢ), where φᵢ includes the
+row's weight. For any multipliers u, any scaled point a with residuals r, and the minimum a*,
 
     f* ≥ r·u − Σ φᵢ*(uᵢ) − (a* − a)·Sᵀu.
 
 The conjugate φ* is finite only between the loss's least and greatest slope: its box. So guess u, project it
-onto Sᵀu = 0, allow for what is left of the last term, and scale u to the best bound. r and Sᵀu come from the
-data by compensated sums; the stack's rounded rows only serve to project.
+onto Sᵀu = 0, allow for the imbalance Sᵀu that is left, and scale u to the best bound. r and Sᵀu come from
+the data by compensated sums; the stack's rounded rows only serve to project.
 """
 
 import math
@@ -26,6 +27,8 @@ from solvers.proof.imbalance import Imbalance
 _CLOSED = 1e-11  # a relative gap that needs no further attempt
 _ROUNDING = 64 * EPSILON  # of a pairwise or compensated sum, with that of its terms and of the weights
 _ROUNDS = 4
+_FROZEN = 1e8  # a clipped multiplier weighs so much more in the next projection, and so stays put
+_BORROWED_CURVATURE = 1e-4  # of the mean term over r², where the loss is straight
 _MOST_REFINEMENTS = 12
 
 
@@ -36,10 +39,10 @@ def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | N
     """
     driver.check()
     scaling = stack.scaling
-    a = scaling.from_point(point)
+    scaled_point = scaling.from_point(point)
     if any(point[stack.problem.intercept + column] for column in scaling.dropped):
-        residuals = exact_residuals(stack.problem, scaling.to_point(a), driver)
-    residuals = np.concatenate([residuals[stack.rows], a[stack.free :]])
+        residuals = exact_residuals(stack.problem, scaling.to_point(scaled_point), driver)
+    residuals = np.concatenate([residuals[stack.rows], scaled_point[stack.free :]])
     terms = stack.terms(residuals)
     objective = float(terms.sum())
     if not 0 < objective < math.inf:
@@ -49,9 +52,10 @@ def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | N
         u = _hinted(stack, hint[stack.rows], u, residuals, terms)
     _clip_to_boxes(stack, u)
     imbalance = Imbalance(stack, objective, driver)
-    for nearness in 1e-6, 1e-2:  # the milder metric is for when rounding defeats the sharp one
+    # The metric floors each term at this share of the mean. If rounding leaves no bound, try a higher floor.
+    for floor in 1e-6, 1e-2:
         projection = _DualProjection(
-            stack, imbalance, a, residuals, nearness * objective / len(u), objective / len(u), driver
+            stack, imbalance, scaled_point, residuals, floor * objective / len(u), objective / len(u), driver
         )
         if bound := _bound(stack, projection, residuals, u.copy(), objective):
             return bound
@@ -65,13 +69,18 @@ class _DualProjection:
         self,
         stack: Stack,
         imbalance: Imbalance,
-        a: Floats,
+        scaled_point: Floats,
         residuals: Floats,
         least_term: float,
         mean_term: float,
         driver: Driver,
     ) -> None:
-        self._stack, self._imbalance, self._driver, self._a = stack, imbalance, driver, a
+        self._stack, self._imbalance, self._driver, self._scaled_point = (
+            stack,
+            imbalance,
+            driver,
+            scaled_point,
+        )
         self._metric = lambda rows, loss: _metric(
             loss, stack.weights[rows], residuals[rows], least_term, mean_term
         )
@@ -81,17 +90,17 @@ class _DualProjection:
         return self._stack.by_group(self._metric)
 
     def apply(self, u: Floats) -> float:
-        """Move u. Returns how much the rest of Sᵀu can take from the bound."""
+        """Move u. Returns the cost of its imbalance: how much Sᵀu can still take from the bound."""
         stack, system = self._stack, None
-        imbalance, cost = self._imbalance.of(u, closely=False)
+        imbalance, cost = self._imbalance.of(u, factorise=False)
         for _ in range(_MOST_REFINEMENTS):
             if cost <= self._imbalance.negligible:
                 break
             system = system or System(
-                stack, self.inverse_curvature, self._driver, damping_for(stack, self._a, u)
+                stack, self.inverse_curvature, self._driver, damping_for(stack, self._scaled_point, u)
             )
             moved = u + system.solve(np.zeros(len(u)), -imbalance)[1]
-            imbalance, lowered = self._imbalance.of(moved, closely=True)
+            imbalance, lowered = self._imbalance.of(moved, factorise=True)
             if lowered < cost:
                 u[:] = moved
             cost, before = min(cost, lowered), cost
@@ -106,16 +115,16 @@ def _bound(
     """Project u, and while that leaves rows outside their boxes, hold them on the face and project again."""
     bound = 0.0
     for _ in range(_ROUNDS):
-        if not (uncertainty := projection.apply(u)) < math.inf:
+        if not (imbalance_cost := projection.apply(u)) < math.inf:
             break
         products = residuals * u
-        gain = float(products.sum() - _ROUNDING * np.abs(products).sum()) - uncertainty
+        gain = float(products.sum() - _ROUNDING * np.abs(products).sum()) - imbalance_cost
         bound = max(bound, _best_scaled(stack, gain, u))
         if bound >= objective * (1 - _CLOSED):
             break
         if not (clipped := _clip_to_boxes(stack, u)).any():
             break
-        projection.inverse_curvature[clipped] *= 1e8
+        projection.inverse_curvature[clipped] *= _FROZEN
     return bound
 
 
@@ -158,20 +167,21 @@ def _metric(
             r = math.copysign(loss.radius(least_term / weights[i]), r)
         curvature = loss.curvature(r)
         straightness = max(1.0 - r * curvature / loss.derivative(r), 1e-12)  # 2 − p for a power
-        inverse_curvature[i] = 1.0 / (weights[i] * curvature + straightness * 1e-4 * mean_term / (r * r))
+        borrowed = straightness * _BORROWED_CURVATURE * mean_term / (r * r)
+        inverse_curvature[i] = 1.0 / (weights[i] * curvature + borrowed)
     return inverse_curvature
 
 
 def _best_scaled(stack: Stack, gain: float, u: Floats) -> float:
     """The greatest θ·gain − Σ φ*(θu) over the θ from 0 to 2 that keep θu in its boxes."""
-    conjugates, degrees, widest = np.zeros(2), np.ones(2), 0.5
+    conjugates, degrees, most_theta = np.zeros(2), np.ones(2), 2.0
     for group, (rows, loss) in enumerate(stack.groups):
         weights, (low, high) = stack.weights[rows], loss.slope_limits
         conjugates[group], degrees[group] = _conjugates(loss, weights, u[rows]).sum(), loss.conjugate_degree
         if math.isfinite(high):
             slopes = u[rows] / weights
-            widest = max(widest, slopes.max() / high, slopes.min() / low)
-    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / widest)
+            most_theta = 1 / max(1 / most_theta, slopes.max() / high, slopes.min() / low)
+    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, most_theta)
 
 
 @kernel

@@ -41,8 +41,8 @@ class Imbalance:
         self.negligible = _NEGLIGIBLE * objective
 
     @np.errstate(all="ignore")  # a sample may lack a column, which only makes its cost infinite
-    def of(self, u: Floats, *, closely: bool) -> tuple[Floats, float]:
-        """Sᵀu from the data themselves, and its cost. Bounding that `closely` takes a factorisation."""
+    def of(self, u: Floats, *, factorise: bool) -> tuple[Floats, float]:
+        """Sᵀu from the data themselves, and its cost. Bounding that `factorise` takes a factorisation."""
         stack, n = self._stack, len(self._stack.t)
         scaling, multipliers = stack.scaling, u[:n]
         if n < stack.problem.n:
@@ -54,7 +54,7 @@ class Imbalance:
         errors += (1 if scaling.is_diagonal else len(sums)) * EPSILON * np.abs(sums)  # of that product
         errors = scaling._replace(transform=np.abs(scaling.transform)).from_products(errors)
         cost = float((np.abs(imbalance) + errors) @ self._distances)
-        for count in self._row_counts if closely else ():  # a sample of the rows may do for δ
+        for count in self._row_counts if factorise else ():  # a sample of the rows may do for δ
             if not cost <= self.negligible:
                 cost = min(cost, self._least_cost(imbalance, errors, count))
         return imbalance, cost if cost < math.inf else math.inf

@@ -71,9 +71,7 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
     node = optimal_node(problem, fit.point, driver)
     found = dual_of(problem, node, node.point, driver)
     if found is None:
-        raise Refusal(
-            "The predictors are too nearly dependent to inverse_curvature ranges. Remove some of them."
-        )
+        raise Refusal("The predictors are too nearly dependent to give ranges. Remove some of them.")
     _, flat_signs = found
     ranges = np.column_stack([node.point, node.point])
     if not np.count_nonzero(flat_signs):

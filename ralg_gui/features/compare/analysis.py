@@ -119,7 +119,9 @@ def comparison_finding(comparison: RunComparison) -> Finding:
     if count == 1:
         return Finding("quiet", "One run so far.", "Change the model and run again to add a column.")
     is_proved = all(each.run.result.proved for each in comparison.compared)
-    detail = "All are proved optimal." if is_proved else "Each is at its minimum."
+    detail = (
+        "All are proved optimal." if is_proved else "Each is optimal, by proof or by searching every node."
+    )
     return Finding("quiet", f"{counted(count, 'run')} on the same rows and response.", detail)
 
 
@@ -148,10 +150,10 @@ def _cautions(compared: Sequence[ComparedRun]) -> list[str]:
         cautions.append(f"The runs have different responses, {listed(responses)}, so their units differ.")
     if len({each.spec.weights for each in designs}) > 1:
         cautions.append("The runs weight their rows differently.")
-    bases = {(factor.name, levels[0]) for each in designs for factor, levels in each.levels.items()}
-    for name, count in sorted(Counter(name for name, _ in bases).items()):
+    base_levels = {(factor.name, levels[0]) for each in designs for factor, levels in each.levels.items()}
+    for name, count in sorted(Counter(name for name, _ in base_levels).items()):
         if count > 1:
-            cautions.append(f"The levels of “{name}” are measured from different bases.")
+            cautions.append(f"The levels of “{name}” are measured from different base levels.")
     return cautions + [
         f"{each.title}: {headline(each.run)}" for each in compared if not each.run.result.optimal
     ]

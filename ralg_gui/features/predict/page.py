@@ -38,7 +38,7 @@ _LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
 class PredictPage(AnalysisPage[PredictionResult]):
-    """Two analyses: the band takes a few fits, after which each new value is answered at once."""
+    """`_model` makes the fit and its band, which is slow. `analysis` then predicts from it at once."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, "Predicting", "Predict")
