@@ -42,7 +42,7 @@ class Imbalance:
 
     @np.errstate(all="ignore")  # a sample may lack a column, which only makes its cost infinite
     def of(self, u: Floats, *, factorise: bool) -> tuple[Floats, float]:
-        """Sᵀu from the data themselves, and its cost. Bounding that `factorise` takes a factorisation."""
+        """Sᵀu from the data themselves, and a bound on its cost: a tighter one if it may `factorise`."""
         stack, n = self._stack, len(self._stack.t)
         scaling, multipliers = stack.scaling, u[:n]
         if n < stack.problem.n:

@@ -23,8 +23,8 @@ _LEAST_SIGNAL = 1e3  # times the misfit, likewise
 def nearly_dependent(problem: Problem, scaling: Scaling, driver: Driver) -> tuple[int, ...]:
     """Those of the scaling's dropped columns that may still matter.
 
-    `scaling.inverse` is R in X ≈ QR, for the centred X. So its columns' lengths are their spreads, and solving
-    with its kept columns gives each dropped one as a mix of those: its relation.
+    `scaling.inverse` is R in X ≈ QR, for the centred X. So its columns' lengths are their spreads, and
+    solving with its kept columns gives each dropped one as a mix of those: its relation.
     """
     if not scaling.dropped:
         return ()
