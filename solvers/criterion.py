@@ -92,7 +92,7 @@ class Criterion(Settings):
     def is_convex(self) -> bool:
         return self.loss_function.is_convex
 
-    @cached_property
+    @property
     def is_piecewise_linear(self) -> bool:
         """Whether this is a linear programme: LAD or a quantile, perhaps with a lasso penalty."""
         return self.loss_function.is_piecewise_linear and (self.lam == 0 or self.q == 1)

@@ -56,7 +56,7 @@ def minimize(
         driver.recorder = Recorder(method.protocol_interval)
     began = time.perf_counter()
     outcome, objective = minimize_function(
-        partial(_evaluate, fun), start, method.rules, driver, scaling=method.scaling
+        partial(_evaluate, fun), start, method.rules, driver, relative=method.scaling
     )
     if driver.recorder is not None:
         driver.recorder.flush()

@@ -38,7 +38,7 @@ def build_window(settings: QSettings) -> MainWindow:
     for feature in FEATURES:
         resolve_name(f"ralg_gui.features.{feature}:install")(window)
     window.commands.add("quit", "file/quit", "Quit", window.close, key=QKeySequence.StandardKey.Quit)
-    window.commands.repeat_on_toolbar("analyse/fit", "chart-line")
+    window.commands.add_menu_to_toolbar("analyse/fit", "chart-line")
     window.assemble()
     layout.install(window)  # it remembers the splitters, so they must be in place
     return window

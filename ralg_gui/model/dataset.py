@@ -14,8 +14,8 @@ class Dataset:
     name: str
     table: Table
     source: str | None = None  # the file it was read from, which is never written
-    options: ImportOptions | None = None  # how that file was read
-    chosen: ImportOptions = field(default_factory=ImportOptions)  # those that the user gave
+    options: ImportOptions | None = None  # how that file was read: the user's choices, and what was detected
+    chosen: ImportOptions = field(default_factory=ImportOptions)  # the user's choices alone
     edited: bool = False  # whether cells differ from the source's
     notes: tuple[str, ...] = ()
     excluded: frozenset[int] = frozenset()
@@ -37,7 +37,7 @@ class Dataset:
         return self.source is None and self.options is not None
 
     def has_rows_of(self, other: "Dataset") -> bool:
-        return (self.table, self.excluded) == (other.table, other.excluded)  # tuples try identity first
+        return (self.table, self.excluded) == (other.table, other.excluded)  # a table equals only itself
 
     def row_name(self, row: int) -> str:
         """A row's label, or else its number in the file."""

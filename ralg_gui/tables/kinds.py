@@ -21,19 +21,24 @@ from solvers.arrays import Floats, Ints
 LEAST_CODE_DIGITS = 4
 FEW_LEVELS = 10
 SAMPLE_CELLS = 2000  # from all over a column
+SPREADSHEET_DAYS = 25_000, 60_000
 DATE_NUMBERS = {  # what whole numbers stand for under a name such as "date"
-    (25_000, 60_000): "a spreadsheet's day numbers: 45292 is 2024-01-01",
+    SPREADSHEET_DAYS: "a spreadsheet's day numbers: 45292 is 2024-01-01",
     (1700_00, 2200_00): "years and months: 202401 is January 2024",
     (1700_00_00, 2200_00_00): "dates: 20240131 is 2024-01-31",
 }
 
+_ONE_LETTER_UNITS = "gmlht"
 PADDED = re.compile(r"0\d+")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _DIGITS_NAME = re.compile(r"yyyymm(dd)?")
 
 
 def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tuple[Kind, str | None]:
-    """What most cells are, and a note if that is not plain to see. Numbers win a tie."""
+    """What most cells are, and a note if that is not plain to see. Numbers win a tie.
+
+    `pieces` are the consecutive chunks of one column.
+    """
     if vocabulary.is_named(name, vocabulary.DATE, vocabulary.PERIOD, _DIGITS_NAME) and (
         meaning := _date_numbers(name, pieces)
     ):
@@ -42,7 +47,7 @@ def kind_of(name: str, pieces: Sequence[Cells], missing: frozenset[str]) -> tupl
         return Kind.NUMBER, None
     step, sample = sample_of(pieces)
     looks, numerals = looks_of(sample, missing), read_numerals(sample)
-    plain = np.concatenate([cells.numbers[~np.isnan(cells.numbers)] for cells in pieces])
+    plain = _plain_numbers(pieces)
     durations = read_durations(sample)
     if (is_timed := holds_durations(durations, numerals)) and _are_times_of_day(name, durations):
         return text_kind(pieces), None
@@ -71,7 +76,7 @@ def text_kind(pieces: Sequence[Cells]) -> Kind:
 
 
 def sample_of(pieces: Sequence[Cells]) -> tuple[int, list[str]]:
-    """Every so many of the cells that hold text, and how many that is."""
+    """A stride, and the cells that hold text taken at that stride."""
     step = 1 + sum(len(cells.rows) for cells in pieces) // SAMPLE_CELLS
     step += step > 1 and step % 2 == 0  # an odd step meets both of two alternating texts
     return step, [cells.texts[code] for cells in pieces for code in cells.codes[::step].tolist()]
@@ -85,6 +90,10 @@ def holds_durations(durations: Durations, numerals: Numerals) -> bool:
     )
 
 
+def _plain_numbers(pieces: Sequence[Cells]) -> Floats:
+    return np.concatenate([cells.numbers[~np.isnan(cells.numbers)] for cells in pieces])
+
+
 def _are_quantities(numerals: Numerals, looks: Ints) -> bool:
     """Whether the words are units, and no part of names: "1 low", "2 high", or "5A", "5B", "6A"."""
     counts = Counter(numerals.affixes[code] for code in numerals.codes[numerals.readable].tolist())
@@ -93,18 +102,20 @@ def _are_quantities(numerals: Numerals, looks: Ints) -> bool:
         return True
     accepted = [at for at, each in enumerate(numerals.affixes) if each in units.accepted]
     usual = numerals.worded & np.isin(numerals.codes, accepted)
-    values = len(np.unique(numerals.preferring("point")[usual]))
-    least = 0.9 if all(len(affix.unit) <= 1 for affix in counts) else 0.5
-    is_few = values <= FEW_LEVELS and 2 * values <= len(looks)
+    n_distinct = len(np.unique(numerals.preferring("point")[usual]))
+    least_share = 0.9 if all(len(affix.unit) <= 1 for affix in counts) else 0.5
+    is_few = n_distinct <= FEW_LEVELS and 2 * n_distinct <= len(looks)
     among_levels = is_few and 10 * np.sum(looks == Look.TEXT) > len(looks)  # placebo, 10 mg, 20 mg
-    are_names = is_few and len(units.usual) == 1 and units.usual not in "gmlht"  # 1980s, 4G, 720p
+    are_names = is_few and len(units.usual) == 1 and units.usual not in _ONE_LETTER_UNITS  # 1980s, 4G, 720p
     return bool(
-        values > 1 and usual.sum() >= least * numerals.worded.sum() and not (among_levels or are_names)
+        n_distinct > 1
+        and usual.sum() >= least_share * numerals.worded.sum()
+        and not (among_levels or are_names)
     )
 
 
 def _are_times_of_day(name: str, durations: Durations) -> bool:
-    """They stay text, as a date stays out of a first model. A lap or a race has uneven seconds."""
+    """Whether they are clock times, which stay text, and not elapsed times, which have uneven seconds."""
     seconds = np.where(durations.short, 60, 1) * durations.seconds
     hours = np.unique(seconds[~np.isnan(seconds)]) / 3600
     if hours[-1] >= 24 or hours[0] < 0:
@@ -124,7 +135,7 @@ def _are_seasons(sample: Sequence[str], looks: Ints) -> bool:
 
 
 def _is_doubtful_stamp(pieces: Sequence[Cells], sample: Sequence[str]) -> bool:
-    """One date in every row, as of an export, is not worth a question about its order."""
+    """Whether every row has the same date, with day and month in doubt. That is not worth a question."""
     if len(sample) < 3 or any(list(cells.texts) != [sample[0]] for cells in pieces):
         return False
     days = read_dates(sample[:1])
@@ -140,22 +151,17 @@ def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
         numerals = read_numerals(cells.texts)
         others.append(numerals.preferring("point")[numerals.readable & ~numerals.padded])
     shortest, values = min(padded, key=len), np.concatenate(others)
-    if len(shortest) < LEAST_CODE_DIGITS and len(set(padded)) == 1 < len(np.unique(values)) / FEW_LEVELS:
+    if len(shortest) < LEAST_CODE_DIGITS and len(set(padded)) == 1 and len(np.unique(values)) > FEW_LEVELS:
         return None  # one slip among many numbers
     return shortest if np.all((values % 1 == 0) & (values >= 10.0 ** min(len(shortest) - 1, 15))) else None
 
 
 def _date_numbers(name: str, pieces: Sequence[Cells]) -> str | None:
     _, texts = sample_of(pieces)
-    numbers = np.concatenate(
-        [
-            *(cells.numbers[~np.isnan(cells.numbers)] for cells in pieces),
-            read_numerals([*filter(None, texts)]).values["point"],
-        ]
-    )
+    numbers = np.append(_plain_numbers(pieces), read_numerals([*filter(None, texts)]).values["point"])
     for (low, high), meaning in DATE_NUMBERS.items():
         if len(numbers) and np.all((low < numbers) & (numbers < high)):
-            if low < 100_000:
+            if (low, high) == SPREADSHEET_DAYS:
                 return meaning if vocabulary.is_named(name, vocabulary.DATE) else None
             days = read_dates(list(map(spelled, numbers[:SAMPLE_CELLS].tolist())))["ymd"]
             return None if np.isnan(days).any() else meaning

@@ -57,7 +57,11 @@ def distinct(items: Sequence[Item]) -> tuple[Ints, list[Item]]:
 def by_shape(
     texts: Sequence[str], form_of: Callable[[str], Form | None]
 ) -> Iterator[tuple[Form, Ints, Characters]]:
-    """For each shape that `form_of` accepts: its form, the positions of its texts, and their characters."""
+    """For each shape: its form, the positions of its texts, and their characters.
+
+    The form is what `form_of` makes of the shape, such as a match, for `Fields(match, characters)`. A shape
+    is skipped if it has no form or no digit, or is too long for a value.
+    """
     if not texts:
         return
     joined = "\0".join(texts)  # cleaned texts hold no NUL

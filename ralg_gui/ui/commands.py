@@ -92,7 +92,7 @@ class Commands(QObject):
             self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return menu
 
-    def repeat_on_toolbar(self, place: str, icon: str) -> None:
+    def add_menu_to_toolbar(self, place: str, icon: str) -> None:
         """The whole menu that has this place, with whatever is added to it later."""
         original, _ = self._places[place]
         menu = QMenu(original.title().replace("&", ""), self._window, toolTipsVisible=True)

@@ -30,5 +30,6 @@ def scattered_rows(n: int, count: int) -> Ints:
     """One row from each of `count` equal stretches of n: the same on every run, yet blind to any order."""
     if count >= n:
         return np.arange(n)
-    edges = np.arange(count + 1) * n // count
-    return edges[:-1] + (SCATTER[np.arange(count) % len(SCATTER)] * (edges[1:] - edges[:-1])).astype(np.int64)
+    edges = np.arange(0, count * n + 1, n) // count
+    shares = SCATTER[:count] if count <= len(SCATTER) else np.resize(SCATTER, count)
+    return edges[:-1] + (shares * (edges[1:] - edges[:-1])).astype(np.int64)

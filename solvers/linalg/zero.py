@@ -7,7 +7,7 @@ import numpy as np
 from solvers.arrays import EPSILON, Floats
 from solvers.compiling import kernel
 from solvers.linalg.scaling import response_level
-from solvers.problem import Problem
+from solvers.problem import Problem, linear_predictor
 
 ROUNDING = 32 * EPSILON
 _SAMPLE_ROWS = 256
@@ -27,7 +27,7 @@ def fit_tolerance(problem: Problem, point: Floats) -> float:
     Methods fit y less its `response_level`, whose rounding stays even where every coefficient is 0.
     """
     rows = slice(None, None, 1 + problem.n // _SAMPLE_ROWS)
-    sizes = (np.abs(problem.design(rows)) @ np.abs(point))[problem.weights[rows] > 0]
+    sizes = linear_predictor(np.abs(problem.X[rows]), np.abs(point))[problem.weights[rows] > 0]
     return zero_tolerance(float(max(sizes.sum() / max(len(sizes), 1), abs(response_level(problem)))))
 
 

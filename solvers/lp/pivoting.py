@@ -52,15 +52,15 @@ def pivot(row: Floats, rates: Floats, slot: int, inverse: Floats, pinned: Ints) 
 
 
 @kernel(allocates=False, inner=True)
-def add_to_basis(row: Floats, basis: Ints, inverse: Floats, pinned: Ints, scratch: Floats) -> int:
+def add_to_basis(row: Floats, basis_rows: Ints, inverse: Floats, pinned: Ints, scratch: Floats) -> int:
     """Put a row in the empty slot with the largest pivot. Returns that slot, or −1 if the row is dependent.
 
     Start from `clear_basis`. The caller writes the row's number in the slot.
     """
     along_lines(row, inverse, pinned, scratch)
-    slot, largest = basis.size - 1, 0.0
-    for k in range(basis.size):
-        if basis[k] < 0 and abs(scratch[k]) > largest:
+    slot, largest = basis_rows.size - 1, 0.0
+    for k in range(basis_rows.size):
+        if basis_rows[k] < 0 and abs(scratch[k]) > largest:
             slot, largest = k, abs(scratch[k])
     row_size = line_size = 0.0
     for j in range(row.size):

@@ -100,7 +100,7 @@ class DescentRun:
             return Node(np.zeros(self.problem.m), self.basis, self.sides, scaling.dropped)
         correction = self._correction() if corrected and self.problem.m > FEW_COEFFICIENTS else None
         self.basis.sort()
-        self.sides[self.numbers] = np.sign(self.simplex.basis.residuals)
+        self.sides[self.numbers] = np.sign(self.simplex.basis.residuals).astype(np.int8)
         self.sides[self.basis] = 0
         return Node(
             self.scaled.point(self.simplex.basis, correction), self.basis, self.sides, scaling.dropped
@@ -129,7 +129,7 @@ class DescentRun:
         while True:
             answer = self.without_stalling(step, len(self.numbers))
             self.coordinates = simplex.basis.point.copy()
-            self.moves, self.searches = int(status["moves"]), int(status["searches"])
+            self.moves, self.searches = status.item()[:2]
             if self.recorder is not None:
                 self.recorder.note(self.scaled, simplex, self.numbers)
             if answer != MOVING:

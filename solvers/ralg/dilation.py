@@ -45,9 +45,9 @@ class DilatedSpace(NamedTuple):
 
 @kernel(allocates=False, inner=True)
 def dilate(space: DilatedSpace, g: Floats, beta: float) -> bool:
-    """Dilate by β along the change to the subgradient g, and find the next direction. False on breakdown.
+    """Dilate by α = 1/β along the change to the subgradient g, and find the next direction.
 
-    The first call has β = 1, and only finds the direction.
+    False on breakdown. The first call has β = 1, and only finds the direction.
     """
     eta, t, direction = space.eta, space.t, space.direction
     _one_pass(space.columns, space.pending, eta, t, direction, space.B_eta, g)

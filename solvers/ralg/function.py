@@ -1,8 +1,8 @@
 """The recurrence on any function: one that may overflow, and whose units are not known.
 
-The published stops compare ‖g‖ and the move with fixed numbers. With `scaling`, each is relative to what
-the run has seen, and the step is corrected quickly where h0 is far off. The iterates stay the published
-ones for as long as neither of those matters.
+The published stops compare ‖g‖ and the move with fixed numbers. With `relative` (the method's `scaling`),
+each is relative to what the run has seen, and the step is corrected quickly where h0 is far off. The iterates
+stay the published ones for as long as neither of those matters.
 """
 
 import math
@@ -38,39 +38,40 @@ _LARGEST = 1e100  # of the first subgradient, and its inverse the smallest, so t
 
 
 def minimize_function(
-    function: Function, x0: Floats, rules: StepRules, driver: Driver, *, scaling: bool
+    function: Function, x0: Floats, rules: StepRules, driver: Driver, *, relative: bool
 ) -> tuple[Outcome, float]:
     """The record point, and the record. The function must be finite at x0."""
-    descent = _FunctionDescent(function, x0, rules, scaling)
+    descent = _FunctionDescent(function, x0, rules, relative)
     outcome = run_recurrence(descent.state, descent.advance, UserUnits(f_unit=descent.unit), driver)
-    return outcome, min(descent.start, float(descent.state.status[0]["record"]) * descent.unit)
+    return outcome, min(descent.f0, float(descent.state.status[0]["record"]) * descent.unit)
 
 
 class _FunctionDescent:
-    def __init__(self, function: Function, x0: Floats, rules: StepRules, scaling: bool) -> None:
+    def __init__(self, function: Function, x0: Floats, rules: StepRules, relative: bool) -> None:
         self.state = RalgState.at(x0, np.ones(len(x0)))
         self._function, self._now = function, self.state.status[0]
         self._first: tuple[float, Floats] | None = function(x0)
-        self.start, g = self._first
-        if not math.isfinite(self.start):
+        self.f0, g = self._first
+        if not math.isfinite(self.f0):
             raise Refusal("f and its subgradient must be finite at the start x0.")
         size = float(np.abs(g).max())
-        # Of f. A power of two changes no digit.
+        # f and g are divided by this, which is 1 unless g is extreme. A power of two changes no digit.
         self.unit = 2.0 ** round(math.log2(size / np.clip(size, 1 / _LARGEST, _LARGEST))) if size else 1.0
         self._back_offs = 0
         self._stops = (
-            _RelativeStops(rules, x0, self.start / self.unit, g / self.unit, self.unit) if scaling else None
+            _RelativeStops(rules, x0, self.f0 / self.unit, g / self.unit, self.unit) if relative else None
         )
         self._rules = (
-            rules._replace(epsg=0.0, epsx=0.0) if scaling else rules._replace(epsg=rules.epsg / self.unit)
+            rules._replace(epsg=0.0, epsx=0.0) if relative else rules._replace(epsg=rules.epsg / self.unit)
         )
-        if scaling and size and rules.step_rule != DIMINISHING:
+        if relative and size and rules.step_rule != DIMINISHING:
             self._rules = self._rules._replace(h0=self._first_step(x0, g))
 
     def advance(self, rows: TraceRows, evaluations: int) -> int:
         state, now, written = self.state, self._now, 0
         for _ in range(evaluations):
-            (f, g), self._first = self._first or self._function(state.x), None
+            f, g = self._first or self._function(state.x)
+            self._first = None  # x0 was evaluated beforehand
             f, g = f / self.unit, g / self.unit
             if not (math.isfinite(f) and math.isfinite(np.vdot(g, g))):
                 self._back_off()
@@ -86,7 +87,8 @@ class _FunctionDescent:
                 written = write_row(state, rows, written) if len(rows.point) else 0
                 if now["exit"] == RUNNING:
                     begin_iteration(state)
-            if now["exit"] != RUNNING or 0 < written == len(rows.point):
+            trace_is_full = written > 0 and written == len(rows.point)
+            if now["exit"] != RUNNING or trace_is_full:
                 break
         return written
 
@@ -99,40 +101,42 @@ class _FunctionDescent:
             )
 
     def _first_step(self, x0: Floats, g: Floats) -> float:
-        """The first of h0, h0 / 32, h0 / 32², … that is at most 32 times the way to the line's minimum."""
+        """The first of h0, h0 / 32, h0 / 32², … that is at most 32 times as long as the exact step."""
         length = float(np.hypot.reduce(g, initial=0.0))
-        direction, noise = g / length, 1000 * _rounding(self.start, g, x0)
+        direction, noise = g / length, 1000 * _rounding(self.f0, g, x0)
         h = h0 = max(self._rules.h0, _LEAST_STEP * float(np.abs(direction) @ np.abs(x0)))
         for _ in range(_MOST_PROBES):
-            f, slope = self._function(x0 - h / _PROBE_FACTOR * direction)
+            f, g_there = self._function(x0 - h / _PROBE_FACTOR * direction)
             self._now["evaluations"] += 1
-            if math.isfinite(f) and slope @ direction > 0:
-                if f < self.start - noise or h == h0:
+            if math.isfinite(f) and g_there @ direction > 0:
+                if f < self.f0 - noise or h == h0:
                     return h
                 break
             h /= _PROBE_FACTOR
         # The start is on a kink, so only its own sizes can suggest the units.
-        sizes = float(np.abs(x0).max()), abs(self.start) / length
+        sizes = float(np.abs(x0).max()), abs(self.f0) / length
         return min(h0, *(size or math.inf for size in sizes))
 
 
 class _RelativeStops:
-    """Exit codes 2 and 3, in any units of f and of each variable."""
+    """`SMALL_GRADIENT` and `SMALL_STEP`, in any units of f and of each variable."""
 
     def __init__(self, rules: StepRules, x: Floats, f: float, g: Floats, unit: float) -> None:
-        self._epsx, self._start = rules.epsx, f
+        self._epsx, self._f0 = rules.epsx, f
         self._least_gradient = rules.epsg * min(float(np.linalg.norm(g)), 1 / unit)
         self._epsg, self._slopes = rules.epsg, np.abs(g)  # the largest so far, for each variable
         self._paths = np.zeros(len(g))  # how far each variable has moved in all
         self._latest = x, f, g  # of all evaluations
-        self._first_g = g  # of the iteration
-        self._first_change = 0.0
+        self._g_before_iteration = g
+        self._first_change = 0.0  # of f, in the run's first iteration
         self._was_flat = False  # whether any iteration has changed f by less than epsx² of its fall
 
     def at_evaluation(self, state: RalgState, f: float, g: Floats) -> int:
-        """Stop once rounding steers x, since it would carry x away along any flat direction.
+        """Stop once rounding error exceeds the predicted change in f, lest x drift along a flat direction.
 
-        Rounding shows where f leaves the bounds that convexity sets by the slopes at a step's two ends.
+        Rounding shows where f leaves the bounds that convexity sets by the slopes at a step's two ends. The
+        factors 16 and 4 are margins on the estimates of rounding. Once f is flat, a thousandth of the change
+        will do.
         """
         (x, f_before, g_before), self._latest = self._latest, (state.x.copy(), f, g)
         self._slopes = np.maximum(self._slopes, np.abs(g))
@@ -151,19 +155,19 @@ class _RelativeStops:
         """Stop once f has changed by less than epsx² of its fall, and each variable by epsx of its path."""
         now, g = state.status[0], state.subgradient
         step = now["reach"] * state.direction
-        change = max(abs(step @ self._first_g), abs(step @ g))  # which bounds that of a convex f
-        self._first_g, self._first_change = g.copy(), self._first_change or change
+        change = max(abs(step @ self._g_before_iteration), abs(step @ g))  # which bounds that of a convex f
+        self._g_before_iteration, self._first_change = g.copy(), self._first_change or change
         self._paths += np.abs(step)
-        fall = self._start - now["record"] or EPSILON * self._first_change  # x0 may be the minimum
+        fall = self._f0 - now["record"] or EPSILON * self._first_change  # x0 may be the minimum
         is_flat = change < self._epsx**2 * fall
         self._was_flat |= is_flat
         is_short = (np.abs(step) <= self._epsx * self._paths).all()
-        is_last_digit = now["record"] < self._start and (np.abs(step) <= 4 * EPSILON * np.abs(state.x)).all()
+        is_last_digit = now["record"] < self._f0 and (np.abs(step) <= 4 * EPSILON * np.abs(state.x)).all()
         return SMALL_STEP if is_short and (is_flat or is_last_digit) else RUNNING
 
 
 def _rounding(f: float, g: Floats, x: Floats) -> float:
-    """Of f at x."""
+    """An estimate of the rounding error in f(x)."""
     return EPSILON * (abs(f) + float(np.abs(g) @ np.abs(x)))
 
 

@@ -24,16 +24,17 @@ from solvers.linalg.products import aligned_rows, copy, dot
 from solvers.ralg.dilation import DilatedSpace, dilate
 
 ADAPTIVE, EXACT, DIMINISHING = range(3)
-RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = range(
-    6
-)  # 2 to 5 as published
+# The exit codes. 2 to 5 are the published ones.
+RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = range(6)
 
 MOST_STEPS = 500
 HALVINGS = 30  # the exact line search is exact to h / 2³⁰
 TRIALS_KEPT = 8
 
 _COUNTS = ("iterations", "evaluations", "steps", "halvings", "dilated", "exit")
-_SIZES = ("f", "record", "h", "distance", "near", "far", "reach")  # the last four are lengths along d
+# Lengths along d: `distance` to the present x, `near` and `far` to the ends of the bracket around the line's
+# minimum, and `reach` to where the adaptive steps ended.
+_SIZES = ("f", "record", "h", "distance", "near", "far", "reach")
 _STATUS = np.dtype([(name, np.int64) for name in _COUNTS] + [(name, np.float64) for name in _SIZES])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ralg_gui.features.predict.inputs import Input, file_table, swept, typed_table
-from ralg_gui.features.predict.rows import PredictedRows, PredictionModel, predict_rows
+from ralg_gui.features.predict.model import PredictedRows, PredictionModel, predict_rows
 from ralg_gui.model.coefficients import model_sentence
 from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.dataset import Dataset

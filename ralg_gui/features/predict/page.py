@@ -17,8 +17,8 @@ from ralg_gui.features.predict.analysis import (
 )
 from ralg_gui.features.predict.input_table import InputTable
 from ralg_gui.features.predict.inputs import read_new_rows, reading_options
+from ralg_gui.features.predict.model import PredictionModel, model_request
 from ralg_gui.features.predict.pictures import prediction_picture
-from ralg_gui.features.predict.rows import PredictionModel, model_request
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.request import Finding
 from ralg_gui.state.app_state import AppState
@@ -46,9 +46,9 @@ class PredictPage(AnalysisPage[PredictionResult]):
             "What to predict for.",
             chosen=lambda is_file: self._edit("Change what is predicted", predicts_new_rows=is_file),
         ).fit_to_options()
-        self.browse = push_button("Predict a file…", self._ask_file)
+        self.browse = push_button("Predict a file…", self._choose_file)
         self.reading = push_button(
-            "Import options…", self._ask_reading, toolTip="Choose how the file is read."
+            "Import options…", self._choose_import_options, toolTip="Choose how the file is read."
         )
         self.flagged = configured(QCheckBox("Flagged rows only"), toolTip="List the rows that need a look.")
         self.level = Choice(
@@ -58,7 +58,7 @@ class PredictPage(AnalysisPage[PredictionResult]):
         self._loading = LatestTaskRunner(self, "Reading")
         self.inputs = InputTable()
         self._model: CachedAnalysis[PredictionModel] = CachedAnalysis(
-            self, state, self._ask_model, "Fitting the band"
+            self, state, self._model_request, "Fitting the band"
         )
         self.table = self.new_table(
             lambda result: prediction_grid(result, self.flagged.isChecked() and result.file is not None)
@@ -117,7 +117,7 @@ class PredictPage(AnalysisPage[PredictionResult]):
     def _edit(self, description: str, **changes: Any) -> None:
         self.session.edit_options(description, PredictPageOptions, **changes)
 
-    def _ask_model(self) -> Asked[PredictionModel]:
+    def _model_request(self) -> Asked[PredictionModel]:
         return of_run(self.state, lambda run: model_request(run, self._options.band))
 
     def _follow_model(self) -> None:
@@ -152,11 +152,11 @@ class PredictPage(AnalysisPage[PredictionResult]):
             self.session.choices["predict/along"] = self.inputs.current_name
             self.analysis.follow()
 
-    def _ask_file(self) -> None:
+    def _choose_file(self) -> None:
         if path := choose_table(self, "Predict", Path(self._data.source or "").parent):
             self._read(path, AUTOMATIC)
 
-    def _ask_reading(self) -> None:
+    def _choose_import_options(self) -> None:
         if (file := self._file) is not None:
             self._show_reading(Path(file.source or file.name), file.chosen)
 

@@ -3,7 +3,7 @@
 from typing import Self
 
 from ralg_gui.features.predict.analysis import PredictPageOptions
-from ralg_gui.features.predict.rows import PredictionModel, model_request
+from ralg_gui.features.predict.model import PredictionModel, model_request
 from ralg_gui.model.document import SlowResult
 from ralg_gui.model.project.packing import Packer
 from ralg_gui.model.project.schema import Count, FitRecord, Member, RegressionRecord, Text

@@ -5,7 +5,7 @@ from ralg_gui.features.data import terms
 from ralg_gui.features.predict.analysis import file_request, prediction_finding, prediction_grid
 from ralg_gui.features.predict.input_table import VALUE_COLUMN
 from ralg_gui.features.predict.inputs import read_new_rows
-from ralg_gui.features.predict.rows import model_request
+from ralg_gui.features.predict.model import model_request
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import perform
 from ralg_gui.model.spec import Factor, Spec
