@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -58,26 +59,51 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
     return Block(skipped + lines[:-1], columns[: plan.width], short).without(blank), skipped + int(lines[-1])
 
 
-def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
-    import pandas as pd
+def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan) -> Parsed:
+    """As `parse_chunk`, for all the rest of a file in UTF-8. None unless it is full rows of numbers.
 
+    Given a path, pandas maps the file and keeps its buffers.
+    """
+    try:
+        frame = _read_csv(path, separator, plan, skiprows=skipped_lines, dtype=float, compression=None)
+    except (ValueError, OverflowError):
+        return None
+    columns = _columns(frame)
+    if len(columns) != plan.width or _is_empty(columns[-1]).any():
+        return None
+    return Block(np.arange(len(frame)), columns), len(frame)
+
+
+def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
     if plan.grouping == " ":
         chunk = chunk.replace("\u00a0".encode(), b" ").replace("\u202f".encode(), b" ")
-    is_grouped = plan.grouping and _groups_in_threes(chunk, plan.grouping, separator)
-    text_columns = set(range(plan.width)) - plan.numeric
-    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if text_columns else _USUAL_MISSING
-    return pd.read_csv(
+    return _read_csv(
         io.BytesIO(chunk),
+        separator,
+        plan,
+        thousands=plan.grouping
+        if plan.grouping and _groups_in_threes(chunk, plan.grouping, separator)
+        else None,
+        dtype=dict.fromkeys(set(range(plan.width)) - plan.numeric, object) or None,
+        skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows the parser, and matters only here
+        low_memory=False,
+    )
+
+
+def _read_csv(source: Path | io.BytesIO, separator: str, plan: Plan, **options: Any) -> "DataFrame":
+    import pandas as pd
+
+    has_text = len(plan.numeric) < plan.width
+    missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if has_text else _USUAL_MISSING
+    return pd.read_csv(
+        source,
         sep=separator,
         decimal=DECIMAL_MARKS.get(plan.decimal or "", _NO_MARK),
-        thousands=plan.grouping if is_grouped else None,
         header=None,
-        dtype=dict.fromkeys(text_columns, object) or None,
         na_values=missing,
         keep_default_na=False,
         skip_blank_lines=False,
-        skipinitialspace=b'"' in chunk and b' "' in chunk,  # it slows the parser, and matters only here
-        low_memory=False,
+        **options,
     )
 
 

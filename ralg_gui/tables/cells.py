@@ -125,6 +125,10 @@ class Block(NamedTuple):
     columns: Sequence[Cells]
     short: Sequence[int] = ()  # the numbers of the rows that end before the last column
 
+    @property
+    def is_full_of_numbers(self) -> bool:
+        return not any(np.isnan(cells.numbers).any() for cells in self.columns)
+
     def without(self, rows: Sequence[int] | Ints) -> "Block":
         if len(rows) == 0:
             return self

@@ -36,7 +36,7 @@ class Format(NamedTuple):
 @contextmanager
 def _open_text(path: Path, _: str, reading: Reading) -> Iterator[Source]:
     with path.open("rb") as file:
-        yield TextSource(file, reading.options, reading.driver)
+        yield TextSource(file, reading.options, reading.driver, None if reading.max_rows else path)
 
 
 def _open_gzip(path: Path, _: str, reading: Reading) -> AbstractContextManager[Source]:
@@ -125,7 +125,7 @@ def opened(source: Path | Pasted, reading: Reading) -> Iterator[Source]:
     if isinstance(source, Pasted):
         text = source.text.encode(errors="replace")
         _refuse_by_name(text[:SAMPLE_BYTES])
-        yield TextSource(io.BytesIO(text), replace(reading.options, encoding="utf-8"), reading.driver)
+        yield TextSource(io.BytesIO(text), replace(reading.options, encoding="utf-8"), reading.driver, None)
         return
     try:
         found = format_of(source)

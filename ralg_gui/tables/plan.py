@@ -9,9 +9,9 @@ import numpy as np
 
 from ralg_gui.tables.cells import Cells, Look, Row, spelled
 from ralg_gui.tables.conventions import Stretch, decimal_evidence
+from ralg_gui.tables.header import header_names
 from ralg_gui.tables.kinds import LEAST_CODE_DIGITS, PADDED
 from ralg_gui.tables.layout import Layout
-from ralg_gui.tables.names import header_names
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import DECIMAL_MARKS, ImportOptions
 from ralg_gui.tables.sample import SAMPLE_ROWS

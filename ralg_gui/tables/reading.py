@@ -18,9 +18,9 @@ from ralg_gui.tables.cells import MISSING_VALUE, Block, cleaned, spelled
 from ralg_gui.tables.columns import Typing
 from ralg_gui.tables.errors import AmbiguousFile, TableError, check_size
 from ralg_gui.tables.formats import SUFFIXES, ZIP, format_of, opened
+from ralg_gui.tables.header import column_names
 from ralg_gui.tables.layout import Layout, find_layout
 from ralg_gui.tables.levels import missing_codes
-from ralg_gui.tables.names import column_names
 from ralg_gui.tables.options import ImportOptions, Pasted, Reading
 from ralg_gui.tables.plan import Plan, plan_for
 from ralg_gui.tables.sentinels import blank_sentinels

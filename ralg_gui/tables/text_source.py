@@ -1,7 +1,8 @@
-"""A text as rows and blocks.
+"""A text as rows and blocks, by two parsers: pandas for what is regular, and a line splitter for the rest.
 
-The first and last lines, where titles and notes are, become rows. pandas parses the chunks between
-them on several threads. A chunk that it cannot take whole becomes rows too.
+The first and last lines, where titles and notes are, become rows. pandas parses what lies between them: in
+one go if the file is clean, which is up to twice as fast, and otherwise in chunks on several threads. A chunk
+that it cannot take whole becomes rows too.
 """
 
 import re
@@ -9,9 +10,10 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from pathlib import Path
 from typing import BinaryIO
 
-from ralg_gui.tables.bulk import Parsed, parse_chunk
+from ralg_gui.tables.bulk import Parsed, parse_chunk, parse_clean_file
 from ralg_gui.tables.cells import Block, Row
 from ralg_gui.tables.errors import TableError
 from ralg_gui.tables.header import header_under_preamble
@@ -29,6 +31,7 @@ CHUNK_BYTES = 1 << 22  # large, since pandas spends time on each column of each 
 CHUNK_BYTES_PER_COLUMN = 1 << 13
 CHUNK_LINES = 60_000  # few enough that a column of text holds the GIL only briefly
 ROWS_AT_ONCE_BYTES = 1 << 17  # likewise
+ONE_GO_BYTES = 400_000_000
 LEAST_BULK_BYTES = 1 << 18  # less is read sooner than pandas is imported
 
 
@@ -40,7 +43,9 @@ class TextSource:
     hidden_rows: Sequence[int] = ()
     hidden_columns: Sequence[int] = ()
 
-    def __init__(self, stream: BinaryIO, options: ImportOptions, driver: Driver) -> None:
+    def __init__(self, stream: BinaryIO, options: ImportOptions, driver: Driver, path: Path | None) -> None:
+        """With the stream's `path`, a clean file is read in one go."""
+        self._path = path
         self._text, self._driver = TextFile(stream, options.encoding), driver
         self._position = self._text.start
         lines = self._head_lines((options.header_row or 0) + HEAD_LINES)
@@ -72,6 +77,7 @@ class TextSource:
         tail = self._text.size - max(HEAD_BYTES, TAIL_LINES * self._line_length)
         if tail - self._position > LEAST_BULK_BYTES and (separator := self._splitter.pandas_separator):
             tail = self._text.next_line(tail)
+            yield from self._in_one_go(tail, separator, plan)
             yield from self._in_bulk(tail, separator, plan)
         yield from self._as_rows(self._text.size)
         self._refuse_unfinished()
@@ -94,6 +100,23 @@ class TextSource:
             raise TableError("There is no table to read: the text is empty.")
         return lines
 
+    def _in_one_go(self, tail: int, separator: str, plan: Plan) -> Iterator[Block]:
+        """Tried if both ends of the file are clean. Cancel cannot end it, so the file must not be huge."""
+        size, lines_read = self._text.size, self._next_line - 1
+        if self._path is None or self._text.encoding != "utf-8" or not CHUNK_BYTES < size < ONE_GO_BYTES:
+            return
+        regular = [row for row in self.head if len(row.cells) == plan.width == len(plan.numeric)]
+        if plan.grouping or len(regular) < lines_read:
+            return
+        for span in ((self._position, self._text.next_line(self._position + HEAD_BYTES)), (tail, size)):
+            parsed = self._parse(span, separator, plan)
+            if parsed is None or not parsed[0].is_full_of_numbers or len(parsed[0].row_numbers) < parsed[1]:
+                return
+        with self._driver.thread_pool() as pool:
+            parsing = pool.submit(parse_clean_file, self._path.absolute(), lines_read, separator, plan)
+            if parsed := self._driver.wait_for(parsing):
+                yield self._placed(*parsed, size)
+
     def _in_bulk(self, stop: int, separator: str, plan: Plan) -> Iterator[list[Row] | Block]:
         size = min(max(CHUNK_BYTES, CHUNK_BYTES_PER_COLUMN * plan.width), CHUNK_LINES * self._line_length)
         ahead: deque[tuple[int, Future[Parsed]]] = deque()
@@ -112,12 +135,15 @@ class TextSource:
             return None
 
     def _parts(self, stop: int, parsing: Future[Parsed]) -> Iterator[list[Row] | Block]:
-        if self._unfinished or not (parsed := self._driver.wait_for(parsing)):
+        if not self._unfinished and (parsed := self._driver.wait_for(parsing)):
+            yield self._placed(*parsed, stop)
+        else:
             yield from self._as_rows(stop)
-            return
-        (block, line_count), first = parsed, self._next_line
-        self._position, self._next_line = stop, first + line_count
-        yield Block(block.row_numbers + first, block.columns, [row + first for row in block.short])
+
+    def _placed(self, block: Block, line_count: int, stop: int) -> Block:
+        first, self._position = self._next_line, stop
+        self._next_line += line_count
+        return Block(block.row_numbers + first, block.columns, [row + first for row in block.short])
 
     def _as_rows(self, stop: int) -> Iterator[list[Row]]:
         for span in self._text.spans(self._position, stop, ROWS_AT_ONCE_BYTES):

@@ -1,10 +1,10 @@
 """The status bar's account of background work."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ralg_gui.state.compile_time import is_compiling
 from ralg_gui.state.tasks import TASKS, new_timer
-from ralg_gui.ui.controls import configured, icon_button, row
+from ralg_gui.ui.controls import ProgressBar, icon_button, row
 from ralg_gui.ui.text import PlainLabel
 
 COMPILING = "Compiling the solvers for this machine; this happens only once…"
@@ -15,7 +15,7 @@ class Activity(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.message = PlainLabel(wrap=False)
-        self.bar = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
+        self.bar = ProgressBar()
         self.cancel = icon_button("close-circle-outline", "Stop (Shift+F5)", TASKS.stop_labelled)
         self.setLayout(row(self.message, self.bar, self.cancel))
         self._poll = new_timer(self, _POLL_MILLISECONDS, self._show)
@@ -34,8 +34,7 @@ class Activity(QWidget):
         elif task is not None:
             message = f"{message or task.label}…"
         self.message.setText(message)
-        self.bar.setRange(0, 0 if fraction is None else 1000)
-        self.bar.setValue(round(1000 * (fraction or 0)))
+        self.bar.show_fraction(fraction)
         self.cancel.setVisible(task is not None)
         self.setVisible(bool(message))
         if not TASKS.running:

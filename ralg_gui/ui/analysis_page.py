@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
-    QProgressBar,
     QSizePolicy,
     QWidget,
 )
@@ -22,7 +21,7 @@ from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import new_timer
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import Choice, column, configured, push_button, restyle, row
+from ralg_gui.ui.controls import Choice, ProgressBar, column, configured, push_button, restyle, row
 from ralg_gui.ui.grid_view import GridView
 from solvers.grid import Grid
 from solvers.picture import Picture
@@ -63,7 +62,7 @@ class AnalysisPage(QWidget, Generic[Value]):
             push_button(verb, self.compute),
             push_button("Stop", self.halt),
         )
-        self.progress = configured(QProgressBar(), textVisible=False, maximumWidth=140, maximumHeight=10)
+        self.progress = ProgressBar()
         for control in (self.progress, self.stop, self.start):
             self.banner.extras.addWidget(control)
             control.hide()
@@ -171,9 +170,7 @@ class AnalysisPage(QWidget, Generic[Value]):
 
     def show_progress(self) -> None:
         if (driver := self.working.runner.driver) is not None:
-            fraction = driver.progress.fraction
-            self.progress.setRange(0, 0 if fraction is None else 1000)
-            self.progress.setValue(round(1000 * (fraction or 0)))
+            self.progress.show_fraction(driver.progress.fraction)
 
     def _show_state(self) -> None:
         analysis, working = self.analysis, self.working

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
+from ralg_gui.ui.controls import configured
 from ralg_gui.ui.icons import set_icon
 
 # Each menu's title and sections. A place is "menu/section". Empty sections take no room.
@@ -35,11 +36,10 @@ class Commands(QObject):
             menu = window.menuBar().addMenu(title)
             menu.setToolTipsVisible(True)
             self._places |= {f"{name}/{section}": (menu, menu.addSeparator()) for section in sections}
-        self.toolbar = window.addToolBar("Toolbar")
-        self.toolbar.setObjectName("toolbar")
-        self.toolbar.setMovable(False)
+        self.toolbar = configured(
+            window.addToolBar("Toolbar"), objectName="toolbar", movable=False, iconSize=QSize(18, 18)
+        )
         self.toolbar.toggleViewAction().setVisible(False)
-        self.toolbar.setIconSize(QSize(18, 18))
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._tool_ends = {section: self.toolbar.addSeparator() for section in TOOLBAR}
         self._tool_ends[TOOLBAR[-1]].setVisible(False)
@@ -65,8 +65,7 @@ class Commands(QObject):
         checked: bool | None = None,
     ) -> QAction:
         """`checked` makes it a switch. `tool` is a section of the toolbar. `when` says if it can be used."""
-        action = QAction(text, self._window)
-        action.setCheckable(checked is not None)
+        action = QAction(text, self._window, checkable=checked is not None)
         action.setChecked(bool(checked))
         action.triggered.connect(lambda: run())
         if key is not None:

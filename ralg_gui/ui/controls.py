@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
     QFormLayout,
     QLayout,
+    QProgressBar,
     QPushButton,
     QSplitter,
     QToolButton,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.text import tooltip
 
-Widget = TypeVar("Widget", bound=QWidget)
+Widget = TypeVar("Widget", bound=QObject)
 Slot = Callable[..., object] | SignalInstance
 
 
@@ -103,35 +104,59 @@ def check_box(text: str, clicked: Slot, **properties: object) -> QCheckBox:
 
 
 def icon_button(icon: str, help: str, action: Callable[[], object]) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setToolTip(tooltip(help))
-    button.setAccessibleName(help)
+    button = configured(QToolButton(), autoRaise=True, toolTip=tooltip(help), accessibleName=help)
     set_icon(button, icon)
     button.clicked.connect(lambda: action())
     return button
 
 
+def widget_action(
+    widget: QWidget, text: str, run: Callable[[], object], *keys: str | QKeySequence.StandardKey
+) -> QAction:
+    """An action whose keys work only while the widget has the focus."""
+    action = QAction(text, widget, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: run())
+    return action
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, textVisible=False, maximumWidth=140, maximumHeight=10)
+
+    def show_fraction(self, fraction: float | None) -> None:
+        """None shows only that work is going on."""
+        self.setRange(0, 0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
+
+
 STRETCH = None
 
 
-def row(*parts: QWidget | QLayout | None, margin: int = 0, grows: QObject | None = None) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, grows)
+def row(
+    *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 5, grows: QObject | None = None
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing, grows)
 
 
-def column(*parts: QWidget | QLayout | None, margin: int = 0, grows: QObject | None = None) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, grows)
+def column(
+    *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 5, grows: QObject | None = None
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing, grows)
 
 
 def _box(
     direction: QBoxLayout.Direction,
     parts: Iterable[QWidget | QLayout | None],
     margin: int,
+    spacing: int,
     grows: QObject | None,
 ) -> QBoxLayout:
     """The part that `grows` takes the spare room."""
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(5)
+    box.setSpacing(spacing)
     for part in parts:
         if part is STRETCH:
             box.addStretch(1)

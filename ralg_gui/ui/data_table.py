@@ -1,4 +1,4 @@
-"""Shows a `Table` as a spreadsheet would, whatever its size."""
+"""Shows a `Table` as a spreadsheet would, whatever its size, and the type of its current column."""
 
 import math
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView, QWidget
 
 from ralg_gui.model.data_grid import table_grid
 from ralg_gui.model.row_mask import RowMask
 from ralg_gui.tables.table import Column, Kind, Table
-from ralg_gui.ui.grid_view import ALIGN_LEFT, ALIGN_RIGHT, ROOT, Index
-from ralg_gui.ui.text import tooltip
+from ralg_gui.ui.controls import Choice, row
+from ralg_gui.ui.grid_view import ALIGN_LEFT, ALIGN_RIGHT, ROOT, Index, set_up_table
+from ralg_gui.ui.text import PlainLabel, tooltip
 from ralg_gui.ui.theme import CURRENT_THEME
 from solvers.arrays import Ints
 from solvers.grid import Grid
@@ -26,6 +27,8 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _MISSING_COLOUR, _UNREADABLE_COLOUR = 4, 0  # among the series: amber and vermilion
 _MEASURED_ROWS, _MEASURED_COLUMNS = 25, 40
 _NARROWEST, _WIDEST = 84, 320
+_HELP = "Numbers and dates are fitted as they are, and a category as indicators. Labels only name the rows."
+_NAME_WIDTH = 110
 
 
 class _TableModel(QAbstractTableModel):
@@ -126,13 +129,8 @@ class DataTable(QTableView):
         super().__init__()
         self._model = _TableModel(self, editable)
         self._model.typed.connect(self.typed)
-        self.setModel(self._model)
+        set_up_table(self, self._model)
         self.setAccessibleName("Data")
-        self.setAlternatingRowColors(True)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultAlignment(ALIGN_RIGHT)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # To paint a section, a header would ask of each of its cells whether it is selected.
@@ -240,3 +238,28 @@ class DataTable(QTableView):
         self.horizontalHeader().setDefaultSectionSize(int(np.median(widths or [_NARROWEST])))
         for index, width in enumerate(widths):
             self.setColumnWidth(index, width)
+
+
+class KindPicker(QWidget):
+    chosen = Signal(str, object)  # a column's name and its new kind
+
+    def __init__(self, view: DataTable) -> None:
+        super().__init__()
+        self._view = view
+        self._caption = PlainLabel(wrap=False)
+        self.choice = Choice(_HELP, ((kind, kind.title()) for kind in Kind), chosen=self._choose)
+        self.choice.setAccessibleName("Type of the current column")
+        self.setLayout(row(self._caption, self.choice))
+        view.moved.connect(self.show_kind)
+
+    def show_kind(self) -> None:
+        if (column := self._view.current_column) is not None:
+            name = self.fontMetrics().elidedText(column.name, Qt.TextElideMode.ElideRight, _NAME_WIDTH)
+            self._caption.setText(f"Type of “{name}”")
+            self.choice.show_value(column.kind)
+
+    def _choose(self) -> None:
+        column, kind = self._view.current_column, self.choice.value
+        self.show_kind()  # until the column really has changed
+        if column is not None and kind is not column.kind:
+            self.chosen.emit(column.name, kind)

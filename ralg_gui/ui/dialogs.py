@@ -64,6 +64,11 @@ def ask(
     box.open()
 
 
+def confirm(parent: QWidget, question: str, go_on: Callable[[], object]) -> None:
+    """Yes, or by default Cancel."""
+    ask(parent, question, {Button.Yes: go_on}, Button.Cancel)
+
+
 def show_refusal(parent: QWidget, text: str) -> None:
     message_box(parent, QMessageBox.Icon.Warning, "ralg-gui", text).open()
 

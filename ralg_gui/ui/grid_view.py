@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from ralg_gui.ui.controls import configured
 from ralg_gui.ui.text import tooltip
 from solvers.grid import Grid, cell_text
 
@@ -51,6 +52,14 @@ class _GridModel(QAbstractTableModel):
         return ALIGN_LEFT if len(self.grid) and isinstance(self.grid.columns[column][0], str) else ALIGN_RIGHT
 
 
+def set_up_table(view: QTableView, model: QAbstractTableModel) -> None:
+    """Rows of one height, which are never measured, and a Tab key that leaves the table."""
+    view.setModel(model)
+    configured(view, alternatingRowColors=True, wordWrap=False, tabKeyNavigation=False)
+    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+
 class GridView(QTableView):
     """The window gives every one of these a menu to copy and save its grid."""
 
@@ -58,14 +67,9 @@ class GridView(QTableView):
         super().__init__()
         self._model = _GridModel(self)
         self._widths: list[int] = []
-        self.setModel(self._model)
-        self.setAlternatingRowColors(True)
+        set_up_table(self, self._model)
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
 
     @property

@@ -16,11 +16,10 @@ from ralg_gui.tables.formats import SUFFIXES
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.controls import STRETCH, Choice, column, configured, restyle, row
-from ralg_gui.ui.data_table import DataTable
+from ralg_gui.ui.data_table import DataTable, KindPicker
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.form import SettingsForm
 from ralg_gui.ui.grid_view import GridView
-from ralg_gui.ui.kind_picker import KindPicker
 from ralg_gui.ui.number_field import NumberField
 from ralg_gui.ui.text import Notice, PlainLabel, tooltip
 from solvers.inputs import Refusal
@@ -90,8 +89,7 @@ class ImportDialog(Dialog):
         choices.setLayout(column(self.form, codes, self.missing, self.kind, self.notes, STRETCH))
         self.tabs.addTab(self.table, "As it will be read")
         self.tabs.addTab(self.raw, "The file as it is")
-        middle = row(choices, self.tabs)
-        middle.setSpacing(12)
+        middle = row(choices, self.tabs, spacing=12)
         self.setLayout(
             column(
                 middle, self.notice, self.warning, row(self._status, self.buttons), margin=12, grows=middle

@@ -42,12 +42,17 @@ class NumberField(QWidget):
         self._declared = declared
         self._gesture: object = None
         self._written: tuple[str, float | None] = "", None
-        self.line = QLineEdit(placeholderText=declared.none_means or "")
-        self.line.setAccessibleName(declared.label)
+        self.line = configured(
+            QLineEdit(placeholderText=declared.none_means or ""), accessibleName=declared.label
+        )
         self.line.editingFinished.connect(self.finish_typing)
         self.setFocusProxy(self.line)
-        self.slider = configured(_Slider(Qt.Orientation.Horizontal), minimum=0, maximum=_SLIDER_STEPS)
-        self.slider.setAccessibleName(declared.label)
+        self.slider = configured(
+            _Slider(Qt.Orientation.Horizontal),
+            minimum=0,
+            maximum=_SLIDER_STEPS,
+            accessibleName=declared.label,
+        )
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.valueChanged.connect(self._slide)
         self.setLayout(row(self.line, self.slider))

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QTabBar, QTabWidget, QWidget
 
-from ralg_gui.ui.controls import column, icon_button
+from ralg_gui.ui.controls import column, holding, icon_button
 
 
 @dataclass
 class _Page:
     build: Callable[[], QWidget]
-    holder: QWidget
+    layout: QLayout  # of its tab
     pinned: bool
     needs_data: bool
     wanted: bool
@@ -50,10 +50,9 @@ class Pages(QTabWidget):
         needs_data: bool = True,
     ) -> None:
         """A pinned page always has its tab. `needs_data` hides it while a function is minimised."""
-        holder = QWidget()
-        holder.setLayout(column())
-        self._pages[id] = _Page(build, holder, pinned, needs_data, wanted=pinned)
-        index = self.addTab(holder, title)
+        layout = column()
+        self._pages[id] = _Page(build, layout, pinned, needs_data, wanted=pinned)
+        index = self.addTab(holding(layout), title)
         if not pinned:
             close = icon_button("close", f"Close {title}", lambda: self.closeRequested.emit(id, title))
             close.setFixedSize(16, 16)
@@ -67,7 +66,7 @@ class Pages(QTabWidget):
         """Bring a page to the front, and return it."""
         page = self._pages[id]
         self.show_tab(id)
-        self.setCurrentWidget(page.holder)
+        self.setCurrentIndex(list(self._pages).index(id))
         self.opened.emit()
         return self._built(page)
 
@@ -102,7 +101,5 @@ class Pages(QTabWidget):
     def _built(self, page: _Page) -> QWidget:
         if page.widget is None:
             page.widget = page.build()
-            layout = page.holder.layout()
-            assert layout is not None
-            layout.addWidget(page.widget)
+            page.layout.addWidget(page.widget)
         return page.widget

@@ -31,13 +31,10 @@ class TimelineBar(QWidget):
             ((each, f"{each:g} a second") for each in SPEEDS),
             chosen=lambda speed: setattr(timeline, "speed", speed),
         ).fit_to_options()
-        buttons = row(self.first, self.back, self.play, self.forward, self.last)
-        buttons.setSpacing(0)
+        buttons = row(self.first, self.back, self.play, self.forward, self.last, spacing=0)
         self.story = PlainLabel()
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(row(buttons, self.slider, self.place, self.speed), self.story)
-        layout.setSpacing(2)
-        self.setLayout(layout)
+        self.setLayout(column(row(buttons, self.slider, self.place, self.speed), self.story, spacing=2))
 
         self.slider.valueChanged.connect(timeline.seek)
         timeline.changed.connect(self._show)

@@ -14,10 +14,9 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.row_mask import RowMask
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
-from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter
-from ralg_gui.ui.data_table import DataTable
+from ralg_gui.ui.controls import STRETCH, Choice, column, row, splitter, widget_action
+from ralg_gui.ui.data_table import DataTable, KindPicker
 from ralg_gui.ui.icons import set_icon
-from ralg_gui.ui.kind_picker import KindPicker
 from ralg_gui.ui.text import Notice, PlainLabel
 
 
@@ -75,14 +74,8 @@ class DataPage(QWidget):
             self._type(text)
         return True
 
-    def _action(
-        self, text: str, run: Callable[[], object], key: QKeySequence.StandardKey | None = None
-    ) -> QAction:
-        action = QAction(text, self.table)
-        action.triggered.connect(lambda: run())
-        if key is not None:
-            action.setShortcut(key)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    def _action(self, text: str, run: Callable[[], object], *keys: QKeySequence.StandardKey) -> QAction:
+        action = widget_action(self.table, text, run, *keys)
         self.table.addAction(action)
         return action
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ralg_gui.state.tasks import SLOW_SECONDS, LatestTaskRunner
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.controls import STRETCH, Choice, column, holding, push_button, row, splitter
-from ralg_gui.ui.dialogs import Button, ask
+from ralg_gui.ui.dialogs import confirm
 from ralg_gui.ui.form import SettingsForm, first_fault
 from ralg_gui.ui.grid_view import GridView
 from ralg_gui.ui.main_window import Action, MainWindow
@@ -104,7 +104,7 @@ def install(window: MainWindow) -> None:
     def before_closing(close: Action) -> None:
         if titles := [f"“{kind.title}”" for kind, screen in screens.items() if screen.has_slow_findings]:
             question = f"No project keeps the findings of {listed(titles)}. Close anyway?"
-            ask(window, question, {Button.Yes: close}, Button.Cancel)
+            confirm(window, question, close)
         else:
             close()
 

@@ -72,12 +72,8 @@ class RunExports(QObject):
 
     def _explain(self) -> None:
         """Say why the entries are grey."""
-        if self._state.runner.live is not None:
-            self._hint.setText("Let the run end first")
-        else:
-            self._hint.setText(
-                "Run first (F5)" if self._state.runs.current is None else "Out of date: run again (F5)"
-            )
+        idle = "Run first (F5)" if self._state.runs.current is None else "Out of date: run again (F5)"
+        self._hint.setText(idle if self._state.runner.live is None else "Let the run end first")
         self._hint.setVisible(self._run() is None)
 
     def _snapshot(self) -> Run:

@@ -13,7 +13,7 @@ from ralg_gui.features.files.recovery_prompt import RecoveryPrompt
 from ralg_gui.features.files.snapshots import WorkState, project_of, restore
 from ralg_gui.model.project import SUFFIX, Project, is_project, write_project
 from ralg_gui.state.tasks import SLOW_SECONDS, TASKS, LatestTaskRunner
-from ralg_gui.ui.dialogs import Button, ask
+from ralg_gui.ui.dialogs import Button, ask, confirm
 from ralg_gui.ui.main_window import Action, MainWindow
 
 MOST_RECENT = 8
@@ -95,7 +95,7 @@ class ProjectSaver(QObject):
             self.save_as(then)
         elif not self._writing.busy and file_stamp(self.path) not in (None, self._stamp):
             question = f"“{self.path.name}” was changed elsewhere since you opened it. Replace it?"
-            self._confirm(question, partial(self._write, self.path, then))
+            confirm(self._window, question, partial(self._write, self.path, then))
         else:
             self._write(self.path, then)
 
@@ -108,7 +108,9 @@ class ProjectSaver(QObject):
         # The suffix is never left out, so no table can be overwritten.
         path = Path(name if is_project(Path(name)) else name + SUFFIX)
         if path != Path(name) and path.exists():
-            self._confirm(f"“{path.name}” already exists. Replace it?", partial(self._write, path, then))
+            confirm(
+                self._window, f"“{path.name}” already exists. Replace it?", partial(self._write, path, then)
+            )
         else:
             self._write(path, then)
 
@@ -141,7 +143,7 @@ class ProjectSaver(QObject):
         tasks = (task for task in TASKS.labelled if task.driver is not self._writing.driver)
         if slow := [task for task in tasks if task.seconds > SLOW_SECONDS]:
             question = f"Work is still in progress ({slow[0].label}). Leave it unfinished?"
-            self._confirm(question, partial(self._offer_saving, leave))
+            confirm(self._window, question, partial(self._offer_saving, leave))
         else:
             self._offer_saving(leave)
 
@@ -159,9 +161,6 @@ class ProjectSaver(QObject):
                 {Button.Save: partial(self.save, leave), Button.Discard: leave},
                 Button.Save,
             )
-
-    def _confirm(self, question: str, go_on: Action) -> None:
-        ask(self._window, question, {Button.Yes: go_on}, Button.Cancel)
 
     def _work(self) -> WorkState:
         return WorkState.of(self._state, self._window.pages.extra_tabs)

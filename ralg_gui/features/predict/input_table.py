@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from ralg_gui.features.predict.inputs import Input
-from ralg_gui.ui.controls import Choice
+from ralg_gui.ui.controls import Choice, configured
 from ralg_gui.ui.text import tooltip
 
 VALUE_COLUMN = 1
@@ -20,14 +20,12 @@ class InputTable(QTableWidget):
         super().__init__(0, 3)
         self._names: list[str] = []
         self._shown: object = None
-        self.setAccessibleName("Values to predict for")
+        configured(self, accessibleName="Values to predict for", wordWrap=False, tabKeyNavigation=False)
         self.setHorizontalHeaderLabels(["Input", "Value", "In the data"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().hide()
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         # Qt's own trigger for a click waits for a second one, and drops what is typed meanwhile.
         self.setEditTriggers(

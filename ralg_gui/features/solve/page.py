@@ -72,13 +72,12 @@ class ConvergencePanel(QFrame):
         self.setObjectName("paper")
         self.clock = Choice("What runs across.", CLOCKS.items()).fit_to_options()
         self.distance = configured(
-            QCheckBox("Log distance"), toolTip="Plot the distance to the optimum, on a log scale."
+            QCheckBox("Log distance"),
+            toolTip="Plot the distance to the optimum, on a log scale.",
+            checked=True,
         )
-        self.distance.setChecked(True)
         self.canvas = Canvas(lambda: convergence_picture(timeline.playback, self.view))
-        layout = column(self.canvas, row(self.distance, STRETCH, self.clock, margin=3))
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self.setLayout(column(self.canvas, row(self.distance, STRETCH, self.clock, margin=3), spacing=0))
         for signal in (self.clock.currentIndexChanged, self.distance.toggled):
             signal.connect(self.canvas.refresh)
         self._timeline = timeline

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton
 
 from ralg_gui.model.design import Regression
@@ -12,7 +12,7 @@ from ralg_gui.state.app_state import AppState
 from ralg_gui.tables.editing import with_point_moved, with_row_added
 from ralg_gui.tables.table import Kind, Table
 from ralg_gui.ui.canvas.widget import Canvas, Drag
-from ralg_gui.ui.controls import STRETCH, column, row
+from ralg_gui.ui.controls import STRETCH, column, row, widget_action
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.pictures.data_fit import data_places
 
@@ -29,11 +29,9 @@ class PointEditor(QAction):
         self.button = QToolButton(autoRaise=True)
         self.button.setDefaultAction(self)
         fit.setLayout(column(row(STRETCH, self.button), STRETCH, margin=3))
-        delete = QAction("Delete the selected point", fit)
-        delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
-        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        delete.triggered.connect(self._delete)
-        self._delete_action = delete
+        self._delete_action = widget_action(
+            fit, "Delete the selected point", self._delete, "Del", "Backspace"
+        )
 
         fit.grabber = self._grab
         fit.clicked.connect(self._add)

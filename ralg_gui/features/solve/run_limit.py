@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from ralg_gui.model.run import Run
 from ralg_gui.state.runs import MOST_TICKED
-from ralg_gui.ui.dialogs import Button, ask
+from ralg_gui.ui.dialogs import confirm
 from ralg_gui.ui.main_window import MainWindow
 from solvers.wording import counted
 
@@ -38,7 +38,7 @@ class RunLimit(QObject):
             f"Memory is taken up by {counted(len(old), 'older run')} with no name ({size / 1e6:,.0f} MB). "
             "Remove them? This cannot be undone."
         )
-        ask(self._window, question, {Button.Yes: remove}, Button.Cancel)
+        confirm(self._window, question, remove)
 
     def _reset(self) -> None:
         self._patience = 1

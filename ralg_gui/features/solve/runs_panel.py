@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QSizePolicy
 
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import verdict
 from ralg_gui.state.app_state import AppState
-from ralg_gui.ui.controls import column, configured
+from ralg_gui.ui.controls import column, configured, widget_action
 from ralg_gui.ui.icons import swatch
 from ralg_gui.ui.text import tooltip
 from ralg_gui.ui.theme import CURRENT_THEME, Theme
@@ -24,10 +23,9 @@ class RunsPanel(QGroupBox):
         super().__init__("Runs")
         self._state = state
         self._described: dict[int, tuple[Run, bool, Theme]] = {}  # what each row of the list shows
-        self.list = configured(QListWidget(), accessibleName="Runs")
+        self.list = configured(QListWidget(), accessibleName="Runs", minimumHeight=56)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.list.setMinimumHeight(56)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setLayout(column(self.list, margin=8))
         self._action("name-run", "Name and keep this run", self._rename, "F2")
@@ -42,12 +40,9 @@ class RunsPanel(QGroupBox):
             signal.connect(self._show)
 
     def _action(self, id: str, text: str, slot: Callable[[Run], object], key: str) -> None:
-        action = QAction(text, self.list)
-        action.setObjectName(id)
-        action.setShortcut(key)
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: self._state.runs.current and slot(self._state.runs.current))
-        self.list.addAction(action)
+        runs = self._state.runs
+        action = widget_action(self.list, text, lambda: runs.current and slot(runs.current), key)
+        self.list.addAction(configured(action, objectName=id))
 
     def _show(self) -> None:
         if self.list.state() == QListWidget.State.EditingState:  # rows must not move under a name being typed

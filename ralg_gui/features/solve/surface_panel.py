@@ -99,9 +99,7 @@ class SurfacePanel(QFrame):
         self.tools = row(self.across, self.up, self.centred, STRETCH, self.frame, margin=3)
         for choice in (self.across, self.up):
             self.tools.setStretchFactor(choice, 4)
-        layout = column(self.canvas, self.tools)
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self.setLayout(column(self.canvas, self.tools, spacing=0))
 
         self.canvas.contoursChanged.connect(self._show)
         session.opened.connect(lambda: self.canvas.set_cut(Cut()))
