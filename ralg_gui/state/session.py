@@ -35,7 +35,7 @@ class Session(QObject):
         self.reference: ReferenceFits | None = None  # on large data they trail the document for a moment
         self.fault: str | None = None  # why the document has no reference fits
         self.selected_row: int | None = None  # a row of the table, marked in every view
-        self.choices: dict[str, str | bool] = {}  # of what each page plots or lists: saved, but no edits
+        self.choices: dict[str, str | bool] = {}  # what each page plots or lists: saved, but not undoable
         self.history = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self._fitting = LatestTaskRunner(self)
         self._fitting.ticked.connect(self._show_partial)
@@ -89,7 +89,11 @@ class Session(QObject):
         self.edit(description, options=self.document.with_options(changed).options)
 
     def keep_result(self, name: str, result: SlowResult) -> None:
-        """It arrives in its own time, so it joins the latest edit where a step of its own would end Redo."""
+        """Store a slow result, as a step of its own.
+
+        Such a step would erase what can be redone. So if anything can, the result is written into the latest
+        edit and the redoable ones instead.
+        """
 
         def holding(document: Document) -> Document:
             return replace(document, results={**document.results, name: result})

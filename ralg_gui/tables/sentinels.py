@@ -18,7 +18,7 @@ _SMALL = {9.0, 9.9, 9.99, 9.999, 0.99, 0.999}
 
 
 def blank_sentinels(table: Table, choice: str | None) -> list[str]:
-    """Makes them missing, in place, and returns the notes. Asks unless there is a choice."""
+    """Replace such codes by NaN, in place, and return notes. With no `choice`, raise `DoubtfulCodes`."""
     found = {
         each: codes for each in (() if choice == "keep" else table.columns) if (codes := _sentinels(each))
     }
@@ -52,21 +52,24 @@ def _sentinels(column: Column) -> list[float]:
     return codes + (_far_codes(column.values, negative=False) if _is_code(high) else [])
 
 
-def _far_codes(sizes: Floats, negative: bool) -> list[float]:
-    """The largest values, if they are spelled like codes and stand well clear of the rest."""
-    values, counts = np.unique(sizes[~np.isnan(sizes)], return_counts=True)
+def _far_codes(signed: Floats, negative: bool) -> list[float]:
+    """The largest values, if they are spelled like codes and stand well clear of the rest.
+
+    For `negative` codes, `signed` is the negated column.
+    """
+    values, counts = np.unique(signed[~np.isnan(signed)], return_counts=True)
     codes = list(
         takewhile(lambda size: _is_code(size) or (negative and size in _SMALL), values[::-1].tolist())
     )
     for count in range(len(codes), 0, -1):
         nearest, repeats, others = codes[count - 1], counts[-count], values[:-count]
-        if len(others) == 0:
+        if len(others) == 0:  # nothing but codes
             is_far = negative and nearest >= 999
-        elif nearest in _SMALL:
+        elif nearest in _SMALL:  # −9 and the like must repeat, among many values that are not negative
             is_far = repeats > 1 and others[-1] <= 0 and len(others) >= LEAST_OTHERS
-        elif negative or (repeats > 2 and len(others) > 2 and nearest >= 999):
+        elif negative or (repeats > 2 and len(others) > 2 and nearest >= 999):  # likely codes
             is_far = nearest >= 2 * others[-1]
-        else:
+        else:  # a lone 99 may be data
             is_far = nearest >= 4 * others[-1] and counts[:-count].sum() >= LEAST_OTHERS
         if is_far and any(_NINES.fullmatch(spelled(each)) for each in codes[:count]):
             return codes[:count]

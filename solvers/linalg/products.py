@@ -108,7 +108,7 @@ def add_row_multiples(A: Floats, first: int, last: int, factors: Floats, out: Fl
 
 @kernel(allocates=False, inner=True)
 def copy(source: Floats, target: Floats) -> None:
-    """target[:] = source, which takes numba seconds to compile."""
+    """By a loop, because numba takes seconds to compile `target[:] = source`."""
     for j in range(source.size):
         target[j] = source[j]
 

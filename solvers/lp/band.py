@@ -1,7 +1,8 @@
 """The band of Portnoy and Koenker (1997): the rows whose side is still in doubt once a good fit is known.
 
-Rows outside a band around that fit are assumed to keep their side, and are folded into one constant. After
-the descent the assumption is checked, and the violators are taken in, so the answer is exact.
+Rows outside a band around that fit are assumed to keep their side: the sign of their residual. Their loss is
+then linear, so they are folded into one vector, Σ uᵢzᵢ. After the descent the assumption is checked, and the
+violators are taken in, so the answer is exact.
 """
 
 import math
@@ -20,17 +21,15 @@ from solvers.lp.simplex import Simplex
 
 PASS_CELLS = 2**20  # of the data, in one piece of a pass
 MEASURED_ROWS = 1500  # at most, from which the band's edge is estimated
-LEAST_RANK = 32  # of a distance among those, for it to be steady
+LEAST_RANK = 32  # lower order statistics of their distances are noisy, so this one is scaled down
 MOST_ROUNDS = 8
 WIDEST_SHARE = 0.6  # of the rows; a wider band saves nothing
 
 
 def inverse_root(run: DescentRun, columns: Floats) -> Floats:
     """A lower triangle R with RᵀR = (Σ zᵢzᵢᵀ)⁻¹. ‖Rz‖ is how uncertain a fit to these rows is at z."""
-    m, ridge = (
-        len(columns),
-        1e-10 * (np.vdot(columns, columns) + 1),
-    )  # a direction they miss is very uncertain
+    # The ridge makes a direction that the rows miss very uncertain.
+    m, ridge = len(columns), 1e-10 * (np.vdot(columns, columns) + 1)
     factor = triangular_factor(weighted_blocks(columns.T, None, run.driver), np.full(m, ridge))
     return run.without_stalling(partial(np.linalg.inv, factor), m**2 // 100) * np.tri(m)
 
@@ -45,20 +44,20 @@ class Band:
 
     def __init__(self, run: DescentRun, rows: Ints | None = None) -> None:
         problem, scaling, self.run, self.rows = run.problem, run.scaled.scaling, run, rows
-        kept = run.scaled.kept_columns if rows is None else None
+        cached = run.scaled.cached_columns if rows is None else None
         if rows is None:
-            self._tiles = Tiles.of(problem.X, run.y, problem.weights, scaling, kept)
+            self._tiles = Tiles.of(problem.X, run.y, problem.weights, scaling, cached)
         else:
             self._tiles = Tiles.of(
                 problem.X.take(rows, axis=0), run.y[rows], problem.weights[rows], scaling, None
             )
         self.sides = run.sides[: problem.n] if rows is None else np.zeros(len(rows), np.int8)  # 0 in the band
         self._blocks = [(0, problem.n)]
-        if kept is None:
+        if cached is None:
             self._blocks = [(block.start, block.stop) for block in row_blocks(self._tiles.X, PASS_CELLS)]
         else:  # the tile is scaled already
-            scaling = scaling._replace(transform=np.ones(len(kept)), inverse=np.ones(len(kept)))
-        self._from_tiles = scaling
+            scaling = scaling._replace(transform=np.ones(len(cached)), inverse=np.ones(len(cached)))
+        self._tile_scaling = scaling
         self._folded = np.zeros(len(self._tiles.columns))  # Σ uᵢzᵢ outside the band, in the tiles' columns
         self._typical_residual = 0.0
 
@@ -67,7 +66,7 @@ class Band:
         run, scaling, tiles = self.run, self.run.scaled.scaling, self._tiles
         sample = sample[run.problem.weights[sample] > 0]
         few = slice(None, None, len(sample) // min(MEASURED_ROWS, 200 + len(self.sides) // 10) + 1)
-        if tiles.is_kept:  # whitened, so that a row's length will do
+        if tiles.is_cached:  # whitened, so that a row's length will do
             np.sqrt(np.einsum("ji,ji->i", tiles.columns, tiles.columns), out=tiles.spreads)
             self._uncertainty, columns = np.empty((0, 0)), tiles.columns.take(sample[few], axis=1)
             spreads = tiles.spreads[sample[few]]
@@ -77,13 +76,13 @@ class Band:
             self._uncertainty = root @ scaling.dense().transform.T
             spreads = np.sqrt(np.square(root @ columns).sum(axis=0))
         self._measured = columns, run.y[sample[few]] - scaling.level, spreads + 1e-300
-        self._share_met = scaling.rank / (len(sample) + 1)
+        self._share_in_basis = scaling.rank / (len(sample) + 1)
 
     def split(self, share: float) -> Pieces[None]:
         """Keep about this share of the rows: those nearest the present fit, in units of its uncertainty."""
         point = self.run.coordinates
         assert point is not None
-        coefficients, floor = self._from_tiles.to_coefficients(point), tie_size(point)
+        coefficients, floor = self._tile_scaling.to_coefficients(point), tie_size(point)
         reach, tau = self._reach(point, share), self.run.problem.criterion.tau
         self._folded[:] = 0.0
         for block in self._blocks:
@@ -106,17 +105,17 @@ class Band:
         rows = members if self.rows is None else self.rows[members]
         self.run.driver.report(f"Descending on the {len(rows):,} rows nearest the fit")
         simplex = self.run.open(rows, self.run.penalty_share(self.rows))
-        simplex.lp.folded[:] = self._from_tiles.from_products(self._folded)
+        simplex.lp.folded[:] = self._tile_scaling.from_products(self._folded)
         return simplex
 
-    def narrow(self, simplex: Simplex, rows: Ints, kept: Ints) -> None:
-        """Fold all but a few rows of a simplex on the whole data's band, on the sides where it has them."""
+    def narrow(self, simplex: Simplex, rows: Ints, staying: Ints) -> None:
+        """Shrink the band to `rows[staying]`, and fold the simplex's other rows on their present sides."""
         lp, residuals = simplex.lp, simplex.basis.residuals
         multipliers = np.where(residuals > 0, lp.above, -lp.below)
-        multipliers[kept] = 0.0
+        multipliers[staying] = 0.0
         self.sides[rows] = np.sign(residuals)
-        self.sides[rows[kept]] = 0
-        self._folded[:] = (lp.folded + lp.columns @ multipliers) @ self._from_tiles.dense().inverse
+        self.sides[rows[staying]] = 0
+        self._folded[:] = (lp.folded + lp.columns @ multipliers) @ self._tile_scaling.dense().inverse
 
     def solve(self, most_violators: int) -> Pieces[bool]:
         """Solve the band, and take in violators until there are none. False if it proves too narrow."""
@@ -128,7 +127,7 @@ class Band:
             point = self.open().basis.point
             if not (yield from run.descend(exactly=is_whole)) or len(run.basis) < len(point):
                 break
-            coefficients, violators = self._from_tiles.to_coefficients(point), 0
+            coefficients, violators = self._tile_scaling.to_coefficients(point), 0
             floor, tau = tie_size(point) + 1e-11 * self._typical_residual, run.problem.criterion.tau
             for block in self._blocks:
                 violators += admit_violators(tiles, block, coefficients, floor, tau, self.sides, self._folded)
@@ -151,7 +150,7 @@ class Band:
         return 0.0
 
     def holds_at(self, points: Floats, sides: Signs) -> Bools:
-        """For each row of `points`, whether every folded row is still on its side. The data must be kept."""
+        """For each row of `points`, whether every folded row is still on its side. Needs `cached_columns`."""
         holds = np.empty(len(points), np.bool_)
         check_sides(self._tiles, points, tie_size(points), sides, holds)
         return holds
@@ -161,7 +160,7 @@ class Band:
         columns, response, spreads = self._measured
         if share >= 1 or len(response) == 0:
             return math.inf if share >= 1 else 0.0
-        sizes, rank = np.abs(response - point @ columns), (share + self._share_met) * len(response)
+        sizes, rank = np.abs(response - point @ columns), (share + self._share_in_basis) * len(response)
         self._typical_residual = typical(sizes[:: 1 + len(sizes) // 32])
-        steady = min(max(int(rank), LEAST_RANK), len(sizes) - 1)
-        return float(np.partition(sizes / spreads, steady)[steady]) * min(rank / max(steady, 1), 1.0)
+        order = min(max(int(rank), LEAST_RANK), len(sizes) - 1)
+        return float(np.partition(sizes / spreads, order)[order]) * min(rank / max(order, 1), 1.0)

@@ -13,29 +13,29 @@ from solvers.losses.power import quantile_slope
 
 
 class Tiles(NamedTuple):
-    """The data, and room for a tile of its rows. Data that are kept by columns are one tile."""
+    """The data, and room for a tile of its rows. Data that are cached by columns are one tile."""
 
     X: Floats
     y: Floats
     weights: Floats
     centre: Floats
     level: float
-    is_kept: bool  # whether `columns` and `spreads` hold all the rows already
+    is_cached: bool  # whether `columns` and `spreads` hold all the rows already
     columns: Floats  # m × the width of a tile
     spreads: Floats  # how uncertain the fit is at each row
     residuals: Floats
     scratch: Floats
 
     @classmethod
-    def of(cls, X: Floats, y: Floats, weights: Floats, scaling: Scaling, kept: Floats | None) -> "Tiles":
+    def of(cls, X: Floats, y: Floats, weights: Floats, scaling: Scaling, cached: Floats | None) -> "Tiles":
         width = (
-            TILE + 8 if kept is None else len(y)
+            TILE + 8 if cached is None else len(y)
         )  # the padding keeps columns out of each other's cache lines
         columns, vectors = (
-            np.empty((len(scaling.transform), width)) if kept is None else kept,
+            np.empty((len(scaling.transform), width)) if cached is None else cached,
             np.empty((3, width)),
         )
-        return cls(X, y, weights, scaling.centre, scaling.level, kept is not None, columns, *vectors)
+        return cls(X, y, weights, scaling.centre, scaling.level, cached is not None, columns, *vectors)
 
 
 @kernel(reorder=True, allocates=False)
@@ -51,13 +51,13 @@ def split_rows(
     folded: Floats,
 ) -> None:
     """Write each row's side, 0 if |r| ≤ reach·‖uncertainty·z‖ + floor. Add the others' u·z to `folded`."""
-    width = block[1] if tiles.is_kept else TILE
+    width = block[1] if tiles.is_cached else TILE
     for start in range(block[0], block[1], width):
         rows = slice(start, min(start + width, block[1]))
         _load(tiles, rows, coefficients)
         residuals, signs, weights = tiles.residuals, sides[rows], tiles.weights[rows]
         spreads, multipliers = tiles.spreads[: signs.size], tiles.scratch[: signs.size]
-        if not tiles.is_kept:
+        if not tiles.is_cached:
             _write_spreads(tiles.columns, uncertainty, spreads, tiles.scratch[: signs.size])
         for i in range(signs.size):
             is_outside = (abs(residuals[i]) > reach * spreads[i] + floor) | (weights[i] == 0.0)
@@ -78,7 +78,7 @@ def admit_violators(
     folded: Floats,
 ) -> int:
     """Bring the rows that are not on their side into the band, and out of `folded`. Returns their number."""
-    width, violators = block[1] if tiles.is_kept else TILE, 0
+    width, violators = block[1] if tiles.is_cached else TILE, 0
     for start in range(block[0], block[1], width):
         rows = slice(start, min(start + width, block[1]))
         _load(tiles, rows, coefficients)
@@ -95,7 +95,7 @@ def admit_violators(
 
 @kernel(allocates=False)
 def check_sides(tiles: Tiles, points: Floats, floors: Floats, sides: Signs, holds: Bools) -> None:
-    """Write for each point whether every row is on its side. The data must be kept."""
+    """Write for each point whether every row is on its side. The tiles must be cached."""
     for k in range(len(points)):
         _load(tiles, slice(0, sides.size), points[k])
         holds[k] = _count_violators(tiles.residuals, sides, floors[k]) == 0
@@ -106,7 +106,7 @@ def _load(tiles: Tiles, rows: slice, coefficients: Floats) -> None:
     """Load a tile, and write its residuals. `reorder` would undo the centring."""
     y = tiles.y[rows]
     residuals = tiles.residuals[: y.size]
-    if not tiles.is_kept:
+    if not tiles.is_cached:
         centre_rows(tiles.X[rows], tiles.centre, tiles.columns)
     combine(tiles.columns, coefficients, residuals)
     for i in range(y.size):

@@ -35,7 +35,7 @@ class ScaledLP(NamedTuple):
     penalised: Ints  # the coefficient of each penalty row
     penalty_columns: Floats  # those rows, of length 1, by columns
     penalty_costs: Floats  # their costs at λ = 1
-    kept_columns: Floats | None = None  # all the scaled data, where many programmes will be cut from it
+    cached_columns: Floats | None = None  # all the scaled data, where many programmes will be cut from it
 
     @classmethod
     def of(cls, problem: Problem, driver: Driver) -> "ScaledLP":
@@ -56,11 +56,13 @@ class ScaledLP(NamedTuple):
         """Zᵀ for the chosen rows of the data, or for all, with room for `spare` rows after them."""
         count = self.problem.n if rows is None else len(rows)
         columns = np.empty((self.scaling.rank, count + spare))
-        if self.kept_columns is None:
+        if self.cached_columns is None:
             X = self.problem.X if rows is None else self.problem.X.take(rows, axis=0)
             self.scaling.write_columns(X, columns[:, :count], driver)
         else:
-            columns[:, :count] = self.kept_columns if rows is None else self.kept_columns.take(rows, axis=1)
+            columns[:, :count] = (
+                self.cached_columns if rows is None else self.cached_columns.take(rows, axis=1)
+            )
         return columns
 
     def simplex(self, rows: Ints | None, driver: Driver, penalty_share: float = 1.0) -> Simplex:

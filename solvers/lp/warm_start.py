@@ -40,7 +40,7 @@ class WarmStart:
         """Without a start, the first `solve` is cold."""
         scaled = ScaledLP.of(problem, driver)
         self.run = DescentRun(
-            scaled._replace(kept_columns=scaled.columns(None, driver)), start, driver.inner()
+            scaled._replace(cached_columns=scaled.columns(None, driver)), start, driver.inner()
         )
         self._tau, self._margin = problem.criterion.tau, 1.0
 
@@ -128,9 +128,9 @@ class _ReweightedBand:
         self._sides, problem = warm.band.sides.copy(), run.problem
         multipliers = problem.weights * problem.loss.derivatives(self._sides.astype(float))
         lp, basis = deepcopy((simplex.lp, simplex.basis))
-        assert run.scaled.kept_columns is not None
+        assert run.scaled.cached_columns is not None
         self._original = _Original(
-            lp, basis, run.numbers, run.scaled.kept_columns, multipliers, np.empty(problem.n)
+            lp, basis, run.numbers, run.scaled.cached_columns, multipliers, np.empty(problem.n)
         )
 
     def solve(self, factors: Floats) -> tuple[Floats, Bools]:

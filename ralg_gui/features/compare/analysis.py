@@ -153,7 +153,7 @@ def _cautions(compared: Sequence[ComparedRun]) -> list[str]:
     base_levels = {(factor.name, levels[0]) for each in designs for factor, levels in each.levels.items()}
     for name, count in sorted(Counter(name for name, _ in base_levels).items()):
         if count > 1:
-            cautions.append(f"The levels of “{name}” are measured from different base levels.")
+            cautions.append(f"The levels of “{name}” are measured from different bases.")
     return cautions + [
         f"{each.title}: {headline(each.run)}" for each in compared if not each.run.result.optimal
     ]
