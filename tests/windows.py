@@ -44,6 +44,7 @@ def new_user(qtbot, qapp, tmp_path):
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not [each for each in QApplication.topLevelWidgets() if each.isVisible()]
+    qapp.clipboard().clear()  # offscreen, Qt would free its data after Python has ended, and crash
     gc.collect(0)
     gc.enable()
 
