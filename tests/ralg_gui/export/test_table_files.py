@@ -206,3 +206,8 @@ def test_stopping_leaves_the_old_file_whole(tmp_path, suffix):
     with pytest.raises(Cancelled):
         save_table(Grid("", ["x"], [np.zeros(100_000)]), path, StopsHalfway())
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_a_carriage_return_in_a_copied_cell_starts_no_row():
+    text = copied_table(Grid("", ["a", "b"], [["x\r=1+1"], ["y"]]), Driver()).text
+    assert text == 'a\tb\n"x\r=1+1"\ty\n'
