@@ -97,3 +97,12 @@ def edited(example, edit=lambda spec: spec):
 def with_table(regression, edit, *arguments):
     table = edit(regression.dataset.table, *arguments)
     return replace(regression, dataset=replace(regression.dataset, table=table))
+
+
+def power_map_of(user, steps):
+    """The Penalty page's map, with its options dialog filled in."""
+    tabs = user.page("Penalty")
+    tabs.setCurrentWidget(view := tabs.powers)
+    user.click(view.options)
+    user.type(dialog(user).form.fields["steps"], str(steps))
+    return view

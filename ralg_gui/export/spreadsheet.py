@@ -70,7 +70,7 @@ def write_workbook(grid: Grid, path: Path, driver: Driver) -> None:
             notes = book.add_worksheet("Notes")
             notes.set_column(0, 0, 110, book.add_format({"text_wrap": True}))
             for number, note in enumerate([grid.title, *grid.notes]):
-                _write_text(notes, number, 0, note[:MAX_CELL_LENGTH])
+                notes.write_string(number, 0, note)
         driver.aside(book.close)
     path.write_bytes(packed.getbuffer())
 

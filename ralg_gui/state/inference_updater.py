@@ -37,7 +37,7 @@ class InferenceUpdater(QObject):
         """Compute standard errors that are too slow to be computed unasked."""
         if self._runs.current is not None:
             self._asked = self._session.document.inference
-            self._appraise(self._errors, self._runs.current, infer=True)
+            self._compute(self._errors, self._runs.current, infer=True)
 
     def compute_ranges(self) -> None:
         run = self._runs.current
@@ -63,11 +63,11 @@ class InferenceUpdater(QObject):
             self._tried = run.number, options
             infer = self._needs_inference(run) and run.has_at_hand(options)
             if infer or run.least_squares is None:
-                self._appraise(self._statistics, run, infer)
+                self._compute(self._statistics, run, infer)
             else:
                 self._statistics.cancel()
 
-    def _appraise(self, runner: LatestTaskRunner, run: Run, infer: bool) -> None:
+    def _compute(self, runner: LatestTaskRunner, run: Run, infer: bool) -> None:
         options = self._session.document.inference
 
         def work(driver: Driver) -> Run:

@@ -129,7 +129,7 @@ class DescentRun:
         while True:
             answer = self.without_stalling(step, len(self.numbers))
             self.coordinates = simplex.basis.point.copy()
-            self.moves, self.searches = status.item()[:2]
+            self.moves, self.searches = int(status["moves"]), int(status["searches"])
             if self.recorder is not None:
                 self.recorder.note(self.scaled, simplex, self.numbers)
             if answer != MOVING:

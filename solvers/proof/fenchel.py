@@ -174,14 +174,15 @@ def _metric(
 
 def _best_scaled(stack: Stack, gain: float, u: Floats) -> float:
     """The greatest θ·gain − Σ φ*(θu) over the θ from 0 to 2 that keep θu in its boxes."""
-    conjugates, degrees, most_theta = np.zeros(2), np.ones(2), 2.0
+    conjugates, degrees = np.zeros(2), np.ones(2)
+    box_share = 1 / 2  # the greatest share of its box that a multiplier takes up; θ is at most its inverse
     for group, (rows, loss) in enumerate(stack.groups):
         weights, (low, high) = stack.weights[rows], loss.slope_limits
         conjugates[group], degrees[group] = _conjugates(loss, weights, u[rows]).sum(), loss.conjugate_degree
         if math.isfinite(high):
             slopes = u[rows] / weights
-            most_theta = 1 / max(1 / most_theta, slopes.max() / high, slopes.min() / low)
-    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, most_theta)
+            box_share = max(box_share, slopes.max() / high, slopes.min() / low)
+    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / box_share)
 
 
 @kernel

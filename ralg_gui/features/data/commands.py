@@ -1,8 +1,6 @@
 """Installs the sidebar's Data panel, the Data page, and the commands that edit or generate data."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QToolButton
 
@@ -40,7 +38,7 @@ def install(window: MainWindow) -> None:
             "generate-data",
             "file/open",
             "Generate data…",
-            _generator(window),
+            DataGenerator(window).ask,
             icon="dice-multiple-outline",
         )
     )
@@ -129,13 +127,15 @@ def _install_notes(window: MainWindow, panel: DataPanel) -> None:
     session.documentChanged.connect(show)
 
 
-def _generator(window: MainWindow) -> Callable[[], None]:
-    """The command that asks for a recipe, starting from the last one."""
-    last, drawing = Recipe(), LatestTaskRunner(window, "Generating")
+class DataGenerator(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._recipe = window, Recipe()
+        self._drawing = LatestTaskRunner(self, "Generating")
 
-    def draw(recipe: Recipe) -> None:
-        nonlocal last
-        last = recipe
-        drawing.start(lambda _: Document(generate(recipe)), window.open_document)
+    def ask(self) -> None:
+        OptionsDialog(self._window, "Generate data", self._recipe, self._generate, "Generate").open()
 
-    return lambda: OptionsDialog(window, "Generate data", last, draw, "Generate").open()
+    def _generate(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._drawing.start(lambda _: Document(generate(recipe)), self._window.open_document)

@@ -82,13 +82,8 @@ def stored_types(section: str) -> dict[str, Any]:
     for path in [*sorted(_FEATURES.glob("*/analysis.py")), *sorted(_FEATURES.glob("*/stored.py"))]:
         importlib.import_module(f"ralg_gui.features.{path.parent.name}.{path.stem}")
     plain = {each.id: each for each in PageOptions.__subclasses__() if section == "options"}
-    return dict(
-        sorted(
-            (
-                plain | {each.id: each for each in PageRecord.__subclasses__() if each.section == section}
-            ).items()
-        )
-    )
+    records = {each.id: each for each in PageRecord.__subclasses__() if each.section == section}
+    return dict(sorted((plain | records).items()))
 
 
 @functools.cache

@@ -22,7 +22,7 @@ from solvers.experiments import EXPERIMENTS
 from solvers.functions import ConvexFunction
 from solvers.ralg.method import RAlgorithm
 from solvers.statistics.inference import InferenceOptions
-from tests.analyst import click_cell, computed, dialog, open_generated, open_text, predict_file
+from tests.analyst import click_cell, computed, dialog, open_generated, open_text, power_map_of, predict_file
 from tests.files import answer, choose_file
 from tests.ledger import shown_state
 from tests.oracles import DATA
@@ -386,10 +386,7 @@ def test_every_option_and_slow_result_is_a_step_of_undo(user, monkeypatch):
 
 def test_a_stopped_map_is_saved_with_its_finished_cells(user, path):
     open_generated(user, rows=300, predictors=8)
-    tabs = user.page("Penalty")
-    tabs.setCurrentWidget(view := tabs.powers)
-    user.click(view.options)
-    user.type(dialog(user).form.fields["steps"], "21")
+    view = power_map_of(user, 21)
     user.qtbot.mouseClick(view.start, LEFT)
     user.wait_until(lambda: len(view.table.grid))
     user.command("Stop")

@@ -10,16 +10,14 @@ from tests.analyst import (
     computed,
     dialog,
     open_generated,
+    power_map_of,
 )
 from tests.user import LEFT, mark
 
 
 def test_a_stopped_map_keeps_its_finished_cells(user):
     open_generated(user, rows=300, predictors=8)
-    tabs = user.page("Penalty")
-    tabs.setCurrentWidget(view := tabs.powers)
-    user.click(view.options)
-    user.type(dialog(user).form.fields["steps"], "21")
+    view = power_map_of(user, 21)
     user.qtbot.mouseClick(view.start, LEFT)
     user.wait_until(lambda: len(view.table.grid))
     assert view.progress.isVisible()
@@ -67,10 +65,7 @@ def test_a_lagged_model_is_always_validated_in_time_order(user):
 
 def test_clicking_a_cell_of_the_map_adopts_its_p_q_and_lambda(user):
     open_generated(user, rows=40, predictors=3)
-    tabs = user.page("Penalty")
-    tabs.setCurrentWidget(view := tabs.powers)
-    user.click(view.options)
-    user.type(dialog(user).form.fields["steps"], "2")
+    view = power_map_of(user, 2)
     user.click_plot(computed(user, view).map, 2.1, 0.9)
     (lam,) = [lam for p, q, lam, *_ in zip(*view.table.grid.columns, strict=True) if (p, q) == (2, 1)]
     assert user.session.regression.spec.criterion == Criterion(p=2, q=1, lam=lam, standardize=True)
