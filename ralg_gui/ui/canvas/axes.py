@@ -77,7 +77,7 @@ class TickedAxis(pg.AxisItem):
 
     def boundingRect(self) -> QRectF:
         """With a grid, pyqtgraph leaves no room for the labels at the ends, and drops them."""
-        room = 8 * self._theme.scale if hasattr(self, "_look") else 0
+        room = 8 * self._theme.scale if hasattr(self, "_theme") else 0
         return super().boundingRect().adjusted(0, -room, 0, room)
 
     def _updateLabel(self) -> None:

@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from pyqtgraph import AxisItem
 
 from ralg_gui.ui.pictures.shapes import peaks
 from solvers.picture import Image, Line
@@ -107,3 +108,14 @@ def test_thinning_keeps_the_ends_and_the_extremes():
     kept = peaks(values)
     assert len(kept) < 2_000
     assert {0, len(values) - 1, values.argmin(), values.argmax()} <= set(kept)
+
+
+def test_an_axis_with_a_grid_keeps_room_for_its_end_labels(user):
+    user.command("Engel")
+    user.command("Run")
+    canvas = user.solve.convergence.canvas
+    (axis,) = [
+        each for each in canvas.scene().items() if isinstance(each, AxisItem) and each.orientation == "left"
+    ]
+    assert canvas.picture.grid
+    assert axis.boundingRect().height() == AxisItem.boundingRect(axis).height() + 16
