@@ -29,3 +29,8 @@ def listed(items: Sequence[object], most: int = 6) -> str:
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def in_sentence(phrase: str) -> str:
+    """Without its first capital."""
+    return phrase[:1].lower() + phrase[1:]

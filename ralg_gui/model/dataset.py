@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ralg_gui.tables.options import ImportOptions, Pasted
-from ralg_gui.tables.reading import Imported
+from ralg_gui.tables.reading import AUTOMATIC, Imported
 from ralg_gui.tables.table import Kind, Table
 
 
@@ -23,13 +23,13 @@ class Dataset:
     truth: Mapping[str, float] = field(default_factory=dict)  # true coefficients of generated data, by name
 
     @classmethod
-    def of(cls, source: Path | Pasted, imported: Imported) -> "Dataset":
+    def of(cls, source: Path | Pasted, imported: Imported, chosen: ImportOptions = AUTOMATIC) -> "Dataset":
         table, options, notes, _ = imported
         name, path = (
             (source.name, str(source.resolve())) if isinstance(source, Path) else ("Pasted data", None)
         )
         label = next((column.name for column in table.columns if column.kind is Kind.LABEL), None)
-        return cls(name, table, path, options, notes=notes, label=label)
+        return cls(name, table, path, options, chosen, notes=notes, label=label)
 
     @property
     def is_pasted(self) -> bool:

@@ -22,8 +22,7 @@ Source = Path | Pasted
 def read_dataset(
     source: Source, chosen: ImportOptions, driver: Driver, precedent: ImportOptions | None = None
 ) -> Dataset:
-    imported = read_by_precedent(source, chosen, precedent, driver)
-    return replace(Dataset.of(source, imported), chosen=chosen)
+    return Dataset.of(source, read_by_precedent(source, chosen, precedent, driver), chosen)
 
 
 def read_by_precedent(

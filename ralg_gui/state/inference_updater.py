@@ -20,9 +20,8 @@ class InferenceUpdater(QObject):
         self._tried: tuple[int, InferenceOptions] | None = None
         self._asked: InferenceOptions | None = None
         self._statistics = LatestTaskRunner(self, "Computing statistics")
-        self._errors = LatestTaskRunner(
-            self, "Computing standard errors"
-        )  # goes on while other runs are looked at
+        # The slow errors have a runner of their own, which goes on while other runs are looked at.
+        self._errors = LatestTaskRunner(self, "Computing standard errors")
         self._ranges = LatestTaskRunner(self, "Finding the coefficients' ranges")
         runs.changed.connect(self._follow)
         session.documentChanged.connect(self._follow)

@@ -18,7 +18,7 @@ _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOF
 
 
 def members(path: Path) -> dict[str, int]:
-    """The sizes of a zip's files, by name, without those that macOS adds."""
+    """The unpacked size of each file in a zip, by name, without the files that macOS adds."""
     with _refusing_damage("zip archive or workbook"), zipfile.ZipFile(path) as archive:
         return {
             each.filename: each.file_size
@@ -45,7 +45,7 @@ def from_gzip(path: Path, driver: Driver) -> Iterator[Path]:
 
 @contextmanager
 def from_zip(path: Path, member: str | None, suffixes: tuple[str, ...], driver: Driver) -> Iterator[Path]:
-    """Unless a member is named, the only one, or the only one with such a suffix."""
+    """Unpack the named member. Without a name, take the only file with one of the `suffixes`, or else ask."""
     sizes = members(path)
     if not sizes:
         raise TableError("There is no table to read: the zip archive is empty.")
@@ -62,7 +62,7 @@ def from_zip(path: Path, member: str | None, suffixes: tuple[str, ...], driver: 
     check_unpacked(sizes[member])
     with _temporary() as target:
         with _refusing_damage("zip archive"), zipfile.ZipFile(path) as archive:
-            if archive.getinfo(member).flag_bits & 1:
+            if archive.getinfo(member).flag_bits & 1:  # the zip format's flag for encryption
                 raise TableError("The zip archive has a password. Unpack it first.")
             with archive.open(member) as packed:
                 _copy(packed, target, driver)

@@ -1,4 +1,8 @@
-"""The rows of data as blocks, without the notes and totals below them."""
+"""The rows below the header, gathered into blocks of columns, without the notes and totals that end them.
+
+A row is judged by its `RowSample`: its `fits` are the numbers and dates that stand in columns of such, and
+its `misfits` are the other cells in those columns. Data has fits; a note has misfits, or stands apart.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,13 +18,14 @@ from ralg_gui.tables.plan import Plan, with_plain_numbers
 from ralg_gui.tables.sample import RowSample, filled_rows
 from ralg_gui.tables.totals import STATISTIC, TOTAL
 
-MOST_NOTES = 40
+MOST_NOTES = 40  # rows at the end that may be notes
+# How a note begins: "*", "©", "# text", "Source:" or a database's "(12 rows)". "#12" and "#N/A" are data.
 
 _NOTE = re.compile(r"[*©]|#(?![\dA-ZА-Я])|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)?\)")
 
 
 class Body:
-    """Turns rows into blocks, and remembers what it skips."""
+    """Turns rows into blocks. The rows that are not data are kept in `skipped`, for the user to be told."""
 
     def __init__(self, layout: Layout, plan: Plan, missing: frozenset[str], options: ImportOptions) -> None:
         self._layout, self._plan, self._missing = layout, plan, missing
@@ -28,7 +33,7 @@ class Body:
         self.skipped: list[Row] = []
 
     def blocks(self, rest: Iterable[list[Row] | Block]) -> Iterator[Block]:
-        """None of them is empty."""
+        """All the data: the head's rows, and then the `rest` of the source. No block is empty."""
         held: list[Row] = []  # the last rows so far, which may turn out to be notes
         for part in chain([self._layout.data], rest):
             if isinstance(part, Block):
@@ -67,7 +72,7 @@ class Body:
         return self._layout.header is not None and row.cells == self._layout.header.cells
 
     def _ends_early(self, row: Row) -> bool:
-        """For a row of an odd length. Refuses one whose cells may be misplaced."""
+        """Whether a row of an odd length lacks its last cells. Refuses one whose cells may be misplaced."""
         width, header = self._layout.width, self._layout.header
         named = width - (header is not None and header.cells[-1] == "")
         if len(row.cells) > width and all(cell == "" for cell in row.cells[named:]):
@@ -104,7 +109,7 @@ class Body:
         return count
 
     def _is_summary(self, rows: Sequence[Row], at: int) -> bool:
-        """A word such as Total, unless other rows have it too. Max is a name, except below such a row."""
+        """Whether a row begins with a word like Total that no earlier row has, or with Max under one."""
         if self._keeps_totals:
             return False
         word = spelled(rows[at].filled[0])
@@ -113,18 +118,18 @@ class Body:
         return bool(TOTAL.fullmatch(word)) and not any(word in other.cells for other in rows[:at])
 
     def _is_note(self, sample: RowSample, at: int) -> bool:
-        """Text that is set apart from the data or shaped otherwise. A label without its numbers is data."""
+        """Whether a row is text that is set apart from the data, or shaped otherwise."""
         row, first = sample.rows[at], spelled(sample.rows[at].filled[0])
         looks = sample.looks[at][sample.looks[at] > Look.EMPTY].tolist()
         if looks[:1] != [Look.TEXT] and looks != [Look.MISSING, Look.TEXT]:  # as in ": not available"
             return False
+        # It has another width, or only text lies between it and an empty row above.
         stands_out = len(row.cells) != self._layout.width or any(
             sample.rows[other].after_gap and not sample.fits[other:at].any() for other in range(at + 1)
         )
         fits, misfits = sample.fits[at], sample.misfits[at]
-        if _NOTE.match(first) and not _NOTE.match(
-            spelled(sample.rows[0].filled[0])
-        ):  # "Source: a survey, 2016"
+        # "Source: a survey, 2016" has a number, yet is a note, unless the data's own labels begin so.
+        if _NOTE.match(first) and not _NOTE.match(spelled(sample.rows[0].filled[0])):
             return bool(stands_out or misfits or fits < sample.fits[0])
         if fits:
             return bool(stands_out and misfits >= fits)

@@ -1,4 +1,9 @@
-"""A chunk of regular lines to a block, through pandas' parser, which works without the GIL."""
+"""Regular lines of text to a `Block`, through pandas' parser, which works without the GIL.
+
+pandas pads short rows and does not tell on which line a row stood. So where a row ends in an empty cell, or a
+quoted cell may span lines, the bytes are looked at again. Lines that are not regular get None, and
+`text_source` then splits them itself.
+"""
 
 import io
 import re
@@ -18,7 +23,7 @@ if TYPE_CHECKING:
 
 SPACES = r"\s+"
 
-Parsed = tuple[Block, int] | None
+Parsed = tuple[Block, int] | None  # the rows, and how many lines they took
 
 _USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."]  # the rest come as text
 _QUOTED = re.compile(rb'"[^"]*"')
@@ -62,7 +67,7 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
 def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan) -> Parsed:
     """As `parse_chunk`, for all the rest of a file in UTF-8. None unless it is full rows of numbers.
 
-    Given a path, pandas maps the file and keeps its buffers.
+    Given a path, pandas maps the file and divides it among its own threads, so nothing is copied.
     """
     try:
         frame = _read_csv(path, separator, plan, skiprows=skipped_lines, dtype=float, compression=None)
@@ -111,9 +116,10 @@ def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
     """Whether the sign follows a digit only as it does in 12,345. pandas would read 1,5 as 15."""
     characters = np.frombuffer(chunk + b"\n" * 4, np.uint8)
     is_digit = characters - np.uint8(ord("0")) < 10
-    at: Ints = np.flatnonzero((characters[1:] == ord(sign)) & is_digit[:-1]) + 1
-    if sign == separator:
+    at: Ints = np.flatnonzero((characters[1:] == ord(sign)) & is_digit[:-1]) + 1  # each sign after a digit
+    if sign == separator:  # then it groups digits only inside quotes
         at = at[np.logical_xor.accumulate(characters == ord('"'))[at]]
+    # Before the sign stand one to three digits: another group, or the start of a number, which is not 0.
     start = at - 1 - is_digit[at - 2] - (is_digit[at - 2] & is_digit[at - 3])
     continues = (characters[start - 1] == ord(sign)) & is_digit[start - 2]
     before = ~is_digit[start - 1] & (continues | (characters[start] != ord("0")))
@@ -136,7 +142,7 @@ def _cells(series: "Series") -> Cells:
 
 
 def _is_empty(cells: Cells) -> NDArray[np.bool_]:
-    filled = np.zeros(len(cells.texts))
+    filled = np.zeros(len(cells.texts))  # for each text: NaN if it is empty, like a missing number
     if not all(cells.texts):
         filled[[not text for text in cells.texts]] = np.nan
     return np.isnan(cells.spread(filled))
@@ -151,6 +157,7 @@ def _row_starts(chunk: bytes, separator: str, count: int) -> tuple[Ints, Ints]:
     starts = np.append(0, np.flatnonzero(is_end) + 1)
     if len(starts) == count + 1:
         return starts, np.arange(count + 1)
+    # Some line ends are inside quoted cells. A row starts only after an even number of quotes.
     quotes = np.flatnonzero(characters == ord('"'))
     closed_well = (
         separator != SPACES and np.isin(characters[quotes[1::2] + 1], [*b'"\r\n', ord(separator)]).all()

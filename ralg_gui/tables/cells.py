@@ -1,4 +1,8 @@
-"""Cells before they have a type, and the rows and blocks in which they arrive."""
+"""Cells before they have a type, and the rows and blocks in which they arrive.
+
+A `Row` is one line of a file. Many rows, turned on their side, are a `Block`, which has one `Cells` for each
+column. Each distinct text is stored once, so that it is parsed once however many rows have it.
+"""
 
 import re
 import unicodedata
@@ -29,6 +33,7 @@ MISSING = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
     | {"#н/д", "#дел/0!", "#знач!", "#nv", "#wert!"}
 )
+# In a column of numbers or dates, these are missing too.
 MISSING_VALUE = (
     MISSING
     | {"none", "nil", "missing", "unknown", "nd", "n.d.", "-nan", ":", "*"}
@@ -37,6 +42,7 @@ MISSING_VALUE = (
 )
 
 _OUT_OF_RANGE = re.compile(rf"[-+−]?(inf|infinity|∞)|[<>≤≥]=? ?-?[\d.,]+|{UNSAVED}")
+# A terminal's colour codes, control characters, soft hyphens and marks of no width.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\x1a\u00ad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 _ODD_SPACES = re.compile(r"[\u00a0\u2000-\u200a\u202f\u3000]")
 _NO_ROWS = np.zeros(0, np.int64)
@@ -65,7 +71,7 @@ class Row(NamedTuple):
 
     @property
     def named(self) -> str:
-        """For a message."""
+        """The row as a message names it: its number and its first cells."""
         return f"row {self.number} ({quoted(*self.cells[:30])})"
 
 
@@ -138,6 +144,7 @@ class Block(NamedTuple):
 
 
 def spelled(cell: Cell) -> str:
+    """The cell as text: 2.0 is "2"."""
     return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")
 
 
@@ -152,10 +159,12 @@ def cleaned(texts: Sequence[str]) -> list[str]:
 
 
 def among(texts: Sequence[str], spellings: frozenset[str]) -> NDArray[np.bool_]:
+    """Which texts, in lower case, are among the spellings."""
     return np.fromiter(map(spellings.__contains__, map(str.lower, texts)), bool, len(texts))
 
 
 def looks_of(cells: Sequence[Cell], missing: frozenset[str] = MISSING_VALUE) -> Ints:
+    """The `Look` of each cell."""
     stretch = Cells.of(cells)
     texts = stretch.texts
     looks = np.where(read_numerals(texts).readable, Look.NUMBER, Look.TEXT)

@@ -1,9 +1,10 @@
-"""The far end of `process`: what runs a library's reader in a process of its own.
+"""What runs inside a reader's own process: it takes requests from `process`, and sends back answers.
 
-Such a reader cannot be interrupted, and a sparse or damaged file can make it abort. Here that costs
-nothing, and Cancel is a kill. These modules import little, so that they start at once.
+A library that reads workbooks or Stata files cannot be interrupted, and a sparse or damaged file can make it
+abort. In a process of its own, a crash spares the window, and Cancel can kill it. The modules that run here
+import little, so that they start at once.
 
-Each message is a marshalled pair: the cause of a refusal, or else None and a value.
+Each message is a marshalled pair: (the cause of a refusal, None), or (None, a value).
 """
 
 import contextlib
@@ -17,7 +18,7 @@ TOO_SPARSE = "it is damaged, or has cells so far apart that it does not fit in m
 
 
 def serve(read: Callable[[str], None], faults: tuple[type[BaseException], ...]) -> None:
-    """Read the file that the arguments name. `faults` are the exceptions for which the file is to blame."""
+    """Call `read` on the path in argv[1], with argv[2] bytes of memory. The file is to blame for `faults`."""
     _limit_memory(int(sys.argv[2]))
     send("started")
     try:

@@ -1,4 +1,9 @@
-"""Blocks of cells to typed columns."""
+"""Blocks of cells to typed columns.
+
+`kinds` says what each column is. Numbers and dates are then read under every convention, such as both decimal
+marks, and `conventions` settles which one holds. A column arrives in stretches, one from each block. Only a
+stretch's distinct texts are parsed, and their values are then spread over its rows.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,8 +29,8 @@ from solvers.driver import Driver
 Stretches = dict[str, list[Stretch]]  # by column
 
 
-class Typing:
-    """Makes the columns, fills in the `options` that it finds out, and keeps `notes`."""
+class ColumnBuilder:
+    """Makes the columns. It fills in `options` with what it finds out, and gathers `notes` for the user."""
 
     def __init__(self, options: ImportOptions, driver: Driver, known_decimal: str | None = None) -> None:
         self.options = options
@@ -35,7 +40,7 @@ class Typing:
         self._codes = missing_codes(options)
 
     def table(self, names: dict[int, str], blocks: Sequence[Block]) -> Table:
-        """`names` is by position in the blocks."""
+        """The table of the blocks' columns. `names` gives the name of each position that is wanted."""
         cells = {
             name: [Stretch(block.columns[at], block.row_numbers) for block in blocks]
             for at, name in names.items()
@@ -45,7 +50,7 @@ class Typing:
         made: dict[str, Column] = {}
         numeric = [name for name in cells if kinds[name] is Kind.NUMBER]
         for name in numeric:
-            # 12:30 is no reason to ask unless it may be the response.
+            # Whether 12:30 is hours or minutes is worth a question only in the likely response, the last one.
             if column := self._durations(name, cells[name], asks=name in given or name == numeric[-1]):
                 made[name], kinds[name] = column, column.kind
         self.options = replace(self.options, kinds=tuple(kinds.items()))
@@ -133,7 +138,7 @@ class Typing:
     def _in_one_unit(
         self, name: str, stretches: Sequence[Stretch], read: list[tuple[Stretch, Numerals]], mark: str
     ) -> tuple[str, list[Floats]]:
-        """The unit, and the texts' values. Pounds among kilograms are unreadable; zero has any unit."""
+        """The column's usual unit, and its texts' values: NaN for pounds among kilograms, but for 0."""
         if all(len(numerals.affixes) == 1 for _, numerals in read):
             return "", [numerals.values[mark] for _, numerals in read]
         counts = Counter({Affix(): sum(int(np.sum(~np.isnan(each.cells.numbers))) for each in stretches)})
@@ -189,7 +194,10 @@ class Typing:
         return read
 
     def _column(self, name: str, kind: Kind, stretches: Sequence[Stretch], read: list[Floats]) -> Column:
-        """`read` has the values of the texts, for each stretch that has any."""
+        """Join the stretches. `read` has the values of the texts, for each stretch that has any.
+
+        A text that has no value, and is no word for a missing one, is kept as unreadable.
+        """
         self._driver.check()
         of_texts = iter(read)
         unreadable: dict[int, str] = {}

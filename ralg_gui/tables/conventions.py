@@ -1,4 +1,8 @@
-"""The decimal mark, order of dates and century of the columns. Where the cells leave it open, we ask."""
+"""Which decimal mark, order of dates and century the columns use. Where the cells leave it open, we ask.
+
+Each column gives `Evidence`: "1,5" proves a decimal comma and "13/01/2024" the day first, while "1,234" and
+"01/02/2024" raise a doubt. `settle` lets one column's proof answer another's doubt.
+"""
 
 import datetime
 from collections import Counter
@@ -18,7 +22,10 @@ from solvers.arrays import Floats, Ints
 
 
 class Stretch(NamedTuple):
-    """Cells with their rows' numbers in the file."""
+    """Consecutive cells of one column, with their rows' numbers in the file.
+
+    Both methods take a flag for each distinct text, and speak of the cells that hold a flagged one.
+    """
 
     cells: Cells
     row_numbers: Ints
@@ -44,7 +51,10 @@ class Evidence(NamedTuple):
 def settle(
     columns: Sequence[Evidence], given: str | None, known: str | None = None
 ) -> tuple[list[str | None], str | None]:
-    """Each column's convention, and the file's if it has one. A column that proves none follows that."""
+    """Each column's convention, and the file's if all agree. A column that proves none follows the file.
+
+    `given` is the user's choice, and `known` is what cells that were converted earlier have proved.
+    """
     if given is not None:
         return [given] * len(columns), given
     shown = {column.shown for column in columns} | {known}
@@ -85,7 +95,7 @@ def decimal_evidence(
 
 
 def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats]]]) -> Evidence:
-    """The order under which all cells are dates. Year first is in doubt only if it brings them closer."""
+    """The order under which most cells are dates. Year first is a rival only if it gives a shorter span."""
     if all(read["dmy"] is read["ymd"] for _, read in stretches):
         return Evidence(None, None)
     days = {order: np.concatenate([read[order] for _, read in stretches]) for order in DATE_ORDERS}
@@ -118,7 +128,7 @@ def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats
 
 
 def century_doubt(name: str, stretches: Sequence[tuple[Stretch, Floats]], order: str) -> AmbiguousFile | None:
-    """A two-digit year is taken as read unless that puts it after next year."""
+    """The question to ask if a two-digit year would fall after next year, as a birth in '50 would."""
     limit = (datetime.date(datetime.date.today().year + 2, 1, 1) - datetime.date(1970, 1, 1)).days
     for stretch, days in stretches:
         if (days >= limit).any():

@@ -1,4 +1,7 @@
-"""Dates as people write them, to days since 1970-01-01. The locale and the time zone play no part."""
+"""Dates as people write them, to days since 1970-01-01. The locale and the time zone play no part.
+
+The patterns match a text's shape, in which every digit is a 9 (see `shapes`). So `99?` is one or two digits.
+"""
 
 import functools
 import re
@@ -12,7 +15,7 @@ from ralg_gui.tables.table import SECONDS_PER_DAY
 from solvers.arrays import Floats, Ints
 
 FIRST_TWO_DIGIT_YEAR = 1969  # as in POSIX: 69 is 1969, and 68 is 2068
-SERIAL_OF_1970 = 25_569
+SERIAL_OF_1970 = 25_569  # a spreadsheet's number for 1970-01-01
 
 _MONTHS = (  # English, German, French, Spanish, Ukrainian and Russian; three letters or more of each will do
     "january januar janvier enero січень січня январь января",

@@ -1,4 +1,7 @@
-"""Lengths of time, and times of day, to seconds."""
+"""Lengths of time, and times of day, to seconds.
+
+The patterns match a text's shape, in which every digit is a 9 (see `shapes`).
+"""
 
 import functools
 import re
@@ -16,6 +19,7 @@ _SECONDS = r"(?P<second>9{1,9})(?:[.,](?P<fraction>9{1,9}))?"
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
+        # 12:30, 1:05:03.5 and "2 days, 1:05:03"
         r"(?P<sign>[-+]?)(?:(?P<day>9{1,6}) days?,? \+?)?(?:(?P<hour>9{1,6}):(?=99:))?(?P<minute>9{1,6}):"
         r"(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?",
         # 1h 5m 3s, and ISO 8601's PT1H5M3S
@@ -29,7 +33,7 @@ _PARTS = {"day": SECONDS_PER_DAY, "hour": 3600, "minute": 60, "second": 1}
 class Durations(NamedTuple):
     seconds: Floats  # NaN where a text is no duration
     short: NDArray[np.bool_]  # such as 12:30, here read as minutes and seconds
-    certain: NDArray[np.bool_]  # neither short nor a number with a unit: "5m" may be metres
+    certain: NDArray[np.bool_]  # those with only one meaning, unlike 12:30, or "5m", which may be metres
 
 
 def read_durations(texts: Sequence[str]) -> Durations:

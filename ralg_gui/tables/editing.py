@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.tables.cells import MISSING_VALUE, Block, Cells, cleaned, spelled
-from ralg_gui.tables.columns import Typing
+from ralg_gui.tables.columns import ColumnBuilder
 from ralg_gui.tables.dates import read_dates
 from ralg_gui.tables.durations import read_durations
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
@@ -49,7 +49,9 @@ def with_kind(table: Table, column: str, kind: Kind, driver: Driver | None = Non
     options = ImportOptions(separator="comma", kinds=((column, kind),))  # where 1.234 is a fraction, as shown
     try:
         [new] = (
-            Typing(options, driver).table({0: column}, list(_shown(old, table.row_numbers, driver))).columns
+            ColumnBuilder(options, driver)
+            .table({0: column}, list(_shown(old, table.row_numbers, driver)))
+            .columns
         )
     except AmbiguousFile as doubt:
         raise TableError(f"{doubt} Import the file again to do so.") from doubt

@@ -21,6 +21,7 @@ Source = TextSource | SheetSource | TypedSource
 
 MOST_NESTING = 2  # a gzip file in a zip archive
 
+# How files begin: a zip; an Office file from before 2007; a SAS file; text, before its first letter.
 _ZIP_START, _OFFICE = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
 _SAS = rb"\0{12}\xc2\xea\x81"
 _TEXT = rb"(?:\xef\xbb\xbf)?\s*"
@@ -83,7 +84,7 @@ FORMATS = (  # the first that matches is taken
 )
 SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes.split())
 
-REFUSED = {
+REFUSED = {  # signatures, as in `Format`, by what the refusal calls the file
     "a PDF document": rb"%PDF-",
     "an RTF document": rb"\{\\rtf",
     "JSON": _TEXT + rb'(\{\s*["}]|\[\s*[\[{"]|\[[-\d\s.,]*\]\s*\Z)',

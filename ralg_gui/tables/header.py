@@ -1,4 +1,9 @@
-"""Which row names the columns, and a distinct name for each."""
+"""Which row names the columns, and a distinct name for each.
+
+Rows are judged by their `RowSample`. A row's `fits` are its numbers and dates that stand in columns of such,
+and its `misfits` are its other cells there. So data has fits, and a header has misfits: text over numbers. Of
+the rows of text above the data, the header is the one with most names. Where two could be, we ask.
+"""
 
 import re
 from collections import Counter
@@ -22,8 +27,12 @@ _UNIT = re.compile(
 
 
 def header_under_preamble(lines: Sequence[str]) -> int | None:
-    """The line of names over rows of plain numbers, where the text above has numbers but is no table."""
+    """The number of the line of names in aligned text whose preamble has numbers too, as NIST's files do.
+
+    None unless plain numbers fill all the lines below it, and the lines above are prose and no table.
+    """
     rows = [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip(" \t\n-=")]
+    # How many numbers each line has, and the first line that is nothing but as many as the last has.
     counts = [sum(bool(_PLAIN_NUMBER.fullmatch(word)) for word in words) for _, words in rows[:SAMPLE_ROWS]]
     first = next(
         (at for at, count in enumerate(counts) if count == len(rows[at][1]) > 0 and count == counts[-1]), 0
@@ -31,7 +40,7 @@ def header_under_preamble(lines: Sequence[str]) -> int | None:
     if first < 2 or counts[first - 1] or set(counts[first:]) != {counts[first]}:
         return None
     (number, names), width = rows[first - 1], counts[first]
-    if len(names) == width + 1 and names[0].endswith(":"):
+    if len(names) == width + 1 and names[0].endswith(":"):  # "Data: y x"
         return number
     lengths = [len(words) for (_, words), count in zip(rows, counts[:first], strict=False) if count]
     is_prose = len(lengths) > 2 and max(map(lengths.count, lengths)) < 0.7 * len(lengths)
@@ -39,7 +48,7 @@ def header_under_preamble(lines: Sequence[str]) -> int | None:
 
 
 def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collection[str]) -> int:
-    """`known` are names that some of the columns are expected to have."""
+    """The header's number in the file, or 0 if there is none. `known` are names that columns may have."""
     sample = RowSample(_candidates(rows, missing), missing, has_names=True)
     rows = sample.rows
     if not sample.fits.any():
@@ -51,23 +60,26 @@ def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collect
             f"This is not a table of numbers: no column from {rows[0].named} down holds any. "
             "Check the separator, or save the table as CSV or xlsx."
         )
-    usual = np.median(sample.filled[sample.fits > 0])
-    wide = (2 * sample.filled > usual) | (sample.looks[:, 1:] == Look.TEXT).any(axis=1) & (usual <= 2)
-    is_data = (sample.fits > sample.misfits) & (2 * sample.filled > usual)
+    # A title has few cells. A header, like a row of data, fills more than half of the usual number.
+    usual_cells = np.median(sample.filled[sample.fits > 0])
+    is_wide = (2 * sample.filled > usual_cells) | (sample.looks[:, 1:] == Look.TEXT).any(axis=1) & (
+        usual_cells <= 2
+    )
+    is_data = (sample.fits > sample.misfits) & (2 * sample.filled > usual_cells)
     first = int(np.argmax(is_data if is_data.any() else sample.fits > 0))
     if (
         first
         and sample.misfits[first - 1] > 1
         and not (rows[first].after_gap or _is_comment(rows[first - 1]))
     ):
-        wide[first - 1] = True  # too few names may mean that decimal commas were split
-    names = [at for at in range(first) if sample.misfits[at] and wide[at]]
-    over = [at for at in names if sample.filled[at] >= sample.filled[first]]
-    if not over and _is_header_of_years(sample, first):
+        is_wide[first - 1] = True  # too few names may mean that decimal commas were split
+    names = [at for at in range(first) if sample.misfits[at] and is_wide[at]]
+    full_names = [at for at in names if sample.filled[at] >= sample.filled[first]]
+    if not full_names and _is_header_of_years(sample, first):
         return rows[first].number
     lacks_label = np.any((sample.columns == Look.TEXT) & (sample.looks[first] == Look.EMPTY))
-    if over and lacks_label and len(_years(sample, first)) > 1 and not _has_years_below(sample, first):
-        raise _two_headers(rows[over[-1]], rows[first])
+    if full_names and lacks_label and len(_years(sample, first)) > 1 and not _has_years_below(sample, first):
+        raise _two_headers(rows[full_names[-1]], rows[first])
     if not names:
         _refuse_doubtful_first_row(sample, first)
         return 0
@@ -80,7 +92,7 @@ def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collect
 
 
 def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
-    """Without the upper halves of names, and without comments, but for those just above the data."""
+    """The rows that may be the header or data: no upper halves of names, and only the last comments."""
     if not any(row.upper or row.comment for row in rows):
         return rows
     data = [row for row in rows if not row.comment] or rows
@@ -97,7 +109,7 @@ def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
 
 
 def _ends_merged_names(sample: RowSample, at: int) -> bool:
-    """Numbers under merged names are names too if they are years, or if a name is merged down beside them."""
+    """Whether numbers under merged names are names too: years, or beside a name that is merged down."""
     upper, row = sample.rows[at - 1], sample.rows[at]
     numbers = _whole_numbers(row, np.flatnonzero(sample.looks[at] == Look.NUMBER))
     are_years = len(numbers) > 1 and YEARS[0] <= min(numbers) <= max(numbers) <= YEARS[1]
@@ -135,7 +147,7 @@ def _best_names(sample: RowSample, candidates: list[int]) -> int:
 
 
 def _is_header_of_years(sample: RowSample, at: int) -> bool:
-    """Years in order, over columns that hold nothing like years. Where that could be chance, we ask."""
+    """Whether a row is years in order, over columns that hold no years. If it may be chance, we ask."""
     years = _years(sample, at)
     if not years or at + 1 == len(sample.rows):
         return False
@@ -160,11 +172,12 @@ def _years(sample: RowSample, at: int) -> list[int]:
 def _has_years_below(sample: RowSample, at: int) -> bool:
     columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)[:20]
     below = np.concatenate([sample.numbers(slice(at + 1, at + 50), column) for column in columns])
+    # A fifth of the numbers below are within three centuries of being years.
     return bool(5 * np.sum((YEARS[0] - 300 < below) & (below < YEARS[1] + 300)) > len(below))
 
 
 def _refuse_doubtful_first_row(sample: RowSample, at: int) -> None:
-    """Text over numbers, or 0, 1, 2 over fractions, may be a header."""
+    """Ask about a first row of data that may be a header: text over numbers, or 0, 1, 2 over fractions."""
     row = sample.rows[at]
     columns = np.flatnonzero(sample.looks[at] == Look.NUMBER)
     counts_up = len(columns) > 1 and _whole_numbers(row, columns) in (
@@ -210,14 +223,14 @@ def choose_header(cause: str, *choices: int) -> AmbiguousFile:
 
 
 def header_names(header: Row | None, width: int) -> list[str]:
-    """As the file has them, on one line; empty where it has none."""
+    """Each column's name as the file has it, on one line; empty if there is no header."""
     if header is None:
         return [""] * width
     return [" ".join(name.split()) for name in cleaned(list(map(spelled, header.cells)))]
 
 
 def column_names(header: Row | None, blocks: Sequence[Block]) -> dict[int, str]:
-    """By position, without the columns that have neither a name nor a cell."""
+    """A distinct name for each position, as "x", "x (2)" or "column 3". Wholly empty columns are left out."""
     given = header_names(header, len(blocks[0].columns))
     kept = [at for at, name in enumerate(given) if name or _has_cells(blocks, at)]
     taken, names = set(given), {}

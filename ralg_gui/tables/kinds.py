@@ -83,7 +83,7 @@ def sample_of(pieces: Sequence[Cells]) -> tuple[int, list[str]]:
 
 
 def holds_durations(durations: Durations, numerals: Numerals) -> bool:
-    """ "45 min" counts only beside the likes of "1 h 5 min"."""
+    """Whether most of the texts are durations. "45 min" is one only beside the likes of "1 h 5 min"."""
     timed = ~np.isnan(durations.seconds)
     return bool(
         (durations.certain | durations.short).any() and timed.sum() > (numerals.readable & ~timed).sum()

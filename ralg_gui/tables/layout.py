@@ -1,4 +1,8 @@
-"""Where the table is in the first rows of a file: titles, the header, units, and then data."""
+"""Where the table is in the first rows of a file: titles, the header, units, and then data.
+
+`header` finds the header's row. Rows are judged by their `RowSample`: data has `fits`, which are numbers or
+dates in columns of such, and names and units have `misfits`, which are other cells in those columns.
+"""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -52,6 +56,7 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
     data = below[start:stop]
     header = header and _with_name_for_each_column(header, data, options.separator)
     above = [row for row in rows if row.number < header_row]
+    # A name may be spread over several rows, as under merged cells. Join its parts from the bottom up.
     while header and above and _continues(above[-1], header, header_row):
         header_row = above[-1].number
         header = _with_upper_halves(header, above.pop())
@@ -73,7 +78,7 @@ def _with_upper_halves(header: Row, upper: Row) -> Row:
 
 
 def _count_units(sample: RowSample) -> int:
-    """The rows between the header and the data. One stray text in a row with a label is data."""
+    """How many rows of units lie between the header and the data. A row with one stray text is data."""
     for at, row in enumerate(sample.rows):
         over_units = sample.misfits[at] and any(map(is_units, sample.rows[at + 1 : 2]))
         if sample.fits[at] or not (is_units(row) or over_units or sample.misfits[at] > 1):
@@ -82,16 +87,17 @@ def _count_units(sample: RowSample) -> int:
 
 
 def _count_titles(sample: RowSample) -> int:
-    """The rows of text above data that have no header."""
+    """How many rows of text lie above data that have no header."""
     first = int(np.argmax(sample.fits > 0))
     return next((at for at in range(first) if 2 * sample.filled[at] > sample.filled[first]), first)
 
 
 def _second_table(sample: RowSample, start: int, header: Row | None) -> int | None:
-    """Where other names stand between an empty row and more data."""
+    """The position of a second table's header: other names, between an empty row and more data. Or None."""
     gap = False
     for at in range(start + 1, len(sample.rows) - 1):
         row = sample.rows[at]
+        # The gap carries over a title of one cell.
         gap = row.after_gap or (gap and sample.filled[at - 1] == 1 and not sample.fits[at - 1])
         # A label and one stray text are data.
         least = 1 if Look.TEXT not in sample.columns or (header and header.cells[0] == row.cells[0]) else 2
@@ -103,7 +109,10 @@ def _second_table(sample: RowSample, start: int, header: Row | None) -> int | No
 
 
 def _with_name_for_each_column(header: Row, data: Sequence[Row], separator: str | None) -> Row:
-    """R and pandas write no name over the rows' names; NIST writes "Data:" before the names."""
+    """Mend a header with one name too few or too many.
+
+    R and pandas write no name over the rows' names, and NIST writes "Data:" before the names.
+    """
     width, cells = _usual_width(data), header.cells
     label, _, name = spelled(cells[0]).partition(": ")
     if len(cells) == width + 1 and label.endswith((":", "#")):

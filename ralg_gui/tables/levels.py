@@ -1,4 +1,8 @@
-"""Text cells to the levels of a category or a label column."""
+"""Text cells to the levels of a category or a label column.
+
+A category's cells are tidied unless the options forbid it: "north" joins the more frequent "North", and NA is
+missing. A label names its row, and is kept as it is.
+"""
 
 import re
 import unicodedata
@@ -16,9 +20,9 @@ from solvers.driver import Driver
 
 MOST_LEVELS = 5000  # more distinct texts are labels, unless the user says otherwise
 
-_CODE = re.compile(r"(?!YES|NO$|OK$)[A-Z]{2,5}")
+_CODE = re.compile(r"(?!YES|NO$|OK$)[A-Z]{2,5}")  # such as EU or ASIA, among which NA is a level
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?")
-_TELLING_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|^(?i:(.)\1)$")
+_TELLING_CASE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|^(?i:(.)\1)$")  # meant, as in the genotypes AaBb and Bb
 
 
 def repeats(pieces: Iterable[Cells]) -> bool:
@@ -88,7 +92,7 @@ def _label_column(name: str, pieces: Sequence[Cells], codes: frozenset[str], dri
 
 
 def _missing_words(texts: Sequence[str]) -> list[str]:
-    """Those that mean a missing value. One that looks like the other levels is a level too."""
+    """The texts that mean a missing value. NA or a dash is a level if it looks like the other levels."""
     words = [text for text in texts if text.lower() in MISSING]
     others = [text for text in texts if text.lower() not in MISSING]
 
@@ -153,7 +157,7 @@ def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None
 
 
 def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
-    """Each text to the first that differs only by a slip: in case, width or a last period.
+    """For each text, the first one that differs from it only by a slip: in case, width or a last period.
 
     Case is no slip where it tells levels apart: in codes as short as Aa, in a spelling such as AaBb or Bb,
     and where it is all that the column varies in.
@@ -173,4 +177,5 @@ def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
 
 
 def _key(text: str) -> str:
+    """Equal for texts that differ only in case, width, spaces or a last period."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().removesuffix(".").split())

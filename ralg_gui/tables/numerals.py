@@ -1,4 +1,8 @@
-"""Numbers as people write them. Every spelling is correctly rounded, and the locale plays no part."""
+"""Numbers as people write them. Every spelling is correctly rounded, and the locale plays no part.
+
+Each text is read under both decimal marks, since only its whole column can tell which one holds. The patterns
+match a text's shape, in which every digit is a 9 (see `shapes`).
+"""
 
 import functools
 import re
@@ -13,6 +17,8 @@ from ralg_gui.tables.shapes import Characters, by_shape
 from ralg_gui.tables.units import CURRENCY, FLAG, WORD, Affix, affix_of
 from solvers.arrays import Floats, Ints
 
+# In turn: a spreadsheet's apostrophe; a sign or an accountant's bracket; a currency, perhaps garbled, and
+# a sign after it; the digits and an exponent; a unit; a closing bracket or minus; a flag such as * or (p).
 _NUMERAL = re.compile(
     rf"""'?(?P<open>\(?)(?P<sign>[-+]?)\ ?
     (?:(?P<before>{CURRENCY}|%|[^\0-\x7f№]{{1,3}}(?=9+[.,]99\b))\ *(?P<inner>[-+(]?)\ ?)?
@@ -58,7 +64,7 @@ class Numerals(NamedTuple):
 
 
 class _Form(NamedTuple):
-    marks: tuple[str, ...]
+    marks: tuple[str, ...]  # the decimal marks under which texts of this shape are numbers
     match: re.Match[str]
     negative: bool
     affix: Affix
@@ -96,7 +102,7 @@ def _form_of(shape: str) -> _Form | None:
 
 
 def _values(form: _Form, mark: str, characters: Characters) -> Floats:
-    """Spell the texts of one form as Python does, and convert them."""
+    """Convert all texts of one form: drop the grouping signs, make the mark a point, and parse them."""
     shape, (start, stop) = form.match.string, form.match.span("digits")
     kept = [at for at in range(start, stop) if shape[at] in ("9", mark)]
     spelled = characters[:, [*kept, *range(*form.match.span("exponent"))]].astype(np.uint8, order="C")

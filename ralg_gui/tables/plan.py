@@ -1,4 +1,8 @@
-"""What the first rows tell of the others, so that plain numbers are converted as they arrive."""
+"""What the first rows tell of the others, so that plain numbers are converted as they arrive.
+
+Converting early is fast, but loses the spelling: 00501 becomes 501. Where that turns out to matter,
+`reading` reads the file again with those columns as text.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -36,6 +40,7 @@ class Plan(NamedTuple):
 
 
 def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) -> Plan:
+    """The plan for a file's head. The columns at the positions `as_text` are not converted early."""
     names, kinds = header_names(layout.header, layout.width), dict(options.kinds)
     numeric = frozenset(
         at
@@ -44,10 +49,11 @@ def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) ->
         and kinds.get(names[at], Kind.NUMBER) is Kind.NUMBER
         and at not in as_text
     )
-    if options.sheet is not None:
+    if options.sheet is not None:  # a workbook's numbers have no spelling
         return Plan(layout.width, numeric, options.decimal)
     rows: list[Row] = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
     widths = {}
+    # Whole numbers may be codes. With a leading zero they stay text, and if all are as long they are watched.
     for at in numeric if rows else ():
         if names[at] not in kinds and len(first := spelled(rows[0].cells[at])) > 1 and first.isdecimal():
             texts = [spelled(row.cells[at]) for row in rows]

@@ -1,4 +1,8 @@
-"""Our end of a reader that runs in a process of its own; `child` is the other."""
+"""Starts a library's reader in a process of its own, and exchanges messages with it.
+
+There a crash spares the window, and Cancel can kill it. `child` is what runs in that process, and says what
+the messages are. Waiting is done on a helper thread, so that the driver can be stopped meanwhile.
+"""
 
 import marshal
 import os
@@ -31,7 +35,7 @@ class ReaderProcess:
         driver: Driver,
     ) -> None:
         self._process, self._log, self._noun, self._waiter, self._driver = process, log, noun, waiter, driver
-        self._started = False
+        self._started = False  # `receive` reads it if the process dies at once
         self._started = self.receive() == "started"
 
     def ask(self, request: Any) -> Any:
@@ -57,7 +61,7 @@ class ReaderProcess:
         return value
 
     def _crash(self) -> str:
-        """Only a crash of the library, once it has the file, is the file's doing."""
+        """Why the process ended. Only a crash of the library, once it has the file, is the file's doing."""
         code = self._process.wait()
         if self._started and (code in _CRASHES or code >= _FIRST_WINDOWS_CRASH):
             return TOO_SPARSE
@@ -68,7 +72,7 @@ class ReaderProcess:
 
 @contextmanager
 def reader_process(module: str, path: Path, noun: str, driver: Driver) -> Iterator[ReaderProcess]:
-    """`noun` names the format in a message, as in "a workbook"."""
+    """Run this package's `module` on the file. `noun` names the format in a message, as in "a workbook"."""
     paths = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryFile() as log:
         try:

@@ -15,7 +15,7 @@ import numpy as np
 from ralg_gui.tables import archives, notes
 from ralg_gui.tables.body import Body
 from ralg_gui.tables.cells import MISSING_VALUE, Block, cleaned, spelled
-from ralg_gui.tables.columns import Typing
+from ralg_gui.tables.columns import ColumnBuilder
 from ralg_gui.tables.errors import AmbiguousFile, TableError, check_size
 from ralg_gui.tables.formats import SUFFIXES, ZIP, format_of, opened
 from ralg_gui.tables.header import column_names
@@ -101,13 +101,13 @@ def _read(source: Path | Pasted, reading: Reading, as_text: frozenset[int]) -> I
     driver.report("Finding the columns' types")
     blocks, hidden_notes = _without_hidden(blocks, rows.hidden_rows, options.hidden_rows)
     names = column_names(layout.header, blocks)
-    typing = Typing(found, driver, plan.decimal)
+    typing = ColumnBuilder(found, driver, plan.decimal)
     table = typing.table(names, blocks)
     if respelled := plan.may_have_lost_spelling({at: table[name] for at, name in names.items()}):
         return _read(source, reading, as_text | respelled)
     totals, total_notes = total_rows(table, options.totals, is_whole=reading.max_rows is None)
     if len(totals):
-        blocks, typing = _without(blocks, totals), Typing(found, driver, plan.decimal)
+        blocks, typing = _without(blocks, totals), ColumnBuilder(found, driver, plan.decimal)
         table = typing.table(names, blocks)
     hidden = {names[at] for at in rows.hidden_columns if at in names}
     table = replace(

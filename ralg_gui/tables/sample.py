@@ -13,11 +13,20 @@ from solvers.arrays import Floats, Ints
 
 SAMPLE_ROWS = 400
 
+# A ruled line, as in Markdown or a console's table.
 _RULE = re.compile(r"[-=+:| ─━═┼_]*[-=─━═_]{3}[-=+:| ─━═┼_]*|:?-+:|:-+|```\w*")
 
 
 class RowSample:
-    """Rows, and how well each fits the columns that hold numbers or dates."""
+    """Rows, and how well each fits the columns that hold numbers or dates.
+
+    Attributes:
+        looks: The `Look` of each cell, rows × columns.
+        columns: The usual `Look` of each column, unless it is given.
+        fits: For each row, how many of its cells are numbers or dates in a column of such.
+        misfits: How many of its other cells stand in those columns, without empty and missing ones.
+        filled: How many of its cells are not empty.
+    """
 
     def __init__(
         self,
@@ -45,7 +54,7 @@ class RowSample:
         self.filled = (self.looks > Look.EMPTY).sum(axis=1)
 
     def _tell_notes_from_quantities(self) -> None:
-        """Alone in its row, "3 rows" or "2016 results" is a note."""
+        """Take a number with a word for text if it is alone in its row, as "3 rows" or "2016 results" is."""
         filled = (self.looks > Look.EMPTY).sum(axis=1)
         if filled.max() > 1 and len(lone := np.flatnonzero(filled == 1)):
             columns = (self.looks[lone] > Look.EMPTY).argmax(axis=1)
@@ -55,7 +64,7 @@ class RowSample:
             self.looks[lone[worded], columns[worded]] = Look.TEXT
 
     def _tell_names_from_quantities(self) -> None:
-        """ "5 kg" at the top of a column is its name, unless more like it follow."""
+        """Take "5 kg" at the top of a column for text, and so for its name, unless more like it follow."""
         wide = np.flatnonzero((self.looks > Look.EMPTY).sum(axis=1) >= min(self.looks.shape[1], 2))
         if len(wide) == 0:
             return
@@ -66,7 +75,7 @@ class RowSample:
                 self.looks[top, column] = Look.TEXT
 
     def _usual_looks(self) -> Ints:
-        """Low rows count for more, since the top ones may be titles. Rows of one cell may be notes."""
+        """A vote in each column. Top rows may be titles and lone cells notes, so they count for less."""
         filled = (self.looks > Look.EMPTY).sum(axis=1)
         has_value = np.isin(self.looks, (Look.NUMBER, Look.DATE)).any(axis=1)
         weights = (

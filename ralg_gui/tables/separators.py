@@ -1,4 +1,8 @@
-"""Lines of text to rows of cells, and which separator a text uses."""
+"""Lines of text to rows of cells, and which separator a text uses.
+
+`splitter_for` looks at a sample of the lines, and returns a `Delimited` or an `Aligned`. Where several
+readings are possible, the best is the one that leaves most characters inside whole numbers and dates.
+"""
 
 import csv
 import re
@@ -56,17 +60,19 @@ class Aligned:
 
     def __init__(self, sample: Sequence[str]) -> None:
         sample = _without_comments(sample)
+        # Does a cell end at any space, or only at two?
         self._pattern = max((_PHRASE, _WORD), key=lambda pattern: _regularity(pattern, sample))
         name, *cells = [line.strip() for line in sample if line.strip()] or [""]
         if " " not in name and read_numerals(cleaned(cells)).worded.all():  # one column of the likes of 12 kg
             self._pattern = _PHRASE
         found = [[match.span() for match in self._pattern.finditer(line.rstrip())] for line in sample]
-        self._width = _usual([len(spans) for spans in found if spans])
+        self._width = _commonest([len(spans) for spans in found if spans])
+        # From which character to which each column reaches. Empty if the columns do not line up.
         full = np.array([spans for spans in found if spans and len(spans) == self._width][-100:])
         self._spans = [(int(each[:, 0].min()), int(each[:, 1].max())) for each in full.swapaxes(0, -2)]
         if any(left[1] >= right[0] for left, right in pairwise(self._spans)):
             self._spans = []
-        single_words = _usual([len(line.split()) for line in sample if line.strip()]) == self._width
+        single_words = _commonest([len(line.split()) for line in sample if line.strip()]) == self._width
         firsts = [line.split()[0] for line in sample if line.strip()][-5:]
         self._is_numbered = all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
         self.pandas_separator = SPACES if single_words else None
@@ -81,7 +87,7 @@ class Aligned:
         return rows, ()
 
     def _comment(self, number: int, line: str) -> Row:
-        """Names if it has one for each column, or if they stand over the columns. Otherwise a single cell."""
+        """A line that begins with #: names if they match the columns in count or place, or else one cell."""
         before, _, text = line.partition("#")
         if not text.strip(" #-=*"):
             return Row(number, [], comment=True)
@@ -101,7 +107,7 @@ class Aligned:
         return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
 
     def _placed(self, line: str, to_nearest: bool = False) -> list[str] | None:
-        """The cells of a line whose every phrase lies under one column of its own, or else beside one."""
+        """A line's cells by place. None unless each phrase is under one column, or `to_nearest` one."""
         cells = [""] * len(self._spans)
         for match in _PHRASE.finditer(line):
             under = [
@@ -134,7 +140,7 @@ def splitter_for(sample: Sequence[str], separator: str | None) -> Splitter:
 
 
 def refuse_doubtful_commas(data: Sequence[Row]) -> None:
-    """Lines such as 12,34 are one column under its name, or two columns under a title."""
+    """Ask about lines such as 12,34, which are one column under its name, or two columns under a title."""
     lines = [spelled(row.cells[0]) for row in data if len(row.cells) == 1]
     numeric = [line for line, look in zip(lines, looks_of(lines), strict=True) if look == Look.NUMBER]
     if 2 * len(numeric) > len(data) and all(map(_LIST_OF_NUMBERS.fullmatch, numeric)):
@@ -161,7 +167,9 @@ def _find_separator(sample: Sequence[str]) -> str:
         return "spaces"
     if common == ["tab"] and _tabs_only_align(lines):
         return "spaces"
-    return common[0] if len(common) == 1 else max(common, key=lambda name: _yield_of(name, lines))
+    return (
+        common[0] if len(common) == 1 else max(common, key=lambda name: _value_characters_under(name, lines))
+    )
 
 
 def _without_comments(lines: Sequence[str]) -> Sequence[str]:
@@ -169,24 +177,24 @@ def _without_comments(lines: Sequence[str]) -> Sequence[str]:
     return others if any(map(str.strip, others)) else lines
 
 
-def _yield_of(separator: str, lines: Sequence[str]) -> int:
+def _value_characters_under(separator: str, lines: Sequence[str]) -> int:
     cells = [cell.strip().strip('"') for line in lines[-100:] for cell in line.split(SEPARATORS[separator])]
     return _value_characters(cells)
 
 
 def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
-    """As in aligned text, or in a single column under a header, that has decimal commas."""
+    """Whether the commas are decimal marks, as in aligned text or in one column under its name."""
     words = [line.split() for line in lines]
     with_comma = [[word for word in line if "," in word[:-1]] for line in words]
     if not any(with_comma) or np.any(looks_of([*chain(*with_comma)]) != Look.NUMBER):
         return False
     first = next(at for at, line in enumerate(with_comma) if line)
     under_name = first > 0 and "," not in lines[first - 1]
-    return under_name or _usual([sum(any(map(str.isdigit, word)) for word in line) for line in words]) > 1
+    return under_name or _commonest([sum(any(map(str.isdigit, word)) for word in line) for line in words]) > 1
 
 
 def _tabs_only_align(lines: Sequence[str]) -> bool:
-    """As typed in an editor, with as many tabs as it takes: rows differ in tabs but not in filled cells."""
+    """Whether tabs were typed to line the cells up: the rows differ in tabs, but not in filled cells."""
     rows = [line.strip().split("\t") for line in lines if "\t" in line.strip()]
     filled = {sum(bool(cell.strip()) for cell in row) for row in rows}
     return (
@@ -199,7 +207,7 @@ def _tabs_only_align(lines: Sequence[str]) -> bool:
 def _regularity(pattern: re.Pattern[str], lines: Sequence[str]) -> tuple[bool, int, int]:
     """Better splits give several columns, rows of one length, and whole values."""
     rows = [pattern.findall(line.rstrip()) for line in lines if line.strip()]
-    width = _usual([len(row) for row in rows])
+    width = _commonest([len(row) for row in rows])
     values = _value_characters(list(chain(*rows[-100:])))
     return width > 1 and values > 0, sum(len(row) == width for row in rows), values
 
@@ -209,6 +217,6 @@ def _value_characters(cells: Sequence[str]) -> int:
     return sum(len(cell) for cell, counts in zip(cells, is_value, strict=True) if counts)
 
 
-def _usual(widths: Sequence[int]) -> int:
+def _commonest(widths: Sequence[int]) -> int:
     counts = Counter(widths)
     return max(counts, key=lambda width: (counts[width], width), default=0)

@@ -1,4 +1,8 @@
-"""What a sheet says besides its values, where calamine does not tell. Rows and columns count from 0."""
+"""What a sheet says besides its values: hidden rows and columns, merged cells, and formulas with no value.
+
+calamine, which reads the values, tells little of this. So the XML of an xlsx or ods file is scanned here, and
+xlrd is asked about an xls file. Rows and columns count from 0.
+"""
 
 import io
 import re
@@ -12,7 +16,8 @@ UNSAVED = "=unsaved formula"  # stands for a formula whose value the workbook do
 
 _LAST_COLUMN = 1 << 14
 _CHUNK_BYTES = 1 << 22
-# Most sheets hold none of these, and are not parsed again. Apart, each is found many times sooner.
+# Signs that the XML is worth parsing: something hidden, and a formula whose value is empty or 0, or a merged
+# cell. Most sheets have none. One search for each is many times faster than one for both.
 _XLSX_SIGNS = rb"""hidden=["'][1t]""", rb"f(?:>| [^<>]*/>)\s*<(?:[\w:]*v ?/>|[\w:]*v>0?<|/[\w:]*c>)"
 _ODS_SIGNS = rb"visibility=", rb"-spanned="
 
@@ -63,6 +68,7 @@ class _Xlsx(Markup):
         self._zeros: list[tuple[int, int]] | None = [] if recalculates else None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        # The tags are c for a cell, f for its formula, and v or t for its value.
         self._tag, hidden = tag, attributes.get("hidden") in ("1", "true")
         if tag == "c":
             self._column = _column_of(attributes["r"]) if "r" in attributes else self._column + 1
@@ -86,7 +92,7 @@ class _Xlsx(Markup):
         if tag == "c" and self._is_formula:
             if not (self._value or self._is_text):
                 self.unsaved.append((self._row, self._column))
-            elif self._value != "0":
+            elif self._value != "0":  # so the program did calculate, and its zeros are real
                 self._zeros = None
             elif self._zeros is not None:
                 self._zeros.append((self._row, self._column))

@@ -1,4 +1,8 @@
-"""Stata, SPSS and SAS files. They state their names, kinds and missing values, so nothing is guessed."""
+"""Stata, SPSS and SAS files. They state their names, kinds and missing values, so nothing is guessed.
+
+pyreadstat runs in `statistical_process`, which sends one column at a time. Here each becomes a `Column`, and
+codes that have value labels become the levels of a category.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -76,7 +80,7 @@ class TypedSource:
         )
 
     def _with_labels(self, column: Column, labels: Labels) -> Column:
-        """A scale that labels only its ends, or an age that labels only "refused", stays numbers."""
+        """A category if most values have labels. An age that labels only "refused" stays numbers."""
         present = np.unique(column.values[~np.isnan(column.values)])
         named = [code for code in present.tolist() if code in labels]
         if 2 * len(named) > len(present) or self._kinds.get(column.name) is Kind.CATEGORY:

@@ -31,7 +31,8 @@ class TextFile:
         marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         self.start = next((len(mark) for mark in marks if sample.startswith(mark)), 0)
         cr, lf = "\r".encode(self._codec), "\n".encode(self._codec)
-        self._line_end, self._unit = re.compile(b"|".join((cr + lf, cr, lf))), len(lf)
+        self._line_end = re.compile(b"|".join((cr + lf, cr, lf)))
+        self._unit = len(lf)  # bytes of a character: 2 in UTF-16
         self.size += self.size % self._unit  # UTF-16's last letter may end in a zero
 
     def next_line(self, offset: int) -> int:
@@ -47,7 +48,7 @@ class TextFile:
         raise TableError(f"A line is longer than the limit of {MAX_LINE_BYTES:,} bytes. {_WAY_OUT}")
 
     def spans(self, start: int, stop: int, size: int) -> Iterator[Span]:
-        """Of about `size` bytes each."""
+        """Cut the bytes from `start` to `stop` at line ends, into spans of about `size` bytes."""
         while start < stop:
             end = stop if start + size >= stop else min(self.next_line(start + size), stop)
             yield start, end
@@ -58,7 +59,7 @@ class TextFile:
         return raw if self._codec == "utf-8" else raw.decode(self._codec).encode()
 
     def lines(self, span: Span, first: int) -> list[str]:
-        """`first` is the number of the first, for an error."""
+        """The span's lines. `first` is the number of the first one, for an error's message."""
         raw = self._bytes(*span)
         try:
             return io.StringIO(raw.decode(self._codec), newline=None).readlines()
@@ -72,7 +73,7 @@ class TextFile:
             ) from None
 
     def _end_of_text(self) -> int:
-        """Loggers and old transfers pad a file with zeros."""
+        """The size without the zeros with which loggers and old transfers pad a file."""
         end = self.size
         while end and not (last := self._bytes(max(end - SAMPLE_BYTES, 0), end).rstrip(b"\0")):
             end = max(end - SAMPLE_BYTES, 0)

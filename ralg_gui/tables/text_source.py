@@ -1,8 +1,8 @@
 """A text as rows and blocks, by two parsers: pandas for what is regular, and a line splitter for the rest.
 
-The first and last lines, where titles and notes are, become rows. pandas parses what lies between them: in
-one go if the file is clean, which is up to twice as fast, and otherwise in chunks on several threads. A chunk
-that it cannot take whole becomes rows too.
+The first and last lines, where titles and notes are, become rows. pandas parses what lies between them in
+chunks, on several threads, and a chunk that it cannot take whole becomes rows too. A file of nothing but
+numbers is handed to pandas by its path, which saves copying the chunks: they take up to 1.4 times as long.
 """
 
 import re
@@ -101,7 +101,7 @@ class TextSource:
         return lines
 
     def _in_one_go(self, tail: int, separator: str, plan: Plan) -> Iterator[Block]:
-        """Tried if both ends of the file are clean. Cancel cannot end it, so the file must not be huge."""
+        """All the rest as one block, if both ends are clean. Cancel cannot end it, hence its limit."""
         size, lines_read = self._text.size, self._next_line - 1
         if self._path is None or self._text.encoding != "utf-8" or not CHUNK_BYTES < size < ONE_GO_BYTES:
             return

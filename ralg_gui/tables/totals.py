@@ -1,4 +1,8 @@
-"""Rows that sum up the others."""
+"""Rows that sum up the others: subtotals, and a last row of totals that has no name.
+
+A name such as "North Total" only makes a row a suspect. It is skipped if its numbers are also the sums or
+means of the run of rows beside it. `body` has already dropped named totals at the very end.
+"""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +34,7 @@ _MENTION = re.compile(rf"\b({_WORDS}|ergebnis|zwischensumme|result|итог|пі
 
 
 def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, list[str]]:
-    """The numbers of the rows to skip, and a note. Named totals at the end are gone already."""
+    """The numbers of the rows to skip, and a note. `totals` is the import option; a preview is not whole."""
     skipped = np.zeros(len(table), bool)
     if totals in (None, "skip"):
         for column in table.columns:
@@ -43,7 +47,7 @@ def total_rows(table: Table, totals: str | None, is_whole: bool) -> tuple[Ints, 
 
 
 def subtotal_notes(table: Table) -> list[str]:
-    """Where the rows do not add up, such a word may be a name or a category, so they stay."""
+    """Warn of rows that are still named Total or the like. They did not add up, so they may be data."""
     return [
         f"Column {quoted(column.name)} has rows named {quoted(word)}. Exclude them if they sum up other rows."
         for column in table.columns
@@ -72,6 +76,7 @@ def _are_subtotals(table: Table, rows: Ints) -> bool:
     rows = rows[:TESTED_ROWS]
     numbers = islice((each.values[:stop] for each in table.columns if each.kind is Kind.NUMBER), MANY_COLUMNS)
     filled = [values for values in numbers if not np.isnan(values[rows]).all()]
+    # For each column, how many of the rows are sums, and how many means. Half or fewer count as none.
     agreeing = np.array([_agreeing(values, rows) for values in filled]).reshape(-1, 2)
     agreeing[2 * agreeing <= len(rows)] = 0
     sums, means = agreeing.sum(axis=0)
@@ -83,7 +88,7 @@ def _agreeing(values: Floats, named: Ints) -> list[int]:
     """How many of the named rows are the sum of their run, and how many are its mean."""
     is_term = ~np.isnan(values)
     is_term[named] = False
-    runs = np.searchsorted(named, np.flatnonzero(is_term))
+    runs = np.searchsorted(named, np.flatnonzero(is_term))  # run k lies between the named rows k − 1 and k
     with np.errstate(all="ignore"):
         sums, counts = (np.bincount(runs, each, len(named) + 1) for each in (values[is_term], None))
         squares = np.bincount(runs, (values[is_term] - (sums / counts)[runs]) ** 2, len(named) + 1)
@@ -98,7 +103,7 @@ def _agreeing(values: Floats, named: Ints) -> list[int]:
 
 
 def _ends_in_unnamed_total(table: Table, asks: bool) -> bool:
-    """Every number in the row must be a sum and every other cell empty. Where that may be chance, we ask."""
+    """Whether the last row has only its columns' sums and empty cells. If it may be chance, we ask."""
     filled = [column for column in table.columns if not np.isnan(column.values[-1])]
     if not filled or len(table.columns) == 1 or not all(map(_ends_in_sum, filled)):
         return False
@@ -123,5 +128,5 @@ def _ends_in_sum(column: Column) -> bool:
 
 
 def _ends_far_beyond(column: Column) -> bool:
-    """Numbers of both signs, or ones that double each time, can sum to a value like their own."""
+    """Whether the last value is too large for data. Numbers of both signs can sum to one like their own."""
     return bool(abs(column.values[-1]) > 2 * np.nanmax(np.abs(column.values[:-1])))

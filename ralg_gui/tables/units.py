@@ -1,4 +1,8 @@
-"""The signs and words beside numbers: currencies, units, and flags such as p for provisional."""
+"""The signs and words beside numbers: currencies, units, and flags such as p for provisional.
+
+`numerals` builds its pattern from CURRENCY, WORD and FLAG, and gives each cell an `Affix`. `units_of` then
+decides for a whole column. The patterns match shapes, in which every digit is a 9.
+"""
 
 import re
 from collections import Counter
@@ -6,7 +10,7 @@ from typing import NamedTuple
 
 from ralg_gui.tables.dates import month_named
 
-# A file with few letters cannot show its code page, and its numbers must not depend on the guess.
+# What £, € and ¥ become in a wrong code page. A file's numbers must not depend on our guess of it.
 _GARBLED = {
     sign.encode(saved, "replace").decode(guessed, "replace")
     for sign in "£€¥"
@@ -20,12 +24,14 @@ CURRENCY = "|".join(
         *map(re.escape, sorted(_GARBLED, key=lambda sign: (-len(sign), sign))),
     ]
 )
+# A unit of up to 14 letters, such as kg, km/h, sq ft or m2. A power or a fraction cannot begin one.
 WORD = r"(?![²³¹¼-¾⅐-⅞])(?:sq\.?\ )?[A-Za-z/$\x80-\U0010ffff][A-Za-z/.^\x80-\U0010ffff]{0,13}(?:(?<=[m^])9)?"
 FLAG = r"\*{1,3}|[†‡]|[(\[][A-Za-z]{1,2}[)\]]"
 
 _CURRENCY = re.compile(CURRENCY)
 _LETTER_FLAGS = re.compile(r"(?!in$|[np]s$)b?c?d?e?f?i?n?p?r?s?u?z?|[bdepu]{2}|[EPR]")  # Eurostat's
 _NO_UNIT = re.compile(r"st|nd|rd|th|[ap]\.?m\.?", re.IGNORECASE)
+# Units that multiply their number, such as %, k and bn.
 _MULTIPLE = re.compile(rf"%|({CURRENCY})?([kKmMbB]|[mb]n|[mMbB]illion|thousand|тыс|тис|млн|млрд)")
 
 
@@ -67,14 +73,14 @@ def unit_key(unit: str) -> str:
 
 
 def are_other_units(one: str, other: str) -> bool:
-    """Not if either is unknown, or is a sign that a guessed code page may have changed."""
+    """Whether two units surely differ: not if either is empty, or may be a garbled currency."""
     are_known = all(each and (each not in _GARBLED or each in "£€¥") for each in (one, other))
     return are_known and unit_key(one) != unit_key(other)
 
 
 def units_of(counts: Counter[Affix]) -> Units:
-    """From how many numbers have each affix. A second unit is not converted, so it is not accepted."""
-    counts = +counts
+    """A column's units, from how many numbers have each affix. Those in a second unit are unreadable."""
+    counts = +counts  # without the zeros
     letters = {affix.unit for affix in counts}
     # Where no number is bare, s is seconds, d alone is days, and cr is a credit.
     may_be_units = (

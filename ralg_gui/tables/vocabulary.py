@@ -1,4 +1,8 @@
-"""What a column's name says of its contents."""
+"""What a column's name says of its contents: `is_named("Order date", DATE)` is true.
+
+The reader uses it to tell dates from numbers, and the model to find the response, the Time, the Group and the
+columns that only identify rows.
+"""
 
 import functools
 import re
@@ -54,12 +58,12 @@ PART_OF_TIME = re.compile(
 
 @functools.lru_cache(2**15)
 def words(name: str) -> str:
-    """ "PatientID", "patient_id" and "Patient id (old)" are all "patient id"."""
+    """A name as lower-case words: "PatientID", "patient_id" and "Patient id (old)" are all "patient id"."""
     return " ".join(_WORD.findall(_CAMEL_CASE.sub(" ", _UNIT.sub("", name)))).lower()
 
 
 def gives_unit(name: str) -> bool:
-    """As "ID (mm)" does, an inner diameter."""
+    """Whether the name has a unit, which makes it a measurement: "ID (mm)" is an inner diameter."""
     return _SHORT_UNIT.search(name) is not None
 
 

@@ -1,4 +1,7 @@
-"""A sheet of an xlsx, xls or ods workbook as rows."""
+"""A sheet of an xlsx, xls or ods workbook as rows.
+
+`workbook_process` unpacks the file in a process of its own, and sends a batch of rows for each request.
+"""
 
 import zipfile
 from collections.abc import Generator, Iterator

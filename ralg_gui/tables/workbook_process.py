@@ -41,7 +41,8 @@ class _Sheet:
         self._merged: defaultdict[int, list[Range]] = defaultdict(list)
         for each in merged:
             self._merged[each[0][0]].append(each)
-        self._filling: list[tuple[int, range, str | float]] = []  # a last row, columns and their value
+        # The merged ranges that reach the present row: each one's last row, columns and value.
+        self._filling: list[tuple[int, range, str | float]] = []
         self._used_columns: set[int] = set()
 
     def next_rows(self) -> dict[str, Any]:
@@ -62,7 +63,7 @@ class _Sheet:
             "rows": rows,
             "first": numbers.start + 1,
             "fraction": self._done / max(self._height, 1),
-            "spanning": set(spanning),
+            "spanning": set(spanning),  # rows with a cell merged across columns, as over several names
             "has_merged": bool(self._merged),
             "hidden_rows": [number + 1 for number in numbers if number in self._hidden_rows],
             "hidden_columns": self._hidden_columns,

@@ -3,6 +3,10 @@
 Along the line, W(t) = Σ w ρ(|r − t·d| / s) has a kink at t = r / d for each row. Between two
 nodes, the rows whose kinks lie elsewhere add up to a concave function, which is least at an end,
 and the other rows add nothing negative. That bound rules out most nodes without a visit.
+
+Here r is a row's residual at the line's origin, and d its rate of change. `open_line` stacks the whole
+stretch between the outermost nodes, and `search_stretch` is called until the stack is empty. Both return
+their work, in evaluations of ρ.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Generalised LAD as a method."""
+"""Generalised LAD as a method: the least W = Σ w·ρ(|r| / s) for a concave ρ.
+
+Such a W is least at a node, so the method starts at the LAD fit's node and searches others: by `thorough`, or
+only those of a published area, the rows nearest the LAD fit. This file prepares the search and traces it.
+"""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +33,7 @@ MOST_COEFFICIENTS = 100
 MOST_CELLS = 10_000_000
 _QUICK_CELLS = 1_000_000  # preparing more would keep Stop waiting
 MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
-_SAME_VALUE = 1e-3
+_SAME_VALUE = 1e-3  # relative; W at the rounded point must be this near W at its node
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
 CONFIDENCES = {"area-95": 95, "area-99": 99}

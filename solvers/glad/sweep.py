@@ -1,7 +1,8 @@
 """A resumable search of every nodal line that a pool of rows makes.
 
-One sweep serves three ends. The pool is a node's rows for a move of descent, an area for the
-published search, and all the rows for a complete search.
+Each m − 1 rows of the pool meet in a line, on which `line` finds the best node. One sweep serves three ends.
+The pool is a node's rows for a move of descent, an area for the published search, and all the rows for a
+complete search. Work is counted in evaluations of the loss.
 """
 
 from typing import NamedTuple
@@ -36,7 +37,7 @@ def advance(
         if line.depth[0] > 0:
             work += search_stretch(rows, line, best)
         elif sweep.more[0]:
-            work += 1 + best.point.size**3 // 16
+            work += 1 + best.point.size**3 // 16  # about what it costs to intersect the rows
             if _lay_line(rows, sweep, line):
                 work += open_line(rows, line, best)
             # Within the pool, a line is wanted only if a later row is left to make a node with it.

@@ -1,4 +1,9 @@
-"""The default search: every node when that is cheap, and otherwise descent from many."""
+"""Generalised LAD's default search: every node when that is cheap, and otherwise descent from many.
+
+The objective has many local minima. So reweighting settles each start, from the LAD node and from random
+ones, and the best are polished: by descent along nodal lines, and by a sweep of their area, the rows nearest
+them.
+"""
 
 import math
 
@@ -16,7 +21,11 @@ SURE_SHARE = 1 / 4
 def search_thoroughly(
     search: NodeSearch, starts: list[SearchNode], tries: int, seed: int, *, prove: bool
 ) -> bool:
-    """`starts` begins with the LAD node. Returns whether every node was visited or ruled out."""
+    """Search from `starts`, of which the LAD node is first, and from `tries` random nodes.
+
+    The search reports each move itself. Returns whether every node was visited or ruled out, which is
+    attempted only with `prove`, and if the budget allows.
+    """
     settled = [search.reweight(node) for node in starts]
     work = _work_of_all(search.n, search.m) if prove else math.inf
     if work > SURE_SHARE * search.meter.left:

@@ -25,9 +25,8 @@ class GramSchmidt:
         """`columns` is A by columns, and is overwritten by Q. `offsets` were subtracted to centre them."""
         m, rows = columns.shape
         self.R = np.zeros((min(m, rows), m))  # only the first `rank` rows are used
-        self.R_inverse = np.zeros(
-            (m, m)
-        )  # transposed: row j gives Q's column j, or the rest of a dropped one
+        # Transposed: row j gives Q's column j, or the rest of a dropped one.
+        self.R_inverse = np.zeros((m, m))
         self.noise = np.empty(m)
         self.kept = np.zeros(m, np.bool_)
         step = max(1, WORK_BETWEEN_CHECKS // (len(self.R) * (m + rows)))

@@ -63,9 +63,8 @@ class Stack:
                 raise Refusal(
                     f"The {name} are near {value:.0e}, too extreme to raise to powers. Rescale them."
                 )
-        even = weight * size ** (
-            self.loss.degree - self.penalty.degree
-        )  # a penalty that matches the data's term
+        # The weight at which a penalty's term is as large as one of the data's.
+        even = weight * size ** (self.loss.degree - self.penalty.degree)
         penalties = self.weights[len(self.t) :]
         if ((penalties < even / _MOST_UNEVEN) | (penalties > even * _MOST_UNEVEN)).any():
             raise Refusal(

@@ -1,4 +1,11 @@
-"""The fastest way to the minimum for a problem's shape: come near it cheaply, then descend on a band."""
+"""The fastest way to the minimum for a problem's shape: come near it cheaply, then descend on a band.
+
+Short data are descended whole. On long data a subsample is fitted first, and then only the `Band` of rows
+near that fit (Portnoy and Koenker, 1997). With many coefficients, conjugate gradients do the coming near.
+
+The functions are generators that yield between pieces of work, so that a run can pause there. Each returns
+whether it reached a minimum.
+"""
 
 import math
 from functools import partial
@@ -83,6 +90,7 @@ def _after_cg_warm_start(run: DescentRun) -> Pieces[bool]:
         yield from band.split(share)
     simplex = band.open()
     rows, root = run.numbers, (yield from _cg_warm_start(run, until=m // 8))
+    # Rank the rows by |r| over the fit's variance at them. Rows without weight come last.
     distances = np.abs(simplex.basis.residuals) + np.where(simplex.lp.above > 0, 0.0, np.inf)
     for block in row_blocks(simplex.lp.columns.T, PASS_CELLS):
         spread = root @ simplex.lp.columns[:, block]
@@ -158,9 +166,9 @@ def _band_share(problem: Problem, size: int) -> float:
 
 
 def _perturb_ties(run: DescentRun) -> bool:
-    """If many rows of a sample pass through its fit, part them, so that a band need not hold them all.
+    """If many rows of a sample pass through its fit, move y a little, so that a band need not hold them.
 
-    The last descent is always finished on the true y.
+    Returns whether it did. The last descent is always finished on the true y.
     """
     basis, y = run.simplex.basis, run.problem.y
     sizes, tie = np.abs(basis.residuals), tie_size(basis.point)

@@ -1,4 +1,9 @@
-"""Passes over all the data that sort rows into and out of a `Band`."""
+"""Passes over all the data that sort rows into and out of a `Band`.
+
+A row's side is the sign of its residual, or 0 in the band. Each row outside adds its multiplier u times its
+centred values z to `folded`, which stands for all of them in the descent. The data are read a tile at a time:
+a few hundred rows, turned into columns, which fit the processor's cache.
+"""
 
 import math
 from typing import NamedTuple
@@ -28,13 +33,9 @@ class Tiles(NamedTuple):
 
     @classmethod
     def of(cls, X: Floats, y: Floats, weights: Floats, scaling: Scaling, cached: Floats | None) -> "Tiles":
-        width = (
-            TILE + 8 if cached is None else len(y)
-        )  # the padding keeps columns out of each other's cache lines
-        columns, vectors = (
-            np.empty((len(scaling.transform), width)) if cached is None else cached,
-            np.empty((3, width)),
-        )
+        # The padding keeps columns out of each other's cache lines.
+        columns = np.empty((len(scaling.transform), TILE + 8)) if cached is None else cached
+        vectors = np.empty((3, columns.shape[1]))
         return cls(X, y, weights, scaling.centre, scaling.level, cached is not None, columns, *vectors)
 
 
@@ -50,7 +51,10 @@ def split_rows(
     sides: Signs,
     folded: Floats,
 ) -> None:
-    """Write each row's side, 0 if |r| ≤ reach·‖uncertainty·z‖ + floor. Add the others' u·z to `folded`."""
+    """Write the side of each row in `block`, a (start, stop), and add the u·z of those outside to `folded`.
+
+    A row is in the band if |r| ≤ reach·‖uncertainty·z‖ + floor, where `floor` is the rounding of r.
+    """
     width = block[1] if tiles.is_cached else TILE
     for start in range(block[0], block[1], width):
         rows = slice(start, min(start + width, block[1]))
@@ -103,7 +107,7 @@ def check_sides(tiles: Tiles, points: Floats, floors: Floats, sides: Signs, hold
 
 @kernel(allocates=False, inner=True)
 def _load(tiles: Tiles, rows: slice, coefficients: Floats) -> None:
-    """Load a tile, and write its residuals. `reorder` would undo the centring."""
+    """Load a tile, and write its residuals. It has no `reorder`, which would undo the centring."""
     y = tiles.y[rows]
     residuals = tiles.residuals[: y.size]
     if not tiles.is_cached:

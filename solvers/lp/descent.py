@@ -94,7 +94,7 @@ def steepest_line(simplex: Simplex) -> int:
     """
     lp, basis, work = simplex
     m, status, products = basis.rows.size, work.status[0], work.per_slot
-    if status["installed"] < m:
+    if status["installed"] < m:  # the inverse is being rebuilt, a row at a step
         _reinstall_next(simplex)
         if status["installed"] == m:
             _rebuild(simplex)
@@ -112,7 +112,7 @@ def steepest_line(simplex: Simplex) -> int:
             best, steepest, filling = k, steepness, True
         elif steepness < steepest and (row == FREE if filling else row >= 0):
             best, steepest = k, steepness
-    if status["rebuilds"] > MOST_REBUILDS:
+    if status["rebuilds"] > MOST_REBUILDS:  # only rounding is left to chase; the proof has the last word
         return OPTIMAL
     if status["stale_moves"] > (0 if best == OPTIMAL else 200 + 20 * m):  # shed the rounding of many updates
         status["installed"] = 0
@@ -130,9 +130,10 @@ def move_along(simplex: Simplex, slot: int) -> int:
     if crossed < 0:
         if leaving >= 0 or work.slopes[slot] < -1e6 * slope_noise(work, slot):
             return UNBOUNDED
-        basis.rows[slot] = IDLE
+        basis.rows[slot] = IDLE  # no row crosses this line, and f is flat along it
         return MOVING
     step, entering = step_to_minimum(simplex, crossed), work.order[crossed]
+    # The entering row's share leaves the gradient, and the leaving row's joins it, on its new side.
     entering_multiplier = multiplier(lp, entering, residuals[entering])
     residuals[entering], leaving_multiplier = math.inf, 0.0
     if leaving >= 0:

@@ -18,7 +18,7 @@ PARALLEL = 1e-11  # a row whose rate is below this share of the usual one does n
 @kernel(inline=True, allocates=False, inner=True)
 def separated(residual: float, row: int) -> float:
     """|residual|, but never 0: tied rows stand apart by tiny unequal amounts, so no descent can cycle."""
-    scrambled = ((row + 1) * (row + 40503) * 2654435761 >> 11) & 0xFFFFF
+    scrambled = ((row + 1) * (row + 40503) * 2654435761 >> 11) & 0xFFFFF  # a multiplicative hash of the row
     return abs(residual) if residual != 0.0 else 1e-200 * (0x40000 + scrambled)
 
 
@@ -48,7 +48,7 @@ def _split(order: Ints, inverse_steps: Floats, slope_jumps: Floats, cutoff: floa
 
 @kernel(allocates=False, inner=True)
 def _select(order: Ints, inverse_steps: Floats, slope_jumps: Floats, need: float) -> int:
-    """The position of the crossing at which the jumps add up to `need`. Earlier ones end up before it."""
+    """Quickselect: the position of the crossing at which the jumps add up to `need`, the nearer first."""
     low, high = 0, order.size
     while high - low > 1:
         cutoff = inverse_steps[order[(low + high) // 2]]
@@ -99,7 +99,9 @@ def search_line(simplex: Simplex, slope: float, squared_length: float) -> int:
     usual = measure_rates(lp.columns, simplex.basis.residuals, work)
     status["searches"] += 1
     noise = status["slope_noise"] * math.sqrt(squared_length)
-    need = max(-slope - 0.5 * noise, 1e-300)  # stop at the near end of a flat stretch
+    # The jumps must make up the slope. Less its noise, the move stops at the near end of a flat stretch.
+    need = max(-slope - 0.5 * noise, 1e-300)
+    # Guess a step within which they add up to `ample`. If it is too short, lengthen it, at last to infinity.
     ample = 2.0 * need + 8.0 * usual * status["mean_cost"]
     cutoff = status["curvature"] * squared_length / ample
     for attempt in range(4):

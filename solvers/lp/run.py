@@ -1,4 +1,9 @@
-"""A descent on a problem, in pieces of a few milliseconds, through one programme after another."""
+"""A descent on a problem, in pieces of a few milliseconds, through one linear programme after another.
+
+A `Plan` chooses the rows of each programme: say a subsample, and then a band. `DescentRun` carries the point
+and the basis from one to the next. Both are generators that yield between pieces, and `run_plan` takes as
+many pieces at a time as the driver allows, so that a descent can be paused, stepped and stopped.
+"""
 
 from collections.abc import Callable, Generator
 from contextlib import suppress
@@ -34,6 +39,7 @@ class DescentRun:
     def __init__(self, scaled: ScaledLP, x0: Floats | None, driver: Driver) -> None:
         self.scaled, self.driver = scaled, driver
         self.recorder = None if driver.recorder is None else PivotRecorder(driver.recorder, self.problem)
+        # The sign of each row's residual, the penalty's rows last; 0 in the basis or the band.
         self.sides: Signs = np.zeros(self.problem.n + self.problem.m, np.int8)
         self.perturbed_y: Floats | None = None  # y with its ties broken, if it has many
         self.moves = self.searches = 0
@@ -49,6 +55,7 @@ class DescentRun:
         return self.problem.y if self.perturbed_y is None else self.perturbed_y
 
     def start_at(self, point: Floats | None) -> None:
+        # The point in scaled coordinates. None is the flat fit, their origin.
         self.coordinates = None if point is None else self.scaled.scaling.from_point(point)
         self.basis = self.scaled.penalty_rows_at(self.coordinates)  # by the rows' numbers
 
@@ -58,7 +65,7 @@ class DescentRun:
         return self.descend(advance, exactly=rows is None)
 
     def penalty_share(self, rows: Ints | None) -> float:
-        """A sample's loss is smaller than the whole's, and so must its penalty be."""
+        """The share of λ that goes with these rows, since a sample's loss is only a share of the whole."""
         weights = self.problem.weights
         return 1.0 if rows is None or self.problem.criterion.lam == 0 else weights[rows].sum() / weights.sum()
 
@@ -82,7 +89,7 @@ class DescentRun:
         solved = yield from self._advance(advance)
         if solved and exactly and self.perturbed_y is not None:
             self._set_response(self.problem.y)
-            self.simplex.work.status["installed"] = 0
+            self.simplex.work.status["installed"] = 0  # so that the residuals are rebuilt from the true y
             solved = yield from self._advance(advance)
         rows = self.simplex.basis.rows
         self.basis = self.numbers[rows[rows >= 0]]

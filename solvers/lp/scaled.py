@@ -1,4 +1,8 @@
-"""A piecewise-linear problem as a linear programme in good coordinates, and the way back."""
+"""A piecewise-linear problem as a linear programme in good coordinates, and the way back.
+
+The `Scaling` centres and whitens X into Z. The lasso's λ·|aⱼ| is the loss of one more row, whose response is
+0 and whose only entry is at j. So the simplex method sees nothing but rows and their costs.
+"""
 
 from typing import NamedTuple
 

@@ -1,6 +1,8 @@
 """Refits of one linear programme under other costs, each from a known node.
 
-A small change of τ, λ or the weights moves the minimum past few rows, so a narrow `Band` is enough.
+A small change of τ, λ or the weights moves the minimum past few rows, so a narrow `Band` is enough: the rows
+near the last fit, with the others held on their sides and checked afterwards. `WarmStart` walks along a path
+of τ or λ. `Reweighting` serves the bootstrap, and returns to the same node before each refit.
 """
 
 import math
@@ -42,7 +44,8 @@ class WarmStart:
         self.run = DescentRun(
             scaled._replace(cached_columns=scaled.columns(None, driver)), start, driver.inner()
         )
-        self._tau, self._margin = problem.criterion.tau, 1.0
+        self._tau = problem.criterion.tau
+        self._margin = 1.0  # how many times the expected width the last band needed
 
     @cached_property
     def band(self) -> Band:
@@ -70,7 +73,7 @@ class WarmStart:
         self.run.driver.check()
 
     def _descend(self, share: float) -> Pieces[None]:
-        """The band allows for the rows between two quantiles, and for how wide the last one had to be."""
+        """Try a band of about this share of the rows, then all rows from the last node, then start cold."""
         run, n, m = self.run, self.run.problem.n, self.run.problem.m
         if run.coordinates is not None and n * m > SMALL:
             widest = WIDEST_SHARE if n <= ALWAYS_WARM else 2 * math.sqrt(m) / n ** (1 / 3)
@@ -155,7 +158,10 @@ def _descend_each(
     cursor: Ints,
     steps: int,
 ) -> None:
-    """Take about `steps` steps. The cursor holds the refit in hand, and whether it has begun."""
+    """Take about `steps` steps of the refits, one for each row of `factors`, and write their `points`.
+
+    To go on in the next call, `cursor` holds the number of the refit in hand, and whether it has begun.
+    """
     basis, status = simplex.basis, simplex.work.status[0]
     while steps > 0 and cursor[0] < len(points):
         k, moves = cursor[0], status["moves"]
@@ -188,4 +194,5 @@ def _reweight(simplex: Simplex, original: _Original, factors: Floats) -> None:
         lp.folded[j] = dot(outside, original.columns[j])
         copy(node.inverse[j], basis.inverse[j])
     sum_gradient(simplex)
+    # The copied inverse counts as freshly built, and stays so for the first few moves.
     simplex.work.status[0]["rebuilds"], simplex.work.status[0]["stale_moves"] = 1, -FRESH_MOVES

@@ -152,9 +152,8 @@ def _compensation(stack: Stack, last: Iterate, zeros: Bools, driver: Driver) -> 
     """The Newton step that takes these coefficients to zero, while the others keep the fit in place."""
     n = len(stack.t)
     rows, stiffest = n + np.flatnonzero(zeros), last.inverse_curvature[:n].min()
-    inverse_curvature = np.minimum(
-        last.inverse_curvature, 1e8 * stiffest
-    )  # the path's last curvatures are too far apart to solve with
+    # The path's last curvatures are too far apart to solve with.
+    inverse_curvature = np.minimum(last.inverse_curvature, 1e8 * stiffest)
     inverse_curvature[rows] = 1e-4 * stiffest / n
     misfit = np.zeros(len(inverse_curvature))
     misfit[rows] = last.a[stack.free :][zeros]

@@ -1,7 +1,8 @@
 """The coordinate and the gradient descent: both price every line through a node by what it would gain.
 
-They then move as the modified descent does. Where no line gains anything, which happens at ties, they leave
-by the steepest.
+The gradient descent finds a line's minimum from its derivative. The coordinate descent evaluates f at every
+node on the line. They then move as the modified descent of `lp.descent` does. Where no line gains anything,
+which happens at ties, they leave by the steepest.
 """
 
 import math
@@ -17,7 +18,8 @@ from solvers.lp.simplex import FREE, MOVING, Simplex
 
 NODE_WORK = 1_000_000  # residuals that the coordinate descent evaluates in one step
 
-# The state of an unfinished look around a node. All zeros start one.
+# How far the pricing of a node has got: the slot whose line is in hand, the next row on it, and the best line
+# so far. It lets a kernel return at any step and go on later. All zeros start afresh.
 PRICING = np.dtype(
     [
         ("begun", np.int64),
@@ -42,6 +44,7 @@ def descend_by_gain(simplex: Simplex, steps: int, pricing: NDArray[Any], every_n
                 return steepest
             now["begun"], now["slot"], now["row"], now["best_slot"], now["best_gain"] = 1, 0, 0, steepest, 0.0
         slot, gain, finished = now["slot"], 0.0, True
+        # While the basis has free slots, only their lines compete.
         if (rows[slot] == FREE) if rows[now["best_slot"]] == FREE else (rows[slot] >= 0):
             if every_node:
                 gain, now["row"] = _gain_at_nodes(simplex, slot, now["row"])

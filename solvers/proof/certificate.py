@@ -1,4 +1,9 @@
-"""What can be proved about a method's outcome."""
+"""What can be proved about a method's outcome: a lower bound, and whether the point is optimal and unique.
+
+The bound comes from the data alone; a method's basis and multipliers are only hints. LAD and quantiles are
+proved at a node (`linear`), and other convex criteria by Fenchel duality (`fenchel`). A point is optimal if
+its gap to the bound is within the tolerances of `evaluation`.
+"""
 
 import math
 from typing import NamedTuple
@@ -52,6 +57,7 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
 
 
 def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
+    """Bound the minimum by the dual solution of the method's node, or of one that is found from its point."""
     point, node = outcome.point, outcome.node
     if problem.m >= MANY_COEFFICIENTS and node is None and outcome.basis is None:
         # A descent would be dear, and is needless if a projected dual already shows a small, open gap.
@@ -119,6 +125,7 @@ def _with_dropped_columns(
 
 
 def _at_bound_zero(problem: Problem, point: Floats, driver: Driver) -> Certificate:
+    """With the bound that always holds, which proves only an exact fit."""
     evaluation = Evaluation(problem, point, driver)
     return Certificate(evaluation.objective, 0.0, evaluation.is_exact())
 

@@ -2,7 +2,8 @@
 
 A proof works on the data as given. Their terms can cancel to many digits, as timestamps and raw powers
 of the year do, so each operation's rounding error is computed exactly and carried along (Ogita, Rump and
-Oishi, 2005). `reorder` would simplify those errors to zero, so only plain sums are compiled with it.
+Oishi, 2005): a number is the sum of a `high` and a `low` part. `reorder` would simplify those errors to zero,
+so only plain sums are compiled with it. The data are read a tile of rows at a time, turned into columns.
 """
 
 from typing import Any, NamedTuple
@@ -145,7 +146,7 @@ def add_tile(tile: CompensatedTile, count: int, sums: CompensatedSums) -> None:
 @kernel(allocates=False)
 def add_row(u: float, x: Floats, y: float, sums: CompensatedSums) -> None:
     """Add u times one row. An x that has an entry for the intercept gets no 1 before it."""
-    first = sums.centre.size - 1 - x.size
+    first = sums.centre.size - 1 - x.size  # 1 if the intercept's entry is to be supplied, or else 0
     for j in range(sums.centre.size):
         entry = 1.0 if j < first else x[j - first] if j - first < x.size else y
         high, low = add_product(sums.high[j], sums.low[j], u, entry)

@@ -1,4 +1,8 @@
-"""How near the minimum a fit must be proved to be: the tolerances, and what rounding can do to a point."""
+"""How near the minimum a fit must be proved to be: the tolerances, and what rounding can do to a point.
+
+A fit is optimal if its gap is within RELATIVE_GAP of its objective, plus what rounding adds: even the exact
+minimum, stored in double precision, has slightly wrong residuals.
+"""
 
 from functools import cached_property
 
@@ -43,7 +47,7 @@ class Evaluation:
         residuals, (of_fitted, of_terms, limit) = self.residuals, self._moves
         loss = self._loss(residuals)
 
-        def both_ways(moves: Floats) -> float:
+        def both_ways(moves: Floats) -> float:  # the second difference: what is left when the slopes cancel
             return self._loss(residuals + moves) + self._loss(residuals - moves) - 2 * loss
 
         outwards = self._loss(residuals + np.copysign(of_fitted, residuals)) - loss

@@ -11,6 +11,7 @@ the data by compensated sums; the stack's rounded rows only serve to project.
 """
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -75,12 +76,8 @@ class _DualProjection:
         mean_term: float,
         driver: Driver,
     ) -> None:
-        self._stack, self._imbalance, self._driver, self._scaled_point = (
-            stack,
-            imbalance,
-            driver,
-            scaled_point,
-        )
+        self._stack, self._imbalance, self._driver = stack, imbalance, driver
+        self._scaled_point = scaled_point
         self._metric = lambda rows, loss: _metric(
             loss, stack.weights[rows], residuals[rows], least_term, mean_term
         )
@@ -128,14 +125,20 @@ def _bound(
     return bound
 
 
-def _clip_to_boxes(stack: Stack, u: Floats) -> Bools:
-    """Move each multiplier into its box, and tell which ones moved."""
-    clipped = np.zeros(len(u), np.bool_)
+def _boxes(stack: Stack) -> Iterator[tuple[slice, Floats, Floats]]:
+    """The rows whose loss has bounded slopes, with each one's least and greatest multiplier."""
     for rows, loss in stack.groups:
         low, high = loss.slope_limits
         if math.isfinite(high):
-            inside = u[rows].clip(low * stack.weights[rows], high * stack.weights[rows])
-            clipped[rows], u[rows] = inside != u[rows], inside
+            yield rows, low * stack.weights[rows], high * stack.weights[rows]
+
+
+def _clip_to_boxes(stack: Stack, u: Floats) -> Bools:
+    """Move each multiplier into its box, and tell which ones moved."""
+    clipped = np.zeros(len(u), np.bool_)
+    for rows, low, high in _boxes(stack):
+        inside = u[rows].clip(low, high)
+        clipped[rows], u[rows] = inside != u[rows], inside
     return clipped
 
 
@@ -173,16 +176,16 @@ def _metric(
 
 
 def _best_scaled(stack: Stack, gain: float, u: Floats) -> float:
-    """The greatest θ·gain − Σ φ*(θu) over the θ from 0 to 2 that keep θu in its boxes."""
+    """The greatest θ·gain − Σ φ*(θu) over the θ from 0 to 2 that keep θu in its boxes.
+
+    The data's rows and the penalty's each have φ*(θu) = θ^degree·φ*(u), so two sums serve every θ.
+    """
     conjugates, degrees = np.zeros(2), np.ones(2)
-    box_share = 1 / 2  # the greatest share of its box that a multiplier takes up; θ is at most its inverse
     for group, (rows, loss) in enumerate(stack.groups):
-        weights, (low, high) = stack.weights[rows], loss.slope_limits
-        conjugates[group], degrees[group] = _conjugates(loss, weights, u[rows]).sum(), loss.conjugate_degree
-        if math.isfinite(high):
-            slopes = u[rows] / weights
-            box_share = max(box_share, slopes.max() / high, slopes.min() / low)
-    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / box_share)
+        conjugates[group] = _conjugates(loss, stack.weights[rows], u[rows]).sum()
+        degrees[group] = loss.conjugate_degree
+    shares = [max((u[rows] / high).max(), (u[rows] / low).max()) for rows, low, high in _boxes(stack)]
+    return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / max([1 / 2, *shares]))
 
 
 @kernel

@@ -1,5 +1,8 @@
 """What is left of Sᵀu = 0, and how much of a dual bound it can cost.
 
+S is the `Stack` of the data's and the penalty's rows, and u has a multiplier for each. A bound (see
+`fenchel`) needs Sᵀu = 0, which rounding never quite gives.
+
 The cost is (a* − a)·Sᵀu for the unknown minimum a*. No term of f(a*) is above F = f(a). So with 1/dᵢ the
 `radius` of row i's term at the level F, the weighted residuals d·r have a length of at most 1 at both points.
 Hence ‖d·S(a* − a)‖ ≤ 2, and the cost is at most 2‖δ / d‖ for any δ with Sᵀδ = Sᵀu.
@@ -28,7 +31,7 @@ class _Metric(NamedTuple):
     stack: Stack
     system: System  # for δ
     inverse_curvature: Floats  # 1 / d²
-    distances: Floats
+    distances: Floats  # bounds on each |a*ⱼ − aⱼ|
 
 
 class Imbalance:
@@ -43,7 +46,7 @@ class Imbalance:
     @np.errstate(all="ignore")  # a sample may lack a column, which only makes its cost infinite
     def of(self, u: Floats, *, factorise: bool) -> tuple[Floats, float]:
         """Sᵀu from the data themselves, and a bound on its cost: a tighter one if it may `factorise`."""
-        stack, n = self._stack, len(self._stack.t)
+        stack, n = self._stack, len(self._stack.Z)
         scaling, multipliers = stack.scaling, u[:n]
         if n < stack.problem.n:
             multipliers = np.zeros(stack.problem.n)
@@ -62,7 +65,7 @@ class Imbalance:
     @cached_property
     def _distances(self) -> Floats:
         """Bounds on each |a*ⱼ − aⱼ| that need no factorisation."""
-        stack, n = self._stack, len(self._stack.t)
+        stack, n = self._stack, len(self._stack.Z)
         if not stack.scaling.is_diagonal:
             # The columns are orthogonal on a sample of rows, with a mean square of 1.
             radius = stack.loss.radius(self._objective / stack.weights.min())
@@ -84,7 +87,7 @@ class Imbalance:
         return 2 * _MARGIN * math.sqrt(change**2 @ inverse_curvature) + float((left + errors) @ distances)
 
     def _metric(self, count: int) -> _Metric:
-        stack, n = self._stack, len(self._stack.t)
+        stack, n = self._stack, len(self._stack.Z)
         if count < n:
             rows = scattered_rows(n, count)
             stack = replace(

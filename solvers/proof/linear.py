@@ -3,6 +3,9 @@
 Off the basis, a row's multiplier uᵢ is its cost on its side. On the basis, u solves Xᵀu = 0. Shrunk by
 θ ≤ 1 into the box −below ≤ u ≤ above, it proves f ≥ θ·Σ uᵢyᵢ everywhere. The sums are compensated and
 the solution's error is bounded, so a wrong basis, side or inverse only weakens the bound.
+
+`begin_dual` clears the sums, `add_rows` adds the rows off the basis, and `complete_dual` solves for the rest.
+A coefficient is held if it is kept at 0: by its penalty's row, or because its column is dropped.
 """
 
 import math
@@ -41,7 +44,8 @@ from solvers.proof.evaluation import (
 
 _LARGE_BASIS = 500  # rows from which its inverse would keep Stop waiting
 _MOST_ROUNDS = 6
-# Entries of `DualWorkspace.totals`, each a sum over the rows.
+# Entries of `DualWorkspace.totals`, each a weighted sum over the rows: of the loss; of the loss less u·r; of
+# the residuals that are only rounding; of the fitted values' distances from a typical response; and of 1.
 OBJECTIVE, MISMATCH, ZEROS, SPREAD, WEIGHT = range(5)
 
 
@@ -221,32 +225,35 @@ def complete_dual(
     if not _solve_multipliers(X, y, weights, basis, work):
         return unknown_dual
     _write_sensitivities(basis, work)
-    paid = infeasibility = slip = 0.0
+    # Over the basis: Σ u·r; how far a multiplier may be out of its box; what its error may add to Σ u·y.
+    basis_products = infeasibility = gain_error = 0.0
     for k in range(point.size):
         if k < count:
             row = basis.rows[k]
             if sides[row] != 0:  # it has a multiplier already
                 return unknown_dual
             above, below = quantile_costs(weights[row], tau)
-            paid += multipliers[k] * row_residual(X[row], y[row], point)
-            slip += errors[k] * abs(y[row] - sums.centre[-1])
+            basis_products += multipliers[k] * row_residual(X[row], y[row], point)
+            gain_error += errors[k] * abs(y[row] - sums.centre[-1])
         else:
             above = below = basis.costs[k - count]
-            paid -= multipliers[k] * point[basis.coefficients[k]]
+            basis_products -= multipliers[k] * point[basis.coefficients[k]]
         work.flat_signs[k] = 0.0
         for sign, cost in (1.0, above), (-1.0, below):
             share = (sign * multipliers[k] + errors[k]) / cost - 1.0
-            infeasibility = max(infeasibility, share if share == share else math.inf)
+            infeasibility = max(infeasibility, math.inf if math.isnan(share) else share)
             if sign * multipliers[k] + errors[k] + work.sensitivities[k] >= (1.0 - 1e-13) * cost:
                 work.flat_signs[k] = sign
-    gain, unknown = centred_sum(sums, point.size)
-    bound = (gain - unknown - slip) / (1.0 + infeasibility) * (1.0 - 16.0 * EPSILON)
+    gain, sum_error = centred_sum(sums, point.size)
+    bound = (gain - sum_error - gain_error) / (1.0 + infeasibility) * (1.0 - 16.0 * EPSILON)
     spread, offset = totals[SPREAD], abs(sums.centre[-1]) * totals[WEIGHT]
     limit = MOST_GAP * totals[OBJECTIVE] + MOST_ROUNDING * spread + OFFSET_ROUNDING * offset
     rounding = min(FITTED_ROUNDING * spread + totals[ZEROS], limit)
     if not math.isfinite(bound + totals[OBJECTIVE]):
         return unknown_dual
-    return Dual(totals[OBJECTIVE], max(bound, 0.0), abs(totals[MISMATCH] - paid), rounding, infeasibility)
+    return Dual(
+        totals[OBJECTIVE], max(bound, 0.0), abs(totals[MISMATCH] - basis_products), rounding, infeasibility
+    )
 
 
 @kernel(allocates=False, inner=True)
@@ -258,12 +265,10 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: DualBasis, 
     """
     count, m, sums, entries = basis.rows.size, basis.coefficients.size, work.sums, work.entries
     multipliers, errors, defects = work.multipliers, work.errors, work.defects
-    if (
-        not _defects(basis.inverse, entries, defects, work.first_scratch[:count], work.second_scratch[:count])
-        < 0.5
-    ):
+    scratch = work.first_scratch[:count], work.second_scratch[:count]
+    if _defects(basis.inverse, entries, defects, *scratch) >= 0.5:
         return False
-    imbalance, limits = work.first_scratch[:count], work.second_scratch[:count]
+    imbalance, limits = scratch
     for k in range(m):
         multipliers[k] = 0.0
     for turn in range(_MOST_ROUNDS + 1):
@@ -283,8 +288,8 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: DualBasis, 
     for k in range(count):
         errors[k] += 2.0 * defects[k] * worst
     for k in range(count, m):  # a held coefficient's row takes up what is left in its column
-        left, unknown = centred_sum(sums, basis.coefficients[k])
-        multipliers[k], errors[k] = -left, unknown + 2.0 * absolute_dot(entries[k], errors[:count])
+        left, sum_error = centred_sum(sums, basis.coefficients[k])
+        multipliers[k], errors[k] = -left, sum_error + 2.0 * absolute_dot(entries[k], errors[:count])
     return True
 
 
@@ -302,7 +307,7 @@ def _defects(inverse: Floats, entries: Floats, defects: Floats, row: Floats, siz
         defects[k] = (count + 2) * EPSILON * absolute_dot(inverse[k], sizes)
         for other in range(count):
             defects[k] += abs(row[other])
-        largest = max(largest, defects[k] if defects[k] == defects[k] else math.inf)
+        largest = max(largest, math.inf if math.isnan(defects[k]) else defects[k])
     return largest
 
 

@@ -1,7 +1,9 @@
-"""The set of all optimal points of a piecewise-linear problem.
+"""All the optimal points of a piecewise-linear problem: whether there is only one, and how far they reach.
 
-It is where every row keeps its side, and every basis row stays met unless its multiplier is at a
-bound. So it is node + Σ tₖdₖ over the flat lines dₖ, with t ≥ 0 and one linear limit per row.
+It is where every row keeps its side, and every basis row stays met unless its multiplier is at a bound. Such
+a row can leave at no cost, along a flat line dₖ, in the direction that `flat_signs` gives (0 for the others).
+So the set is node + Σ tₖdₖ, with t ≥ 0 and one linear limit per row. Those limits are a small linear
+programme, which our own simplex method solves.
 """
 
 import numpy as np
@@ -37,6 +39,7 @@ def is_unique(problem: Problem, node: Node, flat_signs: Floats, driver: Driver) 
 
 
 def _is_barred(problem: Problem, node: Node, flat_signs: Floats, tied: Ints, driver: Driver) -> bool:
+    """Whether every t ≥ 0 but 0 would carry one of the tied rows across to its other side."""
     if len(tied) == 0 and problem.criterion.lam == 0:
         return False
     rates, distances = _limits(problem, node, _flat_lines(problem, node, flat_signs), tied, driver)

@@ -1,4 +1,8 @@
-"""The certificate of `linear`, for many windows of one problem in a single call."""
+"""Proves the LAD or quantile fits of many windows of rows in a single kernel call.
+
+Each window gets the dual solution of `linear`. A window is so small that a call from Python for each one
+would cost more than its proof.
+"""
 
 import math
 
@@ -22,8 +26,9 @@ def prove_windows(
 ) -> Floats:
     """Each window's objective at its point, or NaN if that is not proved least over the kept columns.
 
-    There is no penalty. `bases`, `sides` and `scaled_inverses` (the inverse of each basis in the scaling's
-    coordinates) are hints, with rows counted from the window's start.
+    The problem has no penalty. Each array has an entry for each window: its first row, its fit, the rows of
+    its basis, the sign of each residual, and the inverse of the basis in the scaling's coordinates. Rows are
+    counted from the window's start. The last three are hints: wrong ones can only fail to prove.
     """
     dropped = np.array(scaling.dropped, np.int64) + problem.intercept
     kept = np.delete(np.arange(problem.m), dropped)
@@ -33,7 +38,7 @@ def prove_windows(
     work, objectives = DualWorkspace.for_size(problem.m, len(kept)), np.empty(len(starts))
     work.sums.centre[int(problem.intercept) : -1] = scaling.centre  # which the inverses are for
     data = problem.X, problem.y, problem.weights, problem.criterion.tau
-    columns = np.append(kept, dropped), np.full(len(dropped), np.inf)
+    columns = np.append(kept, dropped), np.full(len(dropped), np.inf)  # as in `DualBasis`
     _prove(*data, starts, points, bases, sides, inverses, *columns, work, objectives)
     return objectives
 

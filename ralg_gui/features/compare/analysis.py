@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -88,17 +89,21 @@ def comparison_grid(comparison: RunComparison, errors: bool) -> Grid:
     """The measures of fit, and then the coefficients; with `errors`, each above its standard error."""
     compared = comparison.compared
     rows: list[list[Cell]] = [[name, *map(measure, compared)] for name, measure in _MEASURES.items()]
-    for term in comparison.terms:
-        rows.append([term, *(estimate(each, term, "point") for each in compared)])
-        if errors:
-            rows.append(["    std. error", *(estimate(each, term, "se") for each in compared)])
+    for term, statistic in _term_rows(comparison, errors):
+        name = term if statistic == "point" else "    std. error"
+        rows.append([name, *(estimate(each, term, statistic) for each in compared)])
     notes = [*comparison.cautions, *(error_notes(comparison) if errors else [])]
     return Grid.of_rows("Comparison", ["Run", *(each.title for each in compared)], rows, notes)
 
 
 def term_in_row(comparison: RunComparison, errors: bool, row: int) -> str | None:
     """The term in this row of `comparison_grid`."""
-    return None if row < len(_MEASURES) else comparison.terms[(row - len(_MEASURES)) // (1 + errors)]
+    return None if row < len(_MEASURES) else _term_rows(comparison, errors)[row - len(_MEASURES)][0]
+
+
+def _term_rows(comparison: RunComparison, errors: bool) -> list[tuple[str, str]]:
+    """The term and the statistic of each row below the measures."""
+    return list(product(comparison.terms, ("point", "se") if errors else ("point",)))
 
 
 def estimate(compared: ComparedRun, term: str, statistic: str) -> float:

@@ -96,11 +96,19 @@ class ComparePage(AnalysisPage[RunComparison]):
 def term_picture(comparison: RunComparison, term: str) -> Picture:
     """One coefficient in every run, with its interval."""
     compared = comparison.compared[::-1]  # the first run stands on top
-    marks: list[Mark] = [Rule(x=0.0, colour=ColourRole.MUTED, framed=False)]
+    marks: list[Mark] = [Rule(x=0.0, colour=ColourRole.MUTED, framed=False, id="zero")]
     for height, each in enumerate(compared):
         ends = [estimate(each, term, edge) for edge in ("low", "high")]
-        marks.append(Line(ends, [height, height], colour=each.run.colour))
-        marks.append(Points([estimate(each, term, "point")], [height], 10, colour=each.run.colour))
+        marks.append(Line(ends, [height, height], colour=each.run.colour, id=f"interval-{each.run.colour}"))
+        marks.append(
+            Points(
+                [estimate(each, term, "point")],
+                [height],
+                10,
+                colour=each.run.colour,
+                id=f"estimate-{each.run.colour}",
+            )
+        )
     inferences = [each.run.inference for each in compared]
     levels = sorted(
         {f"{100 * each.level:g} %" for each in inferences if each is not None and each.se is not None}

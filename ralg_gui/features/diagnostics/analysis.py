@@ -92,7 +92,7 @@ def diagnosis_finding(diagnosis: Diagnosis) -> Finding:
     leverage = "No row has high leverage."
     if count := diagnosis.high_leverage_rows:
         rows = f"{counted(count, 'row')}, most in {design.row_name(furthest)}"
-        leverage = f"High leverage, which even LAD does not resist: {rows}."
+        leverage = f"High leverage, which can pull even a robust fit: {rows}."
     if proved:
         return Finding("quiet", first, leverage)
     return Finding("doubt", first, f"{leverage} The fit: {headline(diagnosis.run).lower()}")

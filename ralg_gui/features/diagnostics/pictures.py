@@ -17,7 +17,7 @@ FITTED, ORDER = "fitted values", "order"
 _LETTERS_ACROSS = 70
 _MOST_NAMED_LEVELS = 14
 _RING_ROOM = 0.06  # these plots are low, and the row to select is usually at an edge
-_ZERO = Rule(y=0.0, colour=ColourRole.MUTED)
+_ZERO = Rule(y=0.0, colour=ColourRole.MUTED, id="zero")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,16 +74,26 @@ def against_normal(diagnosis: Diagnosis) -> Scatter:
 def scatter_picture(diagnosis: Diagnosis, scatter: Scatter, selected_row: int | None) -> Picture:
     selection = selection_marks(diagnosis.design, selected_row, scatter.x, diagnosis.found.residuals)
     low, high = diagnosis.found.qq.residuals[[0, -1]]
-    room = Points([np.nan, np.nan], np.array([low, high]) + np.array([-1, 1]) * _RING_ROOM * (high - low))
+    room = Points(
+        [np.nan, np.nan], np.array([low, high]) + np.array([-1, 1]) * _RING_ROOM * (high - low), id="room"
+    )
     return Picture(scatter.title, scatter.axis, Axis("residual"), [room, *scatter.marks, *selection])
 
 
 def histogram_picture(diagnosis: Diagnosis, selected_row: int | None) -> Picture:
     bars, index = diagnosis.histogram, diagnosis.design.index_of(selected_row)
     marks: list[Mark] = [
-        Area(bars.edges.repeat(2), np.r_[0, bars.counts.repeat(2), 0], colour=ColourRole.DATA, alpha=0.85)
+        Area(
+            bars.edges.repeat(2),
+            np.r_[0, bars.counts.repeat(2), 0],
+            colour=ColourRole.DATA,
+            alpha=0.85,
+            id="histogram",
+        )
     ]
     if index is not None:
-        marks.append(Rule(x=diagnosis.found.residuals[index], dashed=False, colour=ColourRole.SELECTED))
+        marks.append(
+            Rule(x=diagnosis.found.residuals[index], dashed=False, colour=ColourRole.SELECTED, id="selected")
+        )
     note = f"and {counted(bars.beyond, 'row')} far outside" if bars.beyond else ""
     return Picture("Histogram", Axis("residual"), Axis("rows", whole=True), marks, note)

@@ -52,7 +52,7 @@ def _pictures(run: Run, view: PlotView, driver: Driver) -> list[Picture]:
     if run.design is not None:
         problem, point = run.design.problem, run.result.point
         marks = [
-            Rule(y=0, colour=ColourRole.MUTED),
+            Rule(y=0, colour=ColourRole.MUTED, id="zero"),
             data_points(problem.fitted(point), problem.residuals(point)),
         ]
         across = Axis(f"fitted {run.design.spec.response.name}")

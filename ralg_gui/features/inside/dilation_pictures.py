@@ -93,7 +93,7 @@ def _space(
     marks: list[Mark] = [
         *path_marks(track, plane, first=max(track.row - _RECENT_STEPS, 0), faint=True),
         ellipse_mark(step, plane, track.colour),
-        *arrow(plane.project(step.previous), here, pixel, track.colour, "direction", 2.4),
+        *arrow("direction", plane.project(step.previous), here, pixel, track.colour, "direction", 2.4),
         Points(
             trials[:, 0],
             trials[:, 1],
@@ -103,9 +103,9 @@ def _space(
             id="trial-steps",
             label="trial steps" if len(trials) else None,
         ),
-        *arrow(here, here + stretch, pixel, STRETCH, "dilation"),
-        *arrow(here, here - stretch, pixel, STRETCH),
-        *arrow(here, here + of_length(uphill, 70, pixel), pixel, SUBGRADIENT, "subgradient"),
+        *arrow("dilation", here, here + stretch, pixel, STRETCH, "dilation"),
+        *arrow("dilation-back", here, here - stretch, pixel, STRETCH),
+        *arrow("subgradient", here, here + of_length(uphill, 70, pixel), pixel, SUBGRADIENT, "subgradient"),
     ]
     note = "a slice through the point" if len(step.point) > 2 else ""
     return close_up(title, contour_data, marks, note, lines=False, equal_scales=equal_scales)
@@ -114,7 +114,10 @@ def _space(
 def _step_sizes(track: Track) -> list[Picture]:
     trace = track.trace
     own = trace.kind != StepKind.FINISH
-    iterations, cursor = trace.iteration[own], Rule(x=trace.iteration[track.row], colour=ColourRole.MUTED)
+    iterations, cursor = (
+        trace.iteration[own],
+        Rule(x=trace.iteration[track.row], colour=ColourRole.MUTED, id="cursor"),
+    )
     steps = np.diff(trace.evaluations[own]) / np.maximum(np.diff(iterations), 1)
 
     def plotted(title: str, x: Floats, y: Floats, up: Axis) -> Picture:
@@ -123,7 +126,7 @@ def _step_sizes(track: Track) -> list[Picture]:
             title,
             Axis("iteration", whole=True),
             up,
-            [Line(x[shown], y[shown], 1.5, colour=track.colour), cursor],
+            [Line(x[shown], y[shown], 1.5, colour=track.colour, id="curve"), cursor],
             grid=True,
         )
 

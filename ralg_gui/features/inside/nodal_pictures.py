@@ -66,7 +66,7 @@ def _node_map(
     marks: list[Mark] = (
         [row_lines(contour_data, track.basis, ColourRole.TEXT, "node-lines")]
         if edge is None
-        else [Rule(x=0), Rule(y=0)]
+        else [Rule(x=0, id="node-lines"), Rule(y=0, id="node-lines")]
     )
     marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
     if edges is not None:
@@ -102,7 +102,9 @@ def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
             continue
         for sign, slope in zip((1, -1), slopes, strict=True):
             colour, label = (DESCENDS, "descends") if slope < 0 else (ColourRole.TEXT, "no descent")
-            marks += arrow(node, node + of_length(sign * flat, length, pixel), pixel, colour, label, 2.4)
+            marks += arrow(
+                "edge", node, node + of_length(sign * flat, length, pixel), pixel, colour, label, 2.4
+            )
             x, y = node + of_length(sign * flat, 1.5 * length, pixel)
             marks.append(
                 Text(
@@ -112,6 +114,7 @@ def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
                     (0.5, 0.5),
                     boxed=True,
                     colour=colour,
+                    id="slope",
                 )
             )
     return marks
@@ -133,7 +136,7 @@ def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
         )
     curve = profile(problem, start, end, _PROFILE_SPAN, driver)
     ends = np.interp([0, 1], curve.places, curve.values)
-    marks: list[Mark] = [Line(curve.places, curve.values, colour=ColourRole.DATA)]
+    marks: list[Mark] = [Line(curve.places, curve.values, colour=ColourRole.DATA, id="profile")]
     if len(curve.kinks) <= _MOST_KINKS:
         heights = np.interp(curve.kinks, curve.places, curve.values)
         marks.append(
@@ -155,7 +158,7 @@ def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
         if len(rows) == 1 and min(rows) >= 0:
             text = f"{design.row_name(int(min(rows)))} {verb}"
             marks.append(
-                Text(place, height, text, (0.5 * place - 0.05, 1.5), boxed=True, colour=track.colour)
+                Text(place, height, text, (0.5 * place - 0.05, 1.5), boxed=True, colour=track.colour, id=verb)
             )
     note = (
         "the slope changes sign here"
@@ -171,12 +174,12 @@ def _slopes(design: Design, edges: NodeEdges | None) -> Picture:
         return Picture(title, note="Slopes are shown at the nodes of a LAD or quantile fit.")
     least = edges.slopes.min(axis=1)
     lines = sorted(least.argsort()[:_MOST_BARS], key=lambda line: edges.basis[line])
-    marks: list[Mark] = [Rule(y=0, dashed=False)]
+    marks: list[Mark] = [Rule(y=0, dashed=False, id="zero")]
     for place, line in enumerate(lines):
         for side, slope in enumerate(edges.slopes[line]):
             left = place - 0.36 + 0.38 * side
             x, y = [left, left, left + 0.34, left + 0.34], [0, slope, slope, 0]
-            marks.append(Area(x, y, colour=DESCENDS if slope < 0 else RISES))
+            marks.append(Area(x, y, colour=DESCENDS if slope < 0 else RISES, id="slope"))
     ticks = [(float(place), design.row_name(int(edges.basis[line]))[:12]) for place, line in enumerate(lines)]
     if least.min() < 0:
         note = "a bar below zero is a way down"

@@ -32,10 +32,16 @@ def side_view_picture(
 
     marks: list[Mark] = [
         *_floor(projection, corners, sliced.labels),
-        Image(projection.values, projection.screen, objective_symbol(sliced.reference.subject), framed=False),
-        Line(*draped(contour_data.contours), 1.0, colour=ColourRole.CONTOUR),
-        Line(*draped(_joined(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35),
-        Line(*draped(_subdivided(corners, 200)), 1.4, colour=ColourRole.MUTED),
+        Image(
+            projection.values,
+            projection.screen,
+            objective_symbol(sliced.reference.subject),
+            framed=False,
+            id="surface",
+        ),
+        Line(*draped(contour_data.contours), 1.0, colour=ColourRole.CONTOUR, id="contours"),
+        Line(*draped(_joined(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35, id="nodal-lines"),
+        Line(*draped(_subdivided(corners, 200)), 1.4, colour=ColourRole.MUTED, id="rim"),
         Line(
             *draped(_joined(contour_data.creases)),
             1.4,
@@ -51,11 +57,21 @@ def side_view_picture(
     for track in playback.tracks:
         path = sliced.plane.project(track.trace.point[rows_so_far(track)])
         fine = _subdivided(path, min(max(_PATH_SAMPLES // len(path), 1), 80))
-        marks.append(Line(*draped(fine, hide=False), 1.0, colour=track.colour, alpha=0.4))
+        marks.append(
+            Line(
+                *draped(fine, hide=False),
+                1.0,
+                colour=track.colour,
+                alpha=0.4,
+                id=f"hidden-path-{track.colour}",
+            )
+        )
         marks.append(
             Line(*draped(fine), 2.4, colour=track.colour, id=f"path-{track.colour}", label=track.title)
         )
-        marks.append(Points(*draped(path[-1:], hide=False), 11, colour=track.colour))
+        marks.append(
+            Points(*draped(path[-1:], hide=False), 11, colour=track.colour, id=f"point-{track.colour}")
+        )
     if playback.best is not None:
         best = draped(sliced.plane.project(playback.best.point[None]), hide=False)
         marks.append(star(*best, playback))
@@ -72,15 +88,15 @@ def _floor(projection: SurfaceProjection, corners: Floats, labels: tuple[str, st
     floor, tops = projection.floor(_SQUARE[:, 0], _SQUARE[:, 1]), projection.drape(corners, hide=False)
     posts = np.stack([floor, tops], axis=1).reshape(-1, 2)
     marks: list[Mark] = [
-        Line(floor[:, 0], floor[:, 1], 1.0, colour=ColourRole.MUTED),
-        Line(posts[:, 0], posts[:, 1], 0.8, pairs=True, colour=ColourRole.MUTED, alpha=0.6),
+        Line(floor[:, 0], floor[:, 1], 1.0, colour=ColourRole.MUTED, id="floor"),
+        Line(posts[:, 0], posts[:, 1], 0.8, pairs=True, colour=ColourRole.MUTED, alpha=0.6, id="posts"),
     ]
     for side, label in enumerate(labels):
         edge = min((side, side + 2), key=lambda k: floor[k, 1] + floor[k + 1, 1])
         ends = sorted((edge, edge + 1), key=lambda k: floor[k, 0])  # the range reads left to right
         x, y = floor[ends].mean(axis=0)
         text = f"{label}\n{number(corners[ends[0], side], 4)} … {number(corners[ends[1], side], 4)}"
-        marks.append(Text(x, y - 0.03, text, (float(np.clip(0.5 - 2 * x, 0, 1)), 0.0)))
+        marks.append(Text(x, y - 0.03, text, (float(np.clip(0.5 - 2 * x, 0, 1)), 0.0), id=f"axis-{side}"))
     return marks
 
 

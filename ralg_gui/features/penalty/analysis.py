@@ -13,7 +13,7 @@ from solvers.driver import Driver
 from solvers.grid import Grid
 from solvers.statistics.power_map import MapOptions, PowerMap, map_powers
 from solvers.statistics.validation import Validation, ValidationOptions, cross_validate
-from solvers.wording import counted, number
+from solvers.wording import counted, in_sentence, number
 
 _WARM_FITS = 5  # this many fits along a path take as long as one from nothing
 
@@ -185,7 +185,7 @@ def _key(criterion: Criterion) -> str:
 
 
 def _error_words(loss_name: str, options: ValidationOptions) -> str:
-    return f"Error: {loss_name.lower()}, of held-out rows. {_folds_words(options)}."
+    return f"Error: {in_sentence(loss_name)}, of held-out rows. {_folds_words(options)}."
 
 
 def _folds_words(options: ValidationOptions) -> str:

@@ -10,7 +10,7 @@ from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.geometry.plane import Box
 from solvers.picture import Axis, ColourRole, Image, Line, Mark, Picture, Points, Rule
-from solvers.wording import number
+from solvers.wording import in_sentence, number
 
 _LAMBDA = Axis("λ", log=True)
 _MOST_NAMED = 6
@@ -30,10 +30,11 @@ def path_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
     lams, names = curve.validation.lams, curve.design.names
     chosen, paths = drawn_paths(curve)
     marks: list[Mark] = [
-        Line(lams, paths[k], 1.8, colour=k, label=names[j]) for k, j in enumerate(chosen[:_MOST_NAMED])
+        Line(lams, paths[k], 1.8, colour=k, label=names[j], id=f"path-{j}")
+        for k, j in enumerate(chosen[:_MOST_NAMED])
     ]
     if len(chosen) > _MOST_NAMED:
-        marks.insert(0, bundle(lams, paths[_MOST_NAMED:], ColourRole.MUTED))
+        marks.insert(0, bundle("other-paths", lams, paths[_MOST_NAMED:], ColourRole.MUTED))
     marks += [replace(mark, label=None) for mark in _rules(curve, in_use)]
     slopes = len(curve.design.regressors)
     note = f"the {_MOST_DRAWN} largest of {slopes:,}" if slopes > _MOST_DRAWN else ""
@@ -44,18 +45,21 @@ def validation_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
     found = curve.validation
     lams, errors, best, simple = found.lams, found.errors, found.best_index, found.one_se_index
     marks = [
-        *band(lams, errors - found.se, errors + found.se, ColourRole.DATA, "± std. error"),
+        *band("band", lams, errors - found.se, errors + found.se, ColourRole.DATA, "± std. error"),
         *_rules(curve, in_use),
-        Points(lams, errors, 6, colour=ColourRole.DATA),
+        Points(lams, errors, 6, colour=ColourRole.DATA, id="errors"),
         Points(lams[best], errors[best], 13, "star", colour=0, id="minimum", label="minimum"),
         Points(lams[simple], errors[simple], 10, "d", colour=2, id="one-error", label="one std. error"),
     ]
-    return Picture("Cross-validation", _LAMBDA, Axis(found.loss_name.lower()), marks)
+    return Picture("Cross-validation", _LAMBDA, Axis(in_sentence(found.loss_name)), marks)
 
 
 def _rules(curve: ValidationCurve, in_use: Criterion) -> list[Mark]:
     found = curve.validation
-    rules: list[Mark] = [Rule(x=found.best_lam, colour=0), Rule(x=found.one_se_lam, colour=2)]
+    rules: list[Mark] = [
+        Rule(x=found.best_lam, colour=0, id="best"),
+        Rule(x=found.one_se_lam, colour=2, id="one-se"),
+    ]
     if (
         in_use.lam > 0
         and replace(in_use, lam=0.0, rho_scale=found.path.criterion.rho_scale) == found.path.criterion
@@ -70,7 +74,12 @@ def map_picture(powers: PowerMapResult, in_use: Criterion) -> Picture:
     found, (i, j) = powers.map, powers.map.best_cell
     half = (found.ps[1] - found.ps[0]) / 2
     marks: list[Mark] = [
-        Image(found.errors.T, Box(*found.ps[[0, -1]], *found.qs[[0, -1]]), found.loss_name.lower()),
+        Image(
+            found.errors.T,
+            Box(*found.ps[[0, -1]], *found.qs[[0, -1]]),
+            in_sentence(found.loss_name),
+            id="errors",
+        ),
         Points(found.ps[i], found.qs[j], 16, "star", colour=0, id="minimum", label="minimum"),
     ]
     if in_use.lam > 0:

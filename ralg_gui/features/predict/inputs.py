@@ -12,7 +12,7 @@ import numpy as np
 from ralg_gui.model.coding import cells
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Design
-from ralg_gui.model.replacing import read_dataset
+from ralg_gui.model.replacing import read_by_precedent
 from ralg_gui.model.spec import Factor
 from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.tables.editing import with_cell, with_levels_of
@@ -114,7 +114,9 @@ def reading_options(data: Dataset, given: ImportOptions) -> ImportOptions:
 
 def read_new_rows(path: Path, given: ImportOptions, data: Dataset, driver: Driver) -> Dataset:
     """A file to predict for, read as the data were."""
-    return replace(read_dataset(path, reading_options(data, given), driver, data.options), chosen=given)
+    return Dataset.of(
+        path, read_by_precedent(path, reading_options(data, given), data.options, driver), given
+    )
 
 
 def file_table(design: Design, inputs: Sequence[Input], table: Table) -> Table:

@@ -25,15 +25,23 @@ def prediction_picture(result: PredictionResult) -> Picture:
 
     marks, size = _sweep_marks(result, name), 10 if len(x) == 1 else 6
     if len(x) <= _MOST_WHISKERS and np.isfinite(low).any():
-        marks.append(whiskers(x, low, high, 1, None if marks else name))
+        marks.append(whiskers("intervals", x, low, high, 1, None if marks else name))
     if result.observed is not None:
         marks.append(
             Points(x, result.observed, size - 1, colour=ColourRole.MUTED, id="observed", label="observed")
         )
-    for rows, colour, symbol, label in ((~far, 1, "o", "predicted"), (far, 0, "d", "extrapolated")):
+    for rows, colour, symbol, name in ((~far, 1, "o", "predicted"), (far, 0, "d", "extrapolated")):
         if rows.any():
             marks.append(
-                Points(x[rows], values[rows], size + 2 * (symbol == "d"), symbol, colour=colour, label=label)
+                Points(
+                    x[rows],
+                    values[rows],
+                    size + 2 * (symbol == "d"),
+                    symbol,
+                    colour=colour,
+                    id=name,
+                    label=name,
+                )
             )
     note = "other inputs as typed" if result.sweep is not None and len(model.inputs) > 1 else ""
     return Picture("Predictions", across, Axis(model.design.spec.response.column), marks, note)
@@ -44,10 +52,10 @@ def _sweep_marks(result: PredictionResult, band_name: str) -> list[Mark]:
         return []
     x, (values, low, high) = result.sweep.predicted.table[result.along.name].values, result.sweep.own_units
     return [
-        *band(x, low, high, 1, band_name),
+        *band("band", x, low, high, 1, band_name),
         *(
             Rule(x=end, colour=ColourRole.MUTED, id="data-end", label="ends of the data")
             for end in result.along.span
         ),
-        Line(x, values, colour=1),
+        Line(x, values, colour=1, id="prediction"),
     ]

@@ -19,7 +19,11 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
     marks: list[Mark] = [data_points(fan.x, fan.y)]
     if len(taus) > _MOST_NAMED:
         named = named[[0, len(taus) // 2, -1]]
-        marks.append(bundle(fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], ColourRole.MUTED))
+        marks.append(
+            bundle(
+                "other-quantiles", fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], ColourRole.MUTED
+            )
+        )
     marks += [
         Line(fan.curve_x, fan.curves[k], 1.8, colour=colour, id=f"quantile-{taus[k]}", label=number(taus[k]))
         for colour, k in enumerate(named)
@@ -38,12 +42,14 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
 def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
     fits, name = found.fits, found.design.names[coefficient]
     taus, estimates = fits.taus, fits.points[:, coefficient]
-    marks: list[Mark] = [Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False)]
+    marks: list[Mark] = [
+        Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False, id="zero")
+    ]
     if fits.least_squares is not None:
         squares, ends = fits.least_squares_inference, np.array([0.0, 1.0])
         if squares is not None and squares.low is not None and squares.high is not None:
             low, high = (np.full(2, edge[coefficient]) for edge in (squares.low, squares.high))
-            marks += band(ends, low, high, ColourRole.MUTED, "least squares", 0.15)
+            marks += band("least-squares-band", ends, low, high, ColourRole.MUTED, "least squares", 0.15)
         marks.append(
             Rule(
                 y=fits.least_squares[coefficient],
@@ -53,8 +59,8 @@ def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
             )
         )
     title = f"{found.level} band ({found.method})"
-    marks += band(taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
+    marks += band("band", taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
     marks.append(Line(taus, estimates, colour=1, id="estimate", label="estimate"))
     if len(taus) <= _MOST_DRAWN:
-        marks.append(Points(taus, estimates, colour=1))
+        marks.append(Points(taus, estimates, colour=1, id="estimates"))
     return Picture(f"{name} against τ", Axis("quantile τ", (0.0, 1.0)), Axis("coefficient"), marks)

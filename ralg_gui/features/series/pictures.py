@@ -52,7 +52,7 @@ def series_picture(
         marks.append(
             Area(*band, colour=colour, alpha=0.2, id="band", label=f"{number(100 * forecast.level)} % band")
         )
-        marks.append(Line(x, forecast.values, dashed=True, colour=colour))
+        marks.append(Line(x, forecast.values, dashed=True, colour=colour, id=f"forecast-{colour}"))
         marks.append(Points(x, forecast.values, 5, colour=colour, id="forecast", label="forecast"))
     across = Axis("row", whole=True) if clock is None else time_axis(clock)
     if forecast is None or len(order) <= 3 * _RECENT_ROWS:

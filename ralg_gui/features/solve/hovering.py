@@ -108,4 +108,13 @@ class HoverLink(QObject):
         if self._point is None or not is_line_plot(design):
             return []
         ends = np.array(self._fit.visible_box[:2])
-        return [Line(ends, line_of(design, self._point, ends), 1.6, colour=ColourRole.SELECTED, framed=False)]
+        return [
+            Line(
+                ends,
+                line_of(design, self._point, ends),
+                1.6,
+                colour=ColourRole.SELECTED,
+                framed=False,
+                id="hovered",
+            )
+        ]

@@ -86,10 +86,12 @@ def windows_picture(result: WindowResult, coefficient: int) -> Picture:
     y, breaks = fits.points[shown, coefficient], np.flatnonzero(np.diff(index.groups[rows])) + 1
     label = "" if index.group is None else f"each {index.group.name}"
     marks: list[Mark] = [
-        Line(np.insert(x, breaks, np.nan), np.insert(y, breaks, np.nan), 1.4, colour=1, label=label)
+        Line(
+            np.insert(x, breaks, np.nan), np.insert(y, breaks, np.nan), 1.4, colour=1, label=label, id="curve"
+        )
     ]
     if len(x) <= _FEW_WINDOWS:
-        marks.append(Points(x, y, 6, colour=1))
+        marks.append(Points(x, y, 6, colour=1, id="windows"))
     if not np.isnan(mean := result.mean_point[coefficient]):
         marks.append(Rule(y=mean, colour=ColourRole.MUTED, id="mean", label="mean"))
     if (truth := result.design.dataset.truth.get(names[coefficient])) is not None:

@@ -38,9 +38,8 @@ class Canvas(pg.GraphicsView):
         super().__init__()
         self.picture = Picture()
         self.layers: list[Callable[[], Sequence[Mark]]] = []  # more marks, drawn on top
-        self.grabber: Callable[[float, float], Drag | None] | None = (
-            None  # may take over a drag that starts there
-        )
+        # Given where a drag starts, it may take the drag over.
+        self.grabber: Callable[[float, float], Drag | None] | None = None
         self.following = True  # whether the view follows the picture, or stays where the user put it
         self._source, self._own_theme = source, theme
         self._context = DrawingContext(self.theme, AxisScale(), AxisScale())

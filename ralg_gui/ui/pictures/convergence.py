@@ -59,7 +59,11 @@ def convergence_picture(playback: PlaybackFrame, view: PlotView) -> Picture:
         marks += _step_marks(track, x, height(trace.record), alone)
     if playback.current is not None and not playback.current.at_end:
         marks.append(
-            Rule(x=playback.current.trace[view.clock][playback.current.row], colour=ColourRole.MUTED)
+            Rule(
+                x=playback.current.trace[view.clock][playback.current.row],
+                colour=ColourRole.MUTED,
+                id="cursor",
+            )
         )
     return Picture(
         TITLE,
@@ -93,7 +97,9 @@ def _floor(playback: PlaybackFrame, target: float) -> tuple[float, bool]:
 
 def _step_marks(track: Track, x: Floats, y: Floats, alone: bool) -> list[Mark]:
     marks: list[Mark] = (
-        [Points(x, y, 6, colour=track.colour)] if len(x) <= (_FEW_STEPS if alone else 12) else []
+        [Points(x, y, 6, colour=track.colour, id=f"iterations-{track.colour}")]
+        if len(x) <= (_FEW_STEPS if alone else 12)
+        else []
     )
     finish = track.trace.kind == StepKind.FINISH
     if finish.any():

@@ -94,6 +94,7 @@ def data_points(x: Floats, y: Floats) -> Points:
         8 if len(x) <= 100 else 6 if len(x) <= 1_000 else 4,
         colour=ColourRole.DATA,
         alpha=0.85 if len(x) <= 100 else 0.6,
+        id="data",
     )
 
 
@@ -105,8 +106,10 @@ def selection_marks(design: Design, row: int | None, x: Floats, y: Floats) -> li
     on_right, on_top = (values[index] > (np.nanmin(values) + np.nanmax(values)) / 2 for values in (x, y))
     anchor = (1.08 if on_right else -0.08, 0.0 if on_top else 1.0)
     return [
-        Points(x[index], y[index], 16, ring=True, fill=None, colour=ColourRole.SELECTED),
-        Text(x[index], y[index], design.row_name(index), anchor, colour=ColourRole.SELECTED),
+        Points(x[index], y[index], 16, ring=True, fill=None, colour=ColourRole.SELECTED, id="selected"),
+        Text(
+            x[index], y[index], design.row_name(index), anchor, colour=ColourRole.SELECTED, id="selected-name"
+        ),
     ]
 
 

@@ -12,7 +12,9 @@ _BINS = 700  # to which a long curve is cut down
 _HEAD = np.array([[0, 0], [-11, 4], [-11, -4]])  # pixels along and across the shaft
 
 
-def band(x: Floats, low: Floats, high: Floats, colour: Colour, label: str, alpha: float = 0.2) -> list[Mark]:
+def band(
+    id: str, x: Floats, low: Floats, high: Floats, colour: Colour, label: str, alpha: float = 0.2
+) -> list[Mark]:
     """Filled between two curves. Where they are unknown it has a gap, and a lone place gets a whisker."""
     known = np.flatnonzero(np.isfinite(low + high))
     return [
@@ -22,24 +24,25 @@ def band(x: Floats, low: Floats, high: Floats, colour: Colour, label: str, alpha
             colour=colour,
             alpha=alpha,
             label=label,
+            id=id,
         )
         if len(run) > 1
-        else whiskers(x[run], low[run], high[run], colour, label)
+        else whiskers(id, x[run], low[run], high[run], colour, label)
         for run in np.split(known, 1 + np.flatnonzero(np.diff(known) > 1))
         if len(run)
     ]
 
 
-def whiskers(x: Floats, low: Floats, high: Floats, colour: Colour, label: str | None = None) -> Line:
+def whiskers(id: str, x: Floats, low: Floats, high: Floats, colour: Colour, label: str | None = None) -> Line:
     ends = np.column_stack([low, high]).ravel()
-    return Line(x.repeat(2), ends, 1.2, pairs=True, colour=colour, alpha=0.6, label=label)
+    return Line(x.repeat(2), ends, 1.2, pairs=True, colour=colour, alpha=0.6, label=label, id=id)
 
 
-def bundle(x: Floats, curves: Floats, colour: Colour, label: str | None = None) -> Line:
+def bundle(id: str, x: Floats, curves: Floats, colour: Colour, label: str | None = None) -> Line:
     """Many thin curves as one mark; a row of `curves` for each."""
     broken = np.column_stack([curves, np.full(len(curves), np.nan)]).ravel()
     return Line(
-        np.tile(np.append(x, np.nan), len(curves)), broken, 1.0, colour=colour, alpha=0.5, label=label
+        np.tile(np.append(x, np.nan), len(curves)), broken, 1.0, colour=colour, alpha=0.5, label=label, id=id
     )
 
 
@@ -68,7 +71,13 @@ def time_axis(column: Column, label: str = "") -> Axis:
 
 
 def arrow(
-    start: Floats, end: Floats, pixel: Floats, colour: Colour, label: str | None = None, width: float = 1.8
+    id: str,
+    start: Floats,
+    end: Floats,
+    pixel: Floats,
+    colour: Colour,
+    label: str | None = None,
+    width: float = 1.8,
 ) -> list[Mark]:
     """`pixel` is the width and height of one pixel, in the plot's coordinates."""
     shaft = (end - start) / pixel
@@ -79,8 +88,10 @@ def arrow(
     head = end + min(1.0, length / 15) * (_HEAD @ [along, [-along[1], along[0]]]) * pixel
     neck = head[1:].mean(axis=0)
     return [
-        Line([start[0], neck[0]], [start[1], neck[1]], width, colour=colour, label=label, framed=False),
-        Area(head[:, 0], head[:, 1], colour=colour, framed=False),
+        Line(
+            [start[0], neck[0]], [start[1], neck[1]], width, colour=colour, label=label, framed=False, id=id
+        ),
+        Area(head[:, 0], head[:, 1], colour=colour, framed=False, id=f"{id}-head"),
     ]
 
 

@@ -83,9 +83,17 @@ def _backdrop(contour_data: ContourData) -> tuple[Mark, ...]:
     faintness = 0.38 if len(contour_data.rows) < 50 else 0.24
     crease = "a slope is zero" if len(contour_data.creases) else None
     return (
-        Image(surface.values, surface.box, objective_symbol(contour_data.sliced.reference.subject)),
+        Image(
+            surface.values, surface.box, objective_symbol(contour_data.sliced.reference.subject), id="surface"
+        ),
         Line(*segments(contour_data.lines), 0.8, pairs=True, id="nodal-lines", alpha=faintness),
-        Line(contour_data.contours[:, 0], contour_data.contours[:, 1], 1.0, colour=ColourRole.CONTOUR),
+        Line(
+            contour_data.contours[:, 0],
+            contour_data.contours[:, 1],
+            1.0,
+            colour=ColourRole.CONTOUR,
+            id="contours",
+        ),
         Line(*segments(contour_data.creases), 1.2, dashed=True, pairs=True, id="creases", label=crease),
     )
 
@@ -95,20 +103,31 @@ def path_marks(track: Track, plane: Plane, first: int = 0, faint: bool = False) 
     rows = rows_so_far(track, first)
     x, y = plane.project(track.trace.point[rows]).T
     if faint:
-        return [Line(x, y, 1.2, colour=track.colour, alpha=0.55)]
+        return [Line(x, y, 1.2, colour=track.colour, alpha=0.55, id="recent-path")]
     own = max(int(np.sum(track.trace.kind[rows] != StepKind.FINISH)), 1)
     width = 2.2 if own <= _MOST_DOTS else 1.0
     marks: list[Mark] = [
         Line(x[:own], y[:own], width, colour=track.colour, id=f"path-{track.colour}", label=track.title)
     ]
     if own < len(rows):
-        marks.append(Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour))
+        marks.append(
+            Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour, id=f"finish-{track.colour}")
+        )
     if own <= _MOST_DOTS:
         at_nodes = "basis" in track.trace
-        marks.append(Points(x[:own], y[:own], 8 if at_nodes else 5, ring=at_nodes, colour=track.colour))
+        marks.append(
+            Points(
+                x[:own],
+                y[:own],
+                8 if at_nodes else 5,
+                ring=at_nodes,
+                colour=track.colour,
+                id=f"iterates-{track.colour}",
+            )
+        )
     if first == 0:
-        marks.append(Points(x[0], y[0], 9, "s", colour=track.colour))
-    return [*marks, Points(x[-1], y[-1], 11, colour=track.colour)]
+        marks.append(Points(x[0], y[0], 9, "s", colour=track.colour, id=f"start-{track.colour}"))
+    return [*marks, Points(x[-1], y[-1], 11, colour=track.colour, id=f"point-{track.colour}")]
 
 
 def rows_so_far(track: Track, first: int = 0) -> Ints:
@@ -140,7 +159,7 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
     xs, values = contour_data.surface.xs, contour_data.surface.values[0]
     nodes = contour_data.lines[:, :, 0].mean(axis=1)
     marks: list[Mark] = [
-        Line(xs, values, colour=ColourRole.DATA),
+        Line(xs, values, colour=ColourRole.DATA, id="objective"),
         Points(
             nodes,
             np.interp(nodes, xs, values),
@@ -157,7 +176,15 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
             Line(x, f, 1.5, colour=track.colour, id=f"path-{track.colour}", label=track.title, framed=False)
         )
         marks.append(
-            Points(x[-_MOST_DOTS:], f[-_MOST_DOTS:], 8, ring=True, colour=track.colour, framed=False)
+            Points(
+                x[-_MOST_DOTS:],
+                f[-_MOST_DOTS:],
+                8,
+                ring=True,
+                colour=track.colour,
+                framed=False,
+                id=f"iterates-{track.colour}",
+            )
         )
     if (best := playback.best) is not None:
         marks.append(star(best.point[0], best.objective, playback))
