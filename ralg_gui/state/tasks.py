@@ -14,7 +14,7 @@ from solvers.inputs import Refusal
 Value = TypeVar("Value")
 
 FRAME_MILLISECONDS = 33
-SLOW_SECONDS = 5.0  # what took longer is work that must not be lost
+SLOW_SECONDS = 5.0  # a result that took longer counts as unsaved work
 STACK_BYTES = 16 * 2**20  # macOS would give 512 KB, which one frame of the compiler or of BLAS can fill
 
 
@@ -33,14 +33,15 @@ class Task(QThread):
         self.wanted = True
         self._value: Any = None
         self._error: Exception | None = None
-        self._began = working_clock()
+        self._began: float | None = None
 
     @property
     def seconds(self) -> float:
         """For which it has worked so far, without pauses and compiling."""
-        return working_clock() - self._began - self.driver.paused_seconds
+        return 0.0 if self._began is None else working_clock() - self._began - self.driver.paused_seconds
 
     def run(self) -> None:
+        self._began = working_clock()
         try:
             if self.wanted:
                 self._value = self.work(self.driver)
@@ -168,7 +169,10 @@ class LatestTaskRunner(QObject):
         refused: Callable[[Refusal], object] = _announce,
         driver: Driver | None = None,
     ) -> None:
-        """Let the task in hand deliver first, so that a stream of requests, as from a drag, shows results."""
+        """Let the task in hand deliver first, so that a stream of requests, as from a drag, shows results.
+
+        This request replaces any that is still waiting.
+        """
         self._next = Task(self._label, work, done, refused, driver or Driver())
         TASKS.waiting.add(self._next)
         self._launch_next()
@@ -232,7 +236,7 @@ def in_window_thread(work: Callable[[], Value], driver: Driver) -> Value:
 def new_timer(
     parent: QObject, milliseconds: int, slot: Callable[[], object] | SignalInstance, once: bool = False
 ) -> QTimer:
-    """Not yet started."""
+    """A connected timer, which the caller starts."""
     timer = QTimer(parent, interval=milliseconds, singleShot=once)
     timer.timeout.connect(slot)
     return timer

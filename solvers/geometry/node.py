@@ -32,23 +32,27 @@ def node_edges(problem: Problem, point: Floats, basis: Ints) -> NodeEdges | None
     if len(basis) != problem.m or not problem.criterion.is_piecewise_linear:
         return None
     scaled = ScaledLP.of(problem, UNSTOPPED)
-    lp, slots = scaled.simplex(None, UNSTOPPED).lp, scaled.row_numbers(None).searchsorted(basis)
-    lengths = np.r_[np.ones(problem.n), scaled.penalty_costs]  # a penalty's row is sⱼaⱼ
+    lp, positions = scaled.simplex(None, UNSTOPPED).lp, scaled.row_numbers(None).searchsorted(basis)
+    lengths = np.r_[
+        np.ones(problem.n), scaled.penalty_costs
+    ]  # the programme has shortened each penalty row by this
     try:
-        directions = np.linalg.inv(lp.columns[:, slots] * lengths[slots])
+        directions = np.linalg.inv(lp.columns[:, positions] * lengths[positions])
     except np.linalg.LinAlgError:
         return None
     residuals = np.r_[clean_residuals(problem, point), -point[scaled.penalised]]
     on_node = residuals == 0
-    on_node[slots] = True
+    on_node[positions] = True
+    # Each row's cost per unit of positive and of negative residual, and how fast line k lifts its fit.
     above, below, lifts = lp.above, lp.below, (directions @ lp.columns).T
+    # A row off the node changes f at one rate both ways. A row on it adds its cost whichever way it is left.
     smooth = np.where(residuals > 0, -above, below)[~on_node] @ lifts[~on_node]
     rises, falls = np.maximum(lifts[on_node], 0), np.maximum(-lifts[on_node], 0)
     along = smooth + below[on_node] @ rises + above[on_node] @ falls
     against = -smooth + below[on_node] @ falls + above[on_node] @ rises
     slopes = np.column_stack([along, against])
     slopes[np.abs(slopes) <= _NEGLIGIBLE * (above @ np.abs(lifts))[:, None]] = 0.0
-    ties = int(np.sum(on_node & (above > 0))) - problem.m
+    ties = int(np.sum(on_node & (above > 0))) - problem.m  # of the rows that have weight
     return NodeEdges(basis, scaled.scaling.to_direction(directions), slopes, ties)
 
 
@@ -63,6 +67,7 @@ def profile(
     problem: Problem, start: Floats, end: Floats, span: tuple[float, float], driver: Driver
 ) -> Profile:
     """The objective along the line that is at `start` at place 0 and at `end` at place 1."""
+    # A line is a plane with no second axis, and its curve a surface one sample high.
     section = Section.of(problem, Plane.spanned(start, end - start, np.zeros(problem.m)))
     curve = regression_surface(section, Box(*span, 0.0, 1.0), _PROFILE_POINTS, 1, driver)
     kinks = []

@@ -1,8 +1,8 @@
 """A resumable search of every nodal line that a pool of rows makes.
 
-Each m − 1 rows of the pool meet in a line, on which `line` finds the best node. One sweep serves three ends.
-The pool is a node's rows for a move of descent, an area for the published search, and all the rows for a
-complete search. Work is counted in evaluations of the loss.
+Each m − 1 rows of the pool meet in a line, on which `line.py` finds the best node. One sweep serves three
+ends. The pool is a node's rows for a move of descent, an area for the published search, and all the rows for
+a complete search. Work is counted in evaluations of the loss.
 """
 
 from typing import NamedTuple
@@ -34,32 +34,33 @@ def advance(
     """Search until `best` moves or the allowance is spent. Returns the work, and whether it is all done."""
     work, value = 0, best.value[0]
     while work < allowance and best.value[0] == value:
-        if line.depth[0] > 0:
+        if line.depth[0] > 0:  # a line is still being searched
             work += search_stretch(rows, line, best)
         elif sweep.more[0]:
             work += 1 + best.point.size**3 // 16  # about what it costs to intersect the rows
             if _lay_line(rows, sweep, line):
                 work += open_line(rows, line, best)
             # Within the pool, a line is wanted only if a later row is left to make a node with it.
-            sweep.more[0] = _next_subset(sweep.chosen, sweep.pool.size - sweep.within)
+            sweep.more[0] = _next_subset(sweep.chosen, sweep.pool.size - int(sweep.within))
         else:
             return work, True
     return work, False
 
 
 @kernel
-def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, lines: Floats) -> int:
+def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, inverse: Floats) -> int:
     """Put the first independent rows of `order` in `basis`, find a point on them all, and count them.
 
-    For a slot that stays at −1, that column of `lines` runs along all the rows.
+    `inverse` is written too, as in `Basis`. Where a slot stays at −1, the fit can move along that column and
+    still pass through all the rows.
     """
     m, count = point.size, 0
     pinned, scratch = np.empty(m, np.int64), np.empty(m)
-    clear_basis(lines, pinned)
+    clear_basis(inverse, pinned)
     for j in range(m):
         basis[j], point[j] = -1, 0.0
     for row in order:
-        slot = add_to_basis(rows.Z[row], basis, lines, pinned, scratch)
+        slot = add_to_basis(rows.Z[row], basis, inverse, pinned, scratch)
         if slot >= 0:
             basis[slot], count = row, count + 1
         if count == m:
@@ -69,7 +70,7 @@ def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, lin
             row = basis[slot]
             scratch[slot] = rows.y[row] - dot(rows.Z[row], point) if row >= 0 else 0.0
         for j in range(m):
-            point[j] += dot(lines[j], scratch)
+            point[j] += dot(inverse[j], scratch)
     return count
 
 
@@ -77,15 +78,15 @@ def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, lin
 def _lay_line(rows: ConcaveProblem, sweep: LineSweep, line: NodalLine) -> bool:
     """Put `line` through the chosen rows. False if they do not meet in a line."""
     m, pool, chosen = line.origin.size, sweep.pool, sweep.chosen
-    basis, lines = np.empty(m, np.int64), np.empty((m, m))
+    basis, inverse = np.empty(m, np.int64), np.empty((m, m))
     for k in range(m - 1):
         line.through[k] = pool[chosen[k]]
-    if intersect(rows, line.through, basis, line.origin, lines) < m - 1:
+    if intersect(rows, line.through, basis, line.origin, inverse) < m - 1:
         return False
     for slot in range(m):
         if basis[slot] < 0:
             for j in range(m):
-                line.direction[j] = lines[j, slot]
+                line.direction[j] = inverse[j, slot]
     for row in range(line.eligible.size):
         line.eligible[row] = not sweep.within
     for row in pool[chosen[-1] + 1 if m > 1 else 0 :]:  # so each node is met on one line only

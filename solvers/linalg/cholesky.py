@@ -55,7 +55,7 @@ def cancellation(factor: Floats) -> float:
     greatest = 1.0
     for j in range(len(factor)):
         ratio = dot(factor[j, : j + 1], factor[j]) / factor[j, j] ** 2
-        greatest = max(greatest, ratio if ratio == ratio else math.inf)
+        greatest = max(greatest, math.inf if math.isnan(ratio) else ratio)
     return greatest
 
 

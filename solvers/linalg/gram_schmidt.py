@@ -27,7 +27,7 @@ class GramSchmidt:
         self.R = np.zeros((min(m, rows), m))  # only the first `rank` rows are used
         # Transposed: row j gives Q's column j, or the rest of a dropped one.
         self.R_inverse = np.zeros((m, m))
-        self.noise = np.empty(m)
+        self.noise = np.empty(m)  # the rounding error of each column, or of a dropped one's rest
         self.kept = np.zeros(m, np.bool_)
         step = max(1, WORK_BETWEEN_CHECKS // (len(self.R) * (m + rows)))
         for start in range(0, m, step):
@@ -68,7 +68,8 @@ def _orthogonalise(
 ) -> int:
     """Make columns start..stop orthogonal to the kept ones before them, and return the rank so far.
 
-    noiseⱼ is the rounding error that column j carries, or for a dropped one, that its rest carries.
+    A column's rest is what is left of it after that. It is kept if its rest exceeds the rounding error of
+    the columns that were subtracted. `combination` is the mix of A's columns that gives the rest.
     """
     rows, rank = columns.shape[1], 0
     for j in range(start, stop):

@@ -3,6 +3,9 @@
 In the new coordinates c, the residuals are (y − level) − design·c. The design's columns are centred and of a
 size near 1; the response keeps its units. Every method, the proof and the statistics work in such
 coordinates, and differ only in how they make the `Scaling`.
+
+Three vectors describe one fit: the coordinates c; the coefficients of the centred columns, transform·c; and
+the point, which has those slopes and an intercept for the uncentred data.
 """
 
 import math
@@ -98,6 +101,10 @@ class Scaling(NamedTuple):
         """The number of coordinates."""
         return len(self.inverse)
 
+    @property
+    def _has_intercept(self) -> bool:
+        return len(self.transform) > len(self.centre)
+
     def centred(self, X: Floats) -> Floats:
         """Rows of X, centred and with the intercept's ones, by columns: m × rows."""
         return centred(X, self.centre, len(self.transform))
@@ -147,7 +154,7 @@ class Scaling(NamedTuple):
     def to_subgradient(self, g: Floats) -> Floats:
         """A subgradient with respect to the coordinates, as one with respect to the point."""
         subgradient = _times(self.inverse.T, g)
-        if len(self.transform) > len(self.centre):
+        if self._has_intercept:
             subgradient[..., 1:] += subgradient[..., :1] * self.centre
         return subgradient
 
@@ -158,14 +165,14 @@ class Scaling(NamedTuple):
     def from_point(self, point: Floats) -> Floats:
         """The coordinates that give the same fitted values as a point."""
         shifted = point.copy()
-        if len(self.transform) > len(self.centre):
+        if self._has_intercept:
             shifted[0] += point[1:] @ self.centre - self.level
         return _times(self.inverse, shifted)
 
     def _uncentred(self, coefficients: Floats, level: float) -> Floats:
-        if len(self.transform) > len(self.centre) and coefficients.ndim == 1:
+        if self._has_intercept and coefficients.ndim == 1:
             coefficients[0] += level - coefficients[1:].dot(self.centre)
-        elif len(self.transform) > len(self.centre):
+        elif self._has_intercept:
             coefficients[..., 0] += level - np.vecdot(coefficients[..., 1:], self.centre)
         return coefficients
 

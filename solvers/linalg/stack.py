@@ -1,4 +1,8 @@
-"""A convex problem as one sum of terms: the data's rows, then a row for each penalised coefficient."""
+"""A convex problem as one sum of terms: the data's rows, then a row for each penalised coefficient.
+
+Z is the design and t the response, both in the coordinates of a `Scaling`, and a is a point in those. A
+penalty row's residual is its coefficient. So methods and the proof need no separate case for the penalty.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -21,7 +21,7 @@ from solvers.lp.simplex import Simplex
 
 PASS_CELLS = 2**20  # of the data, in one piece of a pass
 MEASURED_ROWS = 1500  # at most, from which the band's edge is estimated
-LEAST_RANK = 32  # lower order statistics of their distances are noisy, so this one is scaled down
+LEAST_ORDER = 32  # lower order statistics of their distances are noisy, and are interpolated from this one
 MOST_ROUNDS = 8
 WIDEST_SHARE = 0.6  # of the rows; a wider band saves nothing
 
@@ -31,16 +31,29 @@ def inverse_root(run: DescentRun, columns: Floats) -> Floats:
     # The ridge makes a direction that the rows miss very uncertain.
     m, ridge = len(columns), 1e-10 * (np.vdot(columns, columns) + 1)
     factor = triangular_factor(weighted_blocks(columns.T, None, run.driver), np.full(m, ridge))
+    # Inverting takes about as long as a pass over m² / 100 rows.
     return run.without_stalling(partial(np.linalg.inv, factor), m**2 // 100) * np.tri(m)
 
 
 def tie_size(coordinates: Floats) -> Any:
-    """The `zero_tolerance` of a residual at a point, or at each of several. Scaled columns are near 1."""
+    """The size below which a residual is 0, at a point or at each of several.
+
+    Scaled columns are near 1, so the terms of a fitted value add up to Σ |a|, and the response to as much
+    again.
+    """
     return zero_tolerance(2 * np.abs(coordinates).sum(axis=-1))
 
 
 class Band:
-    """A band within some of the data's rows, or all of them. At first it holds every one of those."""
+    """A band within some of the data's `rows`, or all of them. At first it holds every one of those.
+
+    Call `measure` once a sample has been fitted, and then `solve_widening`, which repeats `split` and
+    `solve`.
+
+    The passes over the data are in `band_passes`. They read centred columns of X or, if the run has cached
+    the scaled design, columns of Z. `_tile_scaling` converts between either of those and the simplex's
+    coordinates.
+    """
 
     def __init__(self, run: DescentRun, rows: Ints | None = None) -> None:
         problem, scaling, self.run, self.rows = run.problem, run.scaled.scaling, run, rows
@@ -59,14 +72,17 @@ class Band:
             scaling = scaling._replace(transform=np.ones(len(cached)), inverse=np.ones(len(cached)))
         self._tile_scaling = scaling
         self._folded = np.zeros(len(self._tiles.columns))  # Σ uᵢzᵢ outside the band, in the tiles' columns
-        self._typical_residual = 0.0
+        self._typical_residual = 0.0  # at the last `split`
 
     def measure(self, sample: Ints) -> None:
         """Find how uncertain a fit to this sample is at any row, and keep a few rows to place the edge by."""
         run, scaling, tiles = self.run, self.run.scaled.scaling, self._tiles
         sample = sample[run.problem.weights[sample] > 0]
+        # A stride that keeps about a tenth of the band's rows, and from 200 to MEASURED_ROWS.
         few = slice(None, None, len(sample) // min(MEASURED_ROWS, 200 + len(self.sides) // 10) + 1)
-        if tiles.is_cached:  # whitened, so that a row's length will do
+        # A row's spread is the fit's uncertainty there, ‖uncertainty·x‖. Cached rows are whitened, so their
+        # lengths will do: those are stored, and `_uncertainty` is not used.
+        if tiles.is_cached:
             np.sqrt(np.einsum("ji,ji->i", tiles.columns, tiles.columns), out=tiles.spreads)
             self._uncertainty, columns = np.empty((0, 0)), tiles.columns.take(sample[few], axis=1)
             spreads = tiles.spreads[sample[few]]
@@ -76,6 +92,7 @@ class Band:
             self._uncertainty = root @ scaling.dense().transform.T
             spreads = np.sqrt(np.square(root @ columns).sum(axis=0))
         self._measured = columns, run.y[sample[few]] - scaling.level, spreads + 1e-300
+        # The sample's basis has residuals of 0 by construction, which `_reach` must count past.
         self._share_in_basis = scaling.rank / (len(sample) + 1)
 
     def split(self, share: float) -> Pieces[None]:
@@ -109,25 +126,31 @@ class Band:
         return simplex
 
     def narrow(self, simplex: Simplex, rows: Ints, staying: Ints) -> None:
-        """Shrink the band to `rows[staying]`, and fold the simplex's other rows on their present sides."""
+        """Shrink the band to the simplex's rows at the positions `staying`, and fold the others.
+
+        `rows` are the numbers of the simplex's rows in the data. A simplex's residuals are never 0.
+        """
         lp, residuals = simplex.lp, simplex.basis.residuals
         multipliers = np.where(residuals > 0, lp.above, -lp.below)
         multipliers[staying] = 0.0
         self.sides[rows] = np.sign(residuals)
         self.sides[rows[staying]] = 0
+        # From the simplex's coordinates back to the tiles'.
         self._folded[:] = (lp.folded + lp.columns @ multipliers) @ self._tile_scaling.dense().inverse
 
     def solve(self, most_violators: int) -> Pieces[bool]:
         """Solve the band, and take in violators until there are none. False if it proves too narrow."""
         run, is_whole = self.run, self.rows is None
+        # Ties may have been broken by perturbing y. A descent on the whole data ends on the true y.
         tiles = (
             self._tiles._replace(y=run.problem.y) if is_whole and run.perturbed_y is not None else self._tiles
         )
         for _ in range(MOST_ROUNDS):
-            point = self.open().basis.point
+            point = self.open().basis.point  # the descent moves it in place
             if not (yield from run.descend(exactly=is_whole)) or len(run.basis) < len(point):
                 break
             coefficients, violators = self._tile_scaling.to_coefficients(point), 0
+            # A row is a violator only if it is on the wrong side by more than rounding error.
             floor, tau = tie_size(point) + 1e-11 * self._typical_residual, run.problem.criterion.tau
             for block in self._blocks:
                 violators += admit_violators(tiles, block, coefficients, floor, tau, self.sides, self._folded)
@@ -156,11 +179,14 @@ class Band:
         return holds
 
     def _reach(self, point: Floats, share: float) -> float:
-        """The distance from the fit, in units of its uncertainty, that holds this share of the rows."""
+        """The distance from the fit, in units of its uncertainty, that holds this share of the rows.
+
+        It is an order statistic of the measured rows' distances. They also give `_typical_residual`.
+        """
         columns, response, spreads = self._measured
         if share >= 1 or len(response) == 0:
             return math.inf if share >= 1 else 0.0
-        sizes, rank = np.abs(response - point @ columns), (share + self._share_in_basis) * len(response)
+        sizes, wanted = np.abs(response - point @ columns), (share + self._share_in_basis) * len(response)
         self._typical_residual = typical(sizes[:: 1 + len(sizes) // 32])
-        order = min(max(int(rank), LEAST_RANK), len(sizes) - 1)
-        return float(np.partition(sizes / spreads, order)[order]) * min(rank / max(order, 1), 1.0)
+        order = min(max(int(wanted), LEAST_ORDER), len(sizes) - 1)
+        return float(np.partition(sizes / spreads, order)[order]) * min(wanted / max(order, 1), 1.0)

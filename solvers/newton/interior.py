@@ -6,7 +6,10 @@ each part, the minimum is where
 
     Sᵀu = 0,    r = x₊ − x₋ + γu/w,    p·v·x^(p−1) = ±u + s,    x·s = 0.
 
-Newton's method is applied to these equations, while x·s is lowered towards 0 from above.
+Newton's method is applied to these equations, while x·s, the complementarity, is lowered towards 0 from
+above. S is the `Stack`, a the point and r its residuals. Each step eliminates x and s row by row, solves the
+weighted least-squares `System` that is left for Δa and Δu, and substitutes back. Kernels take the first n
+rows with the data's loss, and the rest with the penalty's.
 """
 
 import math
@@ -22,8 +25,8 @@ from solvers.linalg.stack import Stack
 from solvers.linalg.system import System, damping_for
 from solvers.losses.power import PowerLoss, power
 
-_TO_BOUNDARY = 0.995
-_CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9
+_TO_BOUNDARY = 0.995  # the share of the way to a bound that a step may go
+_CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9  # a cautious step's share of the mean x·s, and of that way
 _ACCURACY = 1e-12
 
 
@@ -94,6 +97,7 @@ class InteriorPath:
         return da, du, _back_substitute(du, self._parts)
 
     def _measure(self, a: Floats, u: Floats, residuals: Floats) -> Iterate:
+        # Linearise the equations here for the next step, and judge whether there need be one.
         stack, n = self._stack, len(self._stack.t)
         self._driver.check()
         terms = stack.terms(residuals)
@@ -114,12 +118,14 @@ class InteriorPath:
             self._z[:n] -= smoothing * u[:n]
             inverse_curvature[:n] += smoothing
             cost += 0.5 * float(smoothing @ u[:n] ** 2)
+        # Each of the four equations that is not yet met may hide some of f − f*.
         unbalanced = float(np.abs(self._imbalance) @ np.abs(a))
         gap = self._complementarity + unmet + max(objective - cost, 0.0) + unbalanced
 
         rounding = EPSILON * (self._size + math.sqrt(a @ a))  # of an ordinary residual
         loss = float(terms[:n].sum())
         size = max(stack.loss.radius(loss / self._weight) + rounding, 1e-300)  # of a residual
+        # What that rounding adds to f, and what f would be without its outliers.
         noise = self._weight * rounding * min(stack.loss.value(size), stack.loss.value(-size)) / size
         ordinary = min(typical(terms[:n]) * n + objective - loss + 1e-9 * objective, objective)
         closed = gap <= _ACCURACY * objective + noise + 4 * rounding * np.abs(u[:n]).sum()
@@ -167,10 +173,8 @@ def _misfit(residuals: Floats, target: float, correction: float, parts: Parts) -
     misfit = residuals.copy()
     for side in range(2):
         for i in range(misfit.size):
-            x = parts.x[side, i]
-            target_change = (target - correction * parts.dx[side, i] * parts.ds[side, i]) / x - parts.s[
-                side, i
-            ]
+            x, s = parts.x[side, i], parts.s[side, i]
+            target_change = (target - correction * parts.dx[side, i] * parts.ds[side, i]) / x - s
             parts.target_change[side, i] = target_change
             misfit[i] -= (1 - 2 * side) * (
                 x + parts.inverse_curvature[side, i] * (target_change - parts.infeasibility[side, i])

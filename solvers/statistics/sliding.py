@@ -78,7 +78,7 @@ def _slide(simplex: Simplex, new: NewRows, starts: Ints, nodes: WindowNodes) -> 
         for slot, place in enumerate(simplex.basis.rows):
             nodes.coordinates[window, slot] = simplex.basis.point[slot]
             nodes.bases[window, slot] = row = (max(place, 0) - turn) % size  # an empty slot fails the proof
-            sides[row] = place < 0
+            sides[row] = place < 0  # 0 for a row of the basis
             for j in range(simplex.basis.rows.size):
                 nodes.inverses[window, slot, j] = simplex.basis.inverse[j, slot]
 

@@ -50,7 +50,7 @@ def data_fit_picture(playback: PlaybackFrame) -> Picture:
         )
         title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
     if playback.current is not None:
-        basis = playback.current.basis[playback.current.basis < len(x)]
+        basis = playback.current.basis[playback.current.basis < len(x)]  # not the penalty's rows
         if basis.size:
             size, alpha = (14, 1.0) if len(basis) <= 8 else (7, 0.5)
             marks.append(
@@ -114,7 +114,7 @@ def selection_marks(design: Design, row: int | None, x: Floats, y: Floats) -> li
 
 
 def line_of(design: Design, point: Floats, x: Floats) -> Floats:
-    """The fitted line of a line plot at x."""
+    """The fitted line of a line plot at x. With only an intercept, x gives no column."""
     return linear_predictor(x[:, None][:, : len(design.regressors)], point)
 
 
@@ -158,6 +158,7 @@ def _shown_point(playback: PlaybackFrame) -> Floats | None:
     track, reference = playback.current, playback.reference
     if reference is None or reference.design is None:
         return None
+    # On large data, finding the fitted values at each iteration would stall the window.
     if track is not None and fits_in_a_frame(reference.design.problem):
         return track.point
     return track.result.point if track is not None and track.result is not None else reference.centre
@@ -166,11 +167,12 @@ def _shown_point(playback: PlaybackFrame) -> Floats | None:
 def _predictor_axis(design: Design) -> Axis:
     if not design.regressors:
         return Axis("row", whole=True)
-    (factor, _), *others = design.regressors[0].parts
+    (factor, _level), *others = design.regressors[0].parts  # the factors that it multiplies
     return Axis(design.names[-1], dates=not others and design.dataset.table[factor.column].kind is Kind.DATE)
 
 
-# One array for as long as nothing changes, so that a density image is not binned again.
+# One array for as long as nothing changes, so that a density image is not binned again. A point comes as
+# bytes, which can be hashed.
 @functools.lru_cache(maxsize=1)
 def _abscissae(design: Design) -> Floats:
     return (
