@@ -35,6 +35,7 @@ def launch(application: QApplication, settings: QSettings) -> MainWindow:
     window.show()
     report_exceptions(window)
     collect_garbage_in(window)
+    # Once the window is up. What the compiler leaves behind is frozen too: see `collect_garbage_in`.
     warming = LatestTaskRunner(window)
     QTimer.singleShot(50, window, lambda: warming.start(warm_up, lambda _: gc.freeze()))
     return window
@@ -51,7 +52,8 @@ def report_exceptions(window: MainWindow) -> None:
 def collect_garbage_in(window: MainWindow) -> None:
     """Collect in the window's thread alone: a worker that frees a widget crashes Qt.
 
-    The libraries' own objects are frozen, since walking them all would stall the window.
+    `main` has switched automatic collection off. The libraries' own objects are frozen, since walking them
+    all would stall the window.
     """
     gc.freeze()
     new_timer(window, 500, _collect_what_is_due).start()
@@ -70,6 +72,7 @@ def warm_up(driver: Driver) -> None:
     document = Document(subject)
     run = with_comparison(perform(document, driver.inner(Recorder())), driver)
     assert run.design is not None
+    # A throwaway surface of 2 × 2 values.
     section = Section.of(run.design.problem, Plane.slice(np.zeros(2), 0, 1))
     regression_surface(section, Box(0, 1, 0, 1), 2, 2, driver)
     with_inference(run, document.inference, driver)

@@ -50,7 +50,11 @@ class Banner(QFrame):
 
 
 class AnalysisPage(QWidget, Generic[Value]):
-    """A page says what to compute in `ask`, and what came out in `finding` and `present`."""
+    """A page says what to compute in `ask`, and what came out in `finding` and `present`.
+
+    It must call `lay_out`. `ask` answers with a `Request`, a `Finding` that says why there is none, or
+    WAITING. The analysis's `value` is its latest result, and `fresh` is that result unless it is out of date.
+    """
 
     def __init__(self, state: AppState, label: str, verb: str = "Compute") -> None:
         super().__init__()
@@ -85,13 +89,13 @@ class AnalysisPage(QWidget, Generic[Value]):
     def present(self, value: Value) -> None:
         """Bring the page's own controls in line with a new value, before its views are drawn."""
 
-    def doubt(self, value: Value) -> str:
+    def caveat(self, value: Value) -> str:
         """What every picture of this value must say."""
         return ""
 
     @property
     def working(self) -> CachedAnalysis[Any]:
-        """The analysis that Compute and Stop act on."""
+        """The analysis that Compute and Stop act on: another one, if a page must compute that first."""
         return self.analysis
 
     def lay_out(self, controls: QLayout, results: QWidget, body: QWidget | None = None) -> None:
@@ -104,7 +108,7 @@ class AnalysisPage(QWidget, Generic[Value]):
             if (value := self.analysis.value) is None:
                 return Picture()
             stale = "" if self._results.isEnabled() else "OUT OF DATE"
-            return draw(value).with_notes(self.doubt(value), stale)
+            return draw(value).with_notes(self.caveat(value), stale)
 
         self._canvases.append(Canvas(source))
         return self._canvases[-1]
@@ -161,8 +165,9 @@ class AnalysisPage(QWidget, Generic[Value]):
                 self.present(analysis.value)
             for canvas in self._canvases:
                 canvas.reset_view()
-        soon = working.asked is WAITING or (working.runner.busy and getattr(working.asked, "quick", False))
-        if not soon or analysis.value is None:
+        is_quick = isinstance(working.asked, Request) and working.asked.quick
+        is_imminent = working.asked is WAITING or (working.runner.busy and is_quick)
+        if not is_imminent or analysis.value is None:
             self._patience.stop()
             self._show_state()
         elif not self._patience.isActive():
@@ -175,7 +180,7 @@ class AnalysisPage(QWidget, Generic[Value]):
     def _show_state(self) -> None:
         analysis, working = self.analysis, self.working
         busy = working.runner.busy
-        self.banner.say(*self._state())
+        self.banner.say(*self._banner_finding())
         self.progress.setVisible(busy)
         self.stop.setVisible(busy)
         self.start.setVisible(
@@ -186,7 +191,7 @@ class AnalysisPage(QWidget, Generic[Value]):
             self._results.setEnabled(valid)
             self.redraw()
 
-    def _state(self) -> Finding:
+    def _banner_finding(self) -> Finding:
         analysis, working = self.analysis, self.working
         if analysis.fresh is not None:
             return self.finding(analysis.fresh)

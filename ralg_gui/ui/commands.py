@@ -31,6 +31,7 @@ class Commands(QObject):
         self._window = window
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self._actions: dict[str, QAction] = {}
+        # For each place, its menu and the separator that ends its section. Entries go in before that.
         self._places: dict[str, tuple[QMenu, QAction]] = {}
         for name, (title, sections) in MENUS.items():
             menu = window.menuBar().addMenu(title)
@@ -72,7 +73,7 @@ class Commands(QObject):
             action.setShortcut(QKeySequence(key))
         if tip is not None:
             action.setToolTip(f"{tip} ({action.shortcut().toString()})" if key else tip)
-        self.place(id, place, action, icon=icon, tool=tool, when=when)
+        self.register(id, place, action, icon=icon, tool=tool, when=when)
         return action
 
     def add_menu(
@@ -86,7 +87,7 @@ class Commands(QObject):
         when: Callable[[], object] | None = None,
     ) -> QMenu:
         menu = QMenu(text, self._window, toolTipsVisible=True)
-        self.place(id, place, menu.menuAction(), icon=icon, tool=tool, when=when)
+        self.register(id, place, menu.menuAction(), icon=icon, tool=tool, when=when)
         if tool is not None:
             self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return menu
@@ -95,7 +96,7 @@ class Commands(QObject):
         """The whole menu that has this place, with whatever is added to it later."""
         original, _ = self._places[place]
         menu = QMenu(original.title().replace("&", ""), self._window, toolTipsVisible=True)
-        menu.aboutToShow.connect(lambda: menu.addActions(original.actions()))
+        menu.aboutToShow.connect(lambda: menu.addActions(original.actions()))  # Qt adds none twice
         set_icon(menu.menuAction(), icon)
         self.toolbar.addAction(menu.menuAction())
         self.button(menu.menuAction()).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -106,10 +107,11 @@ class Commands(QObject):
         return button
 
     def update(self) -> None:
+        # The window calls this whenever its state changes.
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
 
-    def place(
+    def register(
         self,
         id: str,
         place: str | QMenu,

@@ -66,6 +66,7 @@ def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, t
     roots, slopes = roots / units[:, None], slopes / units
     # F is the same for any mix of the slopes. Uncorrelated ones keep its digits where columns are alike.
     factor = np.linalg.qr(np.hstack(tuple(roots)).T).R.T
+    # `bridge` is the covariance of a Brownian bridge, and `joint` is indexed by (s, slope, t, slope).
     scaled = np.linalg.solve(factor, roots) / np.sqrt(taus * (1 - taus))[:, None, None]
     bridge = np.minimum.outer(taus, taus) - np.outer(taus, taus)
     joint = np.tensordot(scaled, scaled, (2, 2)) * bridge[:, None, :, None]

@@ -1,4 +1,8 @@
-"""Covariances from formulas. Each is returned as a root R, in the user's units, with cov = RRᵀ."""
+"""Covariances from formulas. Each is returned as a root R, in the user's units, with cov = RRᵀ.
+
+A quantile's covariance needs the density fᵢ of each row's error at the fit. nid, ker and iid are R quantreg's
+three ways to estimate it (Koenker, 2005, chapter 3). HC3 is for least squares.
+"""
 
 import math
 from statistics import NormalDist

@@ -60,7 +60,7 @@ class ComparePage(AnalysisPage[RunComparison]):
     def finding(self, value: RunComparison) -> Finding:
         return comparison_finding(value)
 
-    def doubt(self, value: RunComparison) -> str:
+    def caveat(self, value: RunComparison) -> str:
         return "" if all(each.run.result.optimal for each in value.compared) else "not all proved optimal"
 
     def retabulate(self) -> None:

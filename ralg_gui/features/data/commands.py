@@ -29,7 +29,7 @@ def install(window: MainWindow) -> None:
         ("redo", session.history.createRedoAction(window, "&Redo"), keys.Redo),
     ):
         action.setShortcuts(key)
-        commands.place(id, "edit/history", action, icon=id)
+        commands.register(id, "edit/history", action, icon=id)
     window.add_page(
         "data", "view/pages", "Data", lambda: DataPage(session, commands["import-options"]), pinned=True
     )
@@ -66,7 +66,7 @@ def _install_terms(window: MainWindow, panel: DataPanel) -> None:
         ("tick-all", panel.tick_all),
         ("tick-none", panel.tick_none),
     ):
-        commands.place(id, "edit/model", action, when=window.has_data)
+        commands.register(id, "edit/model", action, when=window.has_data)
 
 
 def _install_rows(window: MainWindow) -> None:

@@ -73,7 +73,7 @@ class DiagnosticsPage(AnalysisPage[Diagnosis]):
     def finding(self, value: Diagnosis) -> Finding:
         return diagnosis_finding(value)
 
-    def doubt(self, value: Diagnosis) -> str:
+    def caveat(self, value: Diagnosis) -> str:
         return "" if value.run.result.optimal else "not proved optimal"
 
     def present(self, value: Diagnosis) -> None:

@@ -50,7 +50,7 @@ class RunExports(QObject):
         )
         traced("save-trace", "Iteration trace…", partial(self._table, "Trace", trace_grid))
         menu.addSeparator()
-        window.commands.place(
+        window.commands.register(
             "copy-script", "edit/copy", add("copy-script", "Copy as Python", self._copy_script)
         )
         add("save-script", "Python script…", self._save_script)

@@ -202,7 +202,7 @@ class PowersView(_ValidationView[PowerMapResult]):
     def finding(self, value: PowerMapResult) -> Finding:
         return powers_finding(value)
 
-    def doubt(self, value: PowerMapResult) -> str:
+    def caveat(self, value: PowerMapResult) -> str:
         return "" if value.is_complete else "not finished"
 
     @property

@@ -96,7 +96,7 @@ class PredictPage(AnalysisPage[PredictionResult]):
     def finding(self, value: PredictionResult) -> Finding:
         return prediction_finding(value)
 
-    def doubt(self, value: PredictionResult) -> str:
+    def caveat(self, value: PredictionResult) -> str:
         return "" if value.model.run.result.optimal else "not proved optimal"
 
     @property

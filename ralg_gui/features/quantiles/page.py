@@ -81,7 +81,7 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
     def finding(self, value: QuantileResult) -> Finding:
         return quantile_finding(value)
 
-    def doubt(self, value: QuantileResult) -> str:
+    def caveat(self, value: QuantileResult) -> str:
         return "" if value.fits.optimal.all() else "not proved optimal"
 
     def present(self, value: QuantileResult) -> None:

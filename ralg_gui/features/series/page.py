@@ -87,7 +87,7 @@ class SeriesPage(AnalysisPage[SeriesResult]):
         self.member.show_value(value.member)
         self._rows.setRowVisible(self.member, value.member is not None)
 
-    def doubt(self, value: SeriesResult) -> str:
+    def caveat(self, value: SeriesResult) -> str:
         return "" if value.run.result.optimal else "not proved optimal"
 
     def _set_lags(self, count: int) -> None:

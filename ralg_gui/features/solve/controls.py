@@ -38,7 +38,7 @@ def install(window: MainWindow) -> None:
         key="Ctrl+0",
         when=window.has_subject,
     )
-    commands.place("edit-points", "edit/data", PointEditor(state, page.fit, surface.canvas))
+    commands.register("edit-points", "edit/data", PointEditor(state, page.fit, surface.canvas))
     window.add_switch("show-convergence", "Convergence", page.convergence.setVisible)
     window.add_switch("show-fit", "Data and fit", page.want_fit)
     install_races(window, surface.canvas)

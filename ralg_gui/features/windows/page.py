@@ -52,7 +52,7 @@ class WindowsPage(AnalysisPage[WindowResult]):
     def finding(self, value: WindowResult) -> Finding:
         return value.finding
 
-    def doubt(self, value: WindowResult) -> str:
+    def caveat(self, value: WindowResult) -> str:
         return "" if value.fits.optimal.all() else "not all proved optimal"
 
     def present(self, value: WindowResult) -> None:
