@@ -49,6 +49,7 @@ def _class_fingerprints(members: Iterable[Any]) -> list[Any]:
     ]
 
 
+# numba calls `load_overload` before it compiles for some argument types, and `save_overload` after.
 class _Cache(caching.NullCache):
     """A file for each signature of a kernel. It only saves time, so none of its faults is an error.
 
@@ -110,6 +111,7 @@ def _set_linkage(module: Any, linkage: str) -> None:
             function.linkage = linkage
 
 
+# numba's usual compiler, except that its code goes into an `_InnerLibrary`.
 class _InnerCompiler(compiler.Compiler):
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
@@ -168,6 +170,7 @@ def compile_method(base: type, name: str) -> None:
     numba's `overload_method` would do, but it would also hide that name's field in every other named tuple.
     """
 
+    # numba calls this with types, not values, and compiles what it returns: the tuple's own method.
     def implementation(self: Any, _: Any) -> Any:
         return getattr(self.instance_class, name)
 
@@ -175,6 +178,8 @@ def compile_method(base: type, name: str) -> None:
     numba.extending.overload(implementation, options | {"pipeline_class": _InnerCompiler}, strict=False)(
         implementation
     )
+    # A template tells numba what `value.name` means. This one would match every named tuple, so
+    # `OnlyForBase` narrows it.
     template = templates.make_overload_method_template(
         numba.types.BaseNamedTuple, name, implementation, "never"
     )

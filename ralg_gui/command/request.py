@@ -46,6 +46,8 @@ def _spec(table: Table, own: Spec | None, arguments: Namespace) -> Spec:
     time, group = (_role(table, name) for name in (arguments.time, arguments.group))
     if own is not None:
         time, group = _own_roles(table, own, time, group)
+    # `own` is the model that a project or an example came with, which the options change. A new response
+    # starts a new model, which keeps only the old criterion, Time and Group.
     if own is None or response not in (None, own.response.column):
         spec = default_spec(
             table,
@@ -94,8 +96,10 @@ def _role(table: Table, name: str | None) -> Role:
 def _own_roles(table: Table, own: Spec, time: Role, group: Role) -> tuple[Role, Role]:
     """A project or an example keeps its roles. Its Time goes with a Group that it needed."""
     if isinstance(time, Find):
+        # --time was not given. `--group none` drops the Time too, if times repeat without the Group.
         needs_group = group is None and own.time is not None and not identifies_rows(table[own.time], None)
         return None if needs_group else own.time, own.group if isinstance(group, Find) else group
+    # Without --group the old Group stays. If there was none, one is looked for, except after `--time none`.
     return time, own.group if isinstance(group, Find) and (own.group or time is None) else group
 
 

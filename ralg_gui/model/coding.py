@@ -18,6 +18,7 @@ MAX_COEFFICIENTS = 10_000
 MAX_CELLS = 1_000_000_000
 _BLOCK_CELLS = 50_000  # rows are copied in blocks that stay in the cache
 
+# What one column of X multiplies together: each factor with its level, or with None for a number.
 Parts = tuple[tuple[Factor, str | None], ...]
 
 
@@ -89,8 +90,11 @@ def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regr
         choices: list[Sequence[str | None]] = []
         for factor in term.factors:
             rest = frozenset(term.factors) - {factor}
+            # All levels together add up to `rest`, so if the model has that, the first, the base, is skipped.
+            # The empty `rest` is the intercept.
             choices.append(levels[factor][rest in covered :] if factor in levels else [None])
             if factor in levels:
+                # The model now gives `rest` either way, so a later category on it omits its base.
                 covered.add(rest)
         _check_count(term, len(coded) + int(np.prod([len(each) for each in choices], dtype=float)))
         coded += [tuple(zip(term.factors, each, strict=True)) for each in itertools.product(*choices)]
@@ -100,6 +104,7 @@ def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regr
 def _named(coded: Sequence[Parts]) -> tuple[Regressor, ...]:
     """A column of the file may be called Intercept or log(x). It then gives way, as "Intercept (column)"."""
     names, taken = {}, {INTERCEPT}
+    # Plain columns of the file sort last, so they are the ones renamed when two names clash.
     for parts in sorted(
         dict.fromkeys(coded), key=lambda parts: parts == ((Factor(parts[0][0].column), None),)
     ):

@@ -103,6 +103,7 @@ def slice_objective(reference: ReferenceFits, through: Floats, cut: Cut) -> Obje
 def frame_of(sliced: ObjectiveSlice, points: Floats) -> Box:
     places = sliced.plane.project(points)
     if sliced.section is None:
+        # A test function has no residuals to measure its valley by, so the farthest point sets it.
         reach = np.full(2, max(float(np.abs(places - sliced.centre).max(initial=0.0)), 0.5) / 2)
     else:
         reach = valley_size(sliced.section.data, sliced.centre)
@@ -146,6 +147,7 @@ class ContourBuilder:
         sliced = slice_objective(playback.reference, playback.centre, cut) if last is None else last.sliced
         framed = frame_of(sliced, _framed_points(playback))
         box = view or framed
+        # Keep the last surface unless the slice or the box changed, or it is too coarse for this width.
         if last is None or last.surface.box != box or size[0] > 1.2 * len(last.surface.xs):
             last = build_contours(sliced, box, size, driver)
         self._slice_key, self._last = slice_key, replace(last, frame=framed)
@@ -161,6 +163,7 @@ def _framed_points(playback: PlaybackFrame) -> Floats:
         if reference.least_squares is None
         else reference.least_squares.point
     )
+    # A run in progress gives only its start, so that its growing path does not move the view.
     paths = [track.trace.point[: _FRAMED_STEPS if track.result else 1] for track in playback.tracks]
     return np.vstack([np.empty((0, len(reference.names))), *paths, *([] if other is None else [other])])
 

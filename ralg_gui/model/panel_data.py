@@ -1,4 +1,8 @@
-"""The signs by which a column is a Time or a Group."""
+"""The signs by which a column is a Time or a Group.
+
+A panel has several series in one table, such as a row for each firm and year. The year is its Time, the firm
+its Group, and each firm a member. An entity is a column that is named like such a thing, or like an id.
+"""
 
 from collections.abc import Iterator
 
@@ -94,13 +98,17 @@ def _makes_panel(time: Column, group: Column) -> bool:
     known = ~np.isnan(codes + time.values)
     if known.mean() < LEAST_COMPLETE:
         return False
+    # The number of rows of each member, and of each time.
     members, periods = (
         np.unique(each[known], return_counts=True)[1].astype(float) for each in (codes, time.values)
     )
     rows = members.sum()
     if rows < 2 * len(members):
         return False
+    # A clash is two rows with one member and time, and there is none. This is how many chance would give.
     clashes = (members @ (members - 1) / 2) * (periods @ (periods - 1)) / (rows * (rows - 1))
+    # A small panel expects few clashes. It passes if its rows fill the grid of members × times: most of
+    # it for text or an entity, and all of it for other numbers.
     filled = rows / (len(members) * len(periods))
     return bool(clashes >= LEAST_CLASHES or filled >= (0.7 if group.levels or is_entity(group) else 1))
 

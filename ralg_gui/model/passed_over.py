@@ -15,6 +15,7 @@ MOST_NOTES = 5
 
 _SAMPLE_LEVELS = 50
 _FEW_LEVELS = 6  # are classes, such as 18-25
+# Starts with a digit, perhaps after one symbol ("12 kg", "<5"), or holds a decimal ("ca. 1.5").
 _LIKE_NUMBER = re.compile(r"[^\w\s]?\s?\d|.*\d[.,]\d")
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
@@ -49,6 +50,7 @@ def _unread(column: Column) -> str | None:
         return f"{name} is not the response: it holds text, such as {quoted(column.levels[0])}."
     if column.kind is Kind.CATEGORY and len(column.levels) <= _FEW_LEVELS:
         return None
+    # An even sample of the texts. If most look like numbers, name one that is no plain number.
     cells = [*filter(None, column.levels[:: 1 + len(column.levels) // _SAMPLE_LEVELS]), column.levels[-1]]
     odd = [cell for cell in cells if cell and not _PLAIN_NUMBER.fullmatch(cell)]
     if odd and 2 * sum(bool(_LIKE_NUMBER.match(cell)) for cell in cells) > len(cells):

@@ -1,4 +1,8 @@
-"""A series' own calendar: how many periods lie between two times, and which times come next."""
+"""A series' own calendar: how many periods lie between two times, and which times come next.
+
+`calendar_of` tries even steps, working days and months, and keeps the one that fits the times best. A date is
+a number of days since 1970-01-01. numpy's types "M8[D]" and "M8[M]" count whole days and months from then.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -33,6 +37,7 @@ class Calendar:
         return time + self.step * periods
 
     def _time_of_day(self, time: float) -> float:
+        # A shift is only set for dates that stand for midnight, so their hour is not carried on.
         return 0.0 if self.shift else time % 1
 
 
@@ -94,6 +99,7 @@ def calendar_of(times: Floats, follows: Bools, are_dates: bool) -> Calendar:
 def _with_step(calendar: Calendar, steps: Floats) -> tuple[float, Calendar]:
     """The share of steps that are one period, 0 if there is none, and the shortest common step."""
     steps = np.sort(steps)
+    # For each step, count those that are as long but for jitter. The shortest common cluster is the period.
     counts = np.searchsorted(steps, steps * (1 + 2 * JITTER), "right") - np.arange(len(steps))
     common = np.flatnonzero((counts >= LEAST_SHARE * len(steps)) & (steps > 0))
     if len(common) == 0:
@@ -110,6 +116,7 @@ def _week(times: Floats) -> str:
     """A weekday is off if the dates passed over it twice, or a weekend once."""
     days = np.floor(times).astype(np.int64) + 3  # 1970-01-01 was a Thursday
     counts = np.bincount(days % 7, minlength=7)
+    # How often each weekday, Monday first, comes round between the first date and the last.
     passes = (days.max() - np.arange(7)) // 7 - (days.min() - 1 - np.arange(7)) // 7
     is_off = (counts <= RARE_DAY * counts.max()) & (passes > 1)
     is_off[5:] |= not counts[5:].any() and passes[5:].all()

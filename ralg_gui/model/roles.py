@@ -47,12 +47,15 @@ def find_roles(
     numeric = [each for each in numeric if not each.hidden] or numeric
     unfit = set(identifiers(table))
     measures = [each for each in numeric if each.name not in unfit]
+    # The possible responses. One named like a response is chosen at once; otherwise the choice waits
+    # until the Time and the Group are known.
     free = [each for each in measures if each.name not in taken and each.name not in (time, group)]
     response = response or next(
         (each.name for each in reversed(free) if is_named(each.name, vocabulary.RESPONSE)), None
     )
 
     time, found_group = _time_and_group(table, time, group, response, free if response is None else [])
+    # A Group that the caller named, or that only numbers its members, is no predictor.
     if found_group is not None and (
         found_group == group or panel_data.numbers_its_members(table[found_group])
     ):
@@ -60,6 +63,7 @@ def find_roles(
     if response is None:
         others = [each for each in free if each.name not in (time, found_group)]
         index = TimeIndex(table, group=found_group)
+        # The last column that varies within a Group, of the last 20. Failing that, the last of a wider list.
         varying = [each for each in others[-20:] if found_group is None or index.varies_within_groups(each)]
         spare = varying or others or free or [each for each in numeric if each.name not in taken]
         response = spare[-1].name if spare else None
@@ -102,6 +106,7 @@ def _time_and_group(
     given = None if isinstance(group, Find) else group
     if time is None:
         return None, given
+    # The last free column is the likely response, so the tests below are stricter with it.
     last = free[-1] if free else None
     for column in panel_data.possible_times(table) if isinstance(time, Find) else [table[time]]:
         if column.name in (given, response) or (column is last and len(free) == 1):

@@ -147,6 +147,7 @@ class TimeIndex:
             return f"Lags follow “{self.time.name}”{within}.{uneven}"
         if self.group is not None:
             return f"Lags count rows{within}."
+        # Lags only count rows here. Warn if a column that looks like time goes back, or if dates skip.
         numbers = [each for each in self.table.columns if each.kind is Kind.NUMBER]
         named = (each for pattern in (YEAR, PERIOD) for each in numbers if is_named(each.name, pattern))
         if (clock := self.clock or next(named, None)) is None or len(self.table) < 3:
@@ -177,6 +178,8 @@ class TimeIndex:
     @cached_property
     def _periods(self) -> Ints:
         """A count of periods for each row of `order`, which leaps where no lag may cross."""
+        # All Groups share one rising count, so a lag is a subtraction and one search in `_rows_at`.
+        # A repeated time adds 0. A new Group adds _BREAK, as does an empty row without a Time or Group.
         if len(self.order) < 2:
             return np.zeros(len(self.order), np.int64)
         if self.time is not None:
@@ -192,6 +195,7 @@ class TimeIndex:
 
     @cached_property
     def _repeats(self) -> Bools:
+        # Each row of `order` that shares its period with a neighbour. No lag may read such a row.
         ties = np.diff(self._periods) == 0
         return (np.append(ties, False) | np.append(False, ties))[: len(self.order)]
 

@@ -41,8 +41,10 @@ class CachedAnalysis(QObject, Generic[Value]):
         self._stored: SlowResult | None = None  # the document's result that `value` is, if it is one
         self._answered: object = None  # the key of `value`
         self._complete = False
+        # The key of the request that was last started, so that stopped or refused work does not restart.
         self._tried: object = None
         self._refusal: str | None = None
+        # The last `driver.partial` that was shown, so that `_tick` shows each only once.
         self._partial: object = None
         self.runner = LatestTaskRunner(self, label)
         self.runner.ticked.connect(self._tick)
@@ -122,6 +124,7 @@ class CachedAnalysis(QObject, Generic[Value]):
 
     def _keep(self, value: Value | None, key: object, complete: bool = True) -> None:
         self.value, self._answered, self._stored = value, key, None
+        # Stopped work can deliver a part as its result. Such a value says so in `is_complete`.
         self._complete = complete and getattr(value, "is_complete", True)
         self.changed.emit()
 

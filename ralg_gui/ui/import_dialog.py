@@ -48,6 +48,7 @@ class ImportDialog(Dialog):
         name = "pasted data" if isinstance(source, Pasted) else source.name
         super().__init__(parent, f"Import options — {name}", "Import")
         self.options = options
+        # `precedent` holds the options found for an earlier file. They settle what this one leaves open.
         self._source, self._precedent = source, precedent
         self._fault, self._faulty_options = fault, options
         self._previewing = LatestTaskRunner(self)
@@ -129,6 +130,7 @@ class ImportDialog(Dialog):
         self.raw.show_grid(seen.raw)
         self.tabs.setTabVisible(1, len(seen.raw.columns) > 1 or imported is None)
         self.table.show_table(None if imported is None else imported.table)
+        # Tab 0 is the table, and tab 1 the raw file. Switch only when the table appears or goes.
         if self.tabs.isTabEnabled(0) != (imported is not None):
             self.tabs.setTabEnabled(0, imported is not None)
             self.tabs.setCurrentIndex(int(imported is None))
@@ -163,11 +165,13 @@ class ImportDialog(Dialog):
         ):
             choice.offer([(None, _FIND_OUT), *((name, name) for name in names)])
             choice.show_value(own if own in names else None)
+            # Sheet shows for any workbook, and File only for an archive of two or more.
             self.form.rows.setRowVisible(choice, len(names) > (choice is self.member))
         found = seen.imported.options if seen and seen.imported else self.options
         faults = [each for each in (self._fault, seen and seen.fault) if isinstance(each, AmbiguousFile)]
         self._raised.update(each.option for each in faults)
         self._raised.update(name for name in self._fields if getattr(found, name))
+        # What this format always shows. A typed file stores its columns' names, so it has no header row.
         usual = _TEXT_OPTIONS - {"separator", "encoding"} if sheets else _TEXT_OPTIONS
         if seen and seen.imported and found.header_row is None:  # a typed file
             usual = {"encoding", "sentinels"}

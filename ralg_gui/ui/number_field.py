@@ -40,6 +40,7 @@ class NumberField(QWidget):
     def __init__(self, declared: Parameter, with_slider: bool = False) -> None:
         super().__init__()
         self._declared = declared
+        # A gesture is a token for one drag of the slider. Edits with the same token undo as one.
         self._gesture: object = None
         self._written: tuple[str, float | None] = "", None
         self.line = configured(
@@ -93,6 +94,7 @@ class NumberField(QWidget):
 
     def _slide(self, step: int) -> None:
         self._write(self._at(step))
+        # A move without a drag, as by a key, gets a new token, so it is undone on its own.
         self.edited.emit(self._gesture if self.slider.isSliderDown() else object())
 
     def finish_typing(self) -> None:

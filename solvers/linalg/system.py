@@ -1,4 +1,12 @@
-"""The linear system behind a Newton step, a least-squares fit and the proof's projection."""
+"""The linear system behind a Newton step, a least-squares fit and the proof's projection.
+
+Δa is the `step` of the point, and Δu the `change` of the multipliers. `misfit` and D have an entry for each
+row of S: the n rows of the data, then the penalty's. `imbalance` has one for each coefficient.
+
+Putting Δu = D⁻¹(misfit − S·Δa) into SᵀΔu = imbalance leaves the normal equations
+    (ZᵀD⁻¹Z + C)·Δa = ZᵀD⁻¹·misfit − right_side,
+where D and misfit keep only the data's rows. C is diagonal: the curvature of each coefficient.
+"""
 
 import math
 
@@ -30,6 +38,7 @@ class System:
             damping,
         )
         Z, (n, m) = stack.Z, stack.Z.shape
+        # C. The first `stack.free` coefficients have no penalty, so they get only the damping.
         self._curvature = np.concatenate([np.zeros(stack.free), 1 / inverse_curvature[n:]]) + damping
         if m <= n:
             self._factor = triangular_factor(
@@ -39,6 +48,8 @@ class System:
             return
         from scipy.linalg import solve_triangular
 
+        # More columns than rows. `_variances` is 1 / C for the eliminated columns, and 0 for the kept.
+        # `_row_factor` factors K = D + Z·diag(variances)·Zᵀ, and `_factor` ZᵀK⁻¹Z + C over the kept.
         order = np.argsort(self._curvature, kind="stable")
         self._kept, self._eliminated = order[:n], order[n:]
         self._variances = np.zeros(m)
@@ -80,6 +91,7 @@ class System:
             step = _solved(self._factor, (misfit[:n] / inverse_curvature[:n]) @ Z - right_side)
             self._driver.check()
             return step, (misfit - stack.product(step)) / inverse_curvature
+        # Solve for the kept coefficients, with K in place of D. They give Δu, and that gives the others.
         rest = misfit[:n] + Z @ (self._variances * right_side)
         step = np.zeros(m)
         kept_side = _solved(self._row_factor, rest) @ Z - right_side

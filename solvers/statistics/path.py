@@ -66,6 +66,7 @@ def fit_path(
         raise Refusal("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
     if problem.X.shape[1] == 0:
         raise Refusal("There are no predictors to penalise. Add some to the model.")
+    # One scale serves the whole path. λ = 1 only selects the rule for the scale of a penalised fit.
     problem = with_robust_scale(problem.with_criterion(lam=1.0), driver).with_criterion(lam=0.0)
     scales = problem.with_criterion(standardize=True).penalty_scales
     grid = _grid(problem, scales, options.count, driver) if lams is None else _checked(lams)
@@ -95,9 +96,13 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
     if not gradients.any():
         raise Refusal("Every slope is zero even without a penalty, so there is no λ to choose.")
     s, spreads = problem.penalty_scales[first:], spreads[first:]
+    # A full slope moves the fit by a typical residual over one standard deviation of its column.
+    # `resistance` is the penalty's gradient at that slope, for λ = 1.
     full_slopes = np.median(np.abs(residuals[residuals != 0])) / spreads
     resistance = q * s * (s * full_slopes) ** (q - 1)
+    # The λ that holds every slope to about SHRUNK of a full one, or to 0 if q = 1.
     strongest = np.max(gradients / resistance) / SHRUNK ** (q - 1)
+    # At the weakest λ, the penalty's gradient at a full slope is at most this share of the loss's largest.
     share = 0.01 if problem.n <= problem.m else min(10 ** -(2 + p), 0.1 / math.sqrt(problem.n))
     weakest = share * np.max(gradients / spreads) * np.min((spreads / resistance)[gradients > 0])
     if not 0 < weakest < strongest < math.inf:

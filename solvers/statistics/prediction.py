@@ -70,6 +70,7 @@ class Hull:
         for rows in driver.blocks(X):
             block = X[rows].take(self.columns, axis=1)
             outside[rows, self.columns] = (block < self.least) | (block > self.greatest)
+            # The columns are orthonormal here, so a row's leverage is its squared length.
             leverages = np.sum(self.design.scaling.columns(block) ** 2, axis=0)
             far[rows] = (leverages > self.reach * (1 + MARGIN)) | self._off_plane(block)
         return outside, far & ~outside.any(axis=1)
@@ -78,6 +79,7 @@ class Hull:
         """With redundant columns the ellipsoid is flat. Whether each row breaks the relation between them."""
         scaling, dropped = self.design.scaling, np.array(self.design.scaling.dropped, int)
         centred = scaling.centred(X)
+        # What each dropped column would be if it followed from the kept ones, as it does in the data.
         implied = (scaling.transform @ scaling.inverse[:, dropped + 1]).T @ centred
         allowed = MARGIN * (self.greatest - self.least) + zero_tolerance(2 * np.abs(self.greatest))
         return np.asarray((np.abs(centred[dropped + 1] - implied) > allowed[dropped, None]).any(axis=0))
@@ -129,6 +131,7 @@ class Predictor:
             return None, None
         one, other = (linear_predictor(new, edge) for edge in self.edges)
         low, high = np.minimum(one, other), np.maximum(one, other)
+        # The fit's own τ lies between those of the edges, so the band must hold the prediction.
         if abs(2 * self.fit.criterion.tau - 1) <= self.level:
             return np.minimum(low, values), np.maximum(high, values)
         return low, high
@@ -164,6 +167,8 @@ def _band(problem: Problem, point: Floats, level: float, driver: Driver) -> tupl
         plain = replace(problem, intercept=True).with_criterion(p=1.0, **POWER_LOSS)
         edges = quantile_points(plain, np.array([tail, 1 - tail]), None, driver)
         return edges, f"{name} between the fits of the {tail:g} and {1 - tail:g} quantiles"
+    # Shift the fit by the rank-th held-out error from each end. A new error passes each with a chance
+    # of about rank / (n + 1), which is at most `tail`.
     rank = math.floor((problem.n + 1) * tail + 1e-9)
     if rank == 0:
         return None, f"A {name} needs {math.ceil(1 / tail - 1 - 1e-9):,} rows. Choose a lower level."

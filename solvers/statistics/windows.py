@@ -53,6 +53,7 @@ class Windows(Settings):
                 f"Change its size from {self.size:,}."
             )
         step = min(self.step or self.size, longest)
+        # How many windows each series holds.
         rooms = np.maximum((lengths - self.size) // step + 1, 0)
         room = int(rooms.sum())
         count = self.count or room
@@ -66,6 +67,7 @@ class Windows(Settings):
                 f"{count:,} windows of {m:,} coefficients are over {MOST_COEFFICIENTS:,} values. "
                 "Lengthen the step, or ask for fewer windows."
             )
+        # In one long series, window k would start at step·k. Each series shifts its own to its first row.
         shifts = (np.cumsum(lengths) - lengths) - step * (np.cumsum(rooms) - rooms)
         return step * np.arange(count) + np.repeat(shifts, rooms)[:count]
 
@@ -167,10 +169,12 @@ class _WindowFitter:
         problem, driver, total = self.problem, self.driver, len(self.starts)
         scaling = Scaling.of(problem, driver)
         slider = SlidingSimplex(problem, scaling, self.size) if self._can_slide(scaling) else None
+        # The most windows in one batch, which the slider fits each from the last one's node.
         longest = 1 if slider is None else max(1, SLIDE_WORK // (max(self.size, self.step) * problem.m**2))
         for count in driver.chunks():
             began, first = time.perf_counter(), self.done
             batch = slice(first, min(first + min(count, longest), total))
+            # NaN marks a window that is still to be fitted. The slider leaves it where it has no proof.
             self.objectives[batch] = np.nan
             if slider is not None:
                 self.points[batch], self.objectives[batch] = slider.fit(self.starts[batch])

@@ -124,6 +124,7 @@ class ProjectSaver(QObject):
             remember(self._window.settings, path)
             self._window.tell(f"Saved {path}")
             self._follow_work()
+            # If still busy, a newer save follows this one, and its outcome is the one that counts.
             self._is_written = not self._writing.busy
 
         self._waiting, self._is_written = then, False
@@ -137,6 +138,7 @@ class ProjectSaver(QObject):
         if not self._is_written:
             self._window.tell("The project was not saved.")
         elif waiting is not None:
+            # Check again before leaving, since the work may have changed during the save.
             self._offer_saving(waiting)
 
     def _before_leaving(self, leave: Action) -> None:
@@ -167,6 +169,7 @@ class ProjectSaver(QObject):
 
     def _follow_work(self) -> None:
         unsaved = self.has_unsaved_work
+        # Qt shows "[*]" as a star when there is unsaved work. Doubled, it is plain text.
         title = self._title().replace("[*]", "[*][*]")
         self._window.setWindowTitle(f"{title}[*] — ralg-gui" if self._window.has_subject() else "ralg-gui[*]")
         self._window.setWindowModified(unsaved)

@@ -96,15 +96,18 @@ def quantiles_request(
 def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
     """A column per quantile. Under each estimate stands its error, and with `intervals` the rest."""
     design, fits = found.design, found.fits
+    # The rows under each term: a label, and the attribute of `fits` that fills the row.
     statistics = {"estimate": "points"}
     if np.isfinite(fits.se).any():
         statistics[f"std. error ({found.method})"] = "se"
         if intervals:
             statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
+    # A column of the table for each τ: all the first term's statistics, then the next term's.
     body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
     header = ["Term", "Statistic", *(f"τ = {number(tau)}" for tau in fits.taus)]
     columns: list[Any] = [np.repeat(design.names, len(statistics)), [*statistics] * len(design.names), *body]
 
+    # One more column in that order. `known` has a value per term, under those attributes' names.
     def add_column(title: str, **known: object) -> None:
         blank = np.full(design.problem.m, np.nan)
         parts = [blank if known.get(name) is None else known[name] for name in statistics.values()]
@@ -120,6 +123,7 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
     if fits.slope_test is not None and fits.slope_test.p_values is not None:
         add_column(_SLOPE_TEST, points=fits.slope_test.p_values)
     assert fits.goodness is not None
+    # One more cell under each column: two labels, a pseudo-R¹ for each τ, and NaN for the rest.
     last_row = itertools.chain(["Pseudo-R¹", ""], fits.goodness, itertools.repeat(np.nan))
     columns = [
         np.append(column, last).astype(object) for column, last in zip(columns, last_row, strict=False)

@@ -34,8 +34,11 @@ def fan_along(found: QuantileResult, coefficient: int) -> Fan:
     problem, first = design.problem, int(design.problem.intercept)
     across, dates, x, moving = _abscissa(design, max(coefficient - first, 0))
     slopes, means = points[:, first:], problem.X.mean(axis=0)
+    # The other terms' slopes, at the τ nearest 0.5. With their effect taken out of y, the points can be
+    # compared with curves that hold those terms at their means.
     held = slopes[np.abs(taus - 0.5).argmin()].copy()
     held[moving] = 0.0
+    # Curves are evaluated at rows of the data, whose X already holds x² and the like. A line needs two.
     rows = _spread_rows(x, _CURVE_POINTS if design.regressors and not _is_straight(design, moving) else 0)
     places = np.tile(means, (len(rows), 1))
     places[:, moving] = problem.X[rows][:, moving]
@@ -60,6 +63,7 @@ def _source(design: Design, column: int) -> Factor | None:
     """The one column of numbers that a column of X is made from, if there is one."""
     parts = design.regressors[column].parts
     sources = {Factor(factor.column, lag=factor.lag) for factor, _ in parts}
+    # Each part is a factor and a level. A level other than None means a category's indicator.
     return sources.pop() if len(sources) == 1 and parts[0][1] is None else None
 
 
@@ -73,6 +77,7 @@ def _spread_rows(x: Floats, between: int) -> Ints:
     ends = np.array([x.argmin(), x.argmax()])
     if between == 0 or np.ptp(x) == 0:
         return ends
+    # Each row writes its index into its stretch's place, and one stays. `unique` drops the unfilled.
     chosen = np.full(between + 1, ends[0])
     chosen[((x - x.min()) * (between / np.ptp(x))).astype(int)] = np.arange(len(x))
     rows = np.unique(np.r_[ends, chosen])

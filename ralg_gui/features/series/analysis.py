@@ -59,6 +59,7 @@ class Forecast:
 def series_rows(design: Design) -> dict[str | None, int]:
     """A row for each member of the Group that the model uses, by its name; None if there is no Group."""
     group, sizes = design.time_index.group, design.group_sizes
+    # `time_order` lists one series after another. Take the first row of each, as a row of the table.
     rows = design.rows[design.time_order[np.cumsum(sizes) - sizes]]
     return {group.text(row) if group else None: row for row in rows.tolist()}
 
@@ -74,10 +75,13 @@ def forecast(
     series = index.series_of(int(design.rows[design.time_order[0]]) if member is None else member)
     last = int(series[~np.isnan(index.table[spec.response.column].values[series])][-1])
     depth = max(factor.lag for factor in spec.predictors)
+    # Periods from the last known response, which is 0: those that the lags need, then those ahead.
     offsets = np.arange(1 - depth, horizon.steps + 1)
     paths = min(PATHS, max(_MOST_CELLS // len(offsets), 20))
     window = _around(design, last, offsets)
     futures = _side_by_side(window, spec, paths + 1)
+    # The futures lie end to end in one table, and `starts` is the row of each one's first forecast.
+    # `response` is that table's own array, so each forecast written there is the next one's lag.
     response, starts = futures.table[spec.response.column].values, np.arange(paths + 1) * len(offsets) + depth
 
     problem, random = design.problem, np.random.default_rng(0)

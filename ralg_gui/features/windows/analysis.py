@@ -82,12 +82,15 @@ def usual_windows(design: Design) -> Windows:
 
 def windows_request(design: Design, windows: Windows, method: Method) -> Request[WindowResult] | Finding:
     problem, spec = design.problem, _within_group(design.spec)
+    # A window's coefficients: the intercept, and the columns of X that do not use the Group.
     m = spec.intercept + sum(all(f.column != spec.group for f, _ in each.parts) for each in design.regressors)
     try:
         count = len(windows.starts(design.group_sizes, m))
     except Refusal as error:
         return Finding("bad", "Check the windows.", str(error))
+    # The work, counted in fits of all the rows. A window's fixed cost counts as 1,000 more rows.
     passes = 1 + count * (windows.size + 1_000) // problem.n
+    # The design without the Group's terms. It is built once, when the background work first needs it.
     windowed = cache(partial(build_design, Regression(design.dataset, spec), design))
 
     def made(fits: WindowFits) -> WindowResult:
@@ -127,6 +130,7 @@ def windows_grid(result: WindowResult) -> Grid:
         )
     header = [*places, *design.names, "Objective", "Proved optimal"]
     answers = [proof_answer(False, False), proof_answer(False, True), proof_answer(True, True)]
+    # The sum picks an answer: 0 is not optimal, 1 is every node searched, and 2 is proved.
     proved = np.array(answers, object)[fits.optimal.astype(int) + fits.proved]
     model = f"{design.spec.criterion.name} of “{design.spec.response.name}” in each window."
     _, *summary = result.finding

@@ -8,6 +8,7 @@ from ralg_gui.model.project.contents import require
 from solvers.trace import MAX_PROTOCOL_LINES, ProtocolLine, StepKind, Trace
 
 _INTEGERS = ("kind", "iteration", "evaluations", "steps", "sample", "basis", "leaving", "entering")
+# These hold rows of the problem, the penalty's among them. −1 is no row.
 _ROW_COLUMNS = ("basis", "leaving", "entering")
 _USUAL = {"kind", "iteration", "evaluations", "seconds", "point", "f", "record"}
 # A trace that has the first of a group has the rest.
@@ -20,6 +21,7 @@ _GROUPS = (
 
 def read_trace(record: schema.TraceRecord, size: int, rows: int, archive: ArchiveReader) -> Trace:
     """Of a run on `size` coefficients and `rows` hyperplanes. Unknown columns need only a row per step."""
+    # The shape of one row's entry in each known column. () is one number, and None is any length.
     shapes: dict[str, tuple[int | None, ...]] = dict.fromkeys([*_USUAL, *_INTEGERS, "h"], ())
     shapes |= dict.fromkeys(("point", "basis", "subgradient", "direction"), (size,))
     shapes |= {"B": (size, None), "dilation": (None,), "trials": (None,)}  # a dropped column has no axis in B
