@@ -17,7 +17,7 @@ Subject = Regression | ConvexFunction
 class PageOptions:
     """What the user has set on a page. In the document it is undone and saved, with no more code."""
 
-    id: ClassVar[str]  # the page's
+    id: ClassVar[str]  # the page's id
 
 
 Options = TypeVar("Options", bound=PageOptions)
@@ -25,7 +25,7 @@ Options = TypeVar("Options", bound=PageOptions)
 
 @dataclass(frozen=True, eq=False)
 class SlowResult:
-    """What a page computed when asked. It may be out of date: `key` is that of its `Request`."""
+    """What a page computed when asked. It is out of date once the page's request has another `key`."""
 
     key: object
     value: object
@@ -57,7 +57,7 @@ class Document:
         return replace(self, options=others if options == type(options)() else others | {options.id: options})
 
     def without_analyses(self) -> "Document":
-        """As a run keeps it."""
+        """The copy that a run stores, with no pages' options or results."""
         return replace(self, options={}, results={})
 
     def runs_like(self, other: "Document") -> bool:

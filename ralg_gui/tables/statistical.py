@@ -1,7 +1,10 @@
-"""Stata, SPSS and SAS files. They state their names, kinds and missing values, so nothing is guessed.
+"""Stata, SPSS and SAS files. They state their columns' names and types, so no layout has to be found.
 
 pyreadstat runs in `statistical_process`, which sends one column at a time. Here each becomes a `Column`, and
 codes that have value labels become the levels of a category.
+
+Unless the option `sentinels` is set, codes that an SPSS file declares missing are blanked, and numbers that
+only look like such codes are kept.
 """
 
 from collections import Counter
@@ -70,6 +73,7 @@ class TypedSource:
         return _labelled(made, made.values, made.levels, labels) if labels else made
 
     def _numbers(self, name: str, kind: str, cells: bytes, labels: Labels) -> Column:
+        # `codes` are those that the user has called missing.
         values, codes = np.frombuffer(cells).copy(), read_numerals(cleaned(self.options.missing))
         values[np.isinf(values) | np.isin(values, codes.preferring("point"))] = np.nan
         if kind == "date":
@@ -80,7 +84,7 @@ class TypedSource:
         )
 
     def _with_labels(self, column: Column, labels: Labels) -> Column:
-        """A category if most values have labels. An age that labels only "refused" stays numbers."""
+        """A category if most distinct values have labels. An age with only "refused" stays numbers."""
         present = np.unique(column.values[~np.isnan(column.values)])
         named = [code for code in present.tolist() if code in labels]
         if 2 * len(named) > len(present) or self._kinds.get(column.name) is Kind.CATEGORY:
@@ -121,6 +125,7 @@ def open_statistical(reader: str, path: Path, noun: str, reading: Reading) -> It
     with reader_process("statistical_process", path, noun, reading.driver) as process:
         rows, width = process.ask((reader, asked, catalog, options.sentinels == "keep"))
         check_size(rows, width)
+        # The options that apply to such a file. The others would be reported as though they had been used.
         kept = ImportOptions(
             encoding=options.encoding,
             missing=options.missing,

@@ -29,14 +29,14 @@ from solvers.parameters import parameter
 from solvers.picture import Axis, Picture
 
 AGREEMENT = 1e-9
-LOSS_SIZE = (300, 4)  # where he reports the loss to least squares
+SLOWDOWN_SIZE = (300, 4)  # where he reports the slowdown against least squares, as its "loss"
 
 
 class Entrant(NamedTuple):
     label: str
     method: Method
-    published: PowerLaw | None  # his time, in his own unit
-    p: float = 1.0
+    published: PowerLaw | None  # his time, C·mᵃ·nᵇ as (C, a, b), in his own unit
+    p: float = 1.0  # the power of the residuals that it minimises
 
 
 COORDINATE = Entrant("Coordinate descent", NodalCoordinate(), PowerLaw(0.00005, 2.1, 1.9))
@@ -107,7 +107,7 @@ class Comparison(Trials):
         for done, (n, m) in enumerate(sizes):
             driver.report(f"n = {n}, m = {m}", done / len(sizes))
             results[n, m] = self._measure(n, m, self.samples, driver)
-            tables = (_laws(results), _gains(results), _losses(results), *_grids(results, self.samples))
+            tables = (_laws(results), _gains(results), _slowdowns(results), *_grids(results, self.samples))
             yield Findings(tables, _charts(results), NOTES)
 
     def _measure(self, n: int, m: int, samples: int, driver: Driver) -> Measured:
@@ -152,10 +152,10 @@ def _gains(results: Results) -> Grid:
 
 def _shown_size(results: Results) -> tuple[int, int]:
     """The published size, or as near to it as the grid has come."""
-    return max(size for size in results if size[0] <= LOSS_SIZE[0] and size[1] <= LOSS_SIZE[1])
+    return max(size for size in results if size[0] <= SLOWDOWN_SIZE[0] and size[1] <= SLOWDOWN_SIZE[1])
 
 
-def _losses(results: Results) -> Grid:
+def _slowdowns(results: Results) -> Grid:
     n, m = _shown_size(results)
     times = results[n, m].milliseconds
     assert SQUARES.published is not None

@@ -34,15 +34,17 @@ def read_runs(
     for record in records:
         driver.check()
         document = read_document(record.document, datasets)
-        shared = {name: getattr(record, name) for name in ("colour", "name", "shown")}
+        appearance = {name: getattr(record, name) for name in ("colour", "name", "shown")}
         if isinstance(document.subject, Regression):
             design = designs.of(document.subject)
-            runs.append(Run(document, design, **shared, **_findings(record, design.problem, archive)))
+            runs.append(
+                Run(document, design, **appearance, **_regression_fields(record, design.problem, archive))
+            )
         else:
             assert document.subject is not None
             minimum = present(record.minimum, "a run has no result")
-            result = Minimum(**_result(minimum, document.subject.size, 0, archive))
-            runs.append(Run(document, None, result, **shared))
+            result = Minimum(**_result_fields(minimum, document.subject.size, 0, archive))
+            runs.append(Run(document, None, result, **appearance))
     return tuple(runs)
 
 
@@ -65,7 +67,7 @@ class Designs:
         return design
 
 
-def _findings(record: schema.RunRecord, problem: Problem, archive: ArchiveReader) -> dict[str, Any]:
+def _regression_fields(record: schema.RunRecord, problem: Problem, archive: ArchiveReader) -> dict[str, Any]:
     return {
         "result": read_fit(present(record.fit, "a run has no result"), problem, archive),
         "least_squares": record.least_squares and read_fit(record.least_squares, problem, archive),
@@ -86,10 +88,12 @@ def read_fit(record: schema.FitRecord, problem: Problem, archive: ArchiveReader)
         and all(row < rows for row in record.basis),
         "a fit does not match its model",
     )
-    return Fit(**_result(record, problem.m, rows, archive))
+    return Fit(**_result_fields(record, problem.m, rows, archive))
 
 
-def _result(record: schema.ResultRecord, size: int, rows: int, archive: ArchiveReader) -> dict[str, Any]:
+def _result_fields(
+    record: schema.ResultRecord, size: int, rows: int, archive: ArchiveReader
+) -> dict[str, Any]:
     point = archive.array(record.point, np.float64, size)
     require(np.isfinite(point).all(), "a result has a coefficient that is no number")
     if record.stop.upper() not in Stop.__members__:
@@ -103,6 +107,7 @@ def _result(record: schema.ResultRecord, size: int, rows: int, archive: ArchiveR
 
 
 def read_inference(record: schema.InferenceRecord, m: int, archive: ArchiveReader) -> Inference:
+    # `root` is a square root of the covariance matrix, of any width.
     shapes = dict.fromkeys(("se", "low", "high", "p_values"), (m,)) | {"root": (m, None)}
     members = {name: member for name in shapes if (member := getattr(record, name)) is not None}
     require(len(members) in (0, len(shapes)), "a run has only a part of its statistics")
