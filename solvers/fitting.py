@@ -93,8 +93,9 @@ def solve(
         check_lp_size(problem.n, problem.m)
     start = None if x0 is None else problem.checked_point("x0", x0)
     problem = with_robust_scale(problem, driver)
-    outcome = method.solve(problem, start, driver)
+    outcome, before_finish = method.solve(problem, start, driver), None
     if method.wants_finish and outcome.stop is not Stop.USER:
+        before_finish = problem.objective(outcome.point)
         outcome = finish(problem, outcome, driver)
     if driver.recorder is not None:
         driver.recorder.flush()
@@ -114,6 +115,7 @@ def solve(
         evaluations=outcome.evaluations,
         seconds=time.perf_counter() - began,
         trace=None if driver.recorder is None else driver.recorder.trace,
+        before_finish=None if outcome.stop is Stop.USER else before_finish,
         criterion=problem.criterion,
         has_intercept=problem.intercept,
         dropped=outcome.dropped,

@@ -25,10 +25,18 @@ class ColourRole(Enum):
     PAPER = auto()
     DATA = auto()
     CONTOUR = auto()
+    NODAL_LINE = auto()
     SELECTED = auto()
 
 
 Colour = ColourRole | int  # a number picks from the colours of runs and series
+
+_RUN_SYMBOLS = ("o", "t1", "s", "t", "x", "t2", "+", "t3", "p")
+
+
+def run_symbol(colour: int) -> str:
+    """The shape that goes with a run's colour. Shapes outnumber colours by one, so pairs seldom repeat."""
+    return _RUN_SYMBOLS[colour % len(_RUN_SYMBOLS)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,7 +68,7 @@ class Points(Plotted):
     """Any number of them: past a few thousand they are drawn as a density image."""
 
     size: float = 7.0
-    symbol: str = "o"  # o, s, d, t, x, + or star
+    symbol: str = "o"  # as pyqtgraph names them: o, s, d, p, x, +, star, and the triangles t, t1, t2, t3
     fill: Colour | None = ColourRole.PAPER  # for a ring
     ring: bool = False
 
@@ -118,9 +126,13 @@ class Picture:
     grid: bool = False
     equal_scales: bool = False
     bare: bool = False  # without axes
+    subtitle: str = ""  # follows the title
 
     def with_notes(self, *notes: str) -> "Picture":
         return replace(self, note="; ".join(filter(None, [self.note, *notes])))
+
+    def within(self, across: Span, up: Span) -> "Picture":
+        return replace(self, x=replace(self.x, span=across), y=replace(self.y, span=up))
 
 
 def segments(ends: Floats) -> tuple[Floats, Floats]:

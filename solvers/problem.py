@@ -122,11 +122,14 @@ class Problem:
 
     def objective(self, point: Floats) -> float:
         """f at a point: the weighted loss of the residuals, and the penalty."""
-        total, loss = self.penalty(point), self.loss
+        total = self.penalty(point)
         for block in row_blocks(self.X):
-            fitted = linear_predictor(self.X[block], point)
-            total += loss.total(np.subtract(self.y[block], fitted, out=fitted), self.weights[block])
+            total += self.loss_of_rows(block, point)
         return total
+
+    def loss_of_rows(self, rows: slice, point: Floats) -> float:
+        fitted = linear_predictor(self.X[rows], point)
+        return self.loss.total(np.subtract(self.y[rows], fitted, out=fitted), self.weights[rows])
 
 
 def linear_predictor(X: Floats, point: Floats) -> Floats:

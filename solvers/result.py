@@ -26,6 +26,7 @@ class Result:
     evaluations: int
     seconds: float
     trace: Trace | None = field(default=None, repr=False)
+    before_finish: float | None = None  # the method's own record, if the exact finish went on from there
 
     @property
     def proved(self) -> bool:

@@ -60,7 +60,7 @@ class Ledger:
         assert may_remove or not [run for run in gone if not self.dragged or run.name or self._is_saved(run)]
         self._reviewed = runs
         self._has_file = self.path.name in user.window.windowTitle()
-        self._is_lesson = user.action("Next step").isEnabled() or user.action("Previous step").isEnabled()
+        self._is_lesson = user.action("Next slide").isEnabled() or user.action("Previous slide").isEnabled()
 
     def _is_saved(self, run):
         return self._has_file and run_mark(run) in map(run_mark, read_project(self.path).runs)

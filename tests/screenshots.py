@@ -1,15 +1,14 @@
 """Remake the manual's pictures: `python -m tests.screenshots`."""
 
-from dataclasses import replace
+import time
+from functools import partial
 
-from PIL import Image
+from PIL import Image, ImageQt
 
-from ralg_gui.features.exporting import save_replay
-from ralg_gui.model.run import perform
+from ralg_gui.export.animation import save_gif
+from ralg_gui.features.solve import autoplay
 from ralg_gui.resources import DOCS
-from solvers import RAlgorithm
 from solvers.driver import Driver
-from solvers.trace import Recorder
 from tests.standalone import start_app
 
 IMAGES = DOCS / "images"
@@ -23,10 +22,10 @@ def save(user, name, widget=None):
     Image.open(path).save(path, optimize=True)
 
 
-def save_lesson(user, name, title, step):
+def save_lesson(user, name, title, slide):
     user.command(title)
-    for _ in range(step - 1):
-        user.command("Next step")
+    for _ in range(slide - 1):
+        user.command("Next slide")
     save(user, name, user.window.pages.currentWidget())
 
 
@@ -39,8 +38,31 @@ def race_from_a_corner(user, example):
         user.command("Run")
 
 
+def film_race(path):
+    """The start page's race as it plays itself, a little slower than in the window."""
+    user = start_app(1280, 720, autoplay=True)
+    autoplay.RACE_SECONDS, frames, moments = 5.0, [], []
+    timeline = user.state.timeline
+
+    def take():
+        frames.append(user.window.grab().toImage())
+        moments.append(time.perf_counter())
+
+    user.command("Watch the two methods race", settle=False)
+    user.wait_until(lambda: timeline.autoplaying)
+    while timeline.autoplaying:
+        user.qtbot.wait(70)
+        take()
+    user.settle()
+    take()
+    user.window.close()
+    images = [partial(ImageQt.fromqimage(frame).convert, "RGB") for frame in frames]
+    save_gif(images, path, Driver(), len(frames) / (moments[-1] - moments[0]))
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
+    film_race(IMAGES / "race.gif")
     user = start_app()
     user.command("Engel")
     user.command("Run")
@@ -52,10 +74,9 @@ def main():
     for title, name in (("Quantiles", "quantiles"), ("Diagnostics", "diagnostics")):
         save(user, name, user.page(title))
 
-    race_from_a_corner(user, "Sample with outliers")
-    document = replace(user.session.document, method=RAlgorithm(maxitn=16))
-    run = perform(document, Driver(Recorder()))
-    save_replay(run, IMAGES / "replay.gif", steps_per_second=1.5)
+    user.command("State crime")
+    user.command("Run")
+    save(user, "results", user.page("Results"))
 
     user.command("Nile")
     user.command("Run")
@@ -63,7 +84,7 @@ def main():
     save_lesson(user, "inside-nodal", "Walking the nodal lines", 3)
     save_lesson(user, "side-view", "The many minima of generalised LAD", 3)
     user.command("Dark theme")
-    save_lesson(user, "inside-r-algorithm", "Why subgradient descent stalls, and dilation does not", 3)
+    save_lesson(user, "inside-r-algorithm", "Why subgradient descent is slow, and dilation is not", 3)
     user.window.close()
 
 

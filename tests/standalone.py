@@ -18,7 +18,7 @@ from tests.user import User
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-def start_app(width=1400, height=880):
+def start_app(width=1400, height=880, autoplay=False):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["RALG_GUI_STATE"] = SCRATCH.name
     sys.setswitchinterval(SWITCH_INTERVAL)
@@ -26,6 +26,7 @@ def start_app(width=1400, height=880):
     qt_api.set_qt_api("pyside6")
     qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists all that it cannot do
     settings = QSettings(str(Path(SCRATCH.name) / "settings.ini"), QSettings.Format.IniFormat)
+    settings.setValue("autoplay", autoplay)
     window = launch(QApplication.instance() or QApplication([]), settings)
     window.before_closing = window.before_leaving = lambda leave: leave()
     window.resize(width, height)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QStyle, QStyleOptionBut
 
 from ralg_gui.features.data.panel import DataPanel
 from ralg_gui.features.functions.panel import FunctionPanel
-from ralg_gui.features.results.panel import ResultPanel
+from ralg_gui.features.results.banner import VerdictBanner
 from ralg_gui.features.solve.model_panel import ModelPanel
 from ralg_gui.features.solve.page import SolvePage
 from ralg_gui.features.solve.runs_panel import RunsPanel
@@ -32,7 +32,7 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.state, self.session = window.state, window.state.session
-        self.solve, self.result = window.findChild(SolvePage), window.findChild(ResultPanel)
+        self.solve, self.verdict = window.findChild(SolvePage), window.findChild(VerdictBanner)
         self.sidebar = SimpleNamespace(**{name: window.findChild(kind) for name, kind in PANELS.items()})
 
     @property
@@ -50,7 +50,7 @@ class User:
 
     @property
     def banner(self):
-        return self.result.banner.text
+        return self.verdict.text
 
     def settle(self):
         """Wait until no work is left and everything is drawn."""

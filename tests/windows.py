@@ -27,8 +27,11 @@ def new_user(qtbot, qapp, tmp_path):
     gc.disable()  # as in the app: only the window's thread may free widgets
     windows = []
 
-    def open_window():
-        window = build_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    def open_window(autoplay=False):
+        settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+        if not autoplay:  # or every test would look at a moving picture
+            settings.setValue("autoplay", False)
+        window = build_window(settings)
         windows.append(window)
         window.resize(1280, 720)
         with qtbot.waitActive(window):

@@ -11,6 +11,7 @@ from ralg_gui.ui.main_window import MainWindow
 # Each module has an `install(window)`. They are in the order of their tabs, panels and menu entries.
 FEATURES = (
     "solve.page",
+    "results.page",
     "files.opening",
     "files.saving",
     "exporting.commands",
@@ -21,14 +22,13 @@ FEATURES = (
     "quantiles.page",
     "penalty.page",
     "predict.page",
-    "results.panel",
     "solve.controls",
     "series.page",
     "windows.page",
     "experiments.screen",
     "inside.page",
-    "lessons.player",
     "appearance.presenting",
+    "lessons.player",
     "help.manual",
 )
 

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ralg_gui.model.atomic import atomic_path
+from ralg_gui.model.playback import paced_rows
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 
@@ -22,11 +23,10 @@ Frame = Callable[[], Image.Image]
 def replay_rows(length: int) -> list[int]:
     """The rows of a trace to show. A long one keeps its first steps, where the path moves, and its last."""
     count = min(length, MOST_FRAMES)
-    skipped = np.round((length - count) * np.linspace(0, 1, count) ** 4).astype(int)
-    return list((np.arange(count) + skipped).tolist())
+    return list(paced_rows(np.linspace(0, 1, count), length - 1, count - 1).round().astype(int).tolist())
 
 
-def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, steps_per_second: float) -> None:
+def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, speed: float) -> None:
     """All frames share the last one's palette, so each need hold only the pixels that change."""
     palette = _palette_of(frames[-1]())
     first, *rest = (
@@ -34,7 +34,7 @@ def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, steps_per_seco
         for index in range(len(frames))
     )
     # Browsers slow down any frame that is shorter than 20 ms.
-    durations = [max(round(1000 / steps_per_second), 20)] * len(rest) + [_LAST_FRAME_MILLISECONDS]
+    durations = [max(round(1000 / speed), 20)] * len(rest) + [_LAST_FRAME_MILLISECONDS]
 
     def unless_stopped(image: Image.Image) -> Image.Image:
         driver.check()

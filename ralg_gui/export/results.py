@@ -55,7 +55,7 @@ def trace_grid(run: Run) -> Grid:
     trace, symbol = run.result.trace, objective_symbol(run.document.subject)
     assert trace is not None
     columns: dict[str, Any] = {
-        "Step": LazyCells(trace.kind, lambda kinds: [StepKind(kind).name.lower() for kind in kinds]),
+        "Kind": LazyCells(trace.kind, lambda kinds: [StepKind(kind).name.lower() for kind in kinds]),
         "Iteration": trace.iteration,
         "Evaluations": trace.evaluations,
         "Seconds": trace.seconds,

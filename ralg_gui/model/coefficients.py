@@ -9,19 +9,21 @@ from solvers.grid import Grid, Probability
 from solvers.wording import counted, number
 
 
-def coefficient_grid(run: Run) -> Grid:
+def coefficient_grid(run: Run, brief: bool = False) -> Grid:
+    """A `brief` one has only the estimates and their errors."""
     columns: dict[str, Any] = {"Term": run.names, "Estimate": run.result.point}
-    if run.design is not None and (truth := run.design.dataset.truth):
+    if not brief and run.design is not None and (truth := run.design.dataset.truth):
         columns["True value"] = [truth.get(name) for name in run.names]
-    if run.ranges is not None:
+    if not brief and run.ranges is not None:
         columns["Least optimal"], columns["Greatest optimal"] = run.ranges.T
     inference = run.inference
     if inference is not None and inference.se is not None and inference.p_values is not None:
         level = f"{number(100 * inference.level)} %"
-        columns[f"Std. error ({inference.method})"] = inference.se
+        columns["Std. error" if brief else f"Std. error ({inference.method})"] = inference.se
         columns[f"{level} from"], columns[f"{level} to"] = inference.low, inference.high
         columns["p-value"] = list(map(Probability, inference.p_values))
-    if run.least_squares is not None and run.fit is not None and not run.fit.criterion.is_least_squares:
+    is_robust = run.fit is not None and not run.fit.criterion.is_least_squares
+    if not brief and is_robust and run.least_squares is not None:
         columns["Least squares"] = run.least_squares.point
     return Grid("Coefficients", list(columns), list(columns.values()), run_notes(run))
 

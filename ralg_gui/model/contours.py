@@ -5,20 +5,24 @@ from dataclasses import dataclass, field, replace
 import contourpy
 import numpy as np
 
-from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.model.playback import PlaybackFrame, Track
 from ralg_gui.model.reference_fits import ReferenceFits
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.functions import ConvexFunction
-from solvers.geometry.framing import frame, valley_size
+from solvers.geometry.framing import frame, valley_size, zoomed
 from solvers.geometry.plane import Box, Plane, predictor_means
 from solvers.geometry.section import Section
 from solvers.geometry.surface import Surface, function_surface, regression_surface
 from solvers.problem import Problem
+from solvers.result import Fit
 
-MOST_LINES = 60
+MOST_LINES = 40
 CONTOURS = 11
-_FRAMED_STEPS = 500
+_FRAMED_ROWS = 500
+_SHORT_PATH = 0.3  # of the way from the minimum to the frame; the frame closes in on a shorter one
+_CLOSEST = 1e-9  # of the frame, when following: a closer view would show only rounding error
+_MOST_FLOOR_ROWS = 5_000
 _OFF_CENTRE = 0.9  # interquartile ranges from zero; a predictor further off makes the valley thin
 
 
@@ -36,6 +40,10 @@ class Cut:
             return self.across, self.up
         return 0, 1 if reference.design is None else max(reference.design.main_slope, 1)
 
+    def for_track(self, track: Track | None) -> "Cut":
+        """A method that works in the raw coordinates is shown in them, unless the user has chosen."""
+        return replace(self, centred=False) if self.centred is None and track and track.is_raw else self
+
 
 @dataclass(frozen=True)
 class PlotView:
@@ -45,6 +53,10 @@ class PlotView:
     box: Box | None = None  # of the surface; None frames the minimum and the paths
     clock: str = "iteration"  # the column of the trace that runs across the convergence plot
     distance: bool = True  # whether that plot shows f − f* on a log scale, or else f itself
+    follow: bool = False  # whether the map closes in on the minimum as the path does
+    # A lesson may fix what the two plots frame, so that their axes stand still from slide to slide.
+    map_frame: Box | None = None
+    data_frame: Box | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +75,12 @@ class ObjectiveSlice:
     def is_curve(self) -> bool:
         return not self.plane.axes[1].any()
 
+    def on(self, plane: Plane, labels: tuple[str, str]) -> "ObjectiveSlice":
+        """The same objective on another plane, around its origin."""
+        problem = self.reference.problem
+        section = None if problem is None else Section.of(problem, plane)
+        return ObjectiveSlice(self.reference, plane, section, np.zeros(2), labels)
+
 
 @dataclass(frozen=True, eq=False)
 class ContourData:
@@ -74,6 +92,7 @@ class ContourData:
     lines: Floats  # len(rows) × 2 × 2
     crossing: int  # how many lines cross the view
     creases: Floats  # k × 2 × 2: the lines on which a lasso's coefficient is zero
+    floor: Floats  # k × 2: the corners of a minimum that is not one point
 
 
 def slice_objective(reference: ReferenceFits, through: Floats, cut: Cut) -> ObjectiveSlice:
@@ -115,7 +134,7 @@ def build_contours(sliced: ObjectiveSlice, box: Box, size: tuple[int, int], driv
     width, height = size[0], 1 if sliced.is_curve else size[1]
 
     rows, lines, crossing = np.empty(0, np.int64), np.empty((0, 2, 2)), 0
-    creases = lines
+    creases, floor = lines, np.empty((0, 2))
     if section is None:
         assert isinstance(subject, ConvexFunction)
         surface = function_surface(subject, sliced.plane, box, width, height, driver)
@@ -127,7 +146,11 @@ def build_contours(sliced: ObjectiveSlice, box: Box, size: tuple[int, int], driv
             lines = section.segments(rows, box)
         if section.penalty.loss.is_piecewise_linear:
             creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
-    return ContourData(sliced, box, surface, contours_of(surface), rows, lines, crossing, creases)
+        optimum = sliced.reference.optimum
+        is_flat = isinstance(optimum, Fit) and optimum.unique is False and not sliced.is_curve
+        if is_flat and optimum and crossing == len(rows) and len(section.data.offsets) <= _MOST_FLOOR_ROWS:
+            floor = section.flat_floor(np.concatenate([lines, creases]), box, optimum.objective)
+    return ContourData(sliced, box, surface, contours_of(surface), rows, lines, crossing, creases, floor)
 
 
 class ContourBuilder:
@@ -138,20 +161,48 @@ class ContourBuilder:
         self._last: ContourData | None = None
 
     def make(
-        self, playback: PlaybackFrame, cut: Cut, view: Box | None, size: tuple[int, int], driver: Driver
+        self, playback: PlaybackFrame, view: PlotView, size: tuple[int, int], driver: Driver
     ) -> ContourData:
-        """In `view`, or with None in the frame that holds the minimum and the paths."""
+        """In the view's box or, if it has none, in the frame that holds the minimum and the paths."""
         assert playback.reference is not None and playback.centre is not None
+        cut = view.cut.for_track(playback.current)
         slice_key = playback.reference, tuple(playback.centre), cut
         last = self._last if slice_key == self._slice_key else None
         sliced = slice_objective(playback.reference, playback.centre, cut) if last is None else last.sliced
-        framed = frame_of(sliced, _framed_points(playback))
-        box = view or framed
+        framed = view.map_frame or _frame_of_paths(sliced, playback)
+        if view.follow and playback.pacer is not None and playback.pacer.result is not None:
+            framed = _following(sliced, framed, playback.pacer)
+        box = view.box or framed
         # Keep the last surface unless the slice or the box changed, or it is too coarse for this width.
         if last is None or last.surface.box != box or size[0] > 1.2 * len(last.surface.xs):
             last = build_contours(sliced, box, size, driver)
         self._slice_key, self._last = slice_key, replace(last, frame=framed)
         return self._last
+
+
+def _frame_of_paths(sliced: ObjectiveSlice, playback: PlaybackFrame) -> Box:
+    """The valley and the paths. A subgradient method may start so near that its path would be a dot."""
+    points = _framed_points(playback)
+    framed = frame_of(sliced, points)
+    if playback.tracks and all(track.result and "h" in track.trace for track in playback.tracks):
+        share = float(_distances(sliced, framed, points).max())
+        if 0 < share < _SHORT_PATH:
+            return zoomed(framed, sliced.centre, max(1.5 * share, 0.01))
+    return framed
+
+
+def _following(sliced: ObjectiveSlice, framed: Box, track: Track) -> Box:
+    """A view about the minimum that holds the last two moves, and all that are to come."""
+    first = max(min(track.row, len(track.trace) - 2) - 2, 0)
+    distances = _distances(sliced, framed, track.trace.point[first:])
+    now, then = (max(1.3 * distances[skipped:].max(initial=0.0), _CLOSEST) for skipped in (0, 1))
+    is_closing_in = track.share and first == track.row - 2
+    return zoomed(framed, sliced.centre, now * (then / now) ** track.share if is_closing_in else now)
+
+
+def _distances(sliced: ObjectiveSlice, box: Box, points: Floats) -> Floats:
+    """From the minimum, in half-sizes of the box."""
+    return np.abs((sliced.plane.project(points) - sliced.centre) / box.half_size).max(axis=1)
 
 
 def _framed_points(playback: PlaybackFrame) -> Floats:
@@ -164,7 +215,7 @@ def _framed_points(playback: PlaybackFrame) -> Floats:
         else reference.least_squares.point
     )
     # A run in progress gives only its start, so that its growing path does not move the view.
-    paths = [track.trace.point[: _FRAMED_STEPS if track.result else 1] for track in playback.tracks]
+    paths = [track.trace.point[: _FRAMED_ROWS if track.result else 1] for track in playback.tracks]
     return np.vstack([np.empty((0, len(reference.names))), *paths, *([] if other is None else [other])])
 
 

@@ -1,4 +1,4 @@
-"""A run's steps as text: a sentence on what happened at a step and why, and the authors' protocol."""
+"""A run as text: a sentence on what happened at an iteration and why, and the authors' protocol."""
 
 from collections.abc import Iterable
 
@@ -63,6 +63,8 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
     trace, row = track.trace, track.row
     before, after = (set(trace["basis"][at].tolist()) - {-1} for at in (row - 1, row))
     leaving, entering = before - after, after - before
+    if not (entering or after):
+        return f"A conjugate-gradient move brings the fit nearer before any row is met: {change}."
     if not entering:
         return f"{change}."
     if len(entering) > 1 or len(leaving) > 1:
@@ -74,14 +76,19 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
         move = "already passes through" if still else "moves until it meets"
         return f"The fit {move} {named(entering)}, and {state}: {change}."
     if still:
-        return f"A tie: {named(entering)} replaces {named(leaving)} at the same node, in a step of length 0."
+        return f"A tie: {named(entering)} replaces {named(leaving)} at the same node, in a move of length 0."
+    if "sample" in trace and trace["sample"][row] < design.problem.n:
+        return (
+            f"Working on {trace['sample'][row]:,} of the rows, the fit lets go of {named(leaving)} and moves "
+            f"to {named(entering)}. Over all rows, {change}."
+        )
     edges = _quick_edges(design, track, row - 1)
     if edges is None:
         return f"The fit lets go of {named(leaving)} and moves to {named(entering)}: {change}."
-    line = f"a line of slope {number(edges.slopes[edges.basis == min(leaving)].min(), 4)}"
+    slope = number(edges.slopes[edges.basis == min(leaving)].min(), 3)
     return (
-        f"The fit lets go of {named(leaving)}, along {line}, and stops at {named(entering)}, "
-        f"where the slope changes sign: {change}."
+        f"The fit lets go of {named(leaving)}, sets off at a slope of {slope}, and stops at "
+        f"{named(entering)}, where the slope changes sign: {change}."
     )
 
 
@@ -91,7 +98,7 @@ def _arrival(design: Design, track: Track) -> str:
     edges = _quick_edges(design, track, track.row)
     if edges is None:
         return " This node is the minimum."
-    return f" No line descends from here: the least slope is {number(edges.slopes.min(), 4)}."
+    return f" No line descends from here: the least slope is {number(edges.slopes.min(), 3)}."
 
 
 def _quick_edges(design: Design, track: Track, row: int) -> NodeEdges | None:

@@ -28,6 +28,7 @@ class Run:
     number: int = 0  # identifies the run in its session
     colour: int = 0
     name: str | None = None  # a run that the user has named is kept
+    label: str = ""  # what sets it apart from its session's other runs: see `run_titles`
     shown: bool = True
     least_squares: Fit | None = None
     goodness: float | None = None  # pseudo-R¹
@@ -45,7 +46,8 @@ class Run:
 
     @property
     def title(self) -> str:
-        return self.name or method_title(self.result.method)
+        """Its one name, in every list, legend and table."""
+        return self.label or self.name or method_title(self.result.method)
 
     @property
     def was_stopped(self) -> bool:
@@ -81,15 +83,21 @@ def is_published(method: Method) -> bool:
     return published is not None and len(_changes(method, published)) < len(_changes(method, type(method)()))
 
 
+def base_title(method: Method) -> str:
+    return f"{method.title} (published)" if is_published(method) else method.title
+
+
 def method_title(method: Method) -> str:
     """The method, with what sets it apart from the usual one."""
-    base = is_published(method) and published_form(method)
-    title = f"{method.title} (published)" if base else method.title
-    return ", ".join([title, *_changes(method, base or type(method)())])
+    usual = (is_published(method) and published_form(method)) or type(method)()
+    return ", ".join([base_title(method), *_changes(method, usual)])
 
 
 def setting(method: Method, name: str) -> str:
-    return f"{name} = {cell_text(getattr(method, name))}"
+    value = getattr(method, name)
+    if isinstance(value, bool):
+        return f"{name} {'on' if value else 'off'}"
+    return f"{'α' if name == 'alpha' else name} = {cell_text(value)}"
 
 
 def _changes(method: Method, base: Method) -> list[str]:

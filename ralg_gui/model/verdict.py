@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ralg_gui.model.convergence import CONVERGED, has_stalled, shortfall, tolerance
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
@@ -12,11 +13,11 @@ from solvers.cost import fits_in_a_frame
 from solvers.functions import ConvexFunction
 from solvers.linalg.zero import clean_residuals
 from solvers.method import Stop
+from solvers.ralg.method import SubgradientMethod
 from solvers.wording import counted, listed, number
 
 _MOST_TERMS_SPELLED_OUT = 6
 _LONGEST_NAMES = 60
-_CONVERGED = (Stop.SMALL_STEP, Stop.SMALL_GRADIENT)
 _SOLVED = (Stop.NO_DESCENT, Stop.SOLVED)
 _CENTRING = "Subtract a typical value from a column before taking its powers or products."
 
@@ -34,23 +35,36 @@ def verdict(run: Run) -> Verdict:
     result = run.result
     value = f"{objective_symbol(run.document.subject)}\xa0=\xa0{number(result.objective, 8)}"
     equation = fitted_equation(run)
-    sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run)]
-    if run.fit is None and result.stop in _CONVERGED:
-        sentences.append("Lower epsx and epsg to come closer.")
-    elif run.design is not None and run.fit is not None and run.fit.nearly_dependent:
-        sentences.append(near_dependence(run.design, run.fit.nearly_dependent, run.fit.dropped))
-    elif not result.optimal and result.stop in _SOLVED:
-        sentences.append(f"Rounding error is too large to prove it. {_CENTRING}")
-    elif not result.optimal:
-        sentences.append(result.stop.advice)
-    return Verdict(result.optimal, headline(run), " ".join(filter(None, sentences)))
+    sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run), _advice(run)]
+    stall = " The method itself stalled." if has_stalled(run) and result.optimal else ""
+    return Verdict(result.optimal, headline(run) + stall, " ".join(filter(None, sentences)))
+
+
+def _advice(run: Run) -> str:
+    result = run.result
+    if run.design is not None and run.fit is not None and run.fit.nearly_dependent:
+        return near_dependence(run.design, run.fit.nearly_dependent, run.fit.dropped)
+    # Where the minimum is not known, a wide gap may be a stall.
+    is_wide = result.stop in CONVERGED and (result.gap or 0.0) > tolerance(run, result.objective)
+    if (has_stalled(run) or is_wide) and isinstance(result.method, SubgradientMethod):
+        return result.method.stall_advice
+    if run.fit is None and result.stop in CONVERGED:
+        return "Lower epsx and epsg to come closer."
+    if run.fit is None:  # a function has no automatic method
+        return result.stop.advice.replace(", or choose the automatic method", "")
+    if not result.optimal and result.stop in _SOLVED:
+        return f"Rounding error is too large to prove it. {_CENTRING}"
+    was_cut_short = result.before_finish is not None and result.stop not in CONVERGED
+    return result.stop.advice if was_cut_short or not result.optimal else ""
 
 
 def tone(run: Run) -> str:
     """The verdict's colour, as in `Finding`. A function's minimum has no proof, so converging is enough."""
+    if has_stalled(run):
+        return "doubt"
     if run.result.optimal:
         return "good"
-    return "quiet" if run.fit is None and run.result.stop in _CONVERGED else "doubt"
+    return "quiet" if run.fit is None and run.result.stop in CONVERGED else "doubt"
 
 
 def headline(run: Run) -> str:
@@ -90,11 +104,15 @@ def _column_names(design: Design, columns: Sequence[int]) -> str:
 
 
 def stop_sentence(run: Run) -> str:
-    result = run.result
+    """How the method ended and, if the finish went on from there, how far it had come by itself."""
+    result, left = run.result, shortfall(run)
     code = "" if result.stop.exit_code is None else f" (exit code {result.stop.exit_code})"
+    verb, place, rest = "stalled" if has_stalled(run) else "stopped", "", ""
+    if result.before_finish is not None and left:
+        place, rest = f" {number(left, 2)} above the minimum", " The finish did the rest."
     return (
-        f"{result.method.title} stopped after {counted(result.iterations, 'iteration')} "
-        f"because {result.stop.reason}{code}."
+        f"{result.method.title} {verb}{place} after {counted(result.iterations, 'iteration')}"
+        f"{':' if verb == 'stalled' else ' because'} {result.stop.reason}{code}.{rest}"
     )
 
 

@@ -62,7 +62,7 @@ class AppState:
 
     @property
     def fresh_run(self) -> Run | None:
-        """The run on show, unless it is out of date."""
+        """The run on show, unless it is of other data or another model."""
         run = self.runs.current
         return run if run is not None and self.is_fresh(run) else None
 

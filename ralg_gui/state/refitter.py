@@ -39,4 +39,4 @@ class Refitter(QObject):
             if is_own and not self._runs.is_work(run):
                 self._runs.remove({run.number})
         self._own, self._number = self._session.document, self._runs.next_number
-        self._runner.run()
+        self._runner.run(unasked=True)

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
+from ralg_gui.model.run_titles import Titled, run_titles
+from solvers.method import Method
 
 MOST_TICKED = 8  # of the unnamed runs; older ones stay, unticked
 
@@ -26,6 +28,7 @@ class Runs(QObject):
         self._current: int | None = None
         self._valued: set[int] = set()  # the numbers of runs that were slow, or have been saved
         self._repeats: dict[int, int] = {}  # the number of the repeat that took each run's place
+        self._named: list[tuple[int, str | None]] = []  # the numbers and names that the titles were made for
 
     def __iter__(self) -> Iterator[Run]:
         """Oldest first."""
@@ -52,6 +55,11 @@ class Runs(QObject):
     def colour_for(self, document: Document) -> int:
         """The colour of a run of this document: that of the run which it repeats, or a new one."""
         return _free_colour(self, self._twins(document))
+
+    def title_for(self, document: Document, method: Method) -> str:
+        """The name that a run of this document will have."""
+        twins = self._twins(document)
+        return run_titles([*(_titled(run) for run in self if run not in twins), Titled(document, method)])[-1]
 
     def add(self, run: Run, *, slow: bool = False) -> None:
         replaced = [twin for twin in self._twins(run.document) if _supersedes(run, twin)]
@@ -84,8 +92,7 @@ class Runs(QObject):
 
     def revise(self, number: int, change: Callable[[Run], Run]) -> None:
         if (run := self.get(number)) is not None:
-            self._runs[run.number] = change(run)
-            self.changed.emit()
+            self._show([change(run) if each is run else each for each in self], self._current)
 
     def untick_all(self) -> None:
         self._show([replace(run, shown=False) if run.shown else run for run in self], self._current)
@@ -118,8 +125,15 @@ class Runs(QObject):
         return self.next_number - 1
 
     def _show(self, runs: Sequence[Run], current: int | None) -> None:
-        self._runs, self._current = {run.number: run for run in runs}, current
+        if (named := [(run.number, run.name) for run in runs]) != self._named:
+            titles = zip(runs, run_titles([_titled(run) for run in runs]), strict=True)
+            runs = [run if run.label == title else replace(run, label=title) for run, title in titles]
+        self._runs, self._current, self._named = {run.number: run for run in runs}, current, named
         self.changed.emit()
+
+
+def _titled(run: Run) -> Titled:
+    return Titled(run.document, run.result.method, run.name)
 
 
 def _supersedes(run: Run, twin: Run) -> bool:

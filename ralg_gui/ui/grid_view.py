@@ -92,12 +92,12 @@ class GridView(QTableView):
         ]
         self._spread_columns()
 
-    def make_room_for(self, rows: int) -> None:
-        """Do not shrink below this many rows, if there are so many."""
+    def height_for(self, rows: int) -> int:
+        """The height at which this many rows show."""
         header, row = self.horizontalHeader().sizeHint().height(), self.verticalHeader().defaultSectionSize()
         if sum(self._widths) > self.viewport().width():
             header += self.horizontalScrollBar().sizeHint().height()
-        self.setMinimumHeight(header + row * max(min(rows, len(self.grid)), 1) + 2 * self.frameWidth())
+        return header + row * max(rows, 1) + 2 * self.frameWidth()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

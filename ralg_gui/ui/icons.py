@@ -2,11 +2,11 @@
 
 import qtawesome
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QIcon, QPixmap
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton
 
 from ralg_gui.ui.theme import CURRENT_THEME
-from solvers.picture import Colour, ColourRole
+from solvers.picture import ColourRole
 
 
 class _Tinter(QObject):
@@ -33,11 +33,3 @@ def set_icon(target: QAction | QAbstractButton, name: str, colour: str | None = 
     if (tinter.name, tinter.colour) != (name, colour):
         tinter.name, tinter.colour = name, colour
         tinter.tint()
-
-
-def swatch(colour: Colour) -> QIcon:
-    square = QPixmap(11, 11)
-    square.fill(CURRENT_THEME.theme.colour(colour))
-    icon = QIcon(square)
-    icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt tints it
-    return icon

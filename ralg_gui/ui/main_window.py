@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QStackedWidget, QWidget
 
 from ralg_gui.model.document import Document
 from ralg_gui.state.app_state import AppState
-from ralg_gui.state.tasks import TASKS
+from ralg_gui.state.tasks import TASKS, new_timer
 from ralg_gui.ui.activity import Activity
 from ralg_gui.ui.commands import Commands
 from ralg_gui.ui.controls import column, holding, splitter
@@ -20,17 +20,35 @@ from ralg_gui.ui.welcome import Welcome
 
 Action = Callable[[], object]
 
+NOT_PRESENTED = ("toolbar", "sidebar", "coefficients")  # the parts that a presentation hides
+
 
 class Sidebar(QScrollArea):
     """Data, model, solver and runs, in the order that they are used."""
 
+    roomChanged = Signal(int)  # the pixels of height that the panels leave empty; negative if they lack some
+
     def __init__(self) -> None:
         super().__init__()
+        self._measuring = new_timer(self, 0, self._measure, once=True)
         self.panels = column(margin=6)
         self.setWidget(holding(self.panels))
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumWidth(284)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.measure_soon()
+        return super().viewportEvent(event)
+
+    def measure_soon(self) -> None:
+        self._measuring.start()
+
+    def _measure(self) -> None:
+        self.roomChanged.emit(
+            self.viewport().height() - self.panels.totalHeightForWidth(self.viewport().width())
+        )
 
 
 class MainWindow(QMainWindow):
@@ -50,10 +68,8 @@ class MainWindow(QMainWindow):
         self._may_close = False
 
         self.welcome, self.sidebar, self.pages = Welcome(), Sidebar(), Pages()
-        self.under_pages = column(self.pages, grows=self.pages)  # for what stays in view on every page
-        self.views = splitter("views", Qt.Orientation.Vertical, (holding(self.under_pages), 11))
-        self.above_pages = column(self.views, grows=self.views)
-        self.above_pages.setContentsMargins(2, 6, 6, 0)
+        self.around_pages = column(self.pages, grows=self.pages)  # for what stays in view on every page
+        self.around_pages.setContentsMargins(2, 6, 6, 0)
         self._screens, self.activity = QStackedWidget(), Activity()
         self.statusBar().addPermanentWidget(self.activity)
         self.statusBar().setSizeGripEnabled(False)
@@ -73,7 +89,7 @@ class MainWindow(QMainWindow):
 
     def assemble(self) -> None:
         """Put the parts in place once the features have filled them, so that Tab visits them in order."""
-        work = splitter("work", Qt.Orientation.Horizontal, (self.sidebar, 0), (holding(self.above_pages), 1))
+        work = splitter("work", Qt.Orientation.Horizontal, (self.sidebar, 0), (holding(self.around_pages), 1))
         self._screens.addWidget(self.welcome)
         self._screens.addWidget(work)
         self.setCentralWidget(self._screens)

@@ -20,7 +20,8 @@ _ROLE_COLOURS = {
     ColourRole.MUTED: ("#667080", "#9aa5b1"),
     ColourRole.PAPER: ("#ffffff", "#1b1f24"),
     ColourRole.DATA: ("#5b84c4", "#93a3bd"),
-    ColourRole.CONTOUR: ("#ffffff", "#7391a8"),
+    ColourRole.CONTOUR: ("#ffffff", "#0b0f16"),
+    ColourRole.NODAL_LINE: ("#3b2a55", "#eadfff"),
     ColourRole.SELECTED: ("#c2188f", "#ff7ad9"),
 }
 _SERIES = (
@@ -30,12 +31,12 @@ _SERIES = (
     ("#a84f8c", "#e59cc8"),
     ("#a87400", "#f0e442"),
     ("#4b3bb0", "#b3a6ff"),
-    ("#3d3d3d", "#d9d9d9"),
+    ("#5c7000", "#b5d334"),
     ("#8c2d19", "#ff8a80"),
 )
 _SURFACE = (
     ("#fffde4", "#dff0cf", "#b2dfd2", "#92c3de", "#7a9ccb"),
-    ("#3f7d70", "#2b5f6b", "#22435c", "#1b2b47", "#141a2e"),
+    ("#3f7d70", "#2f6470", "#294c66", "#26395a", "#242d4b"),
 )
 # Light first, then dark.
 _WIDGET_COLOURS = {

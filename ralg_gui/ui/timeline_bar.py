@@ -1,4 +1,4 @@
-"""Replay controls for the trace, and the story of the current step."""
+"""Replay controls for the trace, and the story of the current iteration."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -20,14 +20,14 @@ class TimelineBar(QWidget):
         super().__init__()
         self._timeline = timeline
         self.first = icon_button("skip-backward", "To the start", timeline.rewind)
-        self.back = icon_button("skip-previous", "One step back", timeline.back)
+        self.back = icon_button("skip-previous", "Previous iteration", timeline.back)
         self.play = icon_button("play", "Play or pause the replay", timeline.toggle)
-        self.forward = icon_button("skip-next", "One step on", timeline.forward)
+        self.forward = icon_button("skip-next", "Next iteration", timeline.forward)
         self.last = icon_button("skip-forward", "To the end", timeline.to_end)
-        self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
+        self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Iteration")
         self.place = PlainLabel(wrap=False)
         self.speed = Choice(
-            "The speed of the replay, in steps.",
+            "The speed of the replay, in iterations.",
             ((each, f"{each:g} a second") for each in SPEEDS),
             chosen=lambda speed: setattr(timeline, "speed", speed),
         ).fit_to_options()
@@ -47,7 +47,7 @@ class TimelineBar(QWidget):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        timeline, track = self._timeline, self._timeline.playback.current
+        timeline, track = self._timeline, self._timeline.playback.pacer
         self.setEnabled(track is not None)
         self.slider.blockSignals(True)
         self.slider.setMaximum(timeline.last)
@@ -56,7 +56,7 @@ class TimelineBar(QWidget):
         self.speed.show_value(timeline.speed)
         set_icon(self.play, "pause" if timeline.playing else "play")
         self.story.setVisible(timeline.explored)  # an analyst has no use for it, and needs the room
-        self.story.setText(narrate(timeline.playback))
+        self.story.setText(narrate(timeline.playback) if timeline.explored else "")
         self.story.setFixedHeight(2 * self.story.fontMetrics().lineSpacing())  # so that the plots do not jump
         if track is None:
             self.place.setText("nothing to replay")
@@ -64,7 +64,7 @@ class TimelineBar(QWidget):
         total = f"{track.trace.iteration[-1]:,}"
         finish = track.trace.kind[track.row] == StepKind.FINISH
         self.place.setText(
-            "the finish" if finish else f"step {track.trace.iteration[track.row]:,} of {total}"
+            "the finish" if finish else f"iteration {track.trace.iteration[track.row]:,} of {total}"
         )
-        # Wide enough for every step, so that the slider does not move under the pointer.
-        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"step {total} of {total} "))
+        # Wide enough for every iteration, so that the slider does not move under the pointer.
+        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"iteration {total} of {total} "))

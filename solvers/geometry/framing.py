@@ -44,3 +44,8 @@ def around(places: Floats, least_half_size: Floats) -> Box:
     low, high = places.min(axis=0), places.max(axis=0)
     half_size = np.maximum(0.65 * (high - low), least_half_size)
     return Box.between((low + high) / 2 - half_size, (low + high) / 2 + half_size)
+
+
+def zoomed(box: Box, centre: Floats, share: float) -> Box:
+    """A view of the same shape about this centre, `share` times as wide."""
+    return Box.between(centre - share * box.half_size, centre + share * box.half_size)

@@ -1,5 +1,9 @@
-"""The nodal lines through one node, and the objective along a line."""
+"""The nodal lines through one node, and the objective along a line.
 
+Every slope is per unit of `fit_distance`, so a line has the same slope from both of its ends.
+"""
+
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,12 +23,21 @@ _PROFILE_POINTS = 601
 
 @dataclass(frozen=True, eq=False)
 class NodeEdges:
-    """Line k releases basis[k] and keeps the others. One unit along it lifts the fit by 1 at that row."""
+    """Line k releases basis[k] and keeps the others. Along its direction, the fit rises at that row."""
 
     basis: Ints
-    directions: Floats  # m × m, one in each row
+    directions: Floats  # m × m, one in each row, each of `fit_distance` 1
     slopes: Floats  # m × 2: of the objective, along and against each direction
     ties: int  # rows besides the basis that also pass through the node
+
+
+def fit_distance(problem: Problem, change: Floats) -> float:
+    """How far a change of the point moves the fit: the root mean square change of the fitted values.
+
+    A penalised coefficient counts as one more row.
+    """
+    penalised = np.sum((problem.penalty_scales * change) ** 2) if problem.criterion.lam else 0.0
+    return math.sqrt((problem.weights @ problem.fitted(change) ** 2 + penalised) / problem.weights.sum())
 
 
 def node_edges(problem: Problem, point: Floats, basis: Ints) -> NodeEdges | None:
@@ -53,7 +66,9 @@ def node_edges(problem: Problem, point: Floats, basis: Ints) -> NodeEdges | None
     slopes = np.column_stack([along, against])
     slopes[np.abs(slopes) <= _NEGLIGIBLE * (above @ np.abs(lifts))[:, None]] = 0.0
     ties = int(np.sum(on_node & (above > 0))) - problem.m  # of the rows that have weight
-    return NodeEdges(basis, scaled.scaling.to_direction(directions), slopes, ties)
+    directions = scaled.scaling.to_direction(directions)
+    distances = np.array([[fit_distance(problem, direction)] for direction in directions])
+    return NodeEdges(basis, directions / distances, slopes / distances, ties)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,3 +92,18 @@ def profile(
         kinks.append(rows.offsets[crossing] / slopes[crossing])
     places = np.concatenate(kinks)
     return Profile(curve.xs, curve.values[0], np.sort(places[(places >= span[0]) & (places <= span[1])]))
+
+
+def slopes_of_move(problem: Problem, start: Floats, end: Floats, kinks: Floats) -> list[float]:
+    """Of a piecewise-linear objective: on leaving `start`, on reaching `end`, and beyond it.
+
+    `kinks` are the move's `Profile.kinks`, between which each slope is exact.
+    """
+    places = np.r_[0.0, kinks[(kinks > 1e-9) & (np.abs(kinks - 1) > 1e-9)], 1.0, 2.0]
+    stretches = (0.0, places[1:].min()), (places[places < 1].max(), 1.0), (1.0, places[places > 1].min())
+    change = end - start
+    return [
+        (problem.objective(start + high * change) - problem.objective(start + low * change))
+        / ((high - low) * fit_distance(problem, change))
+        for low, high in stretches
+    ]

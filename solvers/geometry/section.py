@@ -76,3 +76,36 @@ class Section:
         n = len(self.data.offsets)
         parts = self.data.take(rows[rows < n]), self.penalty.take(rows[rows >= n] - n)
         return np.concatenate([part.segments(box) for part in parts])
+
+    def values(self, places: Floats) -> Floats:
+        """The objective at each of some places (k × 2)."""
+        return np.array(
+            [
+                sum(
+                    rows.loss.total(rows.offsets - place @ rows.slopes, rows.weights)
+                    for rows in (self.data, self.penalty)
+                )
+                for place in places
+            ]
+        )
+
+    def flat_floor(self, lines: Floats, box: Box, least: float) -> Floats:
+        """The corners, in order, of the part of the box where a piecewise-linear objective is `least`.
+
+        `lines` are all the nodal lines that cross the box, as `segments` gives them. Each corner is where two
+        of those, or of the box's sides, meet.
+        """
+        square = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+        sides = np.stack([square, np.roll(square, 1, axis=0)], axis=1)
+        ends = np.concatenate([(lines - box.centre) / box.half_size, sides])
+        # In homogeneous coordinates, a cross product joins two points, and meets two lines.
+        joined = np.cross(*np.insert(ends, 2, 1.0, axis=2).swapaxes(0, 1))
+        met = np.cross(*joined[np.array(np.triu_indices(len(joined), 1))])
+        met = met[np.abs(met[:, :2]).max(axis=1) < (1 + 1e-9) * np.abs(met[:, 2])]
+        nodes = met[:, :2] / met[:, 2:]
+        corners = nodes[self.values(box.centre + nodes * box.half_size) <= least * (1 + 1e-11)]
+        corners = np.unique(corners.round(9), axis=0)
+        if len(corners) < 2:
+            return np.empty((0, 2))
+        order = np.argsort(np.arctan2(*(corners - corners.mean(axis=0)).T))
+        return box.centre + corners[order] * box.half_size

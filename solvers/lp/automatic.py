@@ -122,7 +122,7 @@ def _cg_warm_start(run: DescentRun, until: int) -> Pieces[Floats]:
     for _ in range(MOST_CG_STEPS):
         yield
         crossed = run.without_stalling(step, n)
-        run.coordinates = simplex.basis.point.copy()
+        run.count_free_move()
         if crossed <= until:
             break
     return root

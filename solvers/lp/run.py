@@ -18,7 +18,7 @@ from solvers.linalg.scaling import Scaling
 from solvers.lp.descent import descend, steps_per_piece
 from solvers.lp.recording import PivotRecorder
 from solvers.lp.scaled import ScaledLP
-from solvers.lp.simplex import MOVING, OPTIMAL, Simplex
+from solvers.lp.simplex import FREE, MOVING, OPTIMAL, Simplex
 from solvers.method import Node, Outcome, Stop
 from solvers.problem import Problem
 
@@ -38,7 +38,9 @@ class DescentRun:
 
     def __init__(self, scaled: ScaledLP, x0: Floats | None, driver: Driver) -> None:
         self.scaled, self.driver = scaled, driver
-        self.recorder = None if driver.recorder is None else PivotRecorder(driver.recorder, self.problem)
+        self.recorder = (
+            None if driver.recorder is None else PivotRecorder(driver.recorder, self.problem, driver)
+        )
         # The sign of each row's residual, the penalty's rows last; 0 in the basis or the band.
         self.sides: Signs = np.zeros(self.problem.n + self.problem.m, np.int8)
         self.perturbed_y: Floats | None = None  # y with its ties broken, if it has many
@@ -95,6 +97,13 @@ class DescentRun:
         self.basis = self.numbers[rows[rows >= 0]]
         return solved
 
+    def count_free_move(self) -> None:
+        """The open simplex's point has moved to the minimum of a line that is no nodal line."""
+        status = self.simplex.work.status[0]
+        status["moves"], status["searches"] = self.moves + 1, self.searches + 1
+        status["leaving"] = status["entering"] = FREE
+        self._take_up_progress()
+
     def without_stalling(self, step: Callable[[], Result], rows: int) -> Result:
         """Take one step on so many rows: in a thread of its own, if it could keep Stop waiting."""
         return step() if rows * (self.problem.m + 4) < LONG_STEP else self.driver.aside(step)
@@ -129,16 +138,20 @@ class DescentRun:
         rows = self.numbers[: len(self.numbers) - len(self.scaled.penalised)]
         self.simplex.lp.response[: len(rows)] = y[rows] - self.scaled.scaling.level
 
+    def _take_up_progress(self) -> None:
+        status = self.simplex.work.status[0]
+        self.coordinates = self.simplex.basis.point.copy()
+        self.moves, self.searches = int(status["moves"]), int(status["searches"])
+        if self.recorder is not None:
+            self.recorder.note(self.scaled, self.simplex, self.numbers)
+
     def _advance(self, advance: Advance) -> Pieces[bool]:
         simplex, status = self.simplex, self.simplex.work.status[0]
         step = partial(advance, simplex, steps_per_piece(simplex) if self.recorder is None else 1)
         status["moves"], status["searches"] = self.moves, self.searches
         while True:
             answer = self.without_stalling(step, len(self.numbers))
-            self.coordinates = simplex.basis.point.copy()
-            self.moves, self.searches = int(status["moves"]), int(status["searches"])
-            if self.recorder is not None:
-                self.recorder.note(self.scaled, simplex, self.numbers)
+            self._take_up_progress()
             if answer != MOVING:
                 return answer == OPTIMAL
             yield

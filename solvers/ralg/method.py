@@ -53,6 +53,11 @@ class SubgradientMethod(Method):
     def protocol_interval(self) -> int:
         return self.intp
 
+    @property
+    def stall_advice(self) -> str:
+        """What to change if it stops as though it had converged, but short of the minimum."""
+        return "Lower epsx and epsg." if self.scaling else "Tick “Scale the problem”, or lower epsx and epsg."
+
     def refusal(self, criterion: Criterion) -> str | None:
         if criterion.is_convex:
             return None
@@ -120,6 +125,14 @@ class RAlgorithm(SubgradientMethod):
     @property
     def wants_finish(self) -> bool:
         return self.finish
+
+    @property
+    def stall_advice(self) -> str:
+        if self.q1 < 1:
+            return "Raise q1 to 1: below that, the step can shrink to nothing before the minimum."
+        if self.step_rule != "adaptive":
+            return "Choose the adaptive step rule."
+        return super().stall_advice if 2 <= self.alpha <= 4 else "Choose an α from 2 to 4."
 
 
 @dataclass(frozen=True, kw_only=True)

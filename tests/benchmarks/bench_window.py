@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 import solvers
+from ralg_gui.features.solve import autoplay
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
@@ -26,7 +27,18 @@ from tests.standalone import SCRATCH, start_app
 from tests.user import LEFT
 
 MEMORY_MARKS = (100, 500, 1_000, 1_500)
-PAGES = ["Data", "Diagnostics", "Compare", "Log", "Inside", "Side view", "Series", "Predict", "Solve"]
+PAGES = [
+    "Results",
+    "Data",
+    "Diagnostics",
+    "Compare",
+    "Log",
+    "Inside",
+    "Side view",
+    "Series",
+    "Predict",
+    "Solve",
+]
 
 
 @contextmanager
@@ -48,11 +60,18 @@ def timed(task):
     return f"{found[1]:.2f} s ({1000 * found[0]:.0f})"
 
 
+def play(user):
+    user.state.timeline.autoplay(autoplay.SECONDS)
+    user.wait_until(lambda: not user.state.timeline.autoplaying)
+    user.settle()
+
+
 def job_rows(user):
     def go_through(n, m):
         path = Path(SCRATCH.name) / "sample.csv"
         write_sample(n, m, path)
         tasks = {"Open": lambda: user.open(path), "Run, with statistics": lambda: user.command("Run")}
+        tasks["Playing itself"] = lambda: play(user)
         tasks |= {f"{page} page": lambda page=page: user.page(page) for page in PAGES}
         tasks["Exclude a row"] = lambda: (user.session.exclude({3}), user.settle())
         return {name: timed(task) for name, task in tasks.items()}

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.main_window import MainWindow
+from ralg_gui.ui.main_window import NOT_PRESENTED, MainWindow
 from ralg_gui.ui.theme import CURRENT_THEME, apply_theme
 
 SCALE, SMALL_SCREEN_SCALE = 1.5, 1.25
@@ -19,7 +19,7 @@ def install(window: MainWindow) -> None:
         on = presentation.isChecked()
         scale = SMALL_SCREEN_SCALE if window.screen().size().height() < _SMALL_SCREEN else SCALE
         apply_theme(replace(CURRENT_THEME.theme, scale=scale if on else 1.0))
-        for part in "toolbar", "sidebar", "coefficients":
+        for part in NOT_PRESENTED:
             window.commands[f"show-{part}"].setChecked(not on)
         window.statusBar().setVisible(not on)
         if on != window.isFullScreen():

@@ -34,41 +34,30 @@ class RunComparison:
     cautions: list[str]
 
 
-def run_titles(runs: Sequence[Run]) -> list[str]:
-    """Each run's name, or else its model's. Namesakes are numbered, in the order that they were run."""
-    titles = [run.name or (run.title if run.fit is None else run.fit.criterion.name) for run in runs]
-    return [
-        title if titles.count(title) == 1 else f"{title} ({titles[: place + 1].count(title)})"
-        for place, title in enumerate(titles)
-    ]
-
-
 def comparison_request(runs: Sequence[Run]) -> Request[RunComparison] | Finding:
     """The ticked runs."""
-    chosen = [
-        (run, title) for run, title in zip(runs, run_titles(runs), strict=True) if run.shown and run.fit
-    ]
+    chosen = [run for run in runs if run.shown and run.fit]
     if not chosen:
         return Finding(
             "quiet", "Nothing to compare yet.", "Each run that is ticked under Runs gets a column."
         )
 
     def work(driver: Driver) -> RunComparison:
-        compared = tuple(_compared(run, title, driver) for run, title in chosen)
+        compared = tuple(_compared(run, driver) for run in chosen)
         terms = list(dict.fromkeys(name for each in compared for name in each.positions))
         return RunComparison(compared, terms, _cautions(compared))
 
     return Request(chosen, work)
 
 
-def _compared(run: Run, title: str, driver: Driver) -> ComparedRun:
+def _compared(run: Run, driver: Driver) -> ComparedRun:
     driver.check()
     assert run.design is not None
     problem = run.design.problem
     sizes = np.abs(problem.residuals(run.result.point))
     absolute, square = (float(np.average(sizes**power, weights=problem.weights)) for power in (1, 2))
     positions = {name: j for j, name in enumerate(run.names)}
-    return ComparedRun(run, run.design, title, positions, absolute, math.sqrt(square))
+    return ComparedRun(run, run.design, run.title, positions, absolute, math.sqrt(square))
 
 
 _MEASURES: dict[str, Callable[[ComparedRun], Cell]] = {

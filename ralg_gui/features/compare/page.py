@@ -1,5 +1,7 @@
 """Runs side by side."""
 
+import textwrap
+
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -10,7 +12,6 @@ from ralg_gui.features.compare.analysis import (
     comparison_request,
     error_notes,
     estimate,
-    run_titles,
     term_in_row,
 )
 from ralg_gui.model.request import Finding
@@ -19,9 +20,8 @@ from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked
 from ralg_gui.ui.controls import STRETCH, Choice, column, configured, holding, push_button, row, splitter
 from ralg_gui.ui.main_window import MainWindow
-from ralg_gui.ui.pictures.shapes import named_ticks
 from ralg_gui.ui.text import Notice
-from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
+from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule, run_symbol
 
 _LETTERS = 20
 
@@ -70,7 +70,7 @@ class ComparePage(AnalysisPage[RunComparison]):
 
     def _show_runs(self) -> None:
         runs, current, before = list(self.state.runs), self.state.runs.current, self.run.value
-        self.run.offer(zip((each.number for each in runs), run_titles(runs), strict=True))
+        self.run.offer((each.number, each.title) for each in runs)
         self.run.show_value(None if current is None else current.number)
         if not self.name.isModified() or before != self.run.value:
             self.name.setText("" if current is None else current.name or "")
@@ -105,6 +105,7 @@ def term_picture(comparison: RunComparison, term: str) -> Picture:
                 [estimate(each, term, "point")],
                 [height],
                 10,
+                run_symbol(each.run.colour),
                 colour=each.run.colour,
                 id=f"estimate-{each.run.colour}",
             )
@@ -113,9 +114,8 @@ def term_picture(comparison: RunComparison, term: str) -> Picture:
     levels = sorted(
         {f"{100 * each.level:g} %" for each in inferences if each is not None and each.se is not None}
     )
-    up = Axis(
-        span=(-0.6, len(compared) - 0.4), ticks=named_ticks([each.title for each in compared], _LETTERS)
-    )
+    names = [(float(height), textwrap.fill(each.title, _LETTERS)) for height, each in enumerate(compared)]
+    up = Axis(span=(-0.6, len(compared) - 0.4), ticks=names)
     return Picture(
         term, Axis("coefficient"), up, marks, f"with {' and '.join(levels)} intervals" if levels else ""
     )

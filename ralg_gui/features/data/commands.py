@@ -43,6 +43,8 @@ def install(window: MainWindow) -> None:
         )
     )
     window.sidebar.panels.addWidget(panel := DataPanel(session))
+    window.sidebar.roomChanged.connect(panel.predictors.take_room)
+    session.documentChanged.connect(window.sidebar.measure_soon)
     _install_rows(window)
     _install_notes(window, panel)
     _install_terms(window, panel)

@@ -14,7 +14,7 @@ from ralg_gui.ui.grid_view import Index
 from ralg_gui.ui.text import tooltip
 from solvers.wording import counted
 
-_MOST_VISIBLE_TERMS = 6
+_LEAST_VISIBLE_TERMS = 4.5  # the half shows that there are more
 _SAMPLE_ROWS = 1000
 _MOST_CODES = 300  # in the sample
 _BUTTONS = {Kind.CATEGORY: ("as category", "abc"), Kind.NUMBER: ("as number", "123")}  # in full, and short
@@ -36,6 +36,7 @@ class PredictorList(QListWidget):
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(60)
+        self.setFixedHeight(0)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setItemDelegate(_Delegate(self))
         self.retype = self.addAction("Use as a category", lambda: self._retype(self.currentRow()))
@@ -60,10 +61,15 @@ class PredictorList(QListWidget):
             item.setToolTip(tooltip(item.text(), column.description if column else ""))
             item.setCheckState(Qt.CheckState.Checked if term in ticked else Qt.CheckState.Unchecked)
         self.blockSignals(False)
-        rows = min(max(len(offered), 2), _MOST_VISIBLE_TERMS + 0.5)
-        self.setFixedHeight(int(rows * max(self.sizeHintForRow(0), 16)) + 6)
+        self.take_room(0)
         self._name_action()
         self.viewport().update()
+
+    def take_room(self, pixels: int) -> None:
+        """Grow by up to so much, until every term shows. If `pixels` is negative, shrink to a few terms."""
+        terms, row = max(len(self.offered), 2), max(self.sizeHintForRow(0), 16)
+        least, most = (int(rows * row) + 6 for rows in (min(terms, _LEAST_VISIBLE_TERMS), terms))
+        self.setFixedHeight(min(max(self.maximumHeight() + pixels, least), most))
 
     def button(self, row: int) -> tuple[Kind, QRect, str] | None:
         """The kind that a row's button gives, its place and text. Only what looks like codes has one."""

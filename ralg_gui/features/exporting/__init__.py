@@ -11,13 +11,13 @@ from solvers.driver import Driver
 from solvers.inputs import Refusal
 
 
-def save_replay(run: Run, path: Path | str, steps_per_second: float = 2.0) -> None:
-    """Save a run's steps as a film of the Solve page's plots. It needs no window.
+def save_replay(run: Run, path: Path | str, speed: float = 2.0) -> None:
+    """Save a run's iterations as a film of the Solve page's plots. It needs no window.
 
     Args:
         run: A run that was made with a `Recorder`, so that it has a trace.
         path: A file that ends in .gif, or else a new folder for PNG frames.
-        steps_per_second: The speed of a GIF.
+        speed: Of a GIF, in iterations a second.
 
     Raises:
         Refusal: If the run has no trace, or the path cannot be written.
@@ -28,4 +28,4 @@ def save_replay(run: Run, path: Path | str, steps_per_second: float = 2.0) -> No
         raise Refusal("This run has no trace to replay. Make it with Driver(Recorder()).")
     QApplication.instance() or QApplication([])
     playback = final_frame(with_comparison(run, Driver()))
-    save_playback(playback, Path(path), Driver(), PlotView(), steps_per_second)
+    save_playback(playback, Path(path), Driver(), PlotView(), speed)

@@ -1,4 +1,4 @@
-"""The Export menu, with the exports of the run on show. They are offered only while it is up to date."""
+"""The Export menu, with the exports of the run on show. An earlier run carries its own data and model."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,8 @@ from ralg_gui.features.exporting.dialog import FileFormat
 from ralg_gui.features.exporting.exporter import Exporter
 from ralg_gui.features.exporting.view_commands import ViewExports
 from ralg_gui.model.coefficients import coefficient_grid
+from ralg_gui.model.contours import PlotView
+from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import Run
 from ralg_gui.ui.main_window import Action, MainWindow
 from solvers.driver import Driver
@@ -32,7 +34,6 @@ class RunExports(QObject):
             return window.commands.add(id, menu, text, run, when=when, **rest)
 
         traced = partial(add, when=lambda: (run := self._run()) and run.result.trace)
-        filmed = partial(add, when=self._can_replay)
         self._hint = menu.addAction("")
         self._hint.setEnabled(False)
         menu.aboutToShow.connect(self._explain)
@@ -55,25 +56,19 @@ class RunExports(QObject):
         )
         add("save-script", "Python script…", self._save_script)
         menu.addSeparator()
-        filmed("replay-gif", "Replay as GIF…", partial(self._replay, FileFormat("Animated GIF", ".gif")))
-        filmed(
+        traced("replay-gif", "Replay as GIF…", partial(self._replay, FileFormat("Animated GIF", ".gif")))
+        traced(
             "replay-frames",
             "Replay as frames…",
             partial(self._replay, FileFormat("New folder of PNG frames", "")),
         )
-        window.state.timeline.changed.connect(window.commands.update)
 
     def _run(self) -> Run | None:
-        return self._state.fresh_run if self._state.runner.live is None else None
-
-    def _can_replay(self) -> bool:
-        playback = self._state.timeline.playback
-        return bool(self._run() and playback.current and playback.has_surface)
+        return self._state.runs.current if self._state.runner.live is None else None
 
     def _explain(self) -> None:
         """Say why the entries are grey."""
-        idle = "Run first (F5)" if self._state.runs.current is None else "Out of date: run again (F5)"
-        self._hint.setText(idle if self._state.runner.live is None else "Let the run end first")
+        self._hint.setText("Run first (F5)" if self._state.runner.live is None else "Let the run end first")
         self._hint.setVisible(self._run() is None)
 
     def _snapshot(self) -> Run:
@@ -84,8 +79,13 @@ class RunExports(QObject):
     def _completed(self) -> Callable[[Driver], Run]:
         return partial(with_statistics, self._snapshot(), self._state.session.document.inference)
 
+    def _plot_view(self) -> PlotView:
+        """The Solve page's choices, without those that belong to another problem than the run's."""
+        view = self._state.plot_view()
+        return view if self._state.fresh_run else PlotView(clock=view.clock, distance=view.distance)
+
     def _report(self, formats: tuple[FileFormat, ...]) -> None:
-        completed, view = self._completed(), self._state.plot_view()
+        completed, view = self._completed(), self._plot_view()
 
         def write(path: Path, _: FileFormat, driver: Driver) -> None:
             from ralg_gui.features.exporting.report import save_report
@@ -108,16 +108,16 @@ class RunExports(QObject):
         )
 
     def _replay(self, chosen: FileFormat) -> None:
-        playback, speed, view = (
-            self._state.timeline.playback,
-            self._state.timeline.speed,
-            self._state.plot_view(),
-        )
+        timeline, completed, view = self._state.timeline, self._completed(), self._plot_view()
+        on_show, speed = timeline.at_end, timeline.speed
+        is_on_show = self._state.fresh_run and on_show.current and on_show.has_surface
 
         def write(path: Path, _: FileFormat, driver: Driver) -> None:
             from ralg_gui.features.exporting.replay import save_playback
 
-            save_playback(playback, path, driver, view, speed)
+            save_playback(
+                on_show if is_on_show else final_frame(completed(driver)), path, driver, view, speed
+            )
 
         self._exporter.save("replay", [chosen], write)
 

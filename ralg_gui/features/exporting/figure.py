@@ -13,7 +13,7 @@ from ralg_gui.ui.canvas.items import LineItem
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.theme import Theme
 from solvers.driver import Driver
-from solvers.picture import Picture, Span
+from solvers.picture import Picture
 
 FIGURE_SIZE = QSize(605, 416)  # 16 × 11 cm, the width of a page's text
 PIXELS_PER_INCH = 96
@@ -43,11 +43,7 @@ def figure_of(picture: Picture, driver: Driver, size: QSize = FIGURE_SIZE) -> Fi
 def as_seen(canvas: Canvas) -> Picture:
     """The canvas's picture, cut to the range that the user has panned or zoomed to."""
     picture, box = canvas.picture, canvas.visible_box
-    return picture if canvas.following else within(picture, box[:2], box[2:])
-
-
-def within(picture: Picture, across: Span, up: Span) -> Picture:
-    return replace(picture, x=replace(picture.x, span=across), y=replace(picture.y, span=up))
+    return picture if canvas.following else picture.within(box[:2], box[2:])
 
 
 def _record(picture: Picture, size: QSize) -> QPicture:
@@ -72,7 +68,7 @@ def _record(picture: Picture, size: QSize) -> QPicture:
 
 
 def contours_for(playback: PlaybackFrame, view: PlotView, size: QSize, driver: Driver) -> ContourData:
-    contour_data = ContourBuilder().make(playback, view.cut, view.box, (size.width(), size.height()), driver)
+    contour_data = ContourBuilder().make(playback, view, (size.width(), size.height()), driver)
     return contour_data if view.box is None else replace(contour_data, frame=view.box)
 
 

@@ -95,7 +95,7 @@ class ViewExports(QObject):
 
     def _act_on_meant(self, test: Test, act: Act) -> None:
         window = self._window
-        self._act(act, meant(test, window.focusWidget(), window.pages, window.views))
+        self._act(act, meant(test, window.focusWidget(), window.pages))
 
     def _act(self, act: Act, widget: QWidget | None) -> None:
         if widget is None or _is_empty(widget):

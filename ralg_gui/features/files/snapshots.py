@@ -18,7 +18,10 @@ def project_of(window: MainWindow) -> Project:
     """The window's work as it is now. It is immutable, so it can be written in the background."""
     state, pages, plots = window.state, window.pages, window.state.plot_view()
     runs, current, timeline = tuple(state.runs), state.runs.current, state.timeline
-    position = timeline.position if state.runner.live is None and timeline.position < timeline.last else None
+    is_replaying = (
+        state.runner.live is None and timeline.position < timeline.last and not timeline.autoplaying
+    )
+    position = timeline.position if is_replaying else None
     view = View(
         pages.current_id,
         plots.cut,
@@ -27,6 +30,7 @@ def project_of(window: MainWindow) -> Project:
         position,
         pages.extra_tabs,
         dict(state.session.choices),
+        plots.follow,
     )
     return Project(state.session.document, runs, -1 if current is None else runs.index(current), view)
 
@@ -35,7 +39,7 @@ def restore(window: MainWindow, project: Project) -> None:
     state, view = window.state, project.view
     state.session.open(project.document)
     state.runs.reset(project.runs, project.current)
-    state.session.viewRestored.emit(PlotView(view.cut, None, view.clock, view.distance))
+    state.session.viewRestored.emit(PlotView(view.cut, None, view.clock, view.distance, view.follow))
     state.session.choices.update(view.choices)
     for page in filter(window.pages.offers, view.tabs):
         window.pages.show_tab(page)
@@ -46,7 +50,7 @@ def restore(window: MainWindow, project: Project) -> None:
 
 
 def _seek_when_ready(state: AppState, position: int) -> None:
-    """The timeline has no steps until the design is built, which is done in the background."""
+    """The timeline has no rows until the design is built, which is done in the background."""
     run = state.runs.current
 
     def seek() -> None:

@@ -1,4 +1,7 @@
-"""Nodal descent from inside: the lines at a node, their slopes, and the objective along the line taken."""
+"""Nodal descent from inside: the lines at a node, their slopes, and the objective along the line taken.
+
+Every length along a line, and so every slope, is in one unit: `fit_distance`, how far the fitted values move.
+"""
 
 from dataclasses import replace
 
@@ -11,18 +14,18 @@ from ralg_gui.model.playback import PlaybackFrame, Track
 from ralg_gui.ui.pictures.data_fit import data_fit_picture, data_places
 from ralg_gui.ui.pictures.shapes import arrow, of_length
 from ralg_gui.ui.pictures.surface import close_up, path_marks, row_lines
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.geometry.framing import around
-from solvers.geometry.node import NodeEdges, node_edges, profile
+from solvers.geometry.node import NodeEdges, fit_distance, node_edges, profile, slopes_of_move
 from solvers.geometry.plane import Box, Plane
-from solvers.geometry.section import Section
 from solvers.picture import Area, Axis, ColourRole, Line, Mark, Picture, Points, Rule, Text
 from solvers.wording import number
 
 DESCENDS, RISES = 2, ColourRole.MUTED
 _PROFILE_SPAN = (-0.5, 2.5)
-_EDGE_BOX = Box(-1.5, 1.2, -1.2, 1.5)
+_EDGE_BOX = Box(-1.5, 1.2, -1.2, 1.5)  # in lengths of the incoming and the outgoing move
+_DISTANCE = "distance that the fit moves"
 _MOST_KINKS = 150
 _MOST_BARS = 8
 _MOST_CELLS = 20_000_000  # the slopes need an n × m array
@@ -36,7 +39,7 @@ def nodal_pictures(
     affordable = design.problem.n * design.problem.m <= _MOST_CELLS
     edges = node_edges(design.problem, track.point, track.basis) if affordable else None
     return [
-        _node_map(track, sliced, edges, size, driver),
+        _node_map(track, playback.node_rows, sliced, edges, size, driver),
         _profile(track, sliced, driver),
         _slopes(design, edges),
         _rows_in_play(playback),
@@ -44,7 +47,12 @@ def nodal_pictures(
 
 
 def _node_map(
-    track: Track, sliced: ObjectiveSlice, edges: NodeEdges | None, size: tuple[int, int], driver: Driver
+    track: Track,
+    node_rows: Ints,
+    sliced: ObjectiveSlice,
+    edges: NodeEdges | None,
+    size: tuple[int, int],
+    driver: Driver,
 ) -> Picture:
     title = "The lines through this node"
     if sliced.is_curve:
@@ -52,11 +60,11 @@ def _node_map(
     neighbours = track.trace.point[max(track.row - 1, 0) : track.row + 2]
     edge = _edge_plane(track, edges) if len(track.point) > 2 else None
     if edge is not None and sliced.reference.problem is not None:
-        labels = "along the incoming line", "along the outgoing line"
-        sliced = ObjectiveSlice(
-            sliced.reference, edge, Section.of(sliced.reference.problem, edge), np.zeros(2), labels
-        )
-        view, note = _EDGE_BOX, "the plane of these two lines: exact, not a projection"
+        lengths = np.array([[fit_distance(sliced.reference.problem, move)] for move in edge.axes])
+        labels = "distance along the incoming line", "along the outgoing line"
+        sliced = sliced.on(Plane.spanned(edge.origin, *edge.axes / lengths), labels)
+        view = Box(*(np.reshape(_EDGE_BOX, (2, 2)) * lengths).ravel())
+        note = "the plane of these two lines: exact, not a projection"
     else:
         framed = frame_of(sliced, neighbours)
         places = sliced.plane.project(neighbours)
@@ -64,14 +72,15 @@ def _node_map(
         view, note = around(np.vstack([places, mirrored]), framed.half_size / 8), sliced.note
     contour_data, plane = build_contours(sliced, view, size, driver), sliced.plane
     marks: list[Mark] = (
-        [row_lines(contour_data, track.basis, ColourRole.TEXT, "node-lines")]
+        [row_lines(contour_data, node_rows, ColourRole.NODAL_LINE, "node-lines")]
         if edge is None
         else [Rule(x=0, id="node-lines"), Rule(y=0, id="node-lines")]
     )
-    marks += path_marks(track, plane, first=max(track.row - 1, 0) if edge is not None else 0)
+    marks += path_marks(track, plane, view, first=max(track.row - 1, 0) if edge is not None else 0)
     if edges is not None:
         marks += _slope_arrows(edges, plane, plane.project(track.point), 2 * view.half_size / size, min(size))
-    return close_up(title, contour_data, marks, note)
+    slopes = "" if edges is None else f"slopes per unit of {_DISTANCE}"
+    return close_up(title, contour_data, marks, note).with_notes(slopes)
 
 
 def _edge_plane(track: Track, edges: NodeEdges | None) -> Plane | None:
@@ -110,7 +119,7 @@ def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
                 Text(
                     x,
                     y,
-                    f"{'+' if slope > 0 else ''}{number(slope, 3)}",
+                    _signed(slope),
                     (0.5, 0.5),
                     boxed=True,
                     colour=colour,
@@ -118,6 +127,10 @@ def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, r
                 )
             )
     return marks
+
+
+def _signed(slope: float) -> str:
+    return f"{'+' if slope > 0 else ''}{number(slope, 3)}"
 
 
 def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
@@ -132,16 +145,17 @@ def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
     )
     if problem is None or design is None or np.allclose(start, end, rtol=1e-12, atol=0):
         return Picture(
-            title, note="Step on to see a move." if track.row == 0 else "This step had length zero."
+            title,
+            note="Go on one iteration to see a move." if track.row == 0 else "This move had length zero.",
         )
     curve = profile(problem, start, end, _PROFILE_SPAN, driver)
-    ends = np.interp([0, 1], curve.places, curve.values)
-    marks: list[Mark] = [Line(curve.places, curve.values, colour=ColourRole.DATA, id="profile")]
+    ends, length = np.interp([0, 1], curve.places, curve.values), fit_distance(problem, end - start)
+    marks: list[Mark] = [Line(length * curve.places, curve.values, colour=ColourRole.DATA, id="profile")]
     if len(curve.kinks) <= _MOST_KINKS:
         heights = np.interp(curve.kinks, curve.places, curve.values)
         marks.append(
             Points(
-                curve.kinks,
+                length * curve.kinks,
                 heights,
                 6,
                 colour=ColourRole.TEXT,
@@ -151,21 +165,30 @@ def _profile(track: Track, sliced: ObjectiveSlice, driver: Driver) -> Picture:
         )
     before, after = (track.trace["basis"][row] for row in (track.row - 1, track.row))
     marks.append(Points(0, ends[0], 12, ring=True, colour=track.colour, id="last-node", label="last node"))
-    marks.append(Points(1, ends[1], 12, colour=track.colour, id="this-node", label="this node"))
+    marks.append(Points(length, ends[1], 12, colour=track.colour, id="this-node", label="this node"))
     for place, height, rows, verb in zip(
         (0, 1), ends, (set(before) - set(after), set(after) - set(before)), ("leaves", "enters"), strict=True
     ):
         if len(rows) == 1 and min(rows) >= 0:
             text = f"{design.row_name(int(min(rows)))} {verb}"
             marks.append(
-                Text(place, height, text, (0.5 * place - 0.05, 1.5), boxed=True, colour=track.colour, id=verb)
+                Text(
+                    length * place,
+                    height,
+                    text,
+                    (0.5 * place - 0.05, 1.5),
+                    boxed=True,
+                    colour=track.colour,
+                    id=verb,
+                )
             )
-    note = (
-        "the slope changes sign here"
-        if problem.criterion.is_convex and curve.values.min() >= ends[1] * (1 - 1e-12)
-        else ""
-    )
-    return Picture(title, Axis("distance, in units of this move"), Axis(symbol), marks, note, grid=True)
+    note = ""
+    if problem.criterion.is_piecewise_linear:
+        slopes = np.array(slopes_of_move(problem, start, end, curve.kinks))
+        first, last, beyond = map(_signed, np.where(np.abs(slopes) < 1e-7 * np.abs(slopes).max(), 0, slopes))
+        on_the_way = first if first == last else f"{first} at first, {last} on arriving"
+        note = f"slope {on_the_way}, and {beyond} beyond"
+    return Picture(title, Axis(_DISTANCE), Axis(symbol), marks, note, grid=True)
 
 
 def _slopes(design: Design, edges: NodeEdges | None) -> Picture:

@@ -1,5 +1,6 @@
-"""The method from inside, at the step that the timeline has reached."""
+"""The method from inside, at the iteration that the timeline has reached."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -59,7 +60,9 @@ class InsidePage(QWidget):
             self._state.plot_view().cut,
             self.canvases[0].plot_size,
         )
-        asked = playback, cut, size[0] // 64, size[1] // 64  # coarse, as a new picture shifts the axes
+        # These pictures are of whole iterations. The size is coarse, as a new picture shifts the axes.
+        row = playback.current and playback.current.row
+        asked = self._state.timeline.at_end, row, cut, size[0] // 64, size[1] // 64
         if self.isVisible() and asked != self._asked:
             self._asked = asked
             self._drawing.follow(partial(inside_pictures, playback, cut, size), self._show)
@@ -74,13 +77,15 @@ def inside_pictures(
     playback: PlaybackFrame, cut: Cut, size: tuple[int, int], driver: Driver
 ) -> list[Picture]:
     """Two large pictures and two small; or one, if there is nothing to show. This is slow."""
+    playback = replace(playback, tracks=tuple(replace(each, share=0.0) for each in playback.tracks))
     track, reference = playback.current, playback.reference
     if track is None or reference is None or not playback.has_surface:
-        return [Picture("Inside the method", note="Press Run or Step.")]
+        return [Picture("Inside the method", note="Press Run, or go one iteration at a time.")]
     if "basis" not in track.trace and "h" not in track.trace:
         return [
             Picture("Inside the method", note="Run a nodal descent or the r-algorithm to see it from inside.")
         ]
+    cut = replace(cut, centred=False) if track.is_raw else cut  # centring would shear its ellipse
     sliced = slice_objective(reference, (playback.best or track).point, cut)
     if "basis" in track.trace:
         return nodal_pictures(playback, sliced, size, driver)

@@ -62,7 +62,7 @@ class SidePage(QWidget):
         azimuth, elevation = math.radians(self.turn.value()), math.radians(self.tilt.value())
 
         def work(driver: Driver) -> Picture:
-            contour_data = builder.make(playback, view.cut, view.box, _GRID, driver)
+            contour_data = builder.make(playback, view, _GRID, driver)
             return side_view_picture(playback, contour_data, azimuth, elevation, _PIXELS)
 
         if not playback.has_surface:

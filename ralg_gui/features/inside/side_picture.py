@@ -5,10 +5,10 @@ import numpy as np
 from ralg_gui.model.contours import ContourData
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.playback import PlaybackFrame
-from ralg_gui.ui.pictures.surface import rows_so_far, star
+from ralg_gui.ui.pictures.surface import MOST_BOLD_LINES, rows_so_far, star
 from solvers.arrays import Floats
 from solvers.geometry.projection import SurfaceProjection
-from solvers.picture import Axis, ColourRole, Image, Line, Mark, Picture, Points, Text
+from solvers.picture import Axis, ColourRole, Image, Line, Mark, Picture, Points, Text, run_symbol
 from solvers.wording import number
 
 TITLE = "Side view"
@@ -40,7 +40,13 @@ def side_view_picture(
             id="surface",
         ),
         Line(*draped(contour_data.contours), 1.0, colour=ColourRole.CONTOUR, id="contours"),
-        Line(*draped(_joined(contour_data.lines)), 0.8, colour=ColourRole.TEXT, alpha=0.35, id="nodal-lines"),
+        Line(
+            *draped(_joined(contour_data.lines)),
+            0.9,
+            colour=ColourRole.NODAL_LINE,
+            alpha=0.45,
+            id="nodal-lines",
+        ),
         Line(*draped(_subdivided(corners, 200)), 1.4, colour=ColourRole.MUTED, id="rim"),
         Line(
             *draped(_joined(contour_data.creases)),
@@ -49,13 +55,16 @@ def side_view_picture(
             label="a slope is zero" if len(contour_data.creases) else None,
         ),
     ]
-    if playback.current is not None and playback.current.basis.size and sliced.section is not None:
-        lines = _joined(sliced.section.segments(playback.current.basis, box))
+    if playback.node_rows.size and sliced.section is not None:
+        lines = _joined(sliced.section.segments(playback.node_rows[:MOST_BOLD_LINES], box))
         marks.append(
-            Line(*draped(lines), 1.6, colour=ColourRole.TEXT, id="node-lines", label="lines of this node")
+            Line(
+                *draped(lines), 1.8, colour=ColourRole.NODAL_LINE, id="node-lines", label="lines of this node"
+            )
         )
     for track in playback.tracks:
-        path = sliced.plane.project(track.trace.point[rows_so_far(track)])
+        points = track.trace.point
+        path = sliced.plane.project(np.vstack([points[rows_so_far(track)], track.between(points)]))
         fine = _subdivided(path, min(max(_PATH_SAMPLES // len(path), 1), 80))
         marks.append(
             Line(
@@ -70,7 +79,13 @@ def side_view_picture(
             Line(*draped(fine), 2.4, colour=track.colour, id=f"path-{track.colour}", label=track.title)
         )
         marks.append(
-            Points(*draped(path[-1:], hide=False), 11, colour=track.colour, id=f"point-{track.colour}")
+            Points(
+                *draped(path[-1:], hide=False),
+                13,
+                run_symbol(track.colour),
+                colour=track.colour,
+                id=f"point-{track.colour}",
+            )
         )
     if playback.best is not None:
         best = draped(sliced.plane.project(playback.best.point[None]), hide=False)

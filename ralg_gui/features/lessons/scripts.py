@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ralg_gui.model.contours import PlotView
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
@@ -16,27 +17,30 @@ from ralg_gui.tables.editing import with_point_moved
 from ralg_gui.tables.table import Table
 from solvers.criterion import Criterion
 from solvers.functions import ConvexFunction
+from solvers.geometry.plane import Box
 from solvers.method import Method
 from solvers.methods import METHODS
 from solvers.samples import Recipe
 
 
 @dataclass(frozen=True)
-class LessonStep:
+class Slide:
     text: str
     document: Document | None = None  # None leaves the window as it is
     methods: tuple[Method, ...] = ()  # to run, in order
     page: str = "solve"  # its id
-    speed: float | None = None  # replay the last run at this many steps a second
+    speed: float | None = None  # replay the last run at this many iterations a second
     row: int | None = None  # or stand at this row of its trace
     editing: bool = False  # whether the points can be dragged
     run_name: str | None = None  # a kept run to replay
+    shown: tuple[str, ...] = ()  # the parts of the window that it speaks of, even in a presentation
+    view: PlotView | None = None
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    steps: tuple[LessonStep, ...]
+    slides: tuple[Slide, ...]
     hidden: tuple[str, ...] = ()  # the parts of the window that it has no use for: each has a command show-…
 
 
@@ -48,24 +52,29 @@ def bundled_scripts() -> dict[str, dict[str, Any]]:
 
 
 def scripted_lesson(script: Mapping[str, Any]) -> Lesson:
-    """Each step changes the document of the step before it."""
-    document, steps = Document(_subject(script)), []
-    for entry in script["step"]:
+    """Each slide changes the document of the one before it."""
+    document, slides = Document(_subject(script)), []
+    for entry in script["slide"]:
         methods = tuple(_method(**each) for each in entry.get("run", ()))
         document = _changed(document, entry)
         if methods:
             document = replace(document, method=methods[-1])
-        shown = {key: entry[key] for key in ("page", "speed", "row", "editing") if key in entry}
-        steps.append(LessonStep(" ".join(entry["text"].split()), document, methods, **shown))
-    return Lesson(script["title"], tuple(steps), tuple(script.get("hide", ())))
+        given = {key: entry[key] for key in ("page", "speed", "row", "editing") if key in entry}
+        frames: dict[str, Any] = {
+            name: Box(*script[name]) for name in ("map_frame", "data_frame") if name in script
+        }
+        view = replace(PlotView(follow=entry.get("follow", False)), **frames)
+        text = " ".join(entry["text"].split())
+        slides.append(Slide(text, document, methods, shown=tuple(entry.get("show", ())), view=view, **given))
+    return Lesson(script["title"], tuple(slides), tuple(script.get("hide", ())))
 
 
 def own_lesson(title: str, notes: str, run_names: list[str]) -> Lesson:
-    """A step for each paragraph. One that begins with a kept run's name and a colon replays that run."""
+    """A slide for each paragraph. One that begins with a kept run's name and a colon replays that run."""
     paragraphs = [text.strip() for text in notes.split("\n\n") if text.strip()]
     named = [next((name for name in run_names if text.startswith(f"{name}:")), None) for text in paragraphs]
     return Lesson(
-        title, tuple(LessonStep(text, run_name=name) for text, name in zip(paragraphs, named, strict=True))
+        title, tuple(Slide(text, run_name=name) for text, name in zip(paragraphs, named, strict=True))
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ralg_gui.features.series.analysis import Forecast
 from ralg_gui.model.design import Design
-from ralg_gui.ui.pictures.shapes import peaks, time_axis
+from ralg_gui.ui.pictures.shapes import outline_of, time_axis
 from solvers.arrays import Floats
 from solvers.picture import Area, Axis, Colour, ColourRole, Line, Mark, Picture, Points, spans_of
 from solvers.wording import number
@@ -29,7 +29,7 @@ def series_picture(
     def curve(values: Floats) -> tuple[Floats, Floats]:
         """Rows that are left out break the line."""
         full = design.in_table_order(values)
-        outline = peaks(np.nan_to_num(full[order], nan=float(np.median(values))))
+        outline = outline_of(np.nan_to_num(full[order], nan=float(np.median(values))))
         shown = order[np.union1d(outline, np.arange(len(order))[-2 * _RECENT_ROWS :])]
         return times[shown], full[shown]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ralg_gui.features.solve.autoplay import Autoplay
 from ralg_gui.features.solve.hovering import HoverLink
 from ralg_gui.features.solve.log_page import LogPage
 from ralg_gui.features.solve.model_panel import ModelPanel
@@ -38,12 +39,18 @@ def install(window: MainWindow) -> None:
         key="Ctrl+0",
         when=window.has_subject,
     )
+    commands.add(
+        "follow-path", "view/look", "Follow the path", surface.follow.toggle, when=window.has_subject
+    )
     commands.register("edit-points", "edit/data", PointEditor(state, page.fit, surface.canvas))
+    window.add_switch("show-coefficients", "Coefficients", page.summary.want_coefficients)
+    window.add_switch("show-surface", "Objective surface", page.left.setVisible)
     window.add_switch("show-convergence", "Convergence", page.convergence.setVisible)
     window.add_switch("show-fit", "Data and fit", page.want_fit)
     install_races(window, surface.canvas)
     HoverLink(state, surface.canvas, page.fit)
     RunLimit(window)
+    Autoplay(window, surface.canvas)
 
 
 def _install_run(window: MainWindow) -> None:
@@ -76,7 +83,15 @@ def _install_run(window: MainWindow) -> None:
             "Pause the run",
             lambda: runner.live and not runner.paused,
         ),
-        ("step", "Step", checked(runner.step), "debug-step-over", "F10", "Take one step", window.has_subject),
+        (
+            "step",
+            "One iteration",
+            checked(runner.step),
+            "debug-step-over",
+            "F10",
+            "Run one iteration, and pause",
+            window.has_subject,
+        ),
         (
             "stop",
             "Stop",
@@ -94,8 +109,8 @@ def _install_replay(window: MainWindow) -> None:
     timeline = window.state.timeline
     for id, text, move, key in (
         ("replay", "Replay", timeline.toggle, "F7"),
-        ("step-back", "One step back", timeline.back, "F8"),
-        ("step-on", "One step on", timeline.forward, "F9"),
+        ("previous-iteration", "Previous iteration", timeline.back, "F8"),
+        ("next-iteration", "Next iteration", timeline.forward, "F9"),
         ("to-start", "To the start", timeline.rewind, "Shift+F8"),
         ("to-end", "To the end", timeline.to_end, "Shift+F9"),
     ):

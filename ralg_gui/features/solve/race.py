@@ -10,8 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from ralg_gui.features.solve.surface_panel import SurfaceCanvas
+from ralg_gui.model.contours import frame_of, slice_objective
+from ralg_gui.model.convergence import standings
 from ralg_gui.model.document import Document
-from ralg_gui.model.run import Run, method_title
+from ralg_gui.model.examples import examples
+from ralg_gui.model.run import method_title
+from ralg_gui.state.app_state import AppState
+from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.controls import column
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.main_window import MainWindow
@@ -19,14 +24,16 @@ from ralg_gui.ui.text import PlainLabel, tooltip
 from solvers.auto import Auto
 from solvers.method import Method
 from solvers.methods import FUNCTION_METHODS, METHODS
+from solvers.nodal.methods import Nodal
 from solvers.ralg.method import RAlgorithm, Subgradient
-from solvers.wording import counted, number
 
 SWEEPS = {"alpha": (1.5, 2.0, 3.0, 4.0), "h0": (0.01, 0.1, 1.0, 10.0), "q1": (0.8, 0.9, 0.95, 1.0)}
 _PATIENCE = 200  # iterations of subgradient descent, which would otherwise fill the plot alone
 FAVOURITES = ("nodal", "r-algorithm", "subgradient")
 HINT = "All set out from one point. Click the surface first to choose it."
 _CORNER = np.array([-0.7, 0.7])  # of the view, where a race starts unless the user has chosen
+# The start page's race. From this start, both methods have a path worth seeing.
+_SHOW_EXAMPLE, _SHOW_START = "wages", (-12.0, 3.6)
 
 
 def entrants(document: Document) -> list[Method]:
@@ -46,24 +53,14 @@ def sweep(document: Document, parameter: str) -> Sequence[Method]:
     return [replace(base, **change) for change in changes]
 
 
-def ranked(runs: Sequence[Run]) -> list[Run]:
-    """Those that reach the optimum, by their iterations; then the rest, by how low they came."""
-    return sorted(
-        runs, key=lambda run: (0, run.result.iterations) if run.result.optimal else (1, run.result.objective)
-    )
-
-
-def standings(runs: Sequence[Run]) -> str:
-    """One method's runs go by their settings alone."""
-    one_method = len({type(run.result.method) for run in runs}) == 1
-
-    def place(run: Run) -> str:
-        result = run.result
-        title = run.title.partition(", ")[2] or "Its usual settings" if one_method else run.title
-        end = "optimal" if result.optimal else f"at {number(result.objective)}"
-        return f"{title}: {end} after {counted(result.iterations, 'iteration')}."
-
-    return "  ".join(f"{rank}. {place(run)}" for rank, run in enumerate(runs, 1))
+def _corner(state: AppState, surface: SurfaceCanvas) -> tuple[float, ...] | None:
+    """A start for a regression, the same for every race. A function has its customary one."""
+    reference = state.session.reference
+    if reference is None or reference.centre is None or reference.problem is None or not state.session.design:
+        return None
+    sliced = slice_objective(reference, reference.centre, surface.cut)
+    box = frame_of(sliced, reference.centre[None])
+    return tuple(sliced.plane.point_at(box.centre + _CORNER * box.half_size).tolist())
 
 
 def _usual(kind: type[Method]) -> Method:
@@ -99,21 +96,26 @@ class RaceDialog(Dialog):
 def install_races(window: MainWindow, surface: SurfaceCanvas) -> None:
     state, commands = window.state, window.commands
 
+    loading = LatestTaskRunner(window)
+
     def race(methods: Sequence[Method]) -> None:
-        contour_data = surface.contour_data
-        if state.session.document.start is None and window.has_data() and contour_data is not None:
-            corner = contour_data.sliced.plane.point_at(
-                contour_data.frame.centre + _CORNER * contour_data.frame.half_size
-            )
-            state.session.choose_start(contour_data.sliced.reference, corner)
         window.pages.open("solve")
-        state.runner.race(methods, show_winner)
+        state.runner.race(methods, state.session.document.start or _corner(state, surface), show_winner)
 
     def show_winner() -> None:
-        order = ranked([run for run in state.runs if run.shown])
-        if order:
-            state.go_back_to(order[0])
-            window.tell(standings(order), seconds=30)
+        if state.runner.racers and (places := standings(state.runner.racers).places):
+            state.runs.choose(places[0].run.number)
+
+    def show_both_methods() -> None:
+        def begin(document: Document) -> None:
+            state.session.open(document)
+            # The r-algorithm runs last and stays on show, since its f and fr differ.
+            state.runner.race([Nodal(), document.method], document.start, lambda: None)
+
+        loading.start(
+            lambda _: Document(examples()[_SHOW_EXAMPLE].load(), RAlgorithm(), _SHOW_START),
+            lambda document: window.before_leaving(partial(begin, document)),
+        )
 
     def ask() -> None:
         dialog = RaceDialog(window, entrants(state.session.document))
@@ -128,6 +130,9 @@ def install_races(window: MainWindow, surface: SurfaceCanvas) -> None:
         return window.has_subject() and (regression is None or regression.spec.criterion.is_convex)
 
     commands.add("race", "run/race", "Race…", ask, icon="flag-checkered", when=window.has_subject)
+    show = commands.add("race-example", "run/race", "Watch the two methods race", show_both_methods)
+    about = "Both set out from one point, on a small sample."
+    window.welcome.offer_card(show.iconText(), about, "flag-checkered", show.trigger)
     for name, values in SWEEPS.items():
         tip = f"Race the r-algorithm with {name} = {', '.join(f'{value:g}' for value in values)}"
         commands.add(

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QSizePolicy
 
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import verdict
 from ralg_gui.state.app_state import AppState
+from ralg_gui.ui.canvas.legend import swatch
 from ralg_gui.ui.controls import column, configured, widget_action
-from ralg_gui.ui.icons import swatch
 from ralg_gui.ui.text import tooltip
 from ralg_gui.ui.theme import CURRENT_THEME, Theme
 from solvers.picture import ColourRole
-from solvers.wording import counted, listed
+from solvers.wording import listed
 
 _NUMBER = Qt.ItemDataRole.UserRole
+_LEAST_HEIGHT = 44
+_SHOWN_RUNS = 5  # without scrolling, at least
 
 
 class RunsPanel(QGroupBox):
@@ -23,7 +25,9 @@ class RunsPanel(QGroupBox):
         super().__init__("Runs")
         self._state = state
         self._described: dict[int, tuple[Run, bool, Theme]] = {}  # what each row of the list shows
-        self.list = configured(QListWidget(), accessibleName="Runs", minimumHeight=56)
+        self.list = configured(QListWidget(), accessibleName="Runs", wordWrap=True, iconSize=QSize(13, 13))
+        self.list.setMinimumHeight(_LEAST_HEIGHT)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)  # a name wraps, and is never cut off
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -62,6 +66,8 @@ class RunsPanel(QGroupBox):
                 self.list.setCurrentRow(index)
         self.list.blockSignals(False)
         self._described = described
+        heights = map(self.list.sizeHintForRow, range(min(len(runs), _SHOWN_RUNS)))
+        self.list.setMinimumHeight(max(sum(heights) + 6, _LEAST_HEIGHT))
         for action in self.list.actions():
             action.setEnabled(current is not None)
 
@@ -71,16 +77,13 @@ class RunsPanel(QGroupBox):
         if run.fit is not None and run.design is not None:
             terms = listed([term.name for term in run.design.spec.terms]) or "a constant"
             model = f"{run.fit.criterion.name} on {terms}"
-        steps = counted(run.result.iterations, "step")
-        item.setText(run.name or (f"{run.title} · {steps}" if fresh or not model else model))
+        item.setText(run.title)
         item.setData(_NUMBER, run.number)
         item.setIcon(swatch(run.colour))
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         item.setCheckState(Qt.CheckState.Checked if run.shown else Qt.CheckState.Unchecked)
         item.setForeground(CURRENT_THEME.theme.colour(ColourRole.TEXT if fresh else ColourRole.MUTED))
-        item.setToolTip(
-            tooltip(model, str(verdict(run)), "" if fresh else "Fitted to other data or another model.")
-        )
+        item.setToolTip(tooltip(model, str(verdict(run)), "" if fresh else "An earlier model."))
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item is not None and (run := self._state.runs.get(item.data(_NUMBER))) is not None:

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
-from ralg_gui.model.contours import ContourBuilder, ContourData, Cut
+from ralg_gui.model.contours import ContourBuilder, ContourData, Cut, PlotView
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.state.timeline import Timeline
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, icon_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, configured, icon_button, row
 from ralg_gui.ui.pictures.surface import surface_picture
 from ralg_gui.ui.text import tooltip
 from solvers.geometry.plane import Box
@@ -26,7 +26,8 @@ class SurfaceCanvas(Canvas):
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(lambda: surface_picture(timeline.playback, self.contour_data))
-        self.cut = Cut()
+        self.cut, self.follows_path = Cut(), False
+        self.fixed_frame: Box | None = None
         self.contour_data: ContourData | None = None
         self._timeline, self._builder = timeline, ContourBuilder()
         self._asked: object = None
@@ -35,12 +36,17 @@ class SurfaceCanvas(Canvas):
         self.viewChanged.connect(self._request)
 
     @property
-    def chosen_view(self) -> Box | None:
-        """None while the view frames the minimum by itself."""
-        return None if self.following else self.visible_box
+    def view(self) -> PlotView:
+        """It has no box unless the user has panned or zoomed."""
+        box = None if self.following else self.visible_box
+        return PlotView(self.cut, box, follow=self.follows_path, map_frame=self.fixed_frame)
 
-    def set_cut(self, cut: Cut) -> None:
-        self.cut = cut
+    def follow_path(self, follow: bool) -> None:
+        self.follows_path = follow
+        self.reset_view()
+
+    def set_cut(self, cut: Cut, frame: Box | None = None) -> None:
+        self.cut, self.fixed_frame = cut, frame
         self.reset_view()
 
     def _follow_playback(self) -> None:
@@ -59,15 +65,14 @@ class SurfaceCanvas(Canvas):
             self.refresh()
 
     def _request(self) -> None:
-        playback, view = self._timeline.playback, self.chosen_view
+        playback, view = self._timeline.playback, self.view
         width, height = (min(side, MOST_PIXELS) for side in self.plot_size)
         paths = [track.result or track.title for track in playback.tracks]
-        asked = playback.reference, paths, self.cut, view, width // 16, height // 16
+        moment = view.follow and playback.pacer and playback.pacer.row + playback.pacer.share
+        asked = playback.reference, paths, view, moment, width // 16, height // 16
         if playback.has_surface and asked != self._asked:
             self._asked = asked
-            self._building.follow(
-                partial(self._builder.make, playback, self.cut, view, (width, height)), self._show
-            )
+            self._building.follow(partial(self._builder.make, playback, view, (width, height)), self._show)
 
     def _show(self, contour_data: ContourData | None) -> None:
         self.contour_data = contour_data
@@ -96,13 +101,18 @@ class SurfacePanel(QFrame):
         self.frame = icon_button(
             "image-filter-center-focus", "Frame the minimum (double-click)", self.canvas.reset_view
         )
-        self.tools = row(self.across, self.up, self.centred, STRETCH, self.frame, margin=3)
+        self.follow = configured(
+            QCheckBox("Follow"), toolTip="Close in on the minimum as the path does, while a run is replayed."
+        )
+        self.follow.toggled.connect(self.canvas.follow_path)
+        self.tools = row(self.across, self.up, self.centred, self.follow, STRETCH, self.frame, margin=3)
         for choice in (self.across, self.up):
             self.tools.setStretchFactor(choice, 4)
         self.setLayout(column(self.canvas, self.tools, spacing=0))
 
         self.canvas.contoursChanged.connect(self._show)
         session.opened.connect(lambda: self.canvas.set_cut(Cut()))
+        session.opened.connect(lambda: self.follow.setChecked(False))
         self._show()
 
     def _cut(self, across: int, up: int) -> None:

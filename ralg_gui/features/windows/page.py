@@ -19,7 +19,7 @@ from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.controls import STRETCH, Choice, form_layout, row, splitter
 from ralg_gui.ui.form import SettingsForm
 from ralg_gui.ui.main_window import MainWindow
-from ralg_gui.ui.pictures.shapes import peaks, time_axis
+from ralg_gui.ui.pictures.shapes import outline_of, time_axis
 from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 from solvers.statistics.windows import Windows
 
@@ -80,7 +80,7 @@ def windows_picture(result: WindowResult, coefficient: int) -> Picture:
     fits, names = result.fits, result.design.names
     if not len(fits) or not 0 <= coefficient < len(names):
         return Picture()
-    shown = peaks(np.nan_to_num(fits.points[:, coefficient]))
+    shown = outline_of(np.nan_to_num(fits.points[:, coefficient]))
     index, rows = result.design.time_index, result.rows(fits.size // 2)[shown]
     x = (index.table.row_numbers if index.time is None else index.time.values)[rows].astype(float)
     y, breaks = fits.points[shown, coefficient], np.flatnonzero(np.diff(index.groups[rows])) + 1

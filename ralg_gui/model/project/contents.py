@@ -20,9 +20,10 @@ class View:
     cut: Cut = field(default_factory=Cut)
     clock: str = "iteration"  # what runs across the convergence plot
     distance: bool = True  # whether that plot shows the log distance to the optimum
-    position: int | None = None  # the timeline's step; None is the end
+    position: int | None = None  # the timeline's row; None is the end
     tabs: tuple[str, ...] = ()  # the ids of the pages that were opened from a menu
     choices: Mapping[str, str | bool] = field(default_factory=dict)  # of what each page plots or lists
+    follow: bool = False  # whether the map follows the path
 
 
 @dataclass(frozen=True, eq=False)

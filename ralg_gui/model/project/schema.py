@@ -131,6 +131,7 @@ class ResultRecord(Record):
     evaluations: Count
     seconds: FiniteFloat
     trace: TraceRecord | None
+    before_finish: float | None = None
 
 
 class FitRecord(ResultRecord):

@@ -19,6 +19,7 @@ from solvers.method import Stop
 from solvers.problem import Problem
 from solvers.result import Fit, Minimum
 from solvers.statistics.inference import Inference
+from solvers.trace import StepKind
 
 MAX_DESIGN_CELLS = 4_000_000_000
 
@@ -98,12 +99,12 @@ def _result_fields(
     require(np.isfinite(point).all(), "a result has a coefficient that is no number")
     if record.stop.upper() not in Stop.__members__:
         raise TooNew(f"a run stopped for the reason {quoted(record.stop)}")
-    return record.fields(
-        point=point,
-        method=read_method(record.method),
-        stop=Stop[record.stop.upper()],
-        trace=record.trace and read_trace(record.trace, size, rows, archive),
-    )
+    method, trace = read_method(record.method), record.trace and read_trace(record.trace, size, rows, archive)
+    fields = record.fields(point=point, method=method, stop=Stop[record.stop.upper()], trace=trace)
+    has_finish = method.wants_finish and trace and len(trace) > 1 and trace.kind[-1] == StepKind.FINISH
+    if record.before_finish is None and trace and has_finish:  # format 1 has it only in the trace
+        fields["before_finish"] = float(trace.record[-2])
+    return fields
 
 
 def read_inference(record: schema.InferenceRecord, m: int, archive: ArchiveReader) -> Inference:

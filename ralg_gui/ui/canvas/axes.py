@@ -16,6 +16,7 @@ from solvers.arrays import Floats
 from solvers.picture import Axis, ColourRole, Span
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NAME_HEIGHT = 11  # pixels
 _OVERHANG = 50  # pixels by which a label may be longer than its axis
 
 
@@ -70,7 +71,8 @@ class TickedAxis(pg.AxisItem):
             self.setHeight(room + metrics.height())
             return
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], self.height())
-        widest = max(map(metrics.horizontalAdvance, self.tickStrings(values, 1, spacing)), default=0.0)
+        lines = "\n".join(self.tickStrings(values, 1, spacing)).split("\n")
+        widest = max(map(metrics.horizontalAdvance, lines))
         width = room + 8 * math.ceil(widest / 8)  # in steps, so that panning does not shake the plot
         if width != self.fixedWidth:
             self.setWidth(width)
@@ -103,7 +105,9 @@ class TickedAxis(pg.AxisItem):
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         if self._axis.ticks is not None:
             places = self._scale.to_view([place for place, _ in self._axis.ticks])
-            return [(1.0, [place for place in places if low <= place <= high])]
+            shown = [place for place in places if low <= place <= high]
+            # Names that would print over one another are thinned, and come back on zooming in.
+            return [(1.0, shown[:: 1 + int(len(shown) * _NAME_HEIGHT * self._theme.scale / max(pixels, 1))])]
         if not 0 < high - low < math.inf:
             return [(1.0, [])]
         gap = (30 if self.orientation != "bottom" else 70) * self._theme.scale

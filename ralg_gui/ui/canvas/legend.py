@@ -4,23 +4,38 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextOption
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QTextOption
 from PySide6.QtWidgets import QGraphicsTextItem
 
 from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
 from ralg_gui.ui.canvas.items import value_span
-from ralg_gui.ui.theme import Theme
-from solvers.picture import Area, Axis, ColourRole, Image, Line, Mark, Picture, Points, Rule
+from ralg_gui.ui.theme import CURRENT_THEME, Theme
+from solvers.picture import Area, Axis, ColourRole, Image, Line, Mark, Picture, Points, Rule, run_symbol
 
-_SYMBOLS = {"o": "●", "s": "■", "d": "◆", "t": "▼", "x": "✕", "+": "+", "star": "★"}
-_SHORT_NOTE = 50  # letters; such a note moves to the next line whole
+_SYMBOLS = {
+    "o": "●",
+    "s": "■",
+    "d": "◆",
+    "t": "▼",
+    "t1": "▲",
+    "t2": "▶",
+    "t3": "◀",
+    "p": "⬟",
+    "x": "✕",
+    "+": "+",
+    "star": "★",
+}
+_SHORT = 44  # letters; such a note or label moves to the next line whole
+_SWATCH = 32  # pixels; enough for a screen at 200 %
 
 
 class Caption(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
         self._html = ""
+        self._tallest: dict[tuple[float, int], float] = {}  # for the present width and size of type
         self._text = QGraphicsTextItem(self)
         self._text.document().setDocumentMargin(0)
         self._text.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
@@ -30,9 +45,9 @@ class Caption(pg.GraphicsWidget):
         labelled = {(mark.label, mark.colour): mark for mark in picture.marks if mark.label}
         entries = [_entry(label, mark, theme) for (label, _), mark in labelled.items()]
         if picture.note:
-            note = _unbroken(picture.note) if len(picture.note) <= _SHORT_NOTE else escape(picture.note)
-            entries.append(_coloured(note, theme.colour(ColourRole.MUTED)))
+            entries.append(_coloured(_unbroken(picture.note), theme.colour(ColourRole.MUTED)))
         title = f'<b style="font-size:{theme.font(10).pixelSize()}px">{escape(picture.title)}</b>'
+        title += f" {escape(picture.subtitle)}" if picture.subtitle else ""
         html = _coloured(
             "<br>".join(filter(None, [title, "&nbsp;&nbsp; ".join(entries)])), theme.colour(ColourRole.TEXT)
         )
@@ -45,9 +60,15 @@ class Caption(pg.GraphicsWidget):
     def resizeEvent(self, _: object) -> None:
         self._wrap()
 
+    def forget_height(self) -> None:
+        self._tallest, self._html = {}, ""
+
     def _wrap(self) -> None:
+        """It keeps its greatest height, so that the plot stands still while entries come and go."""
         self._text.setTextWidth(max(self.width(), 100))
-        self.setFixedHeight(self._text.boundingRect().height())
+        key = self.width(), self._text.font().pixelSize()
+        self._tallest = {key: max(self._text.boundingRect().height(), self._tallest.get(key, 0))}
+        self.setFixedHeight(self._tallest[key])
 
 
 def _symbol(mark: Mark) -> str:
@@ -57,7 +78,7 @@ def _symbol(mark: Mark) -> str:
         case Line(dashed=True) | Rule(dashed=True):
             return "╍╍"
         case Line():
-            return "━━" if mark.width > 1.2 else "──"
+            return "━━" if mark.width > 1.4 else "──"
         case Area():
             return "■"
     return "──"
@@ -69,6 +90,8 @@ def _entry(label: str, mark: Mark, theme: Theme) -> str:
 
 
 def _unbroken(text: str) -> str:
+    if len(text) > _SHORT:
+        return escape(text)
     return escape(text).replace(" ", "&nbsp;").replace("-", "-\N{WORD JOINER}")
 
 
@@ -102,3 +125,22 @@ class ColourBar:
         self.axis.configure(axis, scale, theme)
         self.axis.setRange(*scale.to_view(span))
         self.axis.fit_to_ticks()
+
+
+def swatch(colour: int) -> QIcon:
+    """A run's symbol in its colour."""
+    pixmap = QPixmap(_SWATCH, _SWATCH)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(_SWATCH / 2, _SWATCH / 2)
+        drawSymbol(
+            painter,
+            run_symbol(colour),
+            0.75 * _SWATCH,
+            pg.mkPen(None),
+            pg.mkBrush(CURRENT_THEME.theme.colour(colour)),
+        )
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt tints it
+    return icon

@@ -9,12 +9,14 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QBrush, QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QLayout
 
 from ralg_gui.state.tasks import new_timer
 from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
 from ralg_gui.ui.canvas.density import DensityItem
 from ralg_gui.ui.canvas.items import DrawingContext, item_class
 from ralg_gui.ui.canvas.legend import Caption, ColourBar
+from ralg_gui.ui.controls import STRETCH, column
 from ralg_gui.ui.theme import CURRENT_THEME, Theme
 from solvers.geometry.plane import Box
 from solvers.picture import ColourRole, Image, Mark, Picture, spans_of
@@ -64,8 +66,8 @@ class Canvas(pg.GraphicsView):
         grid.setContentsMargins(4, 6, 12, 4)
         grid.setSpacing(0)
         grid.addItem(self._caption, 0, 0, colspan=5)
-        for column, item in ((0, self._y_axis), (1, self._view), (3, self._bar.strip), (4, self._bar.axis)):
-            grid.addItem(item, 1, column)
+        for place, item in ((0, self._y_axis), (1, self._view), (3, self._bar.strip), (4, self._bar.axis)):
+            grid.addItem(item, 1, place)
         grid.addItem(self._x_axis, 2, 1)
         grid.layout.setRowSpacing(0, 6)
         grid.layout.setColumnStretchFactor(1, 100)
@@ -83,6 +85,11 @@ class Canvas(pg.GraphicsView):
         self._stale = True
         if self.isVisible():
             self._redraw.start()
+
+    def put_in_footer(self, controls: QLayout) -> None:
+        """Lay these over the ends of the line that names the x axis, where they take almost no room."""
+        self._grid.setContentsMargins(4, 6, 12, 9)
+        self.setLayout(column(STRETCH, controls, margin=2))
 
     def draw(self) -> None:
         self._stale = False
@@ -173,6 +180,7 @@ class Canvas(pg.GraphicsView):
 
     def reset_view(self) -> None:
         self.following = True
+        self._caption.forget_height()
         self.refresh()
 
     @property

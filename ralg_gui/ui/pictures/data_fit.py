@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.playback import PlaybackFrame
+from ralg_gui.model.playback import PlaybackFrame, Track
 from ralg_gui.tables.table import Kind
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
 from solvers.cost import fits_in_a_frame
+from solvers.geometry.plane import Box
 from solvers.picture import Axis, Colour, ColourRole, Line, Mark, Picture, Points, Text, span_of
 from solvers.problem import linear_predictor
 from solvers.wording import counted
@@ -33,13 +34,14 @@ def data_places(playback: PlaybackFrame) -> tuple[Floats, Floats] | None:
     return None if point is None else (design.problem.y, _fitted(design, point.tobytes()))
 
 
-def data_fit_picture(playback: PlaybackFrame) -> Picture:
+def data_fit_picture(playback: PlaybackFrame, box: Box | None = None) -> Picture:
+    """Without a `box`, the view frames the bulk of the data."""
     design, places = playback.design, data_places(playback)
     if design is None or places is None:
         return Picture(TITLE)
     x, y = places
     marks: list[Mark] = [data_points(x, y)]
-    response = design.spec.response.name
+    response, track = design.spec.response.name, playback.current
     if is_line_plot(design):
         marks += _lines(playback, design, x)
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
@@ -49,24 +51,24 @@ def data_fit_picture(playback: PlaybackFrame) -> Picture:
             Line(ends, ends, 1.2, dashed=True, id="diagonal", label="fitted = observed", framed=False)
         )
         title, across, up = "Fitted against observed", Axis(response), Axis(f"fitted {response}")
-    if playback.current is not None:
-        basis = playback.current.basis[playback.current.basis < len(x)]  # not the penalty's rows
-        if basis.size:
-            size, alpha = (14, 1.0) if len(basis) <= 8 else (7, 0.5)
-            marks.append(
-                Points(
-                    x[basis],
-                    y[basis],
-                    size,
-                    ring=True,
-                    fill=None,
-                    alpha=alpha,
-                    id="basis",
-                    label="on the fit",
-                )
-            )
+        if track is not None and track.result is not None and fits_in_a_frame(design.problem):
+            # The axis is that of the run's end, so that it stands still during a replay.
+            up = replace(up, span=span_of(up, [design.problem.fitted(track.result.point)]))
+    if playback.at_node is not None and (playback.at_node is track or is_line_plot(design)):
+        marks += _rings(playback.at_node, playback.node_rows, x, y)
     picture = Picture(title, across, up, [*marks, *selection_marks(design, playback.selected_row, x, y)])
+    if box is not None:
+        return picture.within(box[:2], box[2:])
     return framed_on_bulk(picture, x, y) if playback.selected_row is None else picture
+
+
+def _rings(track: Track, rows: Ints, x: Floats, y: Floats) -> list[Mark]:
+    """On the rows that the fit passes through. Between two nodes, those are the rows that both have."""
+    if track.share and "basis" in track.trace:
+        rows = np.intersect1d(track.basis, track.trace["basis"][track.row + 1])
+    rows = rows[rows < len(x)]  # not the penalty's
+    size, alpha = (14, 1.0) if len(rows) <= 8 else (7, 0.5)
+    return [Points(x[rows], y[rows], size, ring=True, fill=None, alpha=alpha, id="basis", label="on the fit")]
 
 
 def framed_on_bulk(picture: Picture, x: Floats, y: Floats) -> Picture:
@@ -125,7 +127,7 @@ def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
     name, best = design.spec.criterion.name, playback.best
 
     def line(
-        id: str, point: Floats, colour: Colour, label: str, width: float = 2.2, dashed: bool = False
+        id: str, point: Floats, colour: Colour, label: str | None, width: float = 2.2, dashed: bool = False
     ) -> Line:
         return Line(
             ends, line_of(design, point, ends), width, dashed, colour=colour, id=id, label=label, framed=False
@@ -147,9 +149,12 @@ def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
                 dashed=True,
             )
         )
-    if playback.current is not None:
-        lines.append(line("fit", playback.current.point, playback.current.colour, name))
-    elif best is not None:
+    for track in playback.tracks:
+        if track is playback.current:
+            lines.append(line("fit", track.moving_point, track.colour, name, 2.6))
+        elif not track.at_end:
+            lines.append(line(f"fit-{track.colour}", track.moving_point, track.colour, None))
+    if playback.current is None and best is not None:
         lines.append(line("fit", best.point, ColourRole.TEXT, name, 1.6))
     return lines
 
@@ -160,7 +165,7 @@ def _shown_point(playback: PlaybackFrame) -> Floats | None:
         return None
     # On large data, finding the fitted values at each iteration would stall the window.
     if track is not None and fits_in_a_frame(reference.design.problem):
-        return track.point
+        return track.moving_point
     return track.result.point if track is not None and track.result is not None else reference.centre
 
 

@@ -54,7 +54,7 @@ def named_ticks(names: Sequence[str], letters: int) -> list[tuple[float, str]]:
     ]
 
 
-def peaks(values: Floats) -> Ints:
+def outline_of(values: Floats) -> Ints:
     """The positions that keep a curve's outline: both ends, and the least and greatest value of each bin."""
     width = len(values) // _BINS
     if width < 2:

@@ -1,6 +1,7 @@
 """The objective as a map, with the nodal lines and the solvers' paths. With one coefficient it is a curve."""
 
 import functools
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,14 +11,27 @@ from ralg_gui.model.dilation_step import DilationStep
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.playback import PlaybackFrame, Track
 from solvers.arrays import Ints
-from solvers.geometry.plane import Plane
-from solvers.picture import Axis, Colour, ColourRole, Image, Line, Mark, Picture, Points, segments
+from solvers.geometry.plane import Box, Plane
+from solvers.picture import (
+    Area,
+    Axis,
+    Colour,
+    ColourRole,
+    Image,
+    Line,
+    Mark,
+    Picture,
+    Points,
+    run_symbol,
+    segments,
+)
 from solvers.trace import StepKind
 
 TITLE = "Objective surface"
 _MOST_PATH_POINTS = 1_500
 _MOST_DOTS = 100
-_MOST_BOLD_LINES = 8
+MOST_BOLD_LINES = 8  # of a node's lines; more would hide the path
+_FARTHEST = 1e3  # views away; Qt is slow to stroke a line that runs much farther out
 
 
 def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -> Picture:
@@ -34,12 +48,10 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
         )
 
     marks = list(_backdrop(contour_data))
-    if playback.current is not None and playback.current.basis.size:
-        marks.append(
-            row_lines(
-                contour_data, playback.current.basis, ColourRole.TEXT, "node-lines", "lines of this node"
-            )
-        )
+    if (rows := playback.node_rows).size:
+        some = f"{MOST_BOLD_LINES} of the {len(rows):,} " if len(rows) > MOST_BOLD_LINES else ""
+        label = f"{some}lines of this node"
+        marks.append(row_lines(contour_data, rows, ColourRole.NODAL_LINE, "node-lines", label))
     if (
         playback.design is not None
         and (selected := playback.design.index_of(playback.selected_row)) is not None
@@ -54,9 +66,11 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
             )
         )
     for each in playback.tracks:
-        marks += path_marks(each, sliced.plane)
+        marks += path_marks(replace(each, title=playback.legend[1][each.colour]), sliced.plane, box)
     track = playback.current
-    if track is not None and (track.result is None or not track.at_end) and (step := DilationStep.at(track)):
+    # Centring would shear the ellipse of a method that works in the raw coordinates.
+    is_under_way = track is not None and (track.result is None or not track.at_end)
+    if track and is_under_way and not (track.is_raw and sliced.centred) and (step := DilationStep.at(track)):
         marks.append(ellipse_mark(step, sliced.plane, track.colour))
     if (best := playback.best) is not None:
         x, y = sliced.plane.project(best.point)
@@ -69,65 +83,77 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
 def row_lines(
     contour_data: ContourData, rows: Ints, colour: ColourRole, id: str, label: str | None = None
 ) -> Line:
-    """The nodal lines of these rows of the problem, drawn boldly."""
-    section = contour_data.sliced.section
-    ends = np.empty((0, 2, 2)) if section is None else section.segments(rows, contour_data.surface.box)
-    width, alpha = (1.6, 1.0) if len(rows) <= _MOST_BOLD_LINES else (0.9, 0.45)
+    """The nodal lines of these rows of the problem, drawn boldly: of many, only the first few."""
+    section, box = contour_data.sliced.section, contour_data.surface.box
+    ends = np.empty((0, 2, 2)) if section is None else section.segments(rows[:MOST_BOLD_LINES], box)
+    width, alpha = (2.0, 1.0) if len(rows) <= 5 else (1.3, 0.7)
     return Line(*segments(ends), width, pairs=True, colour=colour, alpha=alpha, id=id, label=label)
 
 
 @functools.lru_cache(maxsize=4)
 def _backdrop(contour_data: ContourData) -> tuple[Mark, ...]:
-    """The same marks for as long as the contours last, so that the canvas does not redraw them."""
-    surface = contour_data.surface
-    faintness = 0.38 if len(contour_data.rows) < 50 else 0.24
-    crease = "a slope is zero" if len(contour_data.creases) else None
-    return (
+    """The same marks for as long as the contours last, so that the canvas does not redraw them.
+
+    Contours are soft, broad and of the paper's shade. Nodal lines are fine, and in a colour of their own.
+    """
+    surface, lines, floor = contour_data.surface, contour_data.lines, contour_data.floor
+    contours = contour_data.contours
+    marks: list[Mark] = [
         Image(
             surface.values, surface.box, objective_symbol(contour_data.sliced.reference.subject), id="surface"
         ),
-        Line(*segments(contour_data.lines), 0.8, pairs=True, id="nodal-lines", alpha=faintness),
+        Line(contours[:, 0], contours[:, 1], 1.6, colour=ColourRole.CONTOUR, alpha=0.7, id="contours"),
         Line(
-            contour_data.contours[:, 0],
-            contour_data.contours[:, 1],
-            1.0,
-            colour=ColourRole.CONTOUR,
-            id="contours",
+            *segments(lines),
+            0.9,
+            pairs=True,
+            colour=ColourRole.NODAL_LINE,
+            alpha=0.55 if len(lines) <= 20 else 0.33,
+            id="nodal-lines",
+            label="nodal lines" if len(lines) else None,
         ),
-        Line(*segments(contour_data.creases), 1.2, dashed=True, pairs=True, id="creases", label=crease),
-    )
-
-
-def path_marks(track: Track, plane: Plane, first: int = 0, faint: bool = False) -> list[Mark]:
-    """A run's path from row `first` of its trace. The finish is dashed, since it is no iteration."""
-    rows = rows_so_far(track, first)
-    x, y = plane.project(track.trace.point[rows]).T
-    if faint:
-        return [Line(x, y, 1.2, colour=track.colour, alpha=0.55, id="recent-path")]
-    own = max(int(np.sum(track.trace.kind[rows] != StepKind.FINISH)), 1)
-    width = 2.2 if own <= _MOST_DOTS else 1.0
-    marks: list[Mark] = [
-        Line(x[:own], y[:own], width, colour=track.colour, id=f"path-{track.colour}", label=track.title)
     ]
-    if own < len(rows):
+    if len(contour_data.creases):
+        creases = segments(contour_data.creases)
+        marks.append(Line(*creases, 1.2, dashed=True, pairs=True, id="creases", label="a slope is zero"))
+    if len(floor):
+        x, y = np.vstack([floor, floor[:1]]).T
+        marks.append(Area(x, y, colour=ColourRole.SELECTED, alpha=0.2, id="floor"))
         marks.append(
-            Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=track.colour, id=f"finish-{track.colour}")
+            Line(x, y, 4.5, colour=ColourRole.SELECTED, id="floor-outline", label="all optimal fits")
         )
-    if own <= _MOST_DOTS:
-        at_nodes = "basis" in track.trace
+    return tuple(marks)
+
+
+def path_marks(track: Track, plane: Plane, box: Box, first: int = 0, faint: bool = False) -> list[Mark]:
+    """A run's path from row `first` of its trace. The finish is dashed, since it is no iteration."""
+    rows, colour = rows_so_far(track, first), track.colour
+    places = plane.project(np.vstack([track.trace.point[rows], track.between(track.trace.point)]))
+    places[(np.abs(places - box.centre) > _FARTHEST * box.half_size).any(axis=1)] = np.nan
+    x, y = places.T
+    if faint:
+        return [Line(x, y, 1.2, colour=colour, alpha=0.55, id="recent-path")]
+    own = max(int(np.sum(track.trace.kind[rows] != StepKind.FINISH)), 1)
+    is_finishing = track.trace.kind[track.row + bool(track.share)] == StepKind.FINISH
+    is_short = len(track.trace) - first <= _MOST_DOTS
+    drawn, width = own + bool(track.share and not is_finishing), 2.6 if is_short else 1.4
+    marks: list[Mark] = [
+        Line(x[:drawn], y[:drawn], width + 2.2, colour=ColourRole.PAPER, alpha=0.85, id=f"casing-{colour}"),
+        Line(x[:drawn], y[:drawn], width, colour=colour, id=f"path-{colour}"),
+    ]
+    if is_finishing:
+        marks.append(Line(x[own - 1 :], y[own - 1 :], dashed=True, colour=colour, id=f"finish-{colour}"))
+    if is_short:
+        size = 10 if "basis" in track.trace else 8
         marks.append(
-            Points(
-                x[:own],
-                y[:own],
-                8 if at_nodes else 5,
-                ring=at_nodes,
-                colour=track.colour,
-                id=f"iterates-{track.colour}",
-            )
+            Points(x[:own], y[:own], size, run_symbol(colour), colour=colour, id=f"iterates-{colour}")
         )
     if first == 0:
-        marks.append(Points(x[0], y[0], 9, "s", colour=track.colour, id=f"start-{track.colour}"))
-    return [*marks, Points(x[-1], y[-1], 11, colour=track.colour, id=f"point-{track.colour}")]
+        marks.append(Points(x[0], y[0], 15, "s", fill=None, ring=True, colour=colour, id=f"start-{colour}"))
+    head = Points(
+        x[-1], y[-1], 14, run_symbol(colour), colour=colour, id=f"point-{colour}", label=track.title
+    )
+    return [*marks, head]
 
 
 def rows_so_far(track: Track, first: int = 0) -> Ints:
@@ -137,7 +163,7 @@ def rows_so_far(track: Track, first: int = 0) -> Ints:
 
 def ellipse_mark(step: DilationStep, plane: Plane, colour: Colour) -> Line:
     x, y = step.ellipse(plane).T
-    return Line(x, y, 1.4, dashed=True, colour=colour, id="ellipse", label="ellipse of B")
+    return Line(x, y, 1.4, dashed=True, colour=colour, id="ellipse", label="reach of the next step")
 
 
 def close_up(
@@ -171,7 +197,9 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
     ]
     for track in playback.tracks:
         rows = rows_so_far(track)
-        x, f = track.trace.point[rows, 0], track.trace.f[rows]
+        x, f = (
+            np.append(each[rows], track.between(each)) for each in (track.trace.point[:, 0], track.trace.f)
+        )
         marks.append(
             Line(x, f, 1.5, colour=track.colour, id=f"path-{track.colour}", label=track.title, framed=False)
         )
@@ -179,8 +207,8 @@ def _curve_marks(playback: PlaybackFrame, contour_data: ContourData) -> list[Mar
             Points(
                 x[-_MOST_DOTS:],
                 f[-_MOST_DOTS:],
-                8,
-                ring=True,
+                9,
+                run_symbol(track.colour),
                 colour=track.colour,
                 framed=False,
                 id=f"iterates-{track.colour}",

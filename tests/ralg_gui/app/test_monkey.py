@@ -23,6 +23,7 @@ from ralg_gui.tables.editing import with_cell
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.controls import Choice
+from ralg_gui.ui.grid_view import GridView
 from ralg_gui.ui.number_field import NumberField
 from tests.ledger import Ledger, assert_reopens_the_same
 from tests.oracles import DATA
@@ -36,9 +37,11 @@ FILES += [
     for name in ("panel-by-year.csv", "years-down.csv", "zip.csv", "race.csv", "base.dta")
 ]
 ANALYSES = ["Diagnostics", "Compare", "Series", "Windows", "Quantiles", "Penalty", "Predict"]
-PAGES = ["Solve"] * 4 + ["Data", "Log", "Inside", "Side view", *ANALYSES]
-COMMANDS = ["Run"] * 6 + ["Step", "Step", "Pause", "Stop", "Stop", "Undo", "Undo", "Redo", "Replay", "Save"]
-COMMANDS += ["One step back", "Sweep alpha", "Edit points", "Next step"]
+PAGES = ["Solve"] * 4 + ["Results", "Data", "Log", "Inside", "Side view", *ANALYSES]
+COMMANDS = (
+    ["Run"] * 6 + ["One iteration"] * 2 + ["Pause", "Stop", "Stop", "Undo", "Undo", "Redo", "Replay", "Save"]
+)
+COMMANDS += ["Previous iteration", "Follow the path", "Sweep alpha", "Edit points", "Next slide"]
 COMMANDS += ["Go back to this run's data and settings"]
 
 
@@ -51,7 +54,7 @@ class Monkey:
         self.open_window()
 
     def open_window(self):
-        self.user = self.new_user()
+        self.user = self.new_user(autoplay=True)
         self.ledger = Ledger(self.user, self.project)
 
     def act(self):
@@ -224,12 +227,13 @@ class Monkey:
     def check(self):
         """Whatever is shown as current must be a fit to the data and the model as they are now."""
         user, regression = self.user, self.user.session.regression
-        run, table = user.run, user.result.table
-        if regression is None or run is None or not table.isEnabled():
-            assert regression is None or not user.banner.startswith(("Optimal", "Global"))
+        run, tables = user.run, user.window.findChildren(GridView)
+        if regression is None or not user.banner.startswith(("Optimal", "Global", "Stopped", "Best")):
             return
         problem = build_design(regression).problem
-        point = np.asarray(table.grid.columns[1])
+        point = run.result.point
+        for table in (each for each in tables if each.isVisible() and each.grid.title == "Coefficients"):
+            assert np.array_equal(table.grid.columns[1], point)
         assert run.fit.criterion == replace(problem.criterion, rho_scale=run.fit.criterion.rho_scale)
         objective = replace(problem, criterion=run.fit.criterion).objective(point)
         slack = 1e-6 * problem.objective(np.zeros(problem.m))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pyqtgraph import AxisItem
 
-from ralg_gui.ui.pictures.shapes import peaks
+from ralg_gui.ui.pictures.shapes import outline_of
 from solvers.picture import Image, Line
 from tests.oracles import DATA
 from tests.user import mark
@@ -105,7 +105,7 @@ def test_clicking_a_point_selects_its_row(user):
 
 def test_thinning_keeps_the_ends_and_the_extremes():
     values = np.random.default_rng(0).normal(size=100_003)
-    kept = peaks(values)
+    kept = outline_of(values)
     assert len(kept) < 2_000
     assert {0, len(values) - 1, values.argmin(), values.argmax()} <= set(kept)
 

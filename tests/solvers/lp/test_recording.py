@@ -33,10 +33,15 @@ def test_dynamic_addition_grows_its_sample_by_the_share():
     assert set(sample) == {50, 100, 150, 200, 250}
 
 
-@pytest.mark.parametrize(("kind", "m"), [("ties", 4), ("heavy tails", 10)])
-def test_a_long_run_records_some_steps_and_is_not_changed_by_it(kind, m):
-    X, y, _ = design(kind, 60_000, m)
+@pytest.mark.parametrize(
+    ("kind", "n", "m"), [("ties", 60_000, 4), ("heavy tails", 30_000, 10), ("heavy tails", 200_000, 2)]
+)
+def test_a_long_run_records_ten_points_with_the_objective_of_all_rows_and_is_not_changed_by_it(kind, n, m):
+    X, y, _ = design(kind, n, m)
     plain, traced = solvers.fit(X, y), solvers.fit(X, y, trace=True)
-    assert np.array_equal(plain.point, traced.point)
-    assert 2 <= len(traced.trace) < traced.iterations == traced.trace.iteration[-1]
-    assert traced.trace.f[-1] == pytest.approx(plain.objective, rel=1e-12)
+    trace = traced.trace
+    assert np.array_equal(plain.point, traced.point) and plain.iterations == traced.iterations
+    assert 10 <= len(trace) <= 40 and trace.iteration[-1] == traced.iterations
+    assert 0 < np.diff(trace.iteration).min() <= np.diff(trace.iteration).max() <= 1 + traced.iterations / 5
+    assert trace.f == pytest.approx([np.abs(y - point[0] - X @ point[1:]).sum() for point in trace.point])
+    assert trace.f[-1] == pytest.approx(plain.objective, rel=1e-12)

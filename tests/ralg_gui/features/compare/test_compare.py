@@ -24,11 +24,15 @@ def test_compare_says_when_runs_differ_in_rows_or_response_or_are_not_proved(use
     user.command("Run")
     user.session.exclude({0})
     user.choose(user.sidebar.data.response, "income")
-    user.command("Step")
+    user.command("One iteration")
     user.command("Stop")
     assert rows(page.table)["Proved optimal"] == ["yes", "no"]
     notes = " ".join(page.table.grid.notes)
-    for words in ("different rows (235 and 234", "responses, “foodexp” and “income”", "LAD (2): "):
+    for words in (
+        "different rows (235 and 234",
+        "responses, “foodexp” and “income”",
+        ", without row 2: ",
+    ):
         assert words in page.banner.text and words in notes
 
 

@@ -173,6 +173,6 @@ def test_only_the_cells_on_screen_are_looked_at(user, monkeypatch):
 def test_generated_data_show_the_truth_beside_the_estimates(user):
     generate_by_dialog(user, rows="400", predictors="2")
     user.command("Run")
-    grid = user.result.table.grid
+    grid = user.page("Results").table.grid
     assert grid.header[2] == "True value"
     assert list(grid.columns[1]) == pytest.approx(grid.columns[2], abs=0.3)

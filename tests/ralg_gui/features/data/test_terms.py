@@ -79,11 +79,13 @@ def test_the_standard_errors_follow_their_options_and_undo(user):
     assert options.isVisible() and "from 0.5 to 0.9999" in options.form.fault
     user.type(options.form.fields["level"], "0.9")
 
-    table, by_r = columns(user.result.table), r_fit("engel")["se"]
+    table, by_r = columns(user.page("Results").table), r_fit("engel")["se"]
     assert table["Std. error (ker)"] == pytest.approx(by_r["ker"]["values"], rel=1e-4)
     assert "90 % from" in table
     user.command("Undo")
-    assert columns(user.result.table)["Std. error (nid)"] == pytest.approx(by_r["nid"]["values"], rel=1e-4)
+    assert columns(user.page("Results").table)["Std. error (nid)"] == pytest.approx(
+        by_r["nid"]["values"], rel=1e-4
+    )
 
 
 def test_an_interaction_is_the_same_in_either_order():

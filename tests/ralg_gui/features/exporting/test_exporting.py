@@ -27,6 +27,7 @@ from solvers.functions import ConvexFunction
 from solvers.picture import Axis, Line, Picture, Points
 from solvers.ralg.method import RAlgorithm
 from solvers.trace import Recorder
+from tests.analyst import computed
 from tests.user import LEFT
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
@@ -114,7 +115,7 @@ def test_ctrl_c_copies_the_coefficients_as_a_table(fitted):
 
 
 def test_ctrl_c_copies_a_selection_or_a_plot_or_text(fitted):
-    table = fitted.result.table
+    table = fitted.solve.summary.table
     cells = QItemSelection(table.model().index(1, 0), table.model().index(1, 1))
     table.selectionModel().select(cells, QItemSelectionModel.SelectionFlag.Select)
     assert press_copy(fitted, table).text().startswith(f"Term\tEstimate\n{NAME}\t")
@@ -134,7 +135,7 @@ def test_the_data_page_copies_a_cell_or_its_rows_as_sorted(fitted):
 
 
 def test_a_table_is_saved_from_its_own_menu_in_the_chosen_format(fitted, tmp_path):
-    right_click(fitted, fitted.result.table, "Save table as")
+    right_click(fitted, fitted.page("Results").table, "Save table as")
     save_as(fitted, tmp_path / "out", "Excel")
     assert (
         pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["Estimate"].tolist()
@@ -171,13 +172,31 @@ def test_a_name_with_a_dot_gets_its_suffix_but_replaces_nothing_unasked(fitted, 
     fitted.message().close()
 
 
-def test_a_result_that_is_out_of_date_is_not_exported(fitted):
+def test_an_earlier_run_is_exported_with_its_own_data_and_model(fitted, tmp_path):
+    earlier = fitted.run
     fitted.session.exclude({0})
-    fitted.settle()
-    for name in ("Report as HTML", "Coefficient table", "Data with fit", "Copy as Python", "Replay as GIF"):
-        assert not fitted.action(name).isEnabled()
-    fitted.command("Copy table")
-    assert "out of date" in fitted.message().text() and not QApplication.clipboard().text()
+    fitted.choose(fitted.sidebar.model.kind, "Least squares")
+    export(fitted, "Data with fit")
+    frame = pd.read_csv(save_as(fitted, tmp_path / "fit.csv"))
+    assert frame["Residual"].abs().sum() == pytest.approx(earlier.fit.objective)
+    assert frame["Residual"].count() == 6
+    export(fitted, "Report as HTML")
+    assert "LAD of" in save_as(fitted, tmp_path / "report.html").read_text(encoding="utf-8")
+    export(fitted, "Replay as GIF")
+    assert Image.open(save_as(fitted, tmp_path / "replay.gif")).n_frames == len(earlier.result.trace)
+    export(fitted, "Copy as Python")
+    names = {}
+    exec(QApplication.clipboard().text(), names)
+    assert np.array_equal(names["fit"].point, earlier.fit.point)
+
+
+def test_a_page_that_is_out_of_date_is_not_exported(fitted, costly):
+    page = fitted.page("Quantiles")
+    computed(fitted, page)
+    fitted.session.exclude({0})
+    fitted.wait_until(lambda: page.banner.text.startswith("Out of date"))
+    fitted.command("Copy plot")
+    assert "out of date" in fitted.message().text() and QApplication.clipboard().image().isNull()
     fitted.message().close()
 
 

@@ -67,11 +67,11 @@ def test_a_lesson_is_play_until_it_is_saved(user, path, monkeypatch):
     user.command(LESSON)
     user.session.exclude({1})
     assert not user.window.isWindowModified()
-    user.command("Next step")
+    user.command("Next slide")
     assert user.message() is None and not user.session.regression.dataset.excluded
     user.command("Save")
     user.session.exclude({2})
-    for leave in (user.window.close, lambda: user.command("Next step"), lambda: user.command("Wages")):
+    for leave in (user.window.close, lambda: user.command("Next slide"), lambda: user.command("Wages")):
         leave()
         assert "work.ralg" in answer(user, "Cancel")
     assert user.session.regression.dataset.excluded == {2}
@@ -82,7 +82,7 @@ def test_a_lesson_is_play_until_it_is_saved(user, path, monkeypatch):
 def test_a_run_that_is_named_in_a_lesson_is_asked_about(user):
     user.command(LESSON)
     user.state.name_run(user.run, "mine")
-    user.command("Next step")
+    user.command("Next slide")
     answer(user, "Discard")
     assert user.window.findChild(LessonBar).position == 1
 
@@ -100,7 +100,7 @@ def test_step_then_stop_leaves_the_finished_run(user):
     user.command("Run")
     finished = user.run.result
     for _ in range(2):
-        user.command("Step")
+        user.command("One iteration")
         user.command("Stop")
     assert len(results(user)) == 2 and results(user)[0] is finished and user.run.was_stopped
     user.command("Run")
@@ -170,7 +170,7 @@ def bootstrap(user, monkeypatch):
     user.command("Engel")
     choose_errors(user, "boot")
     user.command("Run")
-    user.click(user.result.errors)
+    user.click(user.verdict.errors)
     assert user.run.inference.method == "boot"
     return user.run.inference
 
@@ -215,7 +215,7 @@ def test_a_name_being_typed_outlasts_the_end_of_another_run(user):
     user.command("Engel")
     user.command("Run")
     user.session.exclude({1})
-    user.command("Step")
+    user.command("One iteration")
     runs = user.sidebar.runs.list
     runs.setFocus()
     user.command("Name and keep this run")
@@ -231,7 +231,7 @@ def test_a_name_being_typed_outlasts_the_end_of_another_run(user):
 
 def test_leaving_slow_work_in_progress_asks_but_a_pause_is_no_work(user, monkeypatch):
     user.command("Engel")
-    user.command("Step")
+    user.command("One iteration")
     (task,) = TASKS.labelled
     user.wait_until(lambda: task.driver.paused_seconds)
     worked = task.seconds
@@ -268,7 +268,7 @@ def test_a_lesson_of_your_own_opens_with_the_settings_that_were_saved(user, path
     user.open(path)
     user.wait_until(user.window.findChild(LessonBar).isVisible)
     assert user.session.regression.dataset.excluded == {1, 2} and not user.window.isWindowModified()
-    user.command("Next step")
+    user.command("Next slide")
     assert not user.session.regression.dataset.excluded
 
 

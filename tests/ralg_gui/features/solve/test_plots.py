@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from ralg_gui.features.solve.race import RaceDialog
+from solvers.methods import METHODS
 from solvers.picture import ColourRole, Line, Text
-from tests.analyst import run_from_a_corner
+from tests.analyst import open_generated, run_from_a_corner
 from tests.user import mark
 
 
@@ -74,23 +74,6 @@ def test_adding_and_deleting_points(user):
     assert user.session.regression.dataset.excluded == {3}
 
 
-def test_race_and_sweep_overlay_runs_from_one_start(user):
-    user.command("Wages")
-    user.command("Race")
-    user.click(user.window.findChild(RaceDialog).confirm)
-    tracks = user.state.timeline.playback.tracks
-    assert {track.method.name for track in tracks} == {"nodal", "r-algorithm", "subgradient"}
-    assert len({track.colour for track in tracks}) == 3
-    for track in tracks:
-        assert track.trace.point[0] == pytest.approx(user.session.document.start)
-        assert mark(user.solve.convergence.canvas, f"record-{track.colour}").label == track.title
-    assert user.run.result.method.name == "nodal" and "changed since" not in user.banner
-    assert user.window.statusBar().currentMessage().startswith("1. Nodal descent: optimal")
-    user.command("Sweep alpha")
-    titles = sorted(track.title for track in user.state.timeline.playback.tracks)
-    assert titles == ["alpha = 1.5", "alpha = 2", "alpha = 3", "alpha = 4"]
-
-
 def test_slider_refits_a_quick_run_and_replaces_only_its_own(user):
     user.command("Engel")
     user.choose(user.sidebar.model.kind, "Quantile")
@@ -109,3 +92,81 @@ def test_one_plot_alone_and_back(user):
     assert [each.isVisible() for each in (solve.surface, solve.convergence, solve.fit)].count(True) == 1
     user.command("One plot alone")
     assert solve.surface.isVisible() and solve.convergence.isVisible() and solve.fit.isVisible()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_f_and_fr_of_the_run_on_show_are_named_and_have_room_among_any_number_of_runs(user, theme):
+    if theme == "dark":
+        user.command("Dark theme")
+    user.command("Stack loss")
+    canvas = user.solve.convergence.canvas
+    for name in [*sorted(METHODS.keys() - {"auto", "least-squares", "glad", "r-algorithm"}), "r-algorithm"]:
+        user.choose(user.sidebar.solver.method, METHODS[name].title)
+        user.command("Run")
+        user.command("Previous iteration")
+        user.command("To the end")
+        assert canvas.plot_size[1] >= 200 and user.window.size().toTuple() == (1280, 720)
+    trace, tracks = user.run.result.trace, user.state.timeline.playback.tracks
+    f, record = mark(canvas, "objective"), mark(canvas, f"record-{user.run.colour}")
+    assert f.y[:10] == pytest.approx(trace.f[:10] - user.run.result.objective)
+    assert record.y[:10] == pytest.approx(trace.record[:10] - user.run.result.objective)
+    assert (f.label, record.label) == ("its f = Q", "its record fr")
+    assert f.alpha == 1 and f.colour is ColourRole.TEXT and record.width > 2 * f.width
+    assert len({mark(canvas, f"rows-{track.colour}").symbol for track in tracks}) == len(tracks) == 8
+
+
+def test_a_replay_grows_the_curves_inside_axes_that_stand_still(user):
+    run_from_a_corner(user, "Wages", "r-algorithm")
+    canvas, timeline = user.solve.convergence.canvas, user.state.timeline
+    box = canvas.visible_box
+    for row in (0, 5, 20):
+        timeline.seek(row)
+        user.settle()
+        assert mark(canvas, "objective").x.tolist() == list(range(row + 1))
+        assert mark(canvas, f"record-{user.run.colour}").x[-1] == row and canvas.visible_box == box
+
+
+def test_the_map_follows_the_path_into_the_minimum(user):
+    canvas = run_from_a_corner(user, "Wages", "r-algorithm")
+    whole, widths = canvas.visible_box, []
+    user.click(user.solve.surface.follow)
+    for row in range(0, user.state.timeline.last + 1, 4):
+        user.state.timeline.seek(row)
+        user.settle()
+        box = canvas.visible_box
+        for each in (mark(canvas, "optimum"), mark(canvas, f"point-{user.run.colour}")):
+            assert box.left < each.x < box.right and box.bottom < each.y < box.top
+        assert canvas.contour_data.surface.box == pytest.approx(box)
+        widths.append(box.half_size[0])
+    assert widths == sorted(widths, reverse=True) and widths[-1] < 1e-4 * widths[0]
+    user.command("Follow the path")
+    assert canvas.visible_box == pytest.approx(whole)
+
+
+def test_a_node_of_many_lines_leaves_the_path_in_sight(user):
+    open_generated(user, rows=300, predictors=40)
+    user.choose(user.sidebar.solver.method, METHODS["r-algorithm"].title)
+    user.command("Run")
+    canvas = user.solve.surface.canvas
+    ids, path = [each.id for each in canvas.picture.marks], mark(canvas, f"path-{user.run.colour}")
+    assert len(mark(canvas, "node-lines").x) == 16 and mark(canvas, "node-lines").label.startswith(
+        "8 of the 41"
+    )
+    assert ids.index("node-lines") < ids.index(f"casing-{user.run.colour}") < ids.index(path.id)
+    assert max(np.ptp(path.x), np.ptp(path.y)) > 0.1 * canvas.visible_box.half_size.max()
+    assert mark(canvas, "nodal-lines").colour != mark(canvas, "contours").colour
+
+
+def test_the_predictors_take_the_room_that_the_runs_leave(user):
+    open_generated(user, rows=100, predictors=40)
+    predictors, bar = user.sidebar.data.predictors, user.window.sidebar.verticalScrollBar()
+    alone = predictors.height()
+    assert alone > 9 * predictors.sizeHintForRow(0) and bar.maximum() == 0
+    for kind in ("Median", "Least squares", "Huber", "Median"):
+        user.choose(user.sidebar.model.kind, kind)
+        user.command("Run")
+    assert predictors.height() < alone and bar.maximum() == 0
+    assert user.sidebar.runs.list.verticalScrollBar().maximum() == 0
+    user.window.resize(1280, 1600)
+    user.settle()
+    assert predictors.verticalScrollBar().maximum() == 0

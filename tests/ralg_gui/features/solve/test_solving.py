@@ -34,7 +34,7 @@ def test_open_then_run_fits_engel(user, method):
     user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
     user.settle()
     assert user.banner.startswith("Optimal. foodexp = 81.4822 + 0.560181 · income")
-    grid = user.result.table.grid
+    grid = user.page("Results").table.grid
     assert list(grid.columns[0]) == ["Intercept", "income"]
     assert grid.columns[2] == pytest.approx([19.25066, 0.0282772], rel=1e-4)
     assert user.run.result.method.title in user.page("Log").toPlainText()
@@ -68,11 +68,15 @@ def test_each_model_shows_its_formula_and_is_proved(user, kind, penalty, formula
     assert user.run.result.optimal
 
 
-def test_choosing_predictors_marks_the_result_out_of_date_until_undone(user):
+def test_choosing_predictors_makes_the_run_an_earlier_model_until_undone(user):
     user.command("Stack loss")
     user.command("Run")
     user.tick(user.sidebar.data.predictors, "ACIDCONC")
-    assert user.banner.startswith("Out of date") and not user.result.table.isEnabled()
+    assert user.banner.startswith("An earlier model: Nodal descent. Optimal.")
+    assert len(user.page("Results").table.grid) == 4 and user.page("Results").table.isEnabled()
+    user.click(user.verdict.back)
+    assert user.banner.startswith("Optimal") and len(user.sidebar.data.predictors.ticked) == 3
+    user.command("Undo")
     assert user.state.timeline.playback.tracks == ()
     user.command("Undo")
     assert user.banner.startswith("Optimal")
@@ -116,11 +120,11 @@ def test_early_stop_gives_the_gap_and_advice(user):
     assert user.banner.startswith("Stopped within") and "Raise the limit" in user.banner
 
 
-def test_step_takes_one_step_and_run_goes_on(user):
+def test_one_iteration_pauses_after_it_and_run_goes_on(user):
     user.command("Engel")
     choose_method(user, "r-algorithm")
     for steps in range(3):
-        user.command("Step")
+        user.command("One iteration")
         user.wait_until(lambda steps=steps: f"Paused. Iteration {steps};" in user.banner)
     assert len(user.state.runner.live.recorder.trace) == 3
     user.command("Run")
@@ -178,9 +182,9 @@ def test_ranges_of_a_fit_that_is_not_unique(user):
     user.command("Grunfeld")
     user.command("Run")
     assert "not unique" in user.banner
-    user.click(user.result.ranges)
+    user.click(user.verdict.ranges)
     assert user.run.ranges[0] == pytest.approx([-11.386924, -11.049053])
-    assert "Least optimal" in user.result.table.grid.header
+    assert "Least optimal" in user.page("Results").table.grid.header
 
 
 def test_named_run_is_kept_and_can_be_gone_back_to(user):
@@ -203,7 +207,7 @@ def test_named_run_is_kept_and_can_be_gone_back_to(user):
 def test_every_method_steps_runs_and_replays(user, name):
     user.command("Stack loss")
     user.choose(user.sidebar.solver.method, METHODS[name].title)
-    user.command("Step")
+    user.command("One iteration")
     user.wait_until(lambda: "Paused. Iteration" in user.banner)
     user.command("Run")
     assert user.run.result.optimal and user.run.result.objective == pytest.approx(42.08115942)
