@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
-from ralg_gui.model.verdict import remarks, tone, verdict
+from ralg_gui.model.verdict import fitted_equation, remarks, tone, verdict
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.analysis_page import Banner
@@ -58,8 +58,11 @@ class VerdictBanner(Banner):
         elif run is None:
             self.say("quiet", "Ready.", "Press Run (F5), or go one iteration at a time (F10).")
         elif not state.is_fresh(run):
+            answer = " ".join(
+                filter(None, [verdict(run).headline, (equation := fitted_equation(run)) and f"{equation}."])
+            )
             again = "Run (F5) fits the data and the model as they are now."
-            self.say("quiet", f"An earlier model: {run.title}.", f"{verdict(run).headline} {again}")
+            self.say("quiet", f"An earlier model: {run.title}.", f"{answer} {again}")
         else:
             _, headline, detail = verdict(run)
             if not run.document.runs_like(state.session.document) and not state.runner.racers:

@@ -43,7 +43,14 @@ def interval_picture(run: Run, terms: range, sizes: Floats | None) -> Picture:
     if run.least_squares is not None and run.fit is not None and not run.fit.criterion.is_least_squares:
         others = across(run.least_squares.point)
         marks.append(
-            Points(others, heights - 0.2, 9, "x", colour=ColourRole.MUTED, id="least-squares", label="least squares"
+            Points(
+                others,
+                heights - 0.2,
+                9,
+                "x",
+                colour=ColourRole.MUTED,
+                id="least-squares",
+                label="least squares",
             )
         )
     if inference is not None and inference.low is not None and inference.high is not None:
