@@ -38,7 +38,10 @@ class Auto(Method):
 
 
 def _interior_pays(problem: Problem) -> bool:
-    """A descent makes several moves per coefficient, unless long, unpenalised data give it a warm start."""
+    """Whether Newton's interior-point method should be faster than nodal descent.
+
+    A descent makes several moves per coefficient, unless long, unpenalised data give it a warm start.
+    """
     n, m = problem.n, problem.m
     if problem.criterion.lam == 0:
         return MANY_COEFFICIENTS <= m < n < 10 * m

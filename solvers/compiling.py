@@ -41,7 +41,7 @@ def _fingerprint(module_name: str) -> str:
 
 
 def _class_fingerprints(members: Iterable[Any]) -> list[Any]:
-    """Those of the named tuples among some numba types, whose fields and methods are compiled in too."""
+    """Fingerprints of the named tuples among some numba types. Their code is compiled in too."""
     return [
         (_fingerprint(each.instance_class.__module__), _class_fingerprints(each))
         for each in members
@@ -62,7 +62,7 @@ class _Cache(caching.NullCache):
         self._name = function.__name__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """None has the kernel compiled. Unlike numba's, this does not set up the compiler, which is slow."""
+        """The cached code, or None to compile it. Unlike numba's, it skips the compiler's slow set-up."""
         try:
             stored = self._path(signature, context.codegen()).read_bytes()
         except OSError:
@@ -74,7 +74,7 @@ class _Cache(caching.NullCache):
         return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        """A write that is cut short, or is mixed with another process's, fails the checksum."""
+        """Store the code after its checksum, which exposes a write cut short or mixed with another's."""
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             return
         code = serialize.dumps(compiled._reduce())

@@ -8,6 +8,7 @@ _FRAME_CELLS = 500_000  # of X, that can be read between two frames of the windo
 
 def are_quick(fits: int, problem: Problem, curved: bool = False) -> bool:
     """Whether so many fits of the problem's size are quick. A `curved` fit is no linear programme."""
+    # Operations (a fixed overhead, and a count that grows as n·m²) over operations a second.
     seconds = (1e5 + problem.n * problem.m * (10 + problem.m)) / (3e7 if curved else 3e8)
     return fits * seconds <= QUICK_SECONDS
 

@@ -30,7 +30,7 @@ class Progress(NamedTuple):
 
 
 class Driver:
-    """The solver calls `chunks`, `check`, `blocks`, `aside`, `wait_for` and `report`; any thread, the rest.
+    """The work calls `chunks`, `check`, `blocks`, `aside`, `wait_for` and `report`. Any thread may stop it.
 
     `recorder` is where a method writes its steps; without one it records nothing.
     `chunk` fixes the size of chunks, which must never change a result.
@@ -61,6 +61,7 @@ class Driver:
                 continue
             began = time.perf_counter()
             yield self._fixed_chunk or size
+            # Scale the next chunk to the time wanted, but let it grow at most eightfold.
             ratio = CHUNK_SECONDS / max(time.perf_counter() - began, 1e-9)
             size = max(1, min(int(size * min(ratio, 8.0)), LARGEST_CHUNK))
 
@@ -120,7 +121,7 @@ class Driver:
 
     @property
     def paused_seconds(self) -> float:
-        """For which the work has waited so far."""
+        """How long the work has waited in pauses so far."""
         since = self._paused_since
         return self._paused_seconds + (0.0 if since is None else time.perf_counter() - since)
 

@@ -45,6 +45,7 @@ def _shor() -> Definition:
     b = np.array([1, 5, 10, 2, 4, 3, 1.7, 2.5, 6, 3.5])
     digits = ("00000", "21113", "12112", "14122", "32101", "02101", "11111", "10121", "00210", "11200")
     a = np.array([list(centre) for centre in digits], dtype=float)
+    # Each bₖ‖x − aₖ‖², multiplied out. A string of `digits` holds the five coordinates of one centre aₖ.
     evaluate = _largest_quadratic(b[:, None, None] * np.eye(5), 2 * b[:, None] * a, b * (a**2).sum(axis=1))
     return Definition("f(x) = max bₖ‖x − aₖ‖², k = 1, …, 10", np.eye(5)[4], 22.60016209577, evaluate)
 

@@ -23,7 +23,8 @@ def floats(name: str, values: Any, *, finite: bool = True) -> Floats:
     if type(values) is not np.ndarray or values.dtype != np.float64:
         values = _plain(name, values)
     array = np.ascontiguousarray(values)
-    # One quick test for all three: NaT casts to −2⁶³, infinity is larger still, and NaN fails any comparison.
+    # The sum of squares is one quick test for NaT (a missing date), infinity and NaN. NaT casts to −2⁶³,
+    # infinity is larger still, and NaN fails any comparison.
     if not np.vdot(array, array) < _NOT_A_TIME**2:
         array = _checked(name, array, finite)
     return array if array.flags.writeable else array.copy()  # or every kernel would compile a second time

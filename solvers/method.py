@@ -17,7 +17,7 @@ from solvers.trace import StepKind
 
 
 class Stop(Enum):
-    """Each reason is a clause that follows "It stopped because", advice, and the r-algorithm's exit code."""
+    """Why a run ended: a clause to follow "It stopped because", advice, and the r-algorithm's exit code."""
 
     NO_DESCENT = ("no nodal line descends from this node", "", None)
     SOLVED = ("the optimality conditions hold", "", None)

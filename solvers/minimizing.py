@@ -82,7 +82,7 @@ def _checked_start(x0: ArrayLike) -> Floats:
 
 
 def _evaluate(fun: Function, x: Floats) -> tuple[float, Floats]:
-    """f is infinite if it or its subgradient is not finite."""
+    """f and a subgradient at x. f is given as infinite if either overflows or is not finite."""
     try:
         with np.errstate(all="ignore"):
             answer = fun(x.copy())

@@ -78,6 +78,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in self.parameters().items():
             value = getattr(self, name)
+            # A default needs no check. Any other value is checked, and stored as its declared type.
             if value is not declared.default and (
                 type(value) is not declared.kind or value != declared.default
             ):

@@ -167,6 +167,7 @@ def span_of(axis: Axis, extents: list[Floats]) -> Span:
     ends = ends[np.isfinite(ends)]
     low, high = (float(ends.min()), float(ends.max())) if ends.size else (0.0, 1.0)
     size = max(abs(low), abs(high))
+    # A range that is one value, to rounding error, is widened by half a decade, a tenth of it, or 1.
     margin = PADDING * (high - low) if high - low > 1e-13 * size else 0.5 if axis.log else (size / 10 or 1.0)
     low, high = low - margin, high + margin
     return (10.0 ** max(low, -300), 10.0 ** min(high, 300)) if axis.log else (low, high)

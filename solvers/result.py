@@ -61,7 +61,7 @@ class Fit(Result):
 
     @property
     def proved(self) -> bool:
-        """A concave loss has no bound but 0, so only its exact fits are proved."""
+        """Whether a bound shows it optimal. A concave loss has no bound but 0, met only by an exact fit."""
         return self.optimal and (self.criterion.is_convex or self.lower_bound == 0)
 
     @property

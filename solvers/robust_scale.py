@@ -25,7 +25,7 @@ def lad_fit(problem: Problem, driver: Driver) -> Outcome:
 def with_robust_scale(problem: Problem, driver: Driver) -> Problem:
     """Fill in a missing `rho_scale`: 1.4826 × the median size of the non-zero LAD residuals.
 
-    If there are none, LAD is the minimum at any scale, and 1 serves; but not under a penalty, where the
+    If all are zero, the LAD fit is the minimum at any scale, so 1 serves. Under a penalty it is not, so the
     residuals from the median of y are taken. If stopped, it uses the unfinished fit's residuals.
     """
     if not problem.criterion.lacks_scale:

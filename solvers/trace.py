@@ -23,7 +23,10 @@ class StepKind(IntEnum):
 
 
 class ProtocolLine(NamedTuple):
-    """lsa and lsm are the total and the most evaluations per iteration since the last line."""
+    """A line of the protocol: the iteration itn, its objective f, the record fr, and nfg evaluations so far.
+
+    Since the line before, there were lsa evaluations in all, and at most lsm in any one iteration.
+    """
 
     itn: int
     f: float
@@ -99,9 +102,10 @@ class Recorder:
         self.protocol_interval = protocol_interval
         self._columns: dict[str, NDArray[Any]] = {}
         self._length = 0
-        self._stride = 1
+        self._stride = 1  # the trace keeps the iterations whose number is a multiple of this
         self._skipped: dict[str, NDArray[Any]] | None = None  # the latest row, if thinning passed over it
         self._protocol: list[ProtocolLine] = []
+        # For the protocol: the evaluations so far, and the most in one iteration since its last line.
         self._evaluations = self._most_evaluations = 0
         self._seconds, self._record = 0.0, np.inf
         self._clock = time.perf_counter()
@@ -166,6 +170,7 @@ class Recorder:
         for name in self._columns.keys() | rows.keys():
             stored = self._columns[name] if name in self._columns else rows[name][:0]
             if len(stored) < end or name not in self._columns:
+                # A new or full column gets a new array with room to grow. Snapshots keep the old one.
                 blank = np.nan if stored.dtype.kind == "f" else -1
                 self._columns[name] = np.full((end + end // 2 + 16, *stored.shape[1:]), blank, stored.dtype)
                 self._columns[name][: len(stored)] = stored
@@ -174,6 +179,7 @@ class Recorder:
         self._length = end
 
     def _thin(self) -> None:
+        # Double the stride until the trace is within its limits. `width` counts the numbers in one row.
         width = sum(stored[0].size for stored in self._columns.values())
         while self._length > max(64, min(MAX_ROWS, MAX_CELLS // width)) and self._stride < 2**62:
             self._stride *= 2
@@ -187,6 +193,7 @@ class Recorder:
     def _extend_protocol(self, rows: Mapping[str, NDArray[Any]]) -> None:
         if self.protocol_interval <= 0:
             return
+        # The evaluations that each row's iteration took. The start counts as none.
         spent = np.diff(rows["evaluations"], prepend=self._evaluations) * (rows["kind"] == StepKind.ITERATION)
         self._evaluations = rows["evaluations"][-1]
         begin = 0

@@ -27,7 +27,7 @@ def replay_rows(length: int) -> list[int]:
 
 
 def save_gif(frames: Sequence[Frame], path: Path, driver: Driver, speed: float) -> None:
-    """All frames share the last one's palette, so each need hold only the pixels that change."""
+    """`speed` is in frames a second. All share the last frame's palette, so each holds only what changes."""
     palette = _palette_of(frames[-1]())
     first, *rest = (
         _drawn(frames, index, driver).quantize(palette=palette, dither=Image.Dither.NONE)
@@ -63,7 +63,10 @@ def save_frames(frames: Sequence[Frame], folder: Path, driver: Driver) -> None:
 
 
 def _palette_of(image: Image.Image) -> Image.Image:
-    """Median cut gives smooth shading, and an octree the rare colours of thin lines. Both dull white."""
+    """A palette for the image: half by median cut, for smooth shading, and half by octree, for thin lines.
+
+    Both methods dull white, so nearly white colours are made white again.
+    """
     methods = Image.Quantize.MEDIANCUT, Image.Quantize.FASTOCTREE
     halves = [image.quantize(_COLOURS // 2, method).getpalette() or [] for method in methods]
     colours = np.concatenate(halves).reshape(-1, 3)

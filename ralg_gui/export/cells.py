@@ -13,7 +13,7 @@ from solvers.grid import Cell, Grid, cell_text
 
 _BLOCK_CELLS = 20_000  # a few milliseconds' work
 _WHOLE_BELOW = 1e16  # from here Python writes an exponent
-_FORMULA = re.compile(r"(?![+-][\d.]*(e[+-]?\d+)?$)\s*[=+@-]")  # but not a signed number
+_FORMULA = re.compile(r"(?![+-][\d.]*(e[+-]?\d+)?$)\s*[=+@-]")  # a formula's start, but no signed number
 
 
 def plain_rows(grid: Grid, driver: Driver, text: Callable[[str], str] = str) -> Iterator[tuple[Cell, ...]]:
@@ -53,7 +53,7 @@ def text_rows(
 
 
 def digits(value: float, as_shown: bool) -> str:
-    """All that read back as the same number, or those that the window shows, with a hyphen for its minus."""
+    """A number as text: exact or, if `as_shown`, rounded as in the window. Its minus is a hyphen."""
     return cell_text(value).replace("−", "-") if as_shown else repr(value)
 
 

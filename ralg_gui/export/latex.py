@@ -56,7 +56,7 @@ _ESCAPES = str.maketrans(
         "\xa0": "~",
     }
 )
-_LIGATURE = re.compile(r"([-,])(?=\1)")
+_LIGATURE = re.compile(r"([-,])(?=\1)")  # LaTeX would join -- or ,, into one sign
 
 
 def latex_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> Iterator[str]:

@@ -28,7 +28,7 @@ class PythonSource:
         ]
 
     def name(self, thing: Any) -> str:
-        """Of a class or a function. The manual must document it where it is imported from."""
+        """A class's or function's name in the script. The manual must document it under that import."""
         if thing.__name__ in solvers.__all__:
             return f"solvers.{thing.__name__}"
         self._imported[thing.__module__].add(thing.__name__)
@@ -47,7 +47,7 @@ class PythonSource:
         return repr(value)
 
     def arguments(self, settings: Any) -> list[str]:
-        """Those of a dataclass that differ from its defaults."""
+        """The arguments that rebuild a dataclass, without those that have their defaults."""
         arguments = []
         for field in fields(settings):
             value = getattr(settings, field.name)
@@ -60,7 +60,7 @@ class PythonSource:
 
 
 def call(function: str, arguments: Iterable[str], brackets: str = "()") -> str:
-    """On one line if it is short, and otherwise with an argument to a line."""
+    """The source of a call: on one line if it is short, and otherwise with an argument to a line."""
     arguments, (opening, closing) = list(arguments), tuple(brackets)
     line = f"{function}{opening}{', '.join(arguments)}{closing}"
     if len(line) <= WIDTH - 20 and "\n" not in line:

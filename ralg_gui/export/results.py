@@ -18,7 +18,7 @@ from solvers.trace import StepKind, Trace
 
 
 def with_statistics(run: Run, options: InferenceOptions, driver: Driver) -> Run:
-    """The run with all that the window works out unasked, which may still be on its way there."""
+    """The run with the statistics that the window computes unasked. The window may not have them yet."""
     if run.design is None or run.was_stopped:
         return run
     driver.report("Computing statistics")

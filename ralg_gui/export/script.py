@@ -29,7 +29,7 @@ MAX_LISTED_NUMBERS = 20_000
 
 
 def python_script(run: Run, driver: Driver, beside: Path | None = None) -> str:
-    """Data that are too many to list are saved `beside` the script's path, and refused without one."""
+    """The script's text. Data too many to list are saved `beside` its path, and refused without one."""
     source = PythonSource()
     body = _minimum(run, source) if run.design is None else _fit(run, run.design, source, driver, beside)
     standard = ["from pathlib import Path"] if any("Path(" in part for part in body) else []
@@ -85,13 +85,17 @@ def _method(run: Run, source: PythonSource) -> list[str]:
 
 
 def _options_that_give(design: Design, driver: Driver) -> ImportOptions | None:
-    """The file may have changed or moved since it was opened, so it is read again to make sure."""
+    """Import options with which the data's file gives this design, or None if the script must carry the data.
+
+    The file may have changed or moved since it was opened, so it is read again to make sure.
+    """
     dataset, spec = design.dataset, design.spec
     if dataset.source is None or dataset.options is None or dataset.edited:
         return None
     if len(dataset.excluded) > MAX_LISTED_NUMBERS:
         return None
     used = set(spec.columns)
+    # Try the shorter options first, which give the kinds of only the columns that the model uses.
     brief = replace(dataset.options, kinds=tuple(each for each in dataset.options.kinds if each[0] in used))
     choices, path = dict.fromkeys([brief, dataset.options]), Path(dataset.source)
     return next((options for options in choices if _gives(path, options, design, driver)), None)
@@ -115,6 +119,7 @@ def _reading(design: Design, options: ImportOptions, source: PythonSource) -> st
     dataset = design.dataset
     rows = sorted(map(int, dataset.excluded))
     excluded = [f"excluded=frozenset({numbers(rows)})"] if rows else []
+    # The criterion goes to `solvers.fit`, so the spec is written with the default one.
     terms = replace(design.spec, criterion=Spec(design.spec.response).criterion)
     lines = [
         f"options = {source.value(options)}",
@@ -158,7 +163,7 @@ def _arrays(design: Design) -> dict[str, Floats]:
 
 
 def _save_arrays(arrays: dict[str, Floats], script: Path) -> Path:
-    """The name comes from the contents, so no other file is ever replaced."""
+    """Save them beside the script, and return the path. A hash in the name keeps other data safe."""
     digest = hashlib.sha256()
     for values in arrays.values():
         digest.update(values.data)

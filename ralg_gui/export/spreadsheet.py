@@ -29,7 +29,7 @@ def write_csv(grid: Grid, path: Path, driver: Driver) -> None:
         header.append("Notes")
         first = [(*row, guarded(" ".join(grid.notes))) for row in islice(rows, 1)]
         rows = chain(first, ((*row, None) for row in rows))
-    # Without the byte-order mark Excel misreads UTF-8. Text is quoted, since it may split at ; too.
+    # Without the byte-order mark Excel misreads UTF-8. Text is quoted, or Excel may split it at a ;.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(chain([header], rows))
 
@@ -51,7 +51,7 @@ def write_workbook(grid: Grid, path: Path, driver: Driver) -> None:
             raise Refusal(
                 f"This table has {count:,} {what}, and an xlsx sheet holds {most:,}. Save it as CSV instead."
             )
-    packed = io.BytesIO()  # not the file itself: after Stop, packing runs out unheeded
+    packed = io.BytesIO()  # not the file itself, which `book.close` would go on writing after Stop
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet, bold = book.add_worksheet("Table"), book.add_format({"bold": True, "bottom": 1})

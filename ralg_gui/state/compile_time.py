@@ -29,5 +29,5 @@ def is_compiling() -> bool:
 
 
 def working_clock() -> float:
-    """In seconds, as `time.perf_counter` is."""
+    """Seconds, as from `time.perf_counter`, less all the time spent compiling."""
     return (_COMPILING.began if is_compiling() else time.perf_counter()) - _COMPILING.seconds

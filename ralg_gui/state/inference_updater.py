@@ -17,8 +17,9 @@ class InferenceUpdater(QObject):
     def __init__(self, session: Session, runs: Runs) -> None:
         super().__init__(session)
         self._session, self._runs = session, runs
+        # The run's number and the options last seen, so that stopped or failed work is not begun again.
         self._tried: tuple[int, InferenceOptions] | None = None
-        self._asked: InferenceOptions | None = None
+        self._asked: InferenceOptions | None = None  # of the slow errors that the user last asked for
         self._statistics = LatestTaskRunner(self, "Computing statistics")
         # The slow errors have a runner of their own, which goes on while other runs are looked at.
         self._errors = LatestTaskRunner(self, "Computing standard errors")

@@ -16,14 +16,14 @@ class Refitter(QObject):
     def __init__(self, session: Session, runs: Runs, runner: Runner) -> None:
         super().__init__(session)
         self._session, self._runs, self._runner = session, runs, runner
-        self._own: Document | None = None  # of its latest run, which the next one replaces
+        self._own: Document | None = None  # the document of the latest refit, whose run the next replaces
         self._number = 0  # of that run; a repeat by the user gets another
         self._rest = new_timer(self, _REST_MILLISECONDS, self._refit, once=True)
         session.dragging.connect(self._follow)
         session.opened.connect(self._rest.stop)
 
     def _follow(self) -> None:
-        """Called before each edit of a drag."""
+        """Before each edit of a drag: restart the wait, if the run was quick or refits have begun."""
         run, live = self._runs.current, self._runner.live
         is_quick = (
             run is not None

@@ -42,9 +42,9 @@ class Runner(QObject):
         self._waiting: list[Document] = []  # the rest of a race
         self._racers: list[int] | None = None  # the numbers of its runs so far; None if this is no race
         self._then: Callable[[], object] | None = None  # for the end of that race
-        self._is_unseen = False
+        self._is_unseen = False  # whether to emit `endedUnseen`; a pause, a step or a slow run clears it
         self._frames = 0
-        self._drawn: object = None
+        self._drawn: object = None  # the trace for which `progressed` was last emitted
         self._tasks = LatestTaskRunner(self, "Running")
         self._tasks.ticked.connect(self._note_progress)
         self._tasks.busyChanged.connect(self._note_end)

@@ -13,7 +13,7 @@ from ralg_gui.model.run import Run
 from ralg_gui.model.run_titles import Titled, run_titles
 from solvers.method import Method
 
-MOST_TICKED = 8  # of the unnamed runs; older ones stay, unticked
+MOST_TICKED = 8  # unnamed runs that are ticked (`shown`) at once; older ones stay, unticked
 
 
 class Runs(QObject):
@@ -75,6 +75,7 @@ class Runs(QObject):
         self._repeats |= {twin.number: run.number for twin in replaced}
         self._valued |= {run.number} if slow else set()
         rest = [each for each in self if each not in replaced]
+        # All but the newest MOST_TICKED − 1 are unticked, which leaves a place for the new run.
         older = [each for each in rest if each.shown and each.name is None][: 1 - MOST_TICKED]
         self._show(
             [*(replace(each, shown=False) if each in older else each for each in rest), run], run.number
@@ -98,7 +99,7 @@ class Runs(QObject):
         self._show([replace(run, shown=False) if run.shown else run for run in self], self._current)
 
     def remove(self, numbers: Collection[int]) -> list[Run]:
-        """Returns those runs, for `put_back`."""
+        """Remove the runs with these numbers, and return them for `put_back`."""
         going = set(map(self.get, numbers))
         removed, rest = ([run for run in self if (run in going) is goes] for goes in (True, False))
         newest = rest[-1].number if rest else None
@@ -118,6 +119,7 @@ class Runs(QObject):
             self._show(list(self), number)
 
     def _twins(self, document: Document) -> list[Run]:
+        # A document's twins are the unnamed runs that running it would repeat.
         return [run for run in self if run.name is None and run.document.runs_like(document)]
 
     def _new_number(self) -> int:
@@ -137,6 +139,7 @@ def _titled(run: Run) -> Titled:
 
 
 def _supersedes(run: Run, twin: Run) -> bool:
+    # A stopped twin gives way to a run that finished or got as far; a finished one only to the same point.
     if twin.was_stopped:
         return not run.was_stopped or run.result.iterations >= twin.result.iterations
     return not run.was_stopped and np.array_equal(run.result.point, twin.result.point)

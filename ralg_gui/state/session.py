@@ -114,7 +114,7 @@ class Session(QObject):
         self.history.push(_Action(description, do, undo))
 
     def choose_start(self, reference: ReferenceFits, point: Floats) -> None:
-        """A point of a reference that trails the document may not even have the right coordinates."""
+        """Make a point the start, unless its reference is of an earlier problem, which it may not suit."""
         if self.has_problem_of(reference.subject):
             self.edit("Choose the start", start=tuple(point.tolist()))
 
@@ -181,6 +181,7 @@ class _Edit(QUndoCommand):
         self.before, self.after = session.document, after
 
     def id(self) -> int:
+        # Qt offers `mergeWith` only commands of one id, and never those of −1.
         return -1 if self._gesture is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:

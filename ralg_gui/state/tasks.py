@@ -37,7 +37,7 @@ class Task(QThread):
 
     @property
     def seconds(self) -> float:
-        """For which it has worked so far, without pauses and compiling."""
+        """How long it has worked so far, without pauses and compiling."""
         return 0.0 if self._began is None else working_clock() - self._began - self.driver.paused_seconds
 
     def run(self) -> None:
@@ -134,7 +134,7 @@ class LatestTaskRunner(QObject):
 
     def __init__(self, parent: QObject, label: str | None = None) -> None:
         super().__init__(parent)
-        self.seconds = 0.0  # for which the task that ended last has worked
+        self.seconds = 0.0  # how long the task that ended last had worked
         self._label = label
         self._task: Task | None = None
         self._next: Task | None = None

@@ -17,7 +17,7 @@ _ROWS_A_SECOND = 3  # at which a run begins to play itself
 
 
 class Timeline(QObject):
-    """The cursor counts the rows of the playback's pacer. While it plays, it also passes between them."""
+    """The cursor is a row of one track, the playback's pacer. While playing, it also passes between rows."""
 
     changed = Signal()  # `playback` is new
 
@@ -132,6 +132,7 @@ class Timeline(QObject):
                 tracks.append(Track(live.title, live.colour, trace, live.method, None, len(trace) - 1))
         racers = {run.colour for run in self._runner.racers}
         racing = [at for at, track in enumerate(tracks) if track.colour in racers]
+        # The pacer is the racer with the most iterations or, outside a race, the last track.
         pace = max(racing[::-1], key=lambda at: tracks[at].trace.iteration[-1], default=-1)
         self.at_end = PlaybackFrame(reference, tuple(tracks), has_current, self._session.selected_row, pace)
         self._show()

@@ -57,6 +57,7 @@ class BundleStarts(Trials):
             for method in METHODS[turn:] + METHODS[:turn]:
                 outcome, seconds = timed(method, problem, driver)
                 runs[method].append(Timing(1000 * seconds, outcome.iterations))
+            # Show findings at most 20 times, counted back from the last sample so that it is among them.
             if (self.samples - 1 - trial) % (self.samples // 20 + 1) == 0:
                 yield Findings((_table(title, runs),), (_chart(title, runs),), NOTES)
 

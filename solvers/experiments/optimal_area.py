@@ -99,6 +99,7 @@ class OptimalArea(Trials):
         best, _ = timed(GladSearch(prove=self.prove, starts=20), concave, driver)
         assert lad.basis is not None and best.basis is not None
         order = nearest_rows(plain.residuals(lad.point), lad.basis, n)
+        # The area must reach as far down this order as the farthest row of the best node's basis.
         return int(np.flatnonzero(np.isin(order, best.basis))[-1]) + 1, best.exhaustive
 
 

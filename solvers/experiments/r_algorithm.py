@@ -37,7 +37,7 @@ _NOTES = (
 class _RepeatedRun(NamedTuple):
     cells: tuple[Cell, ...]
     name: str
-    convergence: tuple[list[float], list[float]]  # iterations, and fr − f* at each
+    convergence: tuple[list[float], list[float]]  # iterations, and the record less the true minimum at each
 
 
 @dataclass(frozen=True)

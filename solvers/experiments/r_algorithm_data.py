@@ -18,7 +18,11 @@ class PublishedData(NamedTuple):
 
 
 class PublishedRow(NamedTuple):
-    """A row of the table. na1 and na2 count coefficients above 0.1 and 0.01 in size; dx is ‖x − a*‖."""
+    """One run, which minimises Σ |r|^p + lam Σ |a|^q and reaches the objective f.
+
+    itn and nfg count its iterations and evaluations. na1 and na2 count its coefficients above 0.1 and 0.01 in
+    size, and dx is their distance from the true ones, a*.
+    """
 
     p: float
     q: float

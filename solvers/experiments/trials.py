@@ -53,7 +53,7 @@ class Trials(Experiment):
     seed: int = parameter(1, "Seed", "The same seed gives the same samples.", low=0, high=2**31 - 1)
 
     def problem(self, n: int, m: int, trial: int, criterion: Criterion | None = None) -> Problem:
-        """A size keeps its samples whatever the rest of the grid is."""
+        """Sample number `trial` of size (n, m). It is the same whatever the rest of the grid is."""
         sample = Recipe(
             rows=n,
             predictors=m - 1,
@@ -65,7 +65,7 @@ class Trials(Experiment):
 
 
 class PowerLaw(NamedTuple):
-    """An exponent is None where the grid does not determine it."""
+    """factor · m^m_power · n^n_power. An exponent is None where the grid does not determine it."""
 
     factor: float
     m_power: float | None

@@ -14,7 +14,7 @@ from solvers.statistics.weighted_design import WeightedDesign
 LISTED_ROWS = 20
 QQ_POINTS = 2000
 QQ_TAIL = 250  # rows at each end that thinning always keeps
-NORMAL_QUARTILE = 0.6744897501960817
+NORMAL_QUARTILE = 0.6744897501960817  # Φ⁻¹(3/4), where Φ is the standard normal distribution function
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class QQ:
 
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """The first three have an entry for every row. Rows of zero weight are in nothing else."""
+    """The first three fields have an entry for every row. The others leave out rows of zero weight."""
 
     fitted: Floats
     residuals: Floats

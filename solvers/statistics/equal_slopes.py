@@ -29,7 +29,7 @@ class SlopeTest:
 def compare_slopes(
     problem: Problem, taus: Floats, points: Floats, inferences: Sequence[Inference]
 ) -> SlopeTest:
-    """Test the quantiles that have errors from nid, iid or ker: of too many, an even spread."""
+    """Test the quantiles that have standard errors. If they are too many, test an evenly spaced few."""
     if not problem.intercept:
         return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
     chosen = [k for k, inference in enumerate(inferences) if inference.root is not None]
@@ -40,6 +40,7 @@ def compare_slopes(
     if len(slopes) == 0:
         return SlopeTest(reason="The test needs a slope that has a standard error at each quantile.")
     n = int(np.count_nonzero(problem.weights))
+    # Each quantile after the first adds one difference for every slope.
     most = max(2, 1 + min(n // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES) // len(slopes))
     spaced = np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)
     taus, points, roots = taus[chosen][spaced], points[chosen][spaced], roots[spaced]
@@ -56,8 +57,10 @@ def compare_slopes(
 
 
 def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, tuple[int, int], float]:
-    """F = dᵀV⁻¹d / len(d), for the differences d of neighbouring quantiles' slopes.
+    """The statistic F = dᵀV⁻¹d / len(d), its degrees of freedom and its p-value.
 
+    d holds the differences of neighbouring quantiles' slopes, and V is its covariance. If quantile s has the
+    slopes a(s), and R(s) is the root of their covariance, then
     cov(a(s), a(t)) = (min(s, t) − st) / √(s(1 − s) t(1 − t)) · R(s)R(t)ᵀ.
     """
     from scipy.special import fdtrc

@@ -1,4 +1,7 @@
-"""Standard errors, intervals and p-values, or the reason why there are none."""
+"""Standard errors, intervals and p-values, or the reason why there are none.
+
+nid, iid and ker are formulas for quantiles, and hc3 for squared losses (`sandwich`). boot is the bootstrap.
+"""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -165,6 +168,7 @@ def _with_errors(blank: Inference, point: Floats, root: Floats, freedom: int) ->
     """Intervals and p-values from Student's t."""
     from scipy.special import stdtr, stdtrit
 
+    # The covariance is root·rootᵀ, so each error is the length of a row of the root.
     se = np.hypot.reduce(root, axis=1, initial=0.0)
     margin, p_values = stdtrit(freedom, (1 + blank.level) / 2) * se, 2 * stdtr(freedom, -np.abs(point) / se)
     return replace(blank, se=se, low=point - margin, high=point + margin, p_values=p_values, root=root)
@@ -205,6 +209,7 @@ class Inferrer:
         return supporting_rows(self._problem, self._dropped, self._driver)
 
     def _has_small_category(self, tau: float) -> bool:
+        # nid fits the quantiles τ ± h, for a bandwidth h. A share 2h of a category's rows lies between them.
         return self._support.min() * 2 * bandwidth(tau, self._problem.n) < LEAST_BETWEEN_IN_CATEGORY
 
     def _root(
@@ -215,6 +220,7 @@ class Inferrer:
             raise Untrusted("some columns only repeat others. The automatic method drops them.")
         if method == "boot":
             points = bootstrap_points(problem, point, options.replicates, options.seed, driver)
+            # The triangle of a QR factorisation gives a root of the refits' covariance without forming it.
             triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
             return triangle.T / math.sqrt(len(points) - 1)
         if method == "nid":

@@ -1,4 +1,4 @@
-"""The coefficients as the penalty grows."""
+"""The coefficients at each strength λ of the penalty λ Σ |s·a|^q, where s is a column's penalty scale."""
 
 import math
 from dataclasses import dataclass
@@ -90,6 +90,7 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
 
     A slope rests where the loss's gradient g meets the penalty's, |g| = λ q s |s·a|^(q−1).
     """
+    # p is the loss's power, and `first` the position of the first slope in a point.
     p, q, first = problem.loss.degree, problem.criterion.q, int(problem.intercept)
     residuals = clean_residuals(problem, null_point(problem, driver))
     gradients = _gradient_sizes(problem, _loss_slopes(problem, residuals), driver)
@@ -111,7 +112,7 @@ def _grid(problem: Problem, spreads: Floats, count: int, driver: Driver) -> Floa
 
 
 def _gradient_sizes(problem: Problem, slopes: Floats, driver: Driver) -> Floats:
-    """|Σ slopeᵢxᵢ| for each column. The slopes add up to 0 under an intercept, so offsets can go."""
+    """|Σ slopeᵢxᵢ| for each column. With an intercept the slopes sum to 0, so x may be shifted by a row."""
     origin, total = problem.X[0] * problem.intercept, np.zeros(problem.X.shape[1])
     for rows in driver.blocks(problem.X):
         total += slopes[rows] @ (problem.X[rows] - origin)
@@ -119,7 +120,7 @@ def _gradient_sizes(problem: Problem, slopes: Floats, driver: Driver) -> Floats:
 
 
 def _loss_slopes(problem: Problem, residuals: Floats) -> Floats:
-    """A subgradient of each row's loss. Rows on the fit balance the others."""
+    """A subgradient of each row's loss. With an intercept, the rows on the fit bring their sum to 0."""
     weights, tied = problem.weights, residuals == 0
     slopes = weights * problem.loss.derivatives(residuals)
     if problem.intercept and tied.any():

@@ -1,4 +1,7 @@
-"""Choosing p and q: cross-validation in every cell of a grid, on the same folds and in one loss."""
+"""Choosing p, the power of the loss |r|^p, and q, the power of the penalty λ Σ |a|^q.
+
+Each pair is a cell of a grid. All cells are cross-validated on the same folds and scored in one loss.
+"""
 
 import itertools
 from dataclasses import dataclass, replace
@@ -52,7 +55,7 @@ class PowerMap:
         return divmod(int(np.nanargmin(self.errors)), len(self.qs))
 
     def criterion_at(self, i: int, j: int) -> Criterion:
-        """The criterion that adopts a cell."""
+        """The criterion with this cell's p, q and best λ."""
         return replace(self.criterion, p=self.ps[i], q=self.qs[j], lam=self.lams[i, j])
 
 

@@ -56,7 +56,7 @@ class Hull:
     least: Floats
     greatest: Floats
     design: WeightedDesign
-    reach: float
+    reach: float  # the greatest leverage of a row of the data
 
     @classmethod
     def of(cls, problem: Problem, columns: Ints, driver: Driver) -> "Hull":
@@ -126,12 +126,12 @@ class Predictor:
         return Prediction(values, low, high, self.description, *self.hull.flags(new, driver or Driver()))
 
     def _edges_at(self, new: Floats, values: Floats) -> tuple[Floats | None, Floats | None]:
-        """Fitted quantiles can cross. Sorting them can only bring them nearer the truth."""
+        """The band's low and high edge at each new row. Fitted quantiles can cross, so they are sorted."""
         if self.edges is None:
             return None, None
         one, other = (linear_predictor(new, edge) for edge in self.edges)
         low, high = np.minimum(one, other), np.maximum(one, other)
-        # The fit's own τ lies between those of the edges, so the band must hold the prediction.
+        # If the fit's own τ lies between those of the edges, the band must hold the prediction.
         if abs(2 * self.fit.criterion.tau - 1) <= self.level:
             return np.minimum(low, values), np.maximum(high, values)
         return low, high

@@ -109,6 +109,7 @@ def _checked(taus: ArrayLike) -> Floats:
     distinct = np.unique(floats("taus", taus, finite=False))
     if not 1 <= len(distinct) <= MAX_QUANTILES:
         raise Refusal(f"Give from 1 to {MAX_QUANTILES} quantiles, not {len(distinct):,}.")
+    # `Criterion` refuses a τ that is not strictly between 0 and 1.
     return np.array([Criterion(tau=tau).tau for tau in distinct.tolist()])
 
 

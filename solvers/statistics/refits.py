@@ -32,9 +32,10 @@ def minimise(problem: Problem, start: Floats | None, driver: Driver, method: Met
 
 
 def nearby_point(problem: Problem, start: Floats, driver: Driver) -> Floats:
-    """The fit of a problem much like the one that `start` solves. GLAD searches only around there."""
+    """The fit of a problem much like the one that `start` solves. Generalised LAD searches only nearby."""
     if problem.criterion.is_convex:
         return minimise(problem, start, driver).point
+    # The search counts its budget in millions.
     budget = GLAD_WORK * problem.n * max(int(np.count_nonzero(start)), 1) / 1e6
     return minimise(problem, start, driver, GladSearch(starts=0, prove=False, budget=budget)).point
 
@@ -109,9 +110,10 @@ class Fold(NamedTuple):
 def split_into_folds(
     problem: Problem, folds: int, seed: int, ordered: bool, periods: Floats | None = None
 ) -> Iterator[Fold]:
-    """Random parts, each predicted from the others; or `folds` + 1 runs, each from those before it.
+    """Yield each fold. The rows are split into random parts, and each part is predicted from the others.
 
-    Runs follow the rows' `periods` if these are given, and the rows of one period stay together.
+    If `ordered`, they are split into `folds` + 1 stretches, and each but the first is predicted from those
+    before it. Stretches follow the rows' `periods` if these are given, and one period's rows stay together.
     """
     parts, count, noun = folds + ordered, problem.n, "rows"
     positions = np.arange(count) if ordered else np.random.default_rng(seed).permutation(count)

@@ -2,6 +2,9 @@
 
 A quantile's covariance needs the density fᵢ of each row's error at the fit. nid, ker and iid are R quantreg's
 three ways to estimate it (Koenker, 2005, chapter 3). HC3 is for least squares.
+
+a(τ) is the fit at quantile τ, x a row of the design and r its residual. Here φ and Φ are the standard normal
+density and distribution function. The bandwidth h is a distance between quantiles.
 """
 
 import math
@@ -81,6 +84,7 @@ def iid_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driv
     others = residuals[residuals != 0]
     count = min(max(m + 1, math.ceil(n * hall_sheather(tau, n))) + 1, len(others))
     nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
+    # s, the sparsity, is 1 / density. It is the slope of a LAD line through residual against rank / (n − m).
     sparsity = minimise(Problem.of(np.arange(count) / (n - m), nearest), None, driver).point[1]
     if sparsity <= 0:
         raise Untrusted("the residuals nearest zero are tied, so their density cannot be estimated.")
@@ -88,7 +92,10 @@ def iid_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driv
 
 
 def hc3_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
-    """cov = H⁻¹ (Σ (c r / (1 − h))² xxᵀ) H⁻¹, with H = Σ c xxᵀ; c is 1 for least squares."""
+    """cov = H⁻¹ (Σ (c r / (1 − h))² xxᵀ) H⁻¹, with H = Σ c xxᵀ.
+
+    Here h is a row's leverage. c is 2τ for r ≥ 0 and 2(1 − τ) below, so it is 1 for least squares.
+    """
     sides = np.where(residuals >= 0, *quantile_costs(1.0, tau))
     bread = np.eye(design.rank) if tau == 0.5 else np.linalg.inv(design.gram(sides, driver))
     free = 1 - design.leverages(driver)
@@ -105,6 +112,7 @@ def _density_root(design: WeightedDesign, densities: Floats, tau: float, driver:
     A coefficient that depends on rows without any density gets NaN.
     """
     values, axes = np.linalg.eigh(design.gram(densities, driver))
+    # H is inverted only along the axes whose eigenvalues are more than rounding error.
     known, loadings = values > FLATTEST * values[-1], design.to_user(axes)
     root = math.sqrt(tau * (1 - tau)) * (loadings[:, known] / values[known]) @ axes[:, known].T
     sizes = np.abs(loadings)

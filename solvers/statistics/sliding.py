@@ -72,6 +72,7 @@ def _slide(simplex: Simplex, new: NewRows, starts: Ints, nodes: WindowNodes) -> 
             _write_row(simplex, row % size, new, row - new.first)
         end = start + size
         solve(simplex)
+        # The window's first row is at place `turn` of the ring. Results are written in the window's order.
         sides, turn = nodes.sides[window], start % size
         _write_signs(simplex.basis.residuals[turn:], sides)
         _write_signs(simplex.basis.residuals[:turn], sides[size - turn :])

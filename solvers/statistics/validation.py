@@ -113,6 +113,7 @@ def cross_validate(
             )
             errors[k, at], capped[k, at] = _losses(unseen, point, loss) / sizes[k]
     shares = sizes / sizes.sum()
+    # The standard error of the folds' mean, with each fold weighted by its share of the held-out weight.
     se = np.sqrt(shares @ (capped - shares @ capped) ** 2 / (options.folds - 1))
     return Validation(path, shares @ errors, se, _name(loss))
 
@@ -120,7 +121,7 @@ def cross_validate(
 def _losses(unseen: Problem, point: Floats, loss: Loss) -> Floats:
     """The total loss, and the same with far outliers capped if it grows linearly.
 
-    Such a row adds nearly the same to every λ's absolute error. Left whole, it would swell the standard
+    A far outlier adds nearly the same to every λ's absolute error. Left whole, it would swell the standard
     error until the one-standard-error rule chose the empty model.
     """
     residuals = unseen.residuals(point)

@@ -14,7 +14,10 @@ from solvers.problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class WeightedDesign:
-    """Rows z with Σ zzᵀ = I. A row's scale v = w^(1/p) moves its weight inside the loss."""
+    """The design's rows, each times its scale v, as rows z in "whitened" coordinates, where Σ zzᵀ = I.
+
+    For a weight w and a loss of power p, v is w^(1/p), because w|r|^p = |v·r|^p. The largest w counts as 1.
+    """
 
     problem: Problem
     row_scales: Floats

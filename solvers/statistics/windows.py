@@ -159,7 +159,7 @@ class _WindowFitter:
         self.done, self.seconds, self.warm_up = 0, 0.0, (0, 0.0)
 
     def fits(self) -> WindowFits:
-        """Views of entries that are never written again."""
+        """The fits so far. They need no copy, because a finished entry is never written again."""
         done = self.done
         entries = self.starts[:done], self.points[:done], self.objectives[:done]
         verdicts = self.proved[:done], self.optimal[:done]
@@ -193,7 +193,7 @@ class _WindowFitter:
         return small and suits and not nearly_dependent(self.problem, scaling, self.driver)
 
     def _fit_alone(self, window: int, redundant: tuple[int, ...]) -> None:
-        """Fit with the window's own scaling and proof. `redundant` columns are so in all the data."""
+        """Fit with the window's own scaling and proof. `redundant` lists columns dropped in all the data."""
         part = self.problem.with_rows(self.starts[window] + np.arange(self.size))
         if not part.weights.any():
             self.points[window], self.objectives[window] = np.nan, 0.0

@@ -72,6 +72,7 @@ def _dilated(track: Track, step: DilationStep, sliced: ObjectiveSlice, size: Siz
     plane = step.dilated_plane()
     if plane is None:
         return Picture(DILATED, note="The ellipse is now as thin as rounding error.")
+    # Half the view's shorter side, in steps: room for the circle stretched by α (up to 4), and for the move.
     reach = max(1.3 * min(step.alpha, 4.0), 1.2 * float(np.abs(plane.project(step.previous)).max()), 2.5)
     half_size = reach * np.array(size) / min(size)
     view, pixel = Box.between(-half_size, half_size), 2 * half_size / size

@@ -23,7 +23,7 @@ from solvers.picture import Area, Axis, ColourRole, Line, Mark, Picture, Points,
 from solvers.wording import number
 
 DESCENDS, RISES = 2, ColourRole.MUTED
-_PROFILE_SPAN = (-0.5, 2.5)
+_PROFILE_SPAN = (-0.5, 2.5)  # in lengths of the move: 0 is the last node, and 1 this one
 _EDGE_BOX = Box(-1.5, 1.2, -1.2, 1.5)  # in lengths of the incoming and the outgoing move
 _DISTANCE = "distance that the fit moves"
 _MOST_KINKS = 150
@@ -84,16 +84,21 @@ def _node_map(
 
 
 def _edge_plane(track: Track, edges: NodeEdges | None) -> Plane | None:
-    """Through the last node, this one and the next; from the last of all, along the line that rises least."""
+    """The plane of the move into this node and the move out of it; None if there are no two such directions.
+
+    With no move out, or one parallel to the move in, it takes the line of least slope that is not parallel.
+    """
     points, row = track.trace.point, track.row
     if row == 0 or not (incoming := points[row] - points[row - 1]).any():
         return None
     candidates = [] if track.at_end else [points[row + 1] - points[row]]
     if edges is not None:
+        # Make the lines comparable in length to the move in. Each then points the way of its lesser slope.
         scaled = edges.directions * np.abs(np.linalg.solve(edges.directions.T, incoming)).max()
         candidates += [
             scaled[k] * (1 - 2 * edges.slopes[k].argmin()) for k in edges.slopes.min(axis=1).argsort()
         ]
+    # Each coefficient is measured by its own size, so that its units do not decide what counts as parallel.
     unit = np.abs(points[row]) + np.abs(incoming) + np.finfo(float).tiny
     for outgoing in candidates:
         if np.linalg.matrix_rank(np.array([incoming, outgoing]) / unit, rtol=1e-8) == 2:
@@ -102,7 +107,7 @@ def _edge_plane(track: Track, edges: NodeEdges | None) -> Plane | None:
 
 
 def _slope_arrows(edges: NodeEdges, plane: Plane, node: Floats, pixel: Floats, room: int) -> list[Mark]:
-    """For the lines that lie in the plane. `room` is the plot's shorter side, in pixels."""
+    """An arrow and a slope each way along each line in the plane. `room` is the plot's shorter side."""
     length = min(52, room / 5)
     marks: list[Mark] = []
     for direction, slopes in zip(edges.directions, edges.slopes, strict=True):
@@ -200,6 +205,7 @@ def _slopes(design: Design, edges: NodeEdges | None) -> Picture:
     marks: list[Mark] = [Rule(y=0, dashed=False, id="zero")]
     for place, line in enumerate(lines):
         for side, slope in enumerate(edges.slopes[line]):
+            # Two bars at each tick, one for each way along the line.
             left = place - 0.36 + 0.38 * side
             x, y = [left, left, left + 0.34, left + 0.34], [0, slope, slope, 0]
             marks.append(Area(x, y, colour=DESCENDS if slope < 0 else RISES, id="slope"))

@@ -60,7 +60,8 @@ class InsidePage(QWidget):
             self._state.plot_view().cut,
             self.canvases[0].plot_size,
         )
-        # These pictures are of whole iterations. The size is coarse, as a new picture shifts the axes.
+        # Draw again only for a new whole iteration, run or cut, or a clear change of size. A new picture
+        # shifts the axes a little, and that must not ask for another.
         row = playback.current and playback.current.row
         asked = self._state.timeline.at_end, row, cut, size[0] // 64, size[1] // 64
         if self.isVisible() and asked != self._asked:

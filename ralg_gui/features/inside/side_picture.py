@@ -116,7 +116,7 @@ def _floor(projection: SurfaceProjection, corners: Floats, labels: tuple[str, st
 
 
 def _subdivided(path: Floats, pieces: int) -> Floats:
-    """A straight move is a curve on the surface."""
+    """The path with each move cut into `pieces`, since a straight move is a curve on the surface."""
     places = np.linspace(0, len(path) - 1, (len(path) - 1) * pieces + 1)
     return np.column_stack([np.interp(places, np.arange(len(path)), coordinate) for coordinate in path.T])
 

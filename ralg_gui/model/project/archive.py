@@ -79,7 +79,7 @@ class ArchiveReader:
             return _within_limit(member.read(entry.file_size))
 
     def array(self, name: str, dtype: type | None, *shape: int | None) -> Array:
-        """An axis of None has any length. With no `dtype`, any plain type and shape will do."""
+        """Read and check an array. An axis of None has any length; with no `dtype`, any plain array does."""
         entry = self._take(name)
         with self._archive.open(entry) as member:
             require(npy.read_magic(member) == (1, 0), f"{name} is not in version 1.0 of the npy format")
@@ -117,7 +117,7 @@ class ArchiveReader:
 
 
 def _entry(name: str) -> zipfile.ZipInfo:
-    """With no date, so that the same work gives the same bytes."""
+    """A member's zip entry. It has a fixed date, so that the same work gives the same bytes."""
     entry = zipfile.ZipInfo(name)
     entry.external_attr = 0o644 << 16
     return entry
@@ -141,7 +141,8 @@ def _lines(texts: Sequence[str]) -> Iterator[bytes]:
 
 
 def _within_limit(manifest: bytes) -> bytes:
-    """Once parsed, a short value takes a hundred times the memory of its text."""
+    """The manifest, unless it has too many values. Parsed, a short one takes 100 times its text's memory."""
+    # Commas and opening brackets give a rough count of the values without parsing them.
     if sum(map(manifest.count, b",[{")) > MAX_MANIFEST_VALUES:
         raise TooLarge(f"its description has more than {MAX_MANIFEST_VALUES:,} values")
     return manifest

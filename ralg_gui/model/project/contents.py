@@ -1,4 +1,4 @@
-"""What a project holds, and why one cannot be read. `unpack` makes each fault's clause into a message."""
+"""What a project holds, and why one cannot be read. A fault is a clause for `unpack`'s message."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

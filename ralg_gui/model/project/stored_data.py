@@ -74,6 +74,7 @@ def _holds_kind(kind: Kind, values: Floats, levels: Sequence[str]) -> bool:
     least, most = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     if kind in (Kind.NUMBER, Kind.DATE):
         return not levels and bool(max(-least, most) < (_FARTHEST_DAY if kind is Kind.DATE else np.inf))
+    # Any other kind holds, for each row, a whole-number position in `levels`, or NaN for a gap.
     are_positions = least >= 0 and most < len(levels) and not (values > np.floor(values)).any()
     return bool(are_positions) and (kind is Kind.LABEL or len(set(levels)) == len(levels))
 

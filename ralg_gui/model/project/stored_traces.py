@@ -20,7 +20,10 @@ _GROUPS = (
 
 
 def read_trace(record: schema.TraceRecord, size: int, rows: int, archive: ArchiveReader) -> Trace:
-    """Of a run on `size` coefficients and `rows` hyperplanes. Unknown columns need only a row per step."""
+    """The checked trace of a run on `size` coefficients and `rows` rows, the penalty's among them.
+
+    A column that is not known here need only have an entry for each step.
+    """
     # The shape of one row's entry in each known column. () is one number, and None is any length.
     shapes: dict[str, tuple[int | None, ...]] = dict.fromkeys([*_USUAL, *_INTEGERS, "h"], ())
     shapes |= dict.fromkeys(("point", "basis", "subgradient", "direction"), (size,))

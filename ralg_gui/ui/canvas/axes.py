@@ -78,7 +78,7 @@ class TickedAxis(pg.AxisItem):
             self.setWidth(width)
 
     def boundingRect(self) -> QRectF:
-        """With a grid, pyqtgraph leaves no room for the labels at the ends, and drops them."""
+        """The usual bounds, made taller. With a grid, pyqtgraph would drop the labels at the ends."""
         room = 8 * self._theme.scale if hasattr(self, "_theme") else 0
         return super().boundingRect().adjusted(0, -room, 0, room)
 
@@ -111,6 +111,7 @@ class TickedAxis(pg.AxisItem):
         if not 0 < high - low < math.inf:
             return [(1.0, [])]
         gap = (30 if self.orientation != "bottom" else 70) * self._theme.scale
+        # Aim at a tick every `gap` pixels. On the bottom axis, widen the gap until the labels fit.
         for _ in range(4):
             spacing, values = self._spaced(
                 low, high, min(max(pixels / gap, 3.5 if pixels > 2 * gap else 1.5), 8)
@@ -120,11 +121,13 @@ class TickedAxis(pg.AxisItem):
                 break
             gap *= 1.5
         if self._axis.zero is not None and low < (zero := math.log10(self._axis.zero)) < high:
+            # The value that stands for zero gets a tick, and ticks below it or too close above it go.
             clearance = 0.6 * gap * (high - low) / max(pixels, 1)
             values = [zero, *(value for value in values if value > zero + clearance)]
         return [(spacing, values)]
 
     def _spaced(self, low: float, high: float, count: float) -> tuple[float, list[float]]:
+        # Returns the spacing and about `count` ticks. A spacing of 30 tells `tickStrings` to write months.
         if self._axis.log and high - low < 2.2:
             return 0.1, [place for place in _within_decades(low, high, count) if low <= place <= high]
         if self._axis.dates and self._scale.unit == 1 and (high - low) / count > 20:
@@ -160,11 +163,13 @@ class TickedAxis(pg.AxisItem):
 
 
 def _round_step(least: float) -> float:
+    # The least 1, 2 or 5 times a power of ten that is not much below `least`.
     decade = 10.0 ** math.floor(math.log10(least))
     return decade * next(factor for factor in (1, 2, 5, 10) if factor * decade >= 0.8 * least)
 
 
 def _month_starts(low: float, high: float, count: float) -> list[float]:
+    # Days since 1970 on which a month begins, every 1, 2, 3 or 6 months or a round number of years.
     months = (high - low) / 30.4 / count
     step = next(
         (step for step in (1, 2, 3, 6) if step >= months), 12 * max(round(_round_step(months / 12)), 1)
@@ -177,6 +182,7 @@ def _month_starts(low: float, high: float, count: float) -> list[float]:
 
 
 def _within_decades(low: float, high: float, count: float) -> list[float]:
+    # Ticks for a short log axis, as logarithms: at 1, 2, 5 or 1, 3 in each decade, or else at even steps.
     if high - low > 0.7:
         decades = range(math.floor(low), math.ceil(high))
         return [
@@ -198,7 +204,7 @@ def _logarithmic(value: float) -> str:
 
 
 def _evenly_written(values: Sequence[float], step: float) -> list[str]:
-    """With just enough digits to tell neighbours apart."""
+    """Labels for ticks that are `step` apart, with just enough digits to tell neighbours apart."""
     last_digit = math.floor(math.log10(step) + 1e-9)
     if last_digit > -6 and (last_digit < 4 or max(map(abs, values), default=0) < 1e7):
         texts = [f"{round(value, -last_digit) + 0.0:.{max(-last_digit, 0)}f}" for value in values]

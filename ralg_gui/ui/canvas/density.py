@@ -72,6 +72,7 @@ def _counts(x: Floats, y: Floats, area: QRectF, shape: tuple[int, int], driver: 
 def _shaded(counts: Floats, colour: QColor) -> NDArray[np.uint8]:
     image = np.empty((*counts.shape, 4), np.uint8)
     image[..., :3] = colour.red(), colour.green(), colour.blue()
+    # Opacity grows with the log of the count. It starts at 110 of 255, so that a single point shows.
     depth = np.log1p(counts) / np.log1p(max(counts.max(), 1))
     image[..., 3] = np.where(counts > 0, 110 + 145 * depth, 0)
     return image

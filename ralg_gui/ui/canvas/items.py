@@ -75,7 +75,7 @@ class PointsItem(pg.ScatterPlotItem):
         self.setData(x, y, pen=pen, brush=pg.mkBrush(fill), size=size, symbol=mark.symbol, antialias=True)
 
     def _move(self, x: Floats, y: Floats) -> None:
-        """`setData` would look up each point's symbol again, in Python."""
+        """Change only the points' places. `setData` would look up each one's symbol again, in Python."""
         self.prepareGeometryChange()
         self.data["x"], self.data["y"] = x, y
         self.bounds = [None, None]
@@ -134,6 +134,7 @@ class ImageItem(pg.ImageItem):
 
 def _is_jagged(y: Floats) -> bool:
     known = y[np.isfinite(y)]
+    # Jagged means that the line travels up and down more than 50 times its own height.
     return bool(known.size and np.abs(np.diff(known)).sum() > 50 * np.ptp(known))
 
 

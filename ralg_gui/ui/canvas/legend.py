@@ -64,7 +64,7 @@ class Caption(pg.GraphicsWidget):
         self._tallest, self._html = {}, ""
 
     def _wrap(self) -> None:
-        """It keeps its greatest height, so that the plot stands still while entries come and go."""
+        """Wrap the text. The height only grows, so the plot stands still while entries come and go."""
         self._text.setTextWidth(max(self.width(), 100))
         key = self.width(), self._text.font().pixelSize()
         self._tallest = {key: max(self._text.boundingRect().height(), self._tallest.get(key, 0))}

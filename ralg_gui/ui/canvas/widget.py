@@ -51,7 +51,7 @@ class Canvas(pg.GraphicsView):
         self._redraw = new_timer(self, 0, self.draw, once=True)
         self._lay_out()
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        # With less, an axis that moves leaves traces of its labels.
+        # Repaint the whole view, or an axis that moves leaves traces of its labels.
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumSize(180, 130)
         self.setAcceptDrops(False)
@@ -143,6 +143,7 @@ class Canvas(pg.GraphicsView):
         marks = self.picture.marks
         for index, mark in enumerate(marks):
             kind = item_class(mark)
+            # Reuse an item of this kind if one is free, and redraw it only if its mark or context changed.
             spare = next((k for k in range(index, len(self._items)) if type(self._items[k]) is kind), None)
             if spare is None:
                 item, drawn = kind(), None
