@@ -19,8 +19,8 @@ from ralg_gui.tables.sample import RowSample, filled_rows
 from ralg_gui.tables.totals import STATISTIC, TOTAL
 
 MOST_NOTES = 40  # rows at the end that may be notes
-# How a note begins: "*", "©", "# text", "Source:" or a database's "(12 rows)". "#12" and "#N/A" are data.
 
+# How a note begins: "*", "©", "# text", "Source:" or a database's "(12 rows)". "#12" and "#N/A" are data.
 _NOTE = re.compile(r"[*©]|#(?![\dA-ZА-Я])|[^\d:]{2,30}:( |$)|\(\d+ rows?( affected)?\)")
 
 
@@ -50,6 +50,7 @@ class Body:
         self.skipped += held[count:]
 
     def _block(self, rows: list[Row]) -> Iterator[Block]:
+        """Yield the rows as one block, without comments and repeated headers. Nothing if no row is left."""
         width = self._layout.width
         data: list[Row] = []
         for row in rows:
@@ -74,6 +75,7 @@ class Body:
     def _ends_early(self, row: Row) -> bool:
         """Whether a row of an odd length lacks its last cells. Refuses one whose cells may be misplaced."""
         width, header = self._layout.width, self._layout.header
+        # A header that ends in a separator, as "x,y," does, has a last cell that names nothing.
         named = width - (header is not None and header.cells[-1] == "")
         if len(row.cells) > width and all(cell == "" for cell in row.cells[named:]):
             return False
@@ -82,7 +84,7 @@ class Body:
         raise self._wrong_length(row)
 
     def _refuse_shifted(self, long: list[Row], count: int) -> None:
-        """A rare extra cell, even an empty one, is a stray separator if it pushes text under numbers."""
+        """Refuse rare `long` rows with text under numbers: "Korea, Rep.,3," has a stray separator."""
         if (
             0 < len(long) < count / 2
             and (misfits := RowSample(long, self._missing, self._layout.looks).misfits).any()
@@ -131,6 +133,8 @@ class Body:
         # "Source: a survey, 2016" has a number, yet is a note, unless the data's own labels begin so.
         if _NOTE.match(first) and not _NOTE.match(spelled(sample.rows[0].filled[0])):
             return bool(stands_out or misfits or fits < sample.fits[0])
+        # A row with values is a note only if it stands out, and has at least as many misfits as fits.
         if fits:
             return bool(stands_out and misfits >= fits)
+        # A lone text is a note if it stands under numbers, or has too many words for a row's label.
         return bool(stands_out or (sample.filled[at] == 1 and (misfits or len(first.split()) > 3)))

@@ -50,6 +50,7 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
     starts, lines = _row_starts(body, separator, len(frame))
     if len(starts) != len(frame) + 1:
         return None
+    # Look at each suspect's own bytes: a blank row is dropped, and a short one is reported.
     sign = b" " if separator == SPACES else separator.encode()
     blank, short = [], []
     for row, start, stop in zip(
@@ -115,6 +116,7 @@ def _read_csv(source: Path | io.BytesIO, separator: str, plan: Plan, **options: 
 def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
     """Whether the sign follows a digit only as it does in 12,345. pandas would read 1,5 as 15."""
     characters = np.frombuffer(chunk + b"\n" * 4, np.uint8)
+    # Bytes below "0" wrap round to large ones, so one comparison finds the digits.
     is_digit = characters - np.uint8(ord("0")) < 10
     at: Ints = np.flatnonzero((characters[1:] == ord(sign)) & is_digit[:-1]) + 1  # each sign after a digit
     if sign == separator:  # then it groups digits only inside quotes

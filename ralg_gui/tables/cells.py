@@ -105,6 +105,7 @@ class Cells(NamedTuple):
         return spread
 
     def where(self, kept: NDArray[np.bool_]) -> "Cells":
+        """Only the rows that are `kept`, renumbered, and only the texts that those rows use."""
         stays = kept[self.rows]
         used, codes = np.unique(self.codes[stays], return_inverse=True)
         rows = (np.cumsum(kept) - 1)[self.rows[stays]]
@@ -170,6 +171,7 @@ def looks_of(cells: Sequence[Cell], missing: frozenset[str] = MISSING_VALUE) -> 
     looks = np.where(read_numerals(texts).readable, Look.NUMBER, Look.TEXT)
     rest = np.flatnonzero(looks == Look.TEXT)
     words = [texts[at] for at in rest.tolist()]
+    # A text is a date if any order of day, month and year reads it. Each later line overrides the earlier.
     looks[rest[~np.isnan(list(read_dates(words).values())).all(axis=0)]] = Look.DATE
     looks[rest[~np.isnan(read_durations(words).seconds)]] = Look.NUMBER
     looks[rest[[bool(_OUT_OF_RANGE.fullmatch(word.lower())) for word in words]]] = Look.NUMBER

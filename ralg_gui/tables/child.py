@@ -40,6 +40,7 @@ def send(value: Any) -> None:
 
 
 def _cause(message: str) -> str:
+    """A library's error message, in lower case, as a cause that the user can understand."""
     if "password" in message:
         return "it has a password"
     if "encoding" in message or "character set" in message:

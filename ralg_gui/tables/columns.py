@@ -66,11 +66,15 @@ class ColumnBuilder:
         return kind
 
     def _durations(self, name: str, stretches: list[Stretch], asks: bool) -> Column | None:
-        """The column in seconds, if it holds durations; as text, if 12:30 could be either of two."""
+        """The column in seconds, or None if it holds no durations.
+
+        If nothing tells whether 12:30 is h:mm or m:ss, ask the user if `asks`, or else return it as text.
+        """
         if self.options.units == "missing" or not any(each.cells.texts for each in stretches):
             return None
         step, sample = sample_of([each.cells for each in stretches])
         plain = sum(np.count_nonzero(~np.isnan(each.cells.numbers)) for each in stretches)
+        # Each sampled text stands for `step` cells. A column with more plain numbers than texts is numbers.
         if plain > step * len(sample) or not holds_durations(read_durations(sample), read_numerals(sample)):
             return None
         stretches = [each._replace(cells=each.cells.as_text()) for each in stretches]
@@ -102,6 +106,7 @@ class ColumnBuilder:
         return replace(self._column(name, Kind.NUMBER, stretches, values), unit="s")
 
     def _numbers(self, columns: Stretches) -> dict[str, Column]:
+        """The columns of numbers, by name. They are read together, since one may prove another's mark."""
         read = {
             name: [(each, self._numerals(each.cells)) for each in columns[name] if each.cells.texts]
             for name in columns
@@ -138,7 +143,7 @@ class ColumnBuilder:
     def _in_one_unit(
         self, name: str, stretches: Sequence[Stretch], read: list[tuple[Stretch, Numerals]], mark: str
     ) -> tuple[str, list[Floats]]:
-        """The column's usual unit, and its texts' values: NaN for pounds among kilograms, but for 0."""
+        """The column's usual unit, and its texts' values. "5 lb" among kilograms is NaN, but "0 lb" is 0."""
         if all(len(numerals.affixes) == 1 for _, numerals in read):
             return "", [numerals.values[mark] for _, numerals in read]
         counts = Counter({Affix(): sum(int(np.sum(~np.isnan(each.cells.numbers))) for each in stretches)})
@@ -165,6 +170,7 @@ class ColumnBuilder:
         return units.usual, values
 
     def _dates(self, columns: Stretches) -> dict[str, Column]:
+        """The columns of dates, by name. They are read together, since one may prove another's order."""
         columns = {
             name: [each._replace(cells=each.cells.as_text()) for each in columns[name]] for name in columns
         }

@@ -34,7 +34,7 @@ class Stretch(NamedTuple):
         return int(np.count_nonzero(texts[self.cells.codes]))
 
     def first(self, texts: NDArray[np.bool_]) -> tuple[int, str]:
-        """The position of the first chosen text, and words that say where it is."""
+        """For the first such cell: its text's position in `cells.texts`, and words like "“1,5” in row 3"."""
         at = int(np.argmax(texts[self.cells.codes]))
         code = int(self.cells.codes[at])
         return code, f"{quoted(self.cells.texts[code])} in row {self.row_numbers[self.cells.rows[at]]}"
@@ -69,6 +69,7 @@ def settle(
 def decimal_evidence(
     name: str, stretches: Iterable[tuple[Stretch, Numerals]], separator: str | None
 ) -> Evidence:
+    # The mark shown is the one that most cells prove. It is firm unless doubtful cells outnumber them.
     proofs: Counter[str] = Counter()
     doubt, doubtful = None, 0
     for stretch, numerals in stretches:
@@ -89,13 +90,14 @@ def decimal_evidence(
             list(DECIMAL_MARKS),
         )
     mark = max(DECIMAL_MARKS, key=proofs.__getitem__)
+    # A tie proves nothing. But if both marks occur and no cell is in doubt, the first is taken unasked.
     if proofs[mark] == proofs[other_mark(mark)]:
         return Evidence(None, doubt) if doubt or not proofs[mark] else Evidence(mark, None)
     return Evidence(mark, doubt, proofs[mark] >= doubtful)
 
 
 def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats]]]) -> Evidence:
-    """The order under which most cells are dates. Year first is a rival only if it gives a shorter span."""
+    """The order under which most cells are dates, or a doubt if a rival reads as many, but differently."""
     if all(read["dmy"] is read["ymd"] for _, read in stretches):
         return Evidence(None, None)
     days = {order: np.concatenate([read[order] for _, read in stretches]) for order in DATE_ORDERS}
@@ -105,6 +107,8 @@ def date_evidence(name: str, stretches: Sequence[tuple[Stretch, dict[str, Floats
         order for order in DATE_ORDERS if not np.array_equal(days[order], days[best], equal_nan=True)
     ]
     rivals = [order for order in differing if counts[order] == counts[best]]
+    # Year first is a rival only if it brings the dates closer together. 21/02/13 and 21/02/20 are a week
+    # apart with the year first, and seven years with the day first.
     if "ymd" in rivals and _span(days["ymd"]) >= _span(days[best]):
         rivals.remove("ymd")
     swapped = "mdy" if best == "dmy" else "dmy"
@@ -145,6 +149,7 @@ def century_doubt(name: str, stretches: Sequence[tuple[Stretch, Floats]], order:
 
 
 def _first_only(stretches: Sequence[tuple[Stretch, dict[str, Floats]]], order: str, other: str) -> str:
+    """Words that name the first cell which is a date under `order` and not under `other`."""
     chosen = ((stretch, ~np.isnan(read[order]) & np.isnan(read[other])) for stretch, read in stretches)
     return next(stretch.first(texts)[1] for stretch, texts in chosen if texts.any())
 

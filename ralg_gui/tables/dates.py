@@ -43,6 +43,8 @@ _TIME = (
 _PATTERNS = [
     re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
     for date in (
+        # In turn: 2024-01-31; 31/01/24; 31 Jan 2024; Jan 31, 2024; 2024 Jan 31; Jan 2024; 2024-01; 20240131;
+        # a spreadsheet's 45322; 01/2024; 2024 Q1; Q1 2024.
         r"(?P<year>9999)(?P<gap>[-/.])(?P<month>99?)(?P=gap)(?P<day>99?)",
         r"(?P<first>99?)(?P<gap>[-/.]) ?(?P<middle>99?)(?P=gap) ?(?P<last>99|9999)",
         rf"{_DAY}(?:\. |[-/. ])?{_NAME},?[-/ ]?{_YEAR}(?: ?[рг]\.)?",
@@ -96,16 +98,19 @@ def _match(shape: str) -> re.Match[str] | None:
 
 
 def month_named(name: str) -> int | None:
+    """The month, 1 to 12, with a name that begins so. None if there is none, or several, as for "jui"."""
     fits = [at for at, names in enumerate(_MONTHS, 1) if f" {name.lower()}" in f" {names}"]
     return fits[0] if len(fits) == 1 else None
 
 
 def _possible_orders(fields: Fields) -> list[str]:
     orders = ["dmy"] if fields.shape("gap") == "." else ["dmy", "mdy"]  # nobody writes month.day.year
+    # The year can be first only if both ends have two digits, as in 21/02/13.
     return [*orders, "ymd"] if fields.shape("first") == fields.shape("last") else orders
 
 
 def _days(fields: Fields, first_year: int, year_field: str, month_field: str, day_field: str) -> Floats:
+    """Days since 1970-01-01, from the fields with these names. NaN for a date such as 30 February."""
     year, day = fields.number(year_field), fields.number(day_field, 1)
     if len(fields.shape(year_field)) == 2:
         year = first_year + (year - first_year) % 100

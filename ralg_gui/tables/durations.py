@@ -1,4 +1,4 @@
-"""Lengths of time, and times of day, to seconds.
+"""Lengths of time, such as 1:05:03 or "1h 5m", to seconds.
 
 The patterns match a text's shape, in which every digit is a 9 (see `shapes`).
 """
@@ -19,7 +19,7 @@ _SECONDS = r"(?P<second>9{1,9})(?:[.,](?P<fraction>9{1,9}))?"
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        # 12:30, 1:05:03.5 and "2 days, 1:05:03"
+        # 12:30, 1:05:03.5 and "2 days, 1:05:03". After hours, (?=99:) demands two-digit minutes: not 1:5:03.
         r"(?P<sign>[-+]?)(?:(?P<day>9{1,6}) days?,? \+?)?(?:(?P<hour>9{1,6}):(?=99:))?(?P<minute>9{1,6}):"
         r"(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?",
         # 1h 5m 3s, and ISO 8601's PT1H5M3S
@@ -43,8 +43,10 @@ def read_durations(texts: Sequence[str]) -> Durations:
         given = [part for part in _PARTS if fields.shape(part)]
         seconds = sum(_PARTS[part] * fields.number(part) for part in given) + fields.fraction("fraction")
         if fields.shape("sign") == "-":  # Python writes minus an hour as "-1 day, 23:00:00"
+            # There the minus belongs to the days alone. They were added above, so they come off twice.
             seconds = seconds - 2 * SECONDS_PER_DAY * fields.number("day") if "day" in given else -seconds
         if has_colon := ":" in match.string:
+            # 90:30 is ninety minutes and a half, but 1:90:30 and 12:75 are no durations.
             exists = (fields.number("second") < 60) & ((fields.number("minute") < 60) | ("hour" not in given))
             seconds = np.where(exists, seconds, np.nan)
         is_short = has_colon and len(given) == 2 and not fields.shape("fraction")

@@ -107,7 +107,7 @@ def _typed_date(text: str) -> float:
 
 
 def _with_category(column: Column, row: int, text: str) -> Column:
-    """Levels keep their order, and one that no row has any more is dropped."""
+    """The category with `text` in this row. Levels keep their order, and one that no row has is dropped."""
     [level] = levels_meant([text], column.levels)
     texts = list(dict.fromkeys([*column.levels, level or ""]))
     column.values[row] = np.nan if level is None else texts.index(level)
@@ -122,7 +122,7 @@ def _with_category(column: Column, row: int, text: str) -> Column:
 
 
 def with_levels_of(column: Column, levels: Sequence[str]) -> Column:
-    """A category that was read as written, in the spellings of these levels."""
+    """The category respelled to match these levels: "north" becomes "North". Texts with no match stay."""
     meant = levels_meant(column.levels, levels)
     position = {level: at for at, level in enumerate(dict.fromkeys(filter(None, meant)))}
     positions = np.array([position.get(each or "", np.nan) for each in meant], float)

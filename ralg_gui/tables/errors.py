@@ -1,4 +1,4 @@
-"""Why a file or a typed value was refused, and the limits of size beyond which a table is."""
+"""The errors that refuse a file or a typed value, and the limits on a table's size."""
 
 from collections.abc import Sequence
 

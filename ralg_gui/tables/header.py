@@ -40,8 +40,10 @@ def header_under_preamble(lines: Sequence[str]) -> int | None:
     if first < 2 or counts[first - 1] or set(counts[first:]) != {counts[first]}:
         return None
     (number, names), width = rows[first - 1], counts[first]
+    # The line above the numbers has the names, if it has a label before them or the lines above are prose.
     if len(names) == width + 1 and names[0].endswith(":"):  # "Data: y x"
         return number
+    # A table's lines are alike. In prose, under 70% of the lines with numbers have any one count of words.
     lengths = [len(words) for (_, words), count in zip(rows, counts[:first], strict=False) if count]
     is_prose = len(lengths) > 2 and max(map(lengths.count, lengths)) < 0.7 * len(lengths)
     return number if is_prose and len(rows[first - 2][1]) != len(names) == width and names[0] != "#" else None
@@ -61,6 +63,7 @@ def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collect
             "Check the separator, or save the table as CSV or xlsx."
         )
     # A title has few cells. A header, like a row of data, fills more than half of the usual number.
+    # In a table of one or two columns, text beyond the first column is enough, as in ",y".
     usual_cells = np.median(sample.filled[sample.fits > 0])
     is_wide = (2 * sample.filled > usual_cells) | (sample.looks[:, 1:] == Look.TEXT).any(axis=1) & (
         usual_cells <= 2
@@ -73,10 +76,12 @@ def find_header_row(rows: Sequence[Row], missing: frozenset[str], known: Collect
         and not (rows[first].after_gap or _is_comment(rows[first - 1]))
     ):
         is_wide[first - 1] = True  # too few names may mean that decimal commas were split
+    # `first` is the first row of data. Rows above it may be names, and are full if they have as many cells.
     names = [at for at in range(first) if sample.misfits[at] and is_wide[at]]
     full_names = [at for at in names if sample.filled[at] >= sample.filled[first]]
     if not full_names and _is_header_of_years(sample, first):
         return rows[first].number
+    # ",2019,2020" under "land,sales,sales" has years and no label, so either row may be the header.
     lacks_label = np.any((sample.columns == Look.TEXT) & (sample.looks[first] == Look.EMPTY))
     if full_names and lacks_label and len(_years(sample, first)) > 1 and not _has_years_below(sample, first):
         raise _two_headers(rows[full_names[-1]], rows[first])
@@ -97,6 +102,7 @@ def _candidates(rows: Sequence[Row], missing: frozenset[str]) -> Sequence[Row]:
         return rows
     data = [row for row in rows if not row.comment] or rows
     above = [row for row in rows if row.number < data[0].number]
+    # Keep the last comment above the data if it is as wide as they are; two, if it is units: "# (m) (kg)".
     names = list(takewhile(lambda row: len(row.cells) == len(data[-1].cells), reversed(above)))
     names = names[:2] if names and is_units(names[0]) and not names[0].upper else names[:1]
     sample = RowSample([*reversed(names), *data], missing)
@@ -123,6 +129,7 @@ def _best_names(sample: RowSample, candidates: list[int]) -> int:
     width = int(sample.filled[sample.fits > sample.misfits].max(initial=1))
 
     def merit(at: int) -> tuple[bool, int, bool, bool, int]:
+        # In order of weight: no values or JSON; most distinct names; no comment; no units; most misfits.
         names = set(rows[at].filled)
         return (
             not sample.fits[at] and not _is_json(rows[at]),
@@ -134,6 +141,7 @@ def _best_names(sample: RowSample, candidates: list[int]) -> int:
 
     most = max(map(merit, candidates))
     *others, last = [at for at in candidates if merit(at) == most]
+    # The lowest of the best rows wins, unless the row right above it is as good and reads otherwise.
     upper, lower = rows[last - 1], rows[last]
     if last - 1 not in others or lower.after_gap or upper.cells == lower.cells:
         return last
@@ -151,6 +159,7 @@ def _is_header_of_years(sample: RowSample, at: int) -> bool:
     years = _years(sample, at)
     if not years or at + 1 == len(sample.rows):
         return False
+    # "land,2019,2020" over 1.5 and 10 is a header. Over more years, or as one bare year, it may be data.
     alike, several = _has_years_below(sample, at), len(set(years)) > 1
     if alike and not several:
         return False
@@ -192,6 +201,7 @@ def _refuse_doubtful_first_row(sample: RowSample, at: int) -> None:
 
 
 def _whole_numbers(row: Row, columns: Ints) -> list[int]:
+    """The row's cells in these columns as integers. Empty unless all of them are digits alone."""
     texts = [spelled(row.cells[column]) for column in columns]
     return list(map(int, texts)) if all(text.isdecimal() for text in texts) else []
 
@@ -205,6 +215,7 @@ def _is_json(row: Row) -> bool:
 
 
 def is_units(row: Row) -> bool:
+    """Whether most of the row's filled cells are units, such as "(m)", "kg" or "km/h"."""
     return 2 * sum(bool(_UNIT.fullmatch(spelled(cell))) for cell in row.filled) > len(row.filled)
 
 

@@ -103,7 +103,9 @@ def _are_quantities(numerals: Numerals, looks: Ints) -> bool:
     accepted = [at for at, each in enumerate(numerals.affixes) if each in units.accepted]
     usual = numerals.worded & np.isin(numerals.codes, accepted)
     n_distinct = len(np.unique(numerals.preferring("point")[usual]))
+    # Single letters are often parts of names, as in 5A and 5B, so nearly all must agree to make a unit.
     least_share = 0.9 if all(len(affix.unit) <= 1 for affix in counts) else 0.5
+    # A few repeated values are levels if over a tenth of the cells are text, or the letter is no known unit.
     is_few = n_distinct <= FEW_LEVELS and 2 * n_distinct <= len(looks)
     among_levels = is_few and 10 * np.sum(looks == Look.TEXT) > len(looks)  # placebo, 10 mg, 20 mg
     are_names = is_few and len(units.usual) == 1 and units.usual not in _ONE_LETTER_UNITS  # 1980s, 4G, 720p
@@ -123,6 +125,8 @@ def _are_times_of_day(name: str, durations: Durations) -> bool:
     steps = np.diff(hours).round(6)
     is_even = len(steps) > 2 and np.mean(steps == np.median(steps)) > 0.8
     in_minutes = hours[-1] > 12 and not (seconds % 60 > 0).any() and not durations.short.any()
+    # Without a name such as "start", clock times lie mostly from 06:00 on. They also come at even steps, like
+    # 09:00, 09:30, 10:00, 10:30, or are whole minutes that reach past noon, like 14:35:00.
     return vocabulary.is_named(name, vocabulary.CLOCK) or bool(
         np.median(hours) >= 6 and (is_even or in_minutes)
     )
@@ -143,7 +147,7 @@ def _is_doubtful_stamp(pieces: Sequence[Cells], sample: Sequence[str]) -> bool:
 
 
 def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
-    """A cell with leading zeros, if all are whole numbers and none is shorter."""
+    """An example such as 00501, if the column is codes: whole numbers, none shorter than it. Or None."""
     if not (padded := [text for cells in pieces for text in filter(PADDED.fullmatch, cells.texts)]):
         return None
     others = [plain]
@@ -157,6 +161,7 @@ def _padded_code(pieces: Sequence[Cells], plain: Floats) -> str | None:
 
 
 def _date_numbers(name: str, pieces: Sequence[Cells]) -> str | None:
+    """What the numbers stand for, in the words of `DATE_NUMBERS`, if all are dates of one form. Or None."""
     _, texts = sample_of(pieces)
     numbers = np.append(_plain_numbers(pieces), read_numerals([*filter(None, texts)]).values["point"])
     for (low, high), meaning in DATE_NUMBERS.items():

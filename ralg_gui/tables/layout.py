@@ -67,10 +67,12 @@ def find_layout(head: Sequence[Row], options: ImportOptions, missing: frozenset[
 
 
 def _continues(upper: Row, header: Row, top: int) -> bool:
+    """Whether `upper` holds the first halves of the header's names, which so far begin in row `top`."""
     return upper.upper and upper.number + 1 == top and upper.comment == header.comment
 
 
 def _with_upper_halves(header: Row, upper: Row) -> Row:
+    """The header with both halves joined: "Sales" over "2019" is "Sales 2019". Equal halves count once."""
     halves = zip_longest(
         map(spelled, upper.cells[: len(header.cells)]), map(spelled, header.cells), fillvalue=""
     )
@@ -80,6 +82,7 @@ def _with_upper_halves(header: Row, upper: Row) -> Row:
 def _count_units(sample: RowSample) -> int:
     """How many rows of units lie between the header and the data. A row with one stray text is data."""
     for at, row in enumerate(sample.rows):
+        # The first row also counts if it has text over numbers and the second is units.
         over_units = sample.misfits[at] and any(map(is_units, sample.rows[at + 1 : 2]))
         if sample.fits[at] or not (is_units(row) or over_units or sample.misfits[at] > 1):
             return at
@@ -115,11 +118,13 @@ def _with_name_for_each_column(header: Row, data: Sequence[Row], separator: str 
     """
     width, cells = _usual_width(data), header.cells
     label, _, name = spelled(cells[0]).partition(": ")
+    # The label is a cell of its own, as in "Data:  y  x", or has stuck to the first name, as in "Data: y  x".
     if len(cells) == width + 1 and label.endswith((":", "#")):
         return header._replace(cells=cells[1:])
     if separator == "spaces" and name and label.isalpha():
         return header._replace(cells=[name, *cells[1:]])
     rows = [row for row in data[:SAMPLE_ROWS] if len(row.cells) == width]
+    # One name too few: the first column gets an empty one if it counts the rows or holds distinct texts.
     if len(cells) == width - 1 and any(row.cells[-1] != "" for row in rows):
         firsts = [spelled(row.cells[0]) for row in rows]
         counting = firsts in ([str(at + start) for at in range(len(firsts))] for start in (0, 1))

@@ -99,6 +99,7 @@ def _missing_words(texts: Sequence[str]) -> list[str]:
     def is_level(word: str) -> bool:
         if word == "NA":  # North America, or Namibia
             return bool(others) and all(map(_CODE.fullmatch, others))
+        # A dash is a level beside other signs, such as + and ±.
         if not word.strip("-–—−"):
             return any(not other.strip("+/-±") for other in others)
         return word.isalpha() and word.istitle()  # sodium, or someone called Nan
@@ -138,6 +139,7 @@ def has_numeric_levels(column: Column) -> bool:
 def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None]:
     """The level that each text means: True for TRUE, and 2134 for 02134. None if missing; itself if new."""
     known = set(levels)
+    # A text means a level if that level alone has the same key: its plain number, or else its `_key`.
     keys = [*map(_key, levels), *map(_key, texts)]
     numerals = read_numerals([*levels, *texts])
     numbers = np.where(numerals.codes == 0, numerals.values["point"], np.nan)
@@ -171,6 +173,7 @@ def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:
         are_slips = caseless or (len(spellings) > 1 and not any(map(_TELLING_CASE.search, alike)))
         first: dict[str, str] = {}
         for text in alike:
+            # Slips share one key, and so one spelling. Other texts join only if they are equal under NFKC.
             key = "" if are_slips and not are_codes else unicodedata.normalize("NFKC", text)
             usual[text] = first.setdefault(key, text)
     return usual

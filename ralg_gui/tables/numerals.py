@@ -94,6 +94,7 @@ def _form_of(shape: str) -> _Form | None:
         return None
     part = match.groupdict("")
     affix = affix_of(part["before"], part["after"], part["flag"], spaced=bool(part["gap"]))
+    # Together, the signs must be one plus, one minus, or the brackets of "(12)", which is −12.
     signs = part["open"] + part["sign"] + part["inner"] + part["close"]
     if affix is None or signs not in ("", "+", "-", "()") or (affix.unit == "%" and part["exponent"]):
         return None

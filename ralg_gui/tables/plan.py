@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     widths: tuple[tuple[int, int], ...] = ()
 
     def may_have_lost_spelling(self, columns: Mapping[int, Column]) -> frozenset[int]:
-        """Columns that began with numbers but are text, or have shorter numbers: 501 may be 00501."""
+        """The positions to read again: columns that proved to be text, or hold a 501 that may be 00501."""
         texts = {at for at in self.numeric if at in columns and columns[at].levels}
         numbers = ((at, width) for at, width in self.widths if columns[at].kind is Kind.NUMBER)
         return frozenset(texts | {at for at, width in numbers if columns[at].span[0] < 10 ** (width - 1)})
@@ -53,7 +53,8 @@ def plan_for(layout: Layout, options: ImportOptions, as_text: frozenset[int]) ->
         return Plan(layout.width, numeric, options.decimal)
     rows: list[Row] = [row for row in layout.data[:SAMPLE_ROWS] if len(row.cells) >= layout.width]
     widths = {}
-    # Whole numbers may be codes. With a leading zero they stay text, and if all are as long they are watched.
+    # Whole numbers may be codes. With a leading zero they stay text. If all have one length, it goes into
+    # `widths`, so that a shorter number further down is noticed. A float holds 15 digits exactly.
     for at in numeric if rows else ():
         if names[at] not in kinds and len(first := spelled(rows[0].cells[at])) > 1 and first.isdecimal():
             texts = [spelled(row.cells[at]) for row in rows]
@@ -76,6 +77,7 @@ def with_plain_numbers(columns: Sequence[Cells], plan: Plan) -> list[Cells]:
     chosen = [at for at in plan.numeric if columns[at].texts]
     numerals = read_numerals(list(chain(*(columns[at].texts for at in chosen))))
     values = numerals.values[plan.decimal or "point"]
+    # While the mark is unknown, a text is plain only if both marks give it the same value.
     plain = (numerals.codes == 0) & ~numerals.padded & (values == numerals.values[plan.decimal or "comma"])
     converted, start = list(columns), 0
     for at in chosen:
@@ -87,6 +89,7 @@ def with_plain_numbers(columns: Sequence[Cells], plan: Plan) -> list[Cells]:
 
 
 def _only_mark(cells: Cells, separator: str | None) -> str | None:
+    """The decimal mark that the cells prove. None if they prove neither, or both."""
     numerals = read_numerals(cells.texts)
     if all(numerals.only(mark).any() for mark in DECIMAL_MARKS):
         return None
@@ -95,6 +98,7 @@ def _only_mark(cells: Cells, separator: str | None) -> str | None:
 
 
 def _grouping(texts: Sequence[str], decimal: str) -> str | None:
+    """The sign that groups thousands, as the comma does in 12,345.6. None if no text shows one."""
     joined = "\n".join(texts)
     signs = [sign for sign in ",.' " if sign != DECIMAL_MARKS[decimal] and sign in joined]
     return next((sign for sign in signs if re.search(rf"\d[{sign}]\d{{3}}", joined)), None)

@@ -52,7 +52,10 @@ def read_table(
     *,
     max_rows: int | None = None,
 ) -> Imported:
-    """Raises `AmbiguousFile` if an option is needed, and `TableError` if there is no table to read."""
+    """The source's table, with the options that gave it and notes. `max_rows` cuts it short for a preview.
+
+    Raises `AmbiguousFile` if an option is needed, and `TableError` if there is no table to read.
+    """
     return _read(source, Reading(options, driver or Driver(), max_rows), frozenset())
 
 
@@ -82,7 +85,7 @@ def member_names(source: Path | Pasted) -> tuple[str, ...]:
 
 
 def _read(source: Path | Pasted, reading: Reading, as_text: frozenset[int]) -> Imported:
-    """The columns at the positions `as_text` keep their spelling until they are typed."""
+    """Read the table. The columns at the positions `as_text` keep their spelling until they are typed."""
     options, driver = reading.options, reading.driver
     driver.report("Opening")
     missing = MISSING_VALUE | missing_codes(options)
@@ -103,10 +106,11 @@ def _read(source: Path | Pasted, reading: Reading, as_text: frozenset[int]) -> I
     names = column_names(layout.header, blocks)
     typing = ColumnBuilder(found, driver, plan.decimal)
     table = typing.table(names, blocks)
+    # Converting early turns 00501 into 501. If that may have harmed some columns, start again without it.
     if respelled := plan.may_have_lost_spelling({at: table[name] for at, name in names.items()}):
         return _read(source, reading, as_text | respelled)
     totals, total_notes = total_rows(table, options.totals, is_whole=reading.max_rows is None)
-    if len(totals):
+    if len(totals):  # type the columns again, since a cell such as "Total" may have swayed them
         blocks, typing = _without(blocks, totals), ColumnBuilder(found, driver, plan.decimal)
         table = typing.table(names, blocks)
     hidden = {names[at] for at in rows.hidden_columns if at in names}
@@ -151,6 +155,7 @@ def _gather(
 def _without_hidden(
     blocks: Sequence[Block], hidden: Sequence[int], choice: str | None
 ) -> tuple[Sequence[Block], list[str]]:
+    """The blocks after the user's `choice` on hidden rows, and a note. With no choice, ask."""
     if not hidden:
         return blocks, []
     numbers = np.intersect1d(hidden, np.concatenate([block.row_numbers for block in blocks]))

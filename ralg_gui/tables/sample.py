@@ -1,4 +1,7 @@
-"""Some rows of a file, by what their cells look like."""
+"""Tells rows of data from titles, names and notes, by comparing each cell with the rest of its column.
+
+Under a column of numbers, 2.5 fits and "wage" does not. `header`, `layout` and `body` judge rows by this.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -26,6 +29,8 @@ class RowSample:
         fits: For each row, how many of its cells are numbers or dates in a column of such.
         misfits: How many of its other cells stand in those columns, without empty and missing ones.
         filled: How many of its cells are not empty.
+
+    `has_names` says that the rows may include the header, where "5 mg" can be a name and not a number.
     """
 
     def __init__(
@@ -65,6 +70,7 @@ class RowSample:
 
     def _tell_names_from_quantities(self) -> None:
         """Take "5 kg" at the top of a column for text, and so for its name, unless more like it follow."""
+        # Skip titles: the top row is the first with two filled cells, or with one if there is one column.
         wide = np.flatnonzero((self.looks > Look.EMPTY).sum(axis=1) >= min(self.looks.shape[1], 2))
         if len(wide) == 0:
             return
@@ -75,9 +81,12 @@ class RowSample:
                 self.looks[top, column] = Look.TEXT
 
     def _usual_looks(self) -> Ints:
-        """A vote in each column. Top rows may be titles and lone cells notes, so they count for less."""
+        """Each column's usual `Look`, by a weighted vote of its cells. Empty and missing ones do not vote."""
         filled = (self.looks > Look.EMPTY).sum(axis=1)
         has_value = np.isin(self.looks, (Look.NUMBER, Look.DATE)).any(axis=1)
+        # A row with no number or date is likely prose, and counts a hundredth, so that a long preamble cannot
+        # outvote a short table. A lone cell may be a note, and counts a tenth. Lower rows count for more,
+        # because titles are at the top.
         weights = (
             np.where(has_value, 1.0, 0.01) * np.where(filled > 1, 1.0, 0.1) * np.arange(1, len(filled) + 1)
         )

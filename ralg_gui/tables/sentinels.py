@@ -1,4 +1,4 @@
-"""Numbers such as -9999, which often stand for a missing value."""
+"""Finds and blanks sentinels: numbers such as -9999, which often stand for a missing value."""
 
 import re
 from itertools import takewhile
@@ -14,6 +14,7 @@ LEAST_OTHERS = 8  # among fewer values, 999 is far from the rest by chance
 
 _NINES = re.compile(r"9+(\.9+)?|0\.9+")
 _CODE = re.compile(r"99+(\.9+)?|9+[78]|888+(\.8+)?|777+(\.7+)?")  # -9999 often comes with -8888 or -9998
+# Sizes that are common in real data, and so count as codes only when negative.
 _SMALL = {9.0, 9.9, 9.99, 9.999, 0.99, 0.999}
 
 
@@ -61,6 +62,8 @@ def _far_codes(signed: Floats, negative: bool) -> list[float]:
     codes = list(
         takewhile(lambda size: _is_code(size) or (negative and size in _SMALL), values[::-1].tolist())
     )
+    # Try all the codes, and then leave out the smallest in turn. To be far, the smallest must be twice the
+    # greatest other value if it is likely a code, or else four times. One code must be all nines.
     for count in range(len(codes), 0, -1):
         nearest, repeats, others = codes[count - 1], counts[-count], values[:-count]
         if len(others) == 0:  # nothing but codes

@@ -1,7 +1,7 @@
 """Lines of text to rows of cells, and which separator a text uses.
 
 `splitter_for` looks at a sample of the lines, and returns a `Delimited` or an `Aligned`. Where several
-readings are possible, the best is the one that leaves most characters inside whole numbers and dates.
+readings are possible, the best leaves most characters in cells that read as numbers or dates.
 """
 
 import csv
@@ -19,8 +19,10 @@ from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.numerals import read_numerals
 from ralg_gui.tables.options import SEPARATORS
 
+# Two ways to cut aligned text: "New York  12" is three words, or two phrases. Quoted text is one cell.
 _WORD = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"(?![^ \t])|[^ \t]+(?: [^ \t]+)*')  # ends at a tab or two spaces
+# "# text" and "#----" are comments. "#12" and "#N/A" are data.
 _COMMENT = re.compile(r"\s*#+(\s|$|[-=*])")
 _PLAIN_NUMBER = r"[-+]?(0|[1-9]\d*)(\.\d+)?"
 _LIST_OF_NUMBERS = re.compile(f"{_PLAIN_NUMBER}(,{_PLAIN_NUMBER})+")
@@ -60,21 +62,26 @@ class Aligned:
 
     def __init__(self, sample: Sequence[str]) -> None:
         sample = _without_comments(sample)
-        # Does a cell end at any space, or only at two?
+        # Whether a cell ends at any space or only at two: take the cut that gives the more regular table.
         self._pattern = max((_PHRASE, _WORD), key=lambda pattern: _regularity(pattern, sample))
         name, *cells = [line.strip() for line in sample if line.strip()] or [""]
-        if " " not in name and read_numerals(cleaned(cells)).worded.all():  # one column of the likes of 12 kg
+        # "weight" over "15 kg" and "12 kg" is one column, though each cell has two words.
+        if " " not in name and read_numerals(cleaned(cells)).worded.all():
             self._pattern = _PHRASE
+        # The number of columns is the commonest number of cells in a line.
         found = [[match.span() for match in self._pattern.finditer(line.rstrip())] for line in sample]
         self._width = _commonest([len(spans) for spans in found if spans])
         # From which character to which each column reaches. Empty if the columns do not line up.
         full = np.array([spans for spans in found if spans and len(spans) == self._width][-100:])
+        # `full` is lines × columns × (start, stop). The swap puts the columns first, to take each in turn.
         self._spans = [(int(each[:, 0].min()), int(each[:, 1].max())) for each in full.swapaxes(0, -2)]
         if any(left[1] >= right[0] for left, right in pairwise(self._spans)):
             self._spans = []
         single_words = _commonest([len(line.split()) for line in sample if line.strip()]) == self._width
+        # The rows count as numbered if the last five begin with distinct whole numbers.
         firsts = [line.split()[0] for line in sample if line.strip()][-5:]
         self._is_numbered = all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
+        # pandas cuts at every space, which would break "New York". None keeps the text away from pandas.
         self.pandas_separator = SPACES if single_words else None
 
     def split(self, lines: Sequence[str], first: int) -> tuple[list[Row], Sequence[str]]:
@@ -87,19 +94,24 @@ class Aligned:
         return rows, ()
 
     def _comment(self, number: int, line: str) -> Row:
-        """A line that begins with #: names if they match the columns in count or place, or else one cell."""
+        """The row for a line that begins with #. It may be the header, so it is cut into names if it fits."""
         before, _, text = line.partition("#")
-        if not text.strip(" #-=*"):
+        if not text.strip(" #-=*"):  # only decoration, such as "# -----"
             return Row(number, [], comment=True)
         names, placed = self._cells(text), self._placed(f"{before} {text}", to_nearest=True) or []
+        # "# x y" has a name for each column, close behind the #. Their order counts, and not their place.
         is_flush = len(names) == self._width and not text.startswith("   ")
+        # Otherwise, names that stand over several columns go by place. They are `upper`, since the next line
+        # may complete them. A line such as "# Contact:  nobody" is a remark, wherever its words stand.
         if sum(map(bool, placed)) > 1 and not is_flush and not names[0].endswith(":"):
             return Row(number, placed, comment=True, upper=True)
         if len(names) != self._width and self._is_numbered:
-            names = self._cells(line)  # the # itself names the rows' numbers
+            names = self._cells(line)  # in "# age pay" over "1 25 30", the # names the rows' numbers
+        # A line that still has no name for each column is prose, and stays whole.
         return Row(number, names if len(names) == self._width else [line], comment=True)
 
     def _cells(self, line: str) -> list[str]:
+        """A line's cells, unquoted. If their count is wrong, try them by place, and then as single words."""
         cells = self._pattern.findall(line)
         if cells and len(cells) != self._width:
             words = _WORD.findall(line)
@@ -107,7 +119,10 @@ class Aligned:
         return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
 
     def _placed(self, line: str, to_nearest: bool = False) -> list[str] | None:
-        """A line's cells by place. None unless each phrase is under one column, or `to_nearest` one."""
+        """A cell for each column: the phrase that stands in it, or "". None if the phrases do not fit so.
+
+        With `to_nearest`, a phrase outside all columns goes to the nearest, and the first in a column wins.
+        """
         cells = [""] * len(self._spans)
         for match in _PHRASE.finditer(line):
             under = [
@@ -153,11 +168,13 @@ def refuse_doubtful_commas(data: Sequence[Row]) -> None:
 
 
 def _find_separator(sample: Sequence[str]) -> str:
-    """Of the separators in a good share of the lines, the one that leaves most digits in whole values."""
+    """Of the separators in a good share of the lines, the one that leaves most characters in values."""
     lines = [line for line in _without_comments(sample) if line.strip()]
     counts = {
         name: sum(SEPARATORS[name] in line for line in lines) for name in ("tab", "semicolon", "bar", "comma")
     }
+    # A candidate is in at least a sixth of the lines, since the rest may be titles and notes. It is also in
+    # at least two thirds as many lines as the commonest, which rules out one that only a few cells hold.
     common = [
         name for name, count in counts.items() if 3 * count >= max(len(lines) / 2, 2 * max(counts.values()))
     ]
@@ -185,11 +202,14 @@ def _value_characters_under(separator: str, lines: Sequence[str]) -> int:
 def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
     """Whether the commas are decimal marks, as in aligned text or in one column under its name."""
     words = [line.split() for line in lines]
+    # A comma that ends a word, as in "1, 2", is no decimal mark, so the last character is left out.
     with_comma = [[word for word in line if "," in word[:-1]] for line in words]
     if not any(with_comma) or np.any(looks_of([*chain(*with_comma)]) != Look.NUMBER):
         return False
     first = next(at for at, line in enumerate(with_comma) if line)
     under_name = first > 0 and "," not in lines[first - 1]
+    # Either "8,7" stands under a line with no comma, such as "wage", or the usual line has several words with
+    # digits, as "1,5  10" does. "Plot 12,5" under "name,y" is neither, so its comma separates cells.
     return under_name or _commonest([sum(any(map(str.isdigit, word)) for word in line) for line in words]) > 1
 
 
@@ -205,7 +225,7 @@ def _tabs_only_align(lines: Sequence[str]) -> bool:
 
 
 def _regularity(pattern: re.Pattern[str], lines: Sequence[str]) -> tuple[bool, int, int]:
-    """Better splits give several columns, rows of one length, and whole values."""
+    """A score for a cut: whether it gives columns with values; rows of usual length; characters in values."""
     rows = [pattern.findall(line.rstrip()) for line in lines if line.strip()]
     width = _commonest([len(row) for row in rows])
     values = _value_characters(list(chain(*rows[-100:])))
@@ -213,6 +233,7 @@ def _regularity(pattern: re.Pattern[str], lines: Sequence[str]) -> tuple[bool, i
 
 
 def _value_characters(cells: Sequence[str]) -> int:
+    """How many characters are in cells that read as numbers or dates. A wrong cut leaves fewer."""
     is_value = np.isin(looks_of(cells), (Look.NUMBER, Look.DATE))
     return sum(len(cell) for cell, counts in zip(cells, is_value, strict=True) if counts)
 

@@ -32,9 +32,11 @@ class Fields(NamedTuple):
     characters: Characters
 
     def shape(self, name: str) -> str:
+        """The shape of the pattern's named group, such as "99". Empty if the texts lack that part."""
         return self.match.groupdict().get(name) or ""
 
     def number(self, name: str, default: int = 0) -> Ints:
+        """The group's digits as a whole number for each text, or `default` if the texts lack that part."""
         if not self.shape(name):
             return np.full(len(self.characters), default)
         digits = self.characters[:, slice(*self.match.span(name))].astype(np.int64) - ord("0")
@@ -70,6 +72,7 @@ def by_shape(
     codes, shapes = distinct(joined.encode().translate(_DIGITS_TO_NINES).split(b"\0"))
     characters = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
     starts = np.append(0, np.flatnonzero(characters == 0) + 1)
+    # `order` lists the texts shape by shape, and `bounds` says where each shape's part of it begins.
     order = np.argsort(codes, kind="stable")
     bounds = np.append(0, np.cumsum(np.bincount(codes)))
     for code, shape in enumerate(map(bytes.decode, shapes)):

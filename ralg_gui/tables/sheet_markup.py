@@ -50,6 +50,7 @@ def markup_of(path: str, sheet: str) -> Markup:
         if "xl/workbook.xml" not in archive.namelist():  # xlsb
             return Markup()
         book, links = (_elements(archive, name) for name in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels"))
+        # The workbook gives each sheet a link's id, and that link names the file with the sheet's XML.
         link = next(each["id"] for tag, each in book if tag == "sheet" and each["name"] == sheet)
         target = next(each["Target"] for _, each in links if each.get("Id") == link)
         recalculates = any(each.get("fullCalcOnLoad") in ("1", "true") for _, each in book)
@@ -149,6 +150,7 @@ def _of_xls(path: str, sheet: str) -> Markup:
 
 
 def _parsed(archive: zipfile.ZipFile, member: str, signs: tuple[bytes, ...], markup: Markup) -> Markup:
+    """`markup`, filled from the member's XML. The slow parse is skipped if none of the `signs` occurs."""
     with archive.open(member) as file:
         if _holds(file, signs):
             file.seek(0)
@@ -159,7 +161,7 @@ def _parsed(archive: zipfile.ZipFile, member: str, signs: tuple[bytes, ...], mar
 def _holds(file: IO[bytes], signs: tuple[bytes, ...]) -> bool:
     chunk = b""
     while more := file.read(_CHUNK_BYTES):
-        chunk = chunk[-1000:] + more
+        chunk = chunk[-1000:] + more  # the overlap finds a sign that lies across two chunks
         if any(re.search(sign, chunk) for sign in signs):
             return True
     return False
@@ -189,6 +191,7 @@ def _local(name: str) -> str:
 
 
 def _column_of(address: str) -> int:
+    """The column of a cell's address: 0 for A7, and 26 for AA7."""
     column = 0
     for letter in address.rstrip("0123456789").upper():
         column = 26 * column + ord(letter) - ord("A") + 1

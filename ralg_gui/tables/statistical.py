@@ -99,7 +99,10 @@ class TypedSource:
 
 
 def _labelled(column: Column, positions: Floats, codes: Sequence[Cell], labels: Labels) -> Column:
-    """The levels keep the order of their codes. Two codes with one label stay two levels."""
+    """The column as a category, with its codes' labels as levels, in order. `positions` index `codes`.
+
+    Two codes with one label stay two levels, such as "other (8)" and "other (9)".
+    """
     texts = cleaned([labels.get(code) or spelled(code) for code in codes])
     counts = Counter(texts)
     levels = (
@@ -111,11 +114,12 @@ def _labelled(column: Column, positions: Floats, codes: Sequence[Cell], labels: 
 
 @contextmanager
 def open_statistical(reader: str, path: Path, noun: str, reading: Reading) -> Iterator[TypedSource]:
-    """`reader` is the name of pyreadstat's function."""
+    """Read the file in another process, and yield its source. `reader` names pyreadstat's function."""
     options = reading.options
     asked: dict[str, Any] = {"row_limit": reading.max_rows or 0}
     if options.encoding and reader != "read_por":
         asked["encoding"] = options.encoding
+    # SAS keeps its value labels in a separate file, the catalog, which may lie beside the data.
     catalogs = (
         [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
         if reader == "read_sas7bdat"

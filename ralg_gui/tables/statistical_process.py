@@ -21,7 +21,8 @@ _MONTHS_IN = {"%tm": 1, "%tq": 3, "%th": 6}  # Stata counts these periods from 1
 def _read(path: str) -> None:
     reader, options, catalog, keeps_codes = request()
     read = functools.partial(getattr(pyreadstat, reader), output_format="dict")
-    # Only SPSS declares codes, and pyreadstat tells them only while it keeps them.
+    # Only SPSS declares codes for missing values, and pyreadstat lists them only if told to keep them. So
+    # the description is read with them kept (`telling`), and the data as the user chose (`reading`).
     telling, reading = (
         {"user_missing": keep} if reader == "read_sav" else {} for keep in (True, keeps_codes)
     )
@@ -51,6 +52,7 @@ def _read(path: str) -> None:
 
 
 def _typed(cells: Any, display: str) -> tuple[str, bytes | list[str]]:
+    """A column's kind and its cells, ready to send. `display` is its format in the file, such as %tm."""
     first = _first(cells)
     if isinstance(first, str):
         return "text", ["" if _is_missing(cell) else cell for cell in cells]

@@ -52,6 +52,7 @@ class Column:
 
     def spread(self, of_levels: ArrayLike) -> Floats:
         """A value for each row, given one for each level."""
+        # A missing row gets the position -1, where a NaN is appended.
         return np.append(of_levels, np.nan)[np.nan_to_num(self.values, nan=-1).astype(np.int64)]
 
     def text(self, row: int) -> str:

@@ -38,6 +38,7 @@ class TextFile:
     def next_line(self, offset: int) -> int:
         """Where the first line after this byte starts."""
         offset -= offset % self._unit
+        # Most lines are short, so read a little first, and more only if it holds no line end.
         for size in (1 << 12, 1 << 17, MAX_LINE_BYTES):
             window = self._bytes(offset, offset + size)
             for end in self._line_end.finditer(window):

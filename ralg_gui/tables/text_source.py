@@ -31,10 +31,11 @@ CHUNK_BYTES = 1 << 22  # large, since pandas spends time on each column of each 
 CHUNK_BYTES_PER_COLUMN = 1 << 13
 CHUNK_LINES = 60_000  # few enough that a column of text holds the GIL only briefly
 ROWS_AT_ONCE_BYTES = 1 << 17  # likewise
-ONE_GO_BYTES = 400_000_000
+ONE_GO_BYTES = 400_000_000  # the limit on a file that pandas reads in one call, which Cancel cannot end
 LEAST_BULK_BYTES = 1 << 18  # less is read sooner than pandas is imported
 
 
+# A first line such as "sep=;", which tells Excel the separator.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
 
 
@@ -101,7 +102,10 @@ class TextSource:
         return lines
 
     def _in_one_go(self, tail: int, separator: str, plan: Plan) -> Iterator[Block]:
-        """All the rest as one block, if both ends are clean. Cancel cannot end it, hence its limit."""
+        """Yield all the rest as one block if it is full rows of numbers, or else nothing.
+
+        Its two ends are tried first, so that a file with gaps or notes there is not parsed in vain.
+        """
         size, lines_read = self._text.size, self._next_line - 1
         if self._path is None or self._text.encoding != "utf-8" or not CHUNK_BYTES < size < ONE_GO_BYTES:
             return
@@ -118,6 +122,7 @@ class TextSource:
                 yield self._placed(*parsed, size)
 
     def _in_bulk(self, stop: int, separator: str, plan: Plan) -> Iterator[list[Row] | Block]:
+        """Yield the text up to byte `stop`, in order, while threads parse a few chunks ahead."""
         size = min(max(CHUNK_BYTES, CHUNK_BYTES_PER_COLUMN * plan.width), CHUNK_LINES * self._line_length)
         ahead: deque[tuple[int, Future[Parsed]]] = deque()
         with self._driver.thread_pool() as pool:
@@ -135,12 +140,14 @@ class TextSource:
             return None
 
     def _parts(self, stop: int, parsing: Future[Parsed]) -> Iterator[list[Row] | Block]:
+        """Yield a chunk as pandas' block, or as rows if pandas failed or the chunk starts inside quotes."""
         if not self._unfinished and (parsed := self._driver.wait_for(parsing)):
             yield self._placed(*parsed, stop)
         else:
             yield from self._as_rows(stop)
 
     def _placed(self, block: Block, line_count: int, stop: int) -> Block:
+        """The block with its rows numbered as in the file. The reading position moves on to byte `stop`."""
         first, self._position = self._next_line, stop
         self._next_line += line_count
         return Block(block.row_numbers + first, block.columns, [row + first for row in block.short])

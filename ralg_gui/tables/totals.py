@@ -81,6 +81,7 @@ def _are_subtotals(table: Table, rows: Ints) -> bool:
     agreeing[2 * agreeing <= len(rows)] = 0
     sums, means = agreeing.sum(axis=0)
     # One value may be the mean of its neighbours by chance, but hardly their sum.
+    # Either way, at least half of the columns that these rows fill must agree.
     return bool((sums or means > 1) and 2 * agreeing.any(axis=1).sum() >= len(filled))
 
 
@@ -92,11 +93,13 @@ def _agreeing(values: Floats, named: Ints) -> list[int]:
     with np.errstate(all="ignore"):
         sums, counts = (np.bincount(runs, each, len(named) + 1) for each in (values[is_term], None))
         squares = np.bincount(runs, (values[is_term] - (sums / counts)[runs]) ** 2, len(named) + 1)
-        # Any one of several equal values, such as a year, is their mean.
+        # Any one of several equal values, such as a year, is their mean. So a mean counts only if the run's
+        # standard deviation is over 20 times the slack that a match is allowed.
         means = np.where(squares / counts > (20 * SHOWN_ROUNDING * sums / counts) ** 2, sums / counts, np.nan)
         sums = np.where((counts > 1) & (sums != 0), sums, np.nan)
         own, slack = values[named], SHOWN_ROUNDING * np.abs(values[named])
         return [
+            # Totals may stand below their runs or above them. The side with more matches counts.
             max(int(np.sum(np.abs(side - own) <= slack)) for side in (summary[:-1], summary[1:]))
             for summary in (sums, means)
         ]

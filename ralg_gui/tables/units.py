@@ -59,6 +59,7 @@ def affix_of(before: str, after: str, flag: str, spaced: bool) -> Affix | None:
     """None if the word is no unit, as in "1st" and "5 Jan"."""
     if _NO_UNIT.fullmatch(after) or (len(after) > 2 and month_named(after.removesuffix("."))):
         return None
+    # The s of "16.09 s" may be seconds or a flag, so it is kept as both for `units_of` to decide.
     if after and not before and not flag and spaced and _LETTER_FLAGS.fullmatch(after):
         return Affix(after, after)
     return Affix(before + after, flag)
@@ -89,6 +90,7 @@ def units_of(counts: Counter[Affix]) -> Units:
         and (letters == {"d"} or any(each[-1] in "sr" for each in letters))
     )
     letters_are_flags = not may_be_units and all(affix.unit in ("", affix.flag) for affix in counts)
+    # Each unit takes its commonest spelling, which comes last here and so overwrites the others.
     spellings = {unit_key(affix.unit): affix.unit for affix, _ in reversed(counts.most_common())}
     unit_of = {affix: "" if letters_are_flags else spellings[unit_key(affix.unit)] for affix in counts}
     by_unit: Counter[str] = Counter()

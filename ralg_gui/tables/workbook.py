@@ -28,6 +28,7 @@ class _RemoteSheet:
         while rows := self.next_rows():
             if self.head or any(row.cells.count("") < len(row.cells) for row in rows):
                 self.head += rows
+            # Stop once the head has two batches, and the last of them lies wholly below any given header row.
             if len(self.head) > len(rows) and rows[0].number > (reading.options.header_row or 0):
                 break
 
@@ -44,6 +45,7 @@ class SheetSource:
     """The sheet that is asked for, or the only one with a table."""
 
     def __init__(self, process: ReaderProcess, reading: Reading) -> None:
+        # `visible` maps each sheet's name to whether it is shown. A hidden sheet is read only if it is named.
         options, visible = reading.options, process.receive()
         self.sheets = tuple(visible)
         if options.sheet is not None and options.sheet not in self.sheets and not reading.any_sheet:

@@ -72,7 +72,8 @@ class _Sheet:
     def _fill(self, number: int, row: list[str | float]) -> bool:
         """Fills merged cells, and tells whether one of them spans columns.
 
-        A row or column with no value of its own is only there for looks, and a lone cell is a title.
+        A row or column with no value of its own is only there for looks, and is not filled. Nor is a row's
+        only value spread across columns, since it is a title.
         """
         self._filling = [each for each in self._filling if each[0] >= number]
         own = len(row) - row.count("")
