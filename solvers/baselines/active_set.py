@@ -1,5 +1,6 @@
 """Rosen's gradient projection on the dual programme: max t·u with Zᵀu = 0 and low ≤ u ≤ high.
 
+t holds the rows' targets: their responses. u has a multiplier for each row, between its two bounds.
 A row is *free*, or *frozen* at a bound. The gradient t, projected so that frozen rows stay and
 Zᵀu stays 0, is the residual of the least-squares fit a to the free rows. That fit is the method's
 current point: when the projection vanishes, it passes through every free row.
@@ -20,8 +21,8 @@ RUNNING, SOLVED, STUCK, SINGULAR = range(4)
 FREE, CHANGES, STALLS = range(3)  # the entries of `ActiveSet.counts`
 TARGET, LOW, HIGH, DUAL, RESIDUAL, GRADIENT = range(6)  # the rows of `ActiveSet.values`
 
-NEGLIGIBLE = 1e-10  # of an entry of the projection, relative to the largest
-PATIENCE = 50  # steps of length zero before Bland's rule, which cannot cycle, takes over
+NEGLIGIBLE = 1e-10  # an entry of the projection below this share of the largest counts as 0
+PATIENCE = 50  # steps of length zero before Bland's rule (lowest row first), which cannot cycle, takes over
 
 
 class ActiveSet(NamedTuple):
@@ -103,6 +104,7 @@ def _fits_free_rows(state: ActiveSet) -> bool:
     free, i = state.counts[FREE], 0
     while i < free and abs(state.values[GRADIENT, i]) <= _noise(state, i):
         i += 1
+    # With only m free rows the fit passes through them all, whatever rounding shows.
     return i == free or free == state.point.size
 
 
@@ -168,7 +170,7 @@ def _swap_columns(table: Floats, a: int, b: int) -> None:
 
 @kernel(inline=True, allocates=False, inner=True)
 def _noise(state: ActiveSet, i: int) -> float:
-    """The rounding error of a residual. Targets are about 1 in size, and so is the least error of a."""
+    """A residual's rounding error. Targets are near 1, so even a zero aⱼ carries the rounding of a 1."""
     terms = abs(state.values[TARGET, i])
     for j in range(state.point.size):
         terms += abs(state.columns[j, i]) * (1.0 + abs(state.point[j]))

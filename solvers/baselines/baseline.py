@@ -35,6 +35,7 @@ class Stepper(Protocol):
 class BaselineLP:
     """min Σ above·r⁺ + below·r⁻ with r = targets − Zc, in units that suit absolute tolerances.
 
+    r⁺ and r⁻ are a residual's positive and negative parts, and `above` and `below` their costs per unit.
     Its rows are those of the data that have weight, then the penalty's. c = 0 is the starting point.
     """
 
@@ -61,7 +62,7 @@ class BaselineLP:
     def node(self, coordinates: Floats, basis: Ints) -> tuple[Floats, Ints]:
         """The point, with exact zeros where the penalty made them, and the data rows in its basis."""
         self._basis.point[:] = self._origin + self._unit * coordinates
-        self._basis.residuals[basis] = np.inf
+        self._basis.residuals[basis] = np.inf  # which is how `ScaledLP.point` knows the basis's rows
         return self._scaled.point(self._basis), np.sort(self._weighted[basis[basis < len(self._weighted)]])
 
 

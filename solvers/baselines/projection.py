@@ -28,6 +28,7 @@ class GradientProjection(Baseline):
     )
 
     def most_rows(self, m: int) -> int:
+        # A step costs about n·m for its passes over the rows, and up to n·m² for their Gram matrix.
         return min(3_500_000 // (m + 4), 200_000_000 // m**2)
 
     def _stepper(self, programme: BaselineLP, *, watched: bool) -> Stepper:

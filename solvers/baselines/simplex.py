@@ -73,7 +73,7 @@ class _HighsStepper(ABC):
     def _coordinates(self) -> Floats: ...
 
     def advance(self, count: int) -> Steps:
-        """One step, whatever the count: steps grow, so the time of the last says little about the next."""
+        """Take one step, whatever the count: steps grow, so the last one's time says little of the next."""
         longest = max(1, self._most_pivots())
         stride = min(1 + self.pivots // SINGLE_PIVOTS, longest) if self.watched else longest
         self.highs.setOptionValue("simplex_iteration_limit", stride)
@@ -81,6 +81,7 @@ class _HighsStepper(ABC):
         self.pivots += self.highs.getInfo().simplex_iteration_count
         stops = {self.statuses.kIterationLimit: None, self.statuses.kOptimal: Stop.SOLVED}
         stop, coordinates = stops.get(self.highs.getModelStatus(), Stop.BREAKDOWN), self._coordinates()
+        # HiGHS has no solution to give.
         if len(coordinates) < self.m:
             return Steps(np.empty(0, np.int64), np.empty((0, self.m)), np.empty(0), Stop.BREAKDOWN)
         objective = self.programme.objective(coordinates)
@@ -117,6 +118,7 @@ class _PrimalStepper(_HighsStepper):
     def basis(self) -> Ints:
         """The rows with neither part of their residual in the simplex basis."""
         basic = self.highs.getBasicVariables()[1]
+        # The variables are the m coordinates, then the n positive parts, then the n negative ones.
         return np.setdiff1d(np.arange(self.n), (basic[basic >= self.m] - self.m) % self.n)
 
 
@@ -131,7 +133,7 @@ class _DualStepper(_HighsStepper):
         )
 
     def _most_pivots(self) -> int:
-        """One pivot here may flip thousands of bounds, at a cost that grows faster than n."""
+        """Fewer pivots to a step: one may flip thousands of bounds, at a cost that grows faster than n."""
         return min(super()._most_pivots(), 10**9 // self.n**2)
 
     def _coordinates(self) -> Floats:

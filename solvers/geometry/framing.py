@@ -9,7 +9,7 @@ from solvers.linalg.zero import zero_tolerance
 
 RESIDUALS_SHOWN = 2.0  # the valley is shown up to where the fit has moved by this many typical residuals
 FARTHEST_PLACE = 12.0  # a place more valley widths away than this would shrink the minimum to a dot
-MARGIN = 0.06
+MARGIN = 0.06  # the share of a frame's size that is added on each side
 _ENOUGH_ROWS = 20_000
 
 
@@ -28,6 +28,8 @@ def valley_size(rows: PlaneRows, centre: Floats) -> Floats:
     spread = np.sqrt((rows.slopes**2).mean(axis=1))
     spread[spread == 0] = 1.0
     correlation = (rows.slopes[0] / spread[0] * rows.slopes[1] / spread[1]).mean()
+    # A unit along an axis moves the fit by its `spread`. Correlated axes make up for each other, which
+    # lengthens the valley by 1 / √(1 − correlation²), here at most 100 times.
     return RESIDUALS_SHOWN * (typical or 1.0) / spread / np.sqrt(max(1 - correlation**2, 1e-4))
 
 

@@ -17,7 +17,7 @@ from solvers.linalg.zero import clean_residuals
 from solvers.lp.scaled import ScaledLP
 from solvers.problem import Problem
 
-_NEGLIGIBLE = 1e-10
+_NEGLIGIBLE = 1e-10  # a slope below this share of its terms, or of the largest slope, is rounding error
 _PROFILE_POINTS = 601
 
 
@@ -41,7 +41,7 @@ def fit_distance(problem: Problem, change: Floats) -> float:
 
 
 def node_edges(problem: Problem, point: Floats, basis: Ints) -> NodeEdges | None:
-    """For a piecewise-linear criterion; None unless the basis is m independent rows."""
+    """The node's lines and slopes. None unless f is piecewise linear and the basis m independent rows."""
     if len(basis) != problem.m or not problem.criterion.is_piecewise_linear:
         return None
     scaled = ScaledLP.of(problem, UNSTOPPED)
@@ -95,10 +95,11 @@ def profile(
 
 
 def slopes_of_move(problem: Problem, start: Floats, end: Floats, kinks: Floats) -> list[float]:
-    """Of a piecewise-linear objective: on leaving `start`, on reaching `end`, and beyond it.
+    """The slopes of a piecewise-linear objective: on leaving `start`, on reaching `end`, and beyond it.
 
     `kinks` are the move's `Profile.kinks`, between which each slope is exact.
     """
+    # Kinks at the move's own ends, 0 and 1, are left out, lest rounding make a stretch of no length.
     places = np.r_[0.0, kinks[(kinks > 1e-9) & (np.abs(kinks - 1) > 1e-9)], 1.0, 2.0]
     stretches = (0.0, places[1:].min()), (places[places < 1].max(), 1.0), (1.0, places[places > 1].min())
     change = end - start

@@ -12,7 +12,7 @@ from solvers.geometry.surface import Surface
 
 HEIGHT = 1.3  # of the surface, where its floor runs from −1 to 1
 REACH = math.sqrt(2)  # of the floor's corners from its middle
-_DEPTH_TOLERANCE = 0.08
+_DEPTH_TOLERANCE = 0.08  # a place is hidden only if it is this far behind its pixel, as pixels are coarse
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class SurfaceProjection:
     heights: Floats  # the surface's values, scaled from 0 to HEIGHT
     screen: Box
     values: Floats  # of the objective at each pixel; NaN beside the surface
-    depths: Floats
+    depths: Floats  # how far back, along the floor, the surface is at each pixel
 
     @classmethod
     def of(cls, surface: Surface, azimuth: float, elevation: float, pixels: int) -> "SurfaceProjection":
@@ -60,7 +60,7 @@ class SurfaceProjection:
 
 @kernel(inline=True)
 def _height_at(heights: Floats, s: float, t: float) -> float:
-    """Bilinear, on a grid from −1 to 1; NaN outside it."""
+    """The height at (s, t), interpolated bilinearly on a grid from −1 to 1; NaN outside it."""
     if not (abs(s) <= 1.000001 and abs(t) <= 1.000001):
         return math.nan
     rows, columns = heights.shape

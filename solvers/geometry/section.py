@@ -34,6 +34,7 @@ class PlaneRows:
         Of too many, it keeps those that pass nearest the middle and an even sample of all.
         """
         local = self.within(box)
+        # The most that a residual changes between the box's middle and a corner.
         reach = np.abs(local.slopes).sum(axis=0)
         crossing = np.flatnonzero((np.abs(local.offsets) < reach) & (self.weights > 0))
         if len(crossing) <= most:
@@ -50,6 +51,7 @@ class PlaneRows:
             length = np.hypot(*local.slopes)
             normal = (local.slopes / length).T
             foot = normal * (local.offsets / length)[:, None]
+        # From the line's point nearest the middle, 1.5 each way is enough: the corners are √2 from there.
         along = 1.5 * normal[:, ::-1] * [1, -1]
         return box.centre + np.stack([foot - along, foot + along], axis=1) * box.half_size
 
@@ -101,6 +103,7 @@ class Section:
         # In homogeneous coordinates, a cross product joins two points, and meets two lines.
         joined = np.cross(*np.insert(ends, 2, 1.0, axis=2).swapaxes(0, 1))
         met = np.cross(*joined[np.array(np.triu_indices(len(joined), 1))])
+        # Keep the meetings inside the box or on its edge. Parallel lines meet at infinity, and drop out.
         met = met[np.abs(met[:, :2]).max(axis=1) < (1 + 1e-9) * np.abs(met[:, 2])]
         nodes = met[:, :2] / met[:, 2:]
         corners = nodes[self.values(box.centre + nodes * box.half_size) <= least * (1 + 1e-11)]

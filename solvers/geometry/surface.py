@@ -33,7 +33,10 @@ class Surface:
 
 
 def regression_surface(section: Section, box: Box, width: int, height: int, driver: Driver) -> Surface:
-    """Other losses than p = 1 and 2 cost n per pixel, so a large n gets a coarse grid, then a sample."""
+    """The objective on a width × height grid over the box.
+
+    Losses other than p = 1 and 2 cost n per pixel, so a large n gets a coarse grid, then a sample of rows.
+    """
     data, sample, wanted = section.data, None, _grid(box, width, height)
     n = len(data.offsets)
     if _is_polynomial(data.loss):
@@ -109,12 +112,14 @@ def _add_by_pixels(
 def _add_by_kinks(
     line: Floats, offsets: Floats, slopes: Floats, t: float, weights: Floats, loss: PowerLoss
 ) -> None:
-    """Along s, each row's loss is one polynomial up to its kink and another after it.
+    """Add the rows' losses to the line of pixels at height t, on which s runs from −1 to 1.
 
+    Along s, each row's loss is one polynomial up to its kink and another after it.
     Bin the changes by pixel and take running sums: exact, in O(n + width).
     """
     width = line.size
     changes = np.zeros((width, 3))
+    # The factors of r^p for a positive and for a negative residual r.
     above, below = loss.value(1.0), -loss.below if loss.p == 1.0 else loss.below
     for i in range(offsets.size):
         offset, slope = offsets[i] - slopes[1, i] * t, slopes[0, i]

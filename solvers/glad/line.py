@@ -4,9 +4,9 @@ Along the line, W(t) = Σ w ρ(|r − t·d| / s) has a kink at t = r / d for eac
 nodes, the rows whose kinks lie elsewhere add up to a concave function, which is least at an end,
 and the other rows add nothing negative. That bound rules out most nodes without a visit.
 
-Here r is a row's residual at the line's origin, and d its rate of change. `open_line` stacks the whole
-stretch between the outermost nodes, and `search_stretch` is called until the stack is empty. Both return
-their work, in evaluations of ρ.
+Here w is a row's weight, r its residual at the line's origin, and d the rate at which that falls. `open_line`
+stacks the whole stretch between the outermost nodes, and `search_stretch` is called until the stack is empty.
+Both return their work, in evaluations of ρ.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from solvers.linalg.zero import zero_tolerance
 from solvers.losses.concave import ConcaveLoss
 from solvers.lp.ratio_test import PARALLEL
 
-SUM_ROUNDING = 1e-13  # of W, relative
+SUM_ROUNDING = 1e-13  # the relative rounding error of W, which `_bound` takes off to stay a lower bound
 GAIN = 1e-12  # the least relative fall in W that counts as one
 
 
@@ -49,7 +49,7 @@ class NodalLine(NamedTuple):
     residuals: Floats  # r
     rates: Floats  # d
     kinks: Floats  # r / d; NaN for a row that never meets the line
-    noise: Floats  # a residual this small is zero, which matters to √t
+    noise: Floats  # a residual this small is zero, which matters as a ρ like √|r| is so steep there
     eligible: Bools  # the rows whose nodes are wanted
     inside: Ints  # room for the eligible rows of one stretch
     stretches: Floats  # a stack of (low, W(low), high, W(high))
@@ -139,6 +139,7 @@ def _find_kinks(Z: Floats, y: Floats, line: NodalLine) -> None:
         for j in range(origin.size):
             rate += Z[i, j] * direction[j]
             size += abs(Z[i, j] * direction[j]) + min(abs(Z[i, j]), 1.0) * length
+        # A rate that is tiny beside its terms and the direction's own error means a parallel row.
         meets = abs(rate) > PARALLEL * size
         line.residuals[i], line.noise[i] = _residual(Z, y, i, origin)
         line.rates[i] = rate if meets else 0.0

@@ -33,7 +33,7 @@ MOST_COEFFICIENTS = 100
 MOST_CELLS = 10_000_000
 _QUICK_CELLS = 1_000_000  # preparing more would keep Stop waiting
 MOST_AREA_WORK = 10**10  # nodes × rows: a minute or two
-_SAME_VALUE = 1e-3  # relative; W at the rounded point must be this near W at its node
+_SAME_VALUE = 1e-3  # W at the rounded point may exceed W at its node by this share
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
 CONFIDENCES = {"area-95": 95, "area-99": 99}
@@ -128,12 +128,12 @@ class GladSearch(Method):
         return run.outcome(Stop.SEARCHED, exhaustive=exhaustive)
 
     def _explore(self, run: "_TracedSearch", lad_basis: Ints, x0: Floats | None) -> bool:
-        """Returns whether no node was left out."""
+        """Run the chosen search from the LAD node. Returns whether no node was left out."""
         search = run.search
         lad = search.start_at(run.weighted.searchsorted(lad_basis))
         if lad is None:
             raise Refusal("The predictors are too nearly collinear for a search of nodes. Remove some.")
-        if lad.value[0] == 0:
+        if lad.value[0] == 0:  # an exact fit, which no node can beat
             return True
         if not _is_thorough(self):
             search.meter.driver.report("Searching the area")
@@ -181,7 +181,7 @@ class _TracedSearch:
         return self.meter.work // self.search.n
 
     def _in_users_terms(self, node: SearchNode) -> tuple[Floats, Ints]:
-        """A coefficient that is only rounding error becomes 0, as when most responses are."""
+        """The node's point and rows in the problem. A coefficient that is only rounding error becomes 0."""
         problem, point, basis = (
             self.problem,
             self.scaling.to_point(node.point),

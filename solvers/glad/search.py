@@ -19,8 +19,8 @@ from solvers.lp.simplex import FREE, MOVING, Simplex
 TURN = 200_000  # work between two looks at the driver: a few milliseconds
 CALL = 2_000  # what a weighted LAD fit costs, however small
 LEAST_SLOPE = 1e-6  # keeps every row in a reweighted fit, so that its columns stay independent
-ROOT_FLOOR = 0.05  # √t is infinitely steep at 0, which would pin a fit to its rows
-# The share of the rows is C · m^a / n^b, for each confidence in per cent.
+ROOT_FLOOR = 0.05  # added to |r| / s for the square root, whose infinite slope at 0 would pin a fit
+# An area holds the share C · m^a / n^b of the rows. These are (C, a, b) for each confidence in per cent.
 SHARE_LAWS = {95: (7.05, 0.57, 0.93), 99: (21.9, 0.04, 0.84)}
 
 
@@ -96,6 +96,7 @@ class NodeSearch:
 
     def descend(self, node: SearchNode) -> SearchNode:
         """Move to the best node on any line through this one, until there is no better."""
+        # A node that was descended from before has nothing new to offer.
         while (key := frozenset(node.basis.tolist())) not in self._descended:
             self._descended.add(key)
             moved = self.sweep(node.basis, node, within=False)
@@ -104,7 +105,7 @@ class NodeSearch:
         return node
 
     def sweep(self, pool: Ints, incumbent: SearchNode, *, within: bool) -> SearchNode:
-        """The best of `incumbent` and the nodes among the pool's rows, or else all those on its lines."""
+        """The best of `incumbent` and the nodes on the pool's lines; `within`, only those among its rows."""
         sweep, over = new_sweep(pool, self.m, within=within), False
         leader = _copy(incumbent)
         while not over:
@@ -138,7 +139,7 @@ def _copy(node: SearchNode) -> SearchNode:
 
 
 def _slopes(residuals: Floats, loss: ConcaveLoss) -> Floats:
-    """ρ′(|r| / s)."""
+    """ρ′(|r| / s) for each row, kept finite and above 0."""
     sizes = np.abs(residuals) + (ROOT_FLOOR if loss.rho == SQRT else EPSILON**2) * loss.scale
     return np.maximum(loss.scale * loss.derivatives(sizes), LEAST_SLOPE)
 

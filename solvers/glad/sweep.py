@@ -51,8 +51,8 @@ def advance(
 def intersect(rows: ConcaveProblem, order: Ints, basis: Ints, point: Floats, inverse: Floats) -> int:
     """Put the first independent rows of `order` in `basis`, find a point on them all, and count them.
 
-    `inverse` is written too, as in `Basis`. Where a slot stays at −1, the fit can move along that column and
-    still pass through all the rows.
+    `inverse` gets the inverse of those rows, with a column for each slot. Where a slot stays at −1, the fit
+    can move along that column and still pass through all the rows.
     """
     m, count = point.size, 0
     pinned, scratch = np.empty(m, np.int64), np.empty(m)

@@ -38,7 +38,7 @@ def search_thoroughly(
 
 
 def _descend_from_each(search: NodeSearch, lad: SearchNode, nodes: list[SearchNode]) -> SearchNode:
-    """The most promising first, since the budget may end the search at any time."""
+    """The best node that descent finds. `nodes` come best first, as the budget may end it at any time."""
     best = _polish(search, nodes[0])
     for node in nodes[1:]:
         if is_better(ended := search.descend(node), best):
@@ -52,7 +52,7 @@ def _value(node: SearchNode) -> float:
 
 
 def _work_of_all(n: int, m: int) -> int:
-    """An estimate: on each line the bound leaves a few nodes, each of which costs n."""
+    """The estimated work of searching every node: each line needs visits to a few, which cost n each."""
     return math.comb(n - 1, m - 1) * (n * min(n // m + 2, 2 * n.bit_length()) + m**3 // 16)
 
 
@@ -75,6 +75,7 @@ def _from_random_nodes(
     chosen = np.union1d(lad.basis, random.choice(search.n, size, replace=False))
     Z, y, weights, loss = search.rows
     subsample = NodeSearch(ConcaveProblem(Z[chosen], y[chosen], weights[chosen], loss), search.meter)
+    # Keyed by value, so that starts which settled on the same node count once.
     ends = {node.value[0]: node for node in _from_random_nodes(subsample, lad, tries, random)}
     starts = (search.start_at(chosen[ends[value].basis]) for value in sorted(ends))
     return [search.reweight(node) for node in starts if node is not None]
@@ -91,7 +92,7 @@ def _polish(search: NodeSearch, node: SearchNode) -> SearchNode:
 
 
 def _sweep_area(search: NodeSearch, centre: SearchNode, incumbent: SearchNode) -> SearchNode:
-    """Search the 99 area round a node, or as much of it as the budget affords."""
+    """Search the published 99 area round a node, or as much of it as the budget affords."""
     count = area_size(99, search.n, search.m)
     while count > search.m and math.comb(count, search.m) * search.n > AREA_SHARE * search.meter.budget:
         count -= 1

@@ -43,6 +43,7 @@ def triangular_factor(blocks: Blocks, diagonal: Floats) -> Floats:
         factor = np.asarray(np.linalg.cholesky(gram), float)
         if cancellation(factor) < _MOST_CANCELLATION:
             return factor
+    # QR works on the rows, and so loses half as many digits. The tiny diagonal keeps L invertible.
     upper = np.diag(np.sqrt(diagonal) + EPSILON * np.sqrt(gram.diagonal()))
     for rows in blocks():
         upper = np.asarray(np.linalg.qr(np.vstack([rows, upper]), mode="r"))

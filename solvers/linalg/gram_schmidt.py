@@ -25,7 +25,8 @@ class GramSchmidt:
         """`columns` is A by columns, and is overwritten by Q. `offsets` were subtracted to centre them."""
         m, rows = columns.shape
         self.R = np.zeros((min(m, rows), m))  # only the first `rank` rows are used
-        # Transposed: row j gives Q's column j, or the rest of a dropped one.
+        # R⁻¹ transposed: row j is the mix of A's columns that gives Q's column j or, if column j is dropped,
+        # its rest: what the earlier columns leave of it.
         self.R_inverse = np.zeros((m, m))
         self.noise = np.empty(m)  # the rounding error of each column, or of a dropped one's rest
         self.kept = np.zeros(m, np.bool_)

@@ -22,6 +22,7 @@ def weighted_median(values: Floats, weights: Floats) -> float:
         return float(np.median(values))
     order = np.argsort(values)
     mass = np.cumsum(weights[order])
+    # Look just below and above half the weight, so that an even split averages the two middle values.
     middle = mass.searchsorted(mass[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
     return float(values[order[middle]].mean())
 

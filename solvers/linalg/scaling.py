@@ -26,11 +26,11 @@ from solvers.problem import Problem
 
 LEAST_SAMPLE = 512  # rows
 MOST_REFINEMENTS = 5
-SOUND_CANCELLATION = 1e3  # a refinement with no more than this leaves an error below 1e-8
+SOUND_CANCELLATION = 1e3  # a factor with no more `cancellation` than this leaves an error below 1e-8
 
 
 class Scaling(NamedTuple):
-    """The maps take one vector, or one per row. They work row by row, so rounding ignores how many."""
+    """The maps to and from the coordinates. Each takes one vector or one per row, and rounds both alike."""
 
     centre: Floats  # of each column of X; 0 without an intercept
     level: float  # of y; 0 without an intercept
@@ -57,6 +57,7 @@ class Scaling(NamedTuple):
         # The sample may miss a category, so each column keeps a share of its spread in all the rows.
         floor = np.where(np.ptp(sample, axis=1) > 0, 1e-6, 1.0) * _spreads(problem, centre, driver)
         floor[: int(problem.intercept)] = 0.0
+        # One more row for each column, which adds that size to it and keeps the columns independent.
         ridge = np.diag(np.maximum(penalty_size(problem), floor) * math.sqrt(len(rows)))
         return cls(
             centre, level, *GramSchmidt(np.hstack([sample, ridge]), np.zeros(problem.m), driver).maps()
@@ -178,7 +179,7 @@ class Scaling(NamedTuple):
 
 
 def penalty_size(problem: Problem) -> Floats:
-    """λsⱼ / Σw: what a lasso penalty adds to the mean size of each column in a LAD problem."""
+    """What a lasso adds to each column's mean size in a LAD problem: its cost over the rows' total weight."""
     return problem.criterion.lam * problem.penalty_scales / problem.weights.sum()
 
 
@@ -210,7 +211,7 @@ def _sample(problem: Problem) -> Ints:
 
 
 def _middle(problem: Problem, rows: Ints) -> tuple[Floats, float]:
-    """Medians of a few rows. They resist outliers and, being data values, keep whole numbers whole."""
+    """The centre and level: medians of a few rows, which resist outliers and keep whole numbers whole."""
     if not problem.intercept:
         return np.zeros(problem.m), 0.0
     few = rows[:: len(rows) // 32 + 1]
@@ -247,6 +248,7 @@ def _factor_with_rare_rows(problem: Problem, rows: Ints, centre: Floats, driver:
 
 def _counterexamples(problem: Problem, centre: Floats, factors: GramSchmidt, driver: Driver) -> Ints:
     """For each dropped column, the row that most contradicts its being redundant, if any does."""
+    # Each relation is a mix of the centred columns that is 0, to within its noise, on the sample.
     relations = factors.R_inverse[~factors.kept]
     worst, rows = factors.noise[~factors.kept], np.full(len(relations), -1)
     for block in driver.blocks(problem.X):

@@ -20,8 +20,8 @@ from solvers.losses.power import PowerLoss
 from solvers.method import Outcome
 from solvers.problem import Problem
 
-_LARGEST = 1e50
-_MOST_UNEVEN = 1e75
+_LARGEST = 1e50  # the greatest size of the response, weights or scale; its inverse is the least
+_MOST_UNEVEN = 1e75  # the greatest ratio between a penalty's term and one of the data's
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ row of S: the n rows of the data, then the penalty's. `imbalance` has one for ea
 
 Putting Δu = D⁻¹(misfit − S·Δa) into SᵀΔu = imbalance leaves the normal equations
     (ZᵀD⁻¹Z + C)·Δa = ZᵀD⁻¹·misfit − right_side,
-where D and misfit keep only the data's rows. C is diagonal: the curvature of each coefficient.
+where D and misfit keep only the data's rows. C is diagonal: the curvature of each coefficient, which is 1/D
+of its penalty row. `right_side` is the imbalance plus misfit / D of the penalty's rows.
 """
 
 import math
@@ -26,7 +27,7 @@ class System:
     """Solves  S·Δa + D·Δu = misfit,  SᵀΔu = imbalance  for the stack's S, and D = diag(inverse_curvature).
 
     The factors are of order min(n, m). With more columns than rows, all but the n least penalised columns are
-    eliminated into the rows' n × n covariance K = D + Z·D·Zᵀ. So the columns that the data alone decide are
+    eliminated into the rows' n × n covariance K = D + Z·C⁻¹·Zᵀ. So the columns that the data alone decide are
     never divided by their tiny curvature. `damping` is added to the curvature of every coefficient.
     """
 
@@ -108,7 +109,7 @@ def damping_for(stack: Stack, a: Floats, u: Floats, gap: float = 0.0) -> float:
 
 
 def _refinements(factor: Floats) -> int:
-    """One for every four digits that the factor has lost."""
+    """How often to refine a solution: once for every four digits that the factor has lost, up to 3."""
     lost = cancellation(factor)
     return min(int(math.log10(lost) / 4), 3) if math.isfinite(lost) else 0
 
@@ -128,13 +129,13 @@ def _solved(factor: Floats, right: Floats) -> Floats:
 
 
 def least_squares(stack: Stack, driver: Driver) -> Floats:
-    """The least Σ weights·r², refined with fresh residuals until the corrections are down to rounding."""
+    """The scaled point of least Σ weights·r², refined with fresh residuals until it hardly changes."""
     system, balanced = System(stack, 1 / stack.weights, driver), np.zeros(stack.Z.shape[1])
     a, _ = system.solve(stack.residuals(balanced), balanced)
     for _ in range(_MOST_REFINEMENTS):
         driver.check()
         correction, _ = system.solve(stack.residuals(a), balanced)
         a += correction
-        if correction @ correction <= 1e-20 * (a @ a):
+        if correction @ correction <= 1e-20 * (a @ a):  # the correction is below 1e-10 of the point
             break
     return a

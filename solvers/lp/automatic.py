@@ -25,7 +25,7 @@ from solvers.lp.simplex import Simplex
 from solvers.method import Node
 from solvers.problem import Problem
 
-FEW_ROWS = 1000  # up to which the descent is on all rows, where it can be watched
+FEW_ROWS = 1000  # up to so many rows the descent is on all of them, where it can be watched
 MANY_COEFFICIENTS = 8  # from which conjugate gradients pay
 MOST_CG_STEPS = 40
 
@@ -63,6 +63,7 @@ def _banded(run: DescentRun, rows: Ints | None) -> Pieces[bool]:
     """Solve a subsample in this same way, then only a band around its fit."""
     n = run.problem.n if rows is None else len(rows)
     size = _subsample_size(run.problem, n)
+    # A subsample pays only if it is well under half of the rows.
     if n <= FEW_ROWS or 2.5 * size > n:
         solved = yield from (on_all_rows(run) if rows is None else on_sample(run, rows))
         if rows is not None and _perturb_ties(run):
@@ -78,11 +79,11 @@ def _banded(run: DescentRun, rows: Ints | None) -> Pieces[bool]:
 
 
 def _after_cg_warm_start(run: DescentRun) -> Pieces[bool]:
-    """Conjugate gradients on a subsample and its band, then descent on the nearest rows. It may fail."""
+    """Conjugate gradients on a subsample and its band, then descent on the nearest rows. False on failure."""
     n, m = run.problem.n, run.problem.m
     band, size = Band(run), _subsample_size(run.problem, n)
     share = _band_share(run.problem, size)
-    if share + size / n < 0.5:
+    if share + size / n < 0.5:  # or else the sample and its band save too little
         sample = scattered_rows(n, size)
         run.open(sample, 1.0)
         yield from _cg_warm_start(run, until=4 * m)
@@ -97,7 +98,8 @@ def _after_cg_warm_start(run: DescentRun) -> Pieces[bool]:
         distances[block] /= np.einsum("ji,ji->i", spread, spread) + 1e-300
         yield
     outside = band.sides.copy()
-    least = 4 * m + 50 + len(rows) // 50  # each round of violators costs a pass over all the data
+    # Keep ample rows, as each round of violators (rows left out on the wrong side) costs a pass over all.
+    least = 4 * m + 50 + len(rows) // 50
     for kept in (least, 4 * least):
         if kept < len(rows):
             band.sides[:] = outside
@@ -139,6 +141,7 @@ def _cg_step(simplex: Simplex, preconditioner: Floats, last_g: Floats, last_z: F
         z[j] = dot(preconditioner[j], g)
     before = dot(last_z, last_g)
     beta = (dot(z, g) - dot(z, last_g)) / before if before > 0.0 else 0.0
+    # Restart from z where β is negative, or where the new direction would not descend.
     if beta < 0.0 or dot(z, g) + beta * dot(direction, g) <= 0.0:
         beta = 0.0
     for j in range(g.size):
@@ -151,7 +154,7 @@ def _cg_step(simplex: Simplex, preconditioner: Floats, last_g: Floats, last_z: F
 
 
 def _subsample_size(problem: Problem, n: int) -> int:
-    """√m·n^(2/3) balances the subsample against its band. An extreme quantile needs rows beyond it, too."""
+    """√m·n^(2/3) rows, which balances the subsample against its band, or enough for 2m beyond the fit."""
     m, tau = problem.m, problem.criterion.tau
     return round(max(math.sqrt(m) * n ** (2 / 3), 2 * m / min(tau, 1 - tau)))
 
@@ -173,8 +176,10 @@ def _perturb_ties(run: DescentRun) -> bool:
     basis, y = run.simplex.basis, run.problem.y
     sizes, tie = np.abs(basis.residuals), tie_size(basis.point)
     apart = sizes[(sizes > tie + 1e-150) & (sizes < np.inf)]
+    # Ties are many if over 2 % of the rows outside the basis are tied. If all are, the fit is exact.
     if not 0 < len(apart) < 0.98 * (len(sizes) - len(basis.point)):
         return False
+    # The moves are well above rounding error, yet tiny beside a typical residual.
     run.perturbed_y = np.resize((100 * tie + 1e-7 * typical(apart)) * (SCATTER - 0.5), len(y))
     run.perturbed_y += y
     return True

@@ -1,8 +1,8 @@
 """The band of Portnoy and Koenker (1997): the rows whose side is still in doubt once a good fit is known.
 
 Rows outside a band around that fit are assumed to keep their side: the sign of their residual. Their loss is
-then linear, so they are folded into one vector, Σ uᵢzᵢ. After the descent the assumption is checked, and the
-violators are taken in, so the answer is exact.
+then linear, so they are folded into one vector, Σ uᵢzᵢ, of multipliers times scaled rows. After the descent
+the assumption is checked, and the violators, the rows that changed side, are taken in. So the fit is exact.
 """
 
 import math
@@ -19,8 +19,8 @@ from solvers.lp.band_passes import Tiles, admit_violators, check_sides, split_ro
 from solvers.lp.run import DescentRun, Pieces
 from solvers.lp.simplex import Simplex
 
-PASS_CELLS = 2**20  # of the data, in one piece of a pass
-MEASURED_ROWS = 1500  # at most, from which the band's edge is estimated
+PASS_CELLS = 2**20  # cells of the data in one piece of a pass
+MEASURED_ROWS = 1500  # the most rows from which the band's edge is estimated
 LEAST_ORDER = 32  # lower order statistics of their distances are noisy, and are interpolated from this one
 MOST_ROUNDS = 8
 WIDEST_SHARE = 0.6  # of the rows; a wider band saves nothing
@@ -147,6 +147,7 @@ class Band:
         )
         for _ in range(MOST_ROUNDS):
             point = self.open().basis.point  # the descent moves it in place
+            # A band with no minimum, or with too few rows for a full basis, is too narrow.
             if not (yield from run.descend(exactly=is_whole)) or len(run.basis) < len(point):
                 break
             coefficients, violators = self._tile_scaling.to_coefficients(point), 0

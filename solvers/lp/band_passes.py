@@ -24,7 +24,7 @@ class Tiles(NamedTuple):
     y: Floats
     weights: Floats
     centre: Floats
-    level: float
+    level: float  # the typical response, which is taken from y as `centre` is from X
     is_cached: bool  # whether `columns` and `spreads` hold all the rows already
     columns: Floats  # m × the width of a tile
     spreads: Floats  # how uncertain the fit is at each row
@@ -119,6 +119,7 @@ def _load(tiles: Tiles, rows: slice, coefficients: Floats) -> None:
 
 @kernel(reorder=True, allocates=False, inner=True)
 def _write_spreads(columns: Floats, uncertainty: Floats, spreads: Floats, part: Floats) -> None:
+    # A row's spread is ‖uncertainty·z‖.
     for i in range(spreads.size):
         spreads[i] = 0.0
     for j in range(len(uncertainty)):

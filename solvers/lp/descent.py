@@ -1,5 +1,6 @@
 """Golovanov and Tyrsin's modified gradient descent along nodal lines: a steepest-edge simplex method.
 
+Row i has the scaled entries zᵢ and the residual rᵢ, which costs aboveᵢ per unit if positive, or else belowᵢ.
 At a node a, let dₖ be column k of the inverse of the basis, and g = Σ uᵢzᵢ over the other rows, where the
 multiplier uᵢ is aboveᵢ if rᵢ > 0 and −belowᵢ if not. One move is:
 
@@ -36,7 +37,7 @@ from solvers.lp.simplex import (
     multiplier,
 )
 
-SLOPE_ROUNDING = 16 * EPSILON  # of a slope, relative to the terms that were summed
+SLOPE_ROUNDING = 16 * EPSILON  # the rounding error of a slope, relative to the terms that were summed
 MOST_REBUILDS = 60
 PIECE_WORK = 10_000_000  # multiplications between two looks at Stop
 
@@ -101,6 +102,7 @@ def steepest_line(simplex: Simplex) -> int:
         return MOVING
     along_lines(basis.negative_gradient, basis.inverse, basis.pinned, products)
     _measure_lines(basis.inverse, basis.pinned, work.squared_lengths)
+    # A line must fall by more than rounding error. Once a free slot is seen, only free slots compete.
     best, steepest, filling = OPTIMAL, -status["slope_noise"], False
     for k in range(m):
         row = basis.rows[k]
@@ -128,6 +130,7 @@ def move_along(simplex: Simplex, slot: int) -> int:
     set_direction(basis, work, slot)
     crossed = search_line(simplex, work.slopes[slot], work.squared_lengths[slot])
     if crossed < 0:
+        # A free slot's line may just be flat. It is unbounded only if it falls by far more than rounding.
         if leaving >= 0 or work.slopes[slot] < -1e6 * slope_noise(work, slot):
             return UNBOUNDED
         basis.rows[slot] = IDLE  # no row crosses this line, and f is flat along it
@@ -175,6 +178,7 @@ def _solve_point(
 
 @kernel(inline=True, allocates=False, inner=True)
 def _measure_lines(inverse: Floats, pinned: Ints, squared_lengths: Floats) -> None:
+    # Each ‖dₖ‖². Only the line pinned[j] changes a pinned coordinate j, so the others are skipped.
     for k in range(pinned.size):
         squared_lengths[k] = 0.0
     for j in range(pinned.size):

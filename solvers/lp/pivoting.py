@@ -1,7 +1,8 @@
 """The pivot: keeping the inverse of the basis up to date as rows enter it.
 
-`inverse` and `pinned` are as in `Basis`. A pinned coordinate costs no work, so a lasso fit with many
-columns pays only for its non-zero coefficients.
+Column k of `inverse` is dₖ, the direction of the nodal line on which slot k's row leaves. `pinned[j]` is the
+only line that changes coordinate j, or −1 if there are several. A pinned coordinate costs no work, so a
+lasso fit with many columns pays only for its non-zero coefficients.
 """
 
 from solvers.arrays import Floats, Ints

@@ -1,5 +1,6 @@
 """The ratio test with long steps: the minimum along one nodal line, and the move to it.
 
+Along the direction d, row i's fitted value changes at the rate zᵢ·d. `above` and `below` are its unit costs.
 The slope rises by (above + below)·|zᵢ·d| at each row that the line crosses, so the minimum is a
 weighted median of the crossings. It is selected, not sorted, and only among the crossings within a step that
 the last line's curvature suggests. Steps are held as their inverses: a row that is never met then has 0.
@@ -99,7 +100,7 @@ def search_line(simplex: Simplex, slope: float, squared_length: float) -> int:
     usual = measure_rates(lp.columns, simplex.basis.residuals, work)
     status["searches"] += 1
     noise = status["slope_noise"] * math.sqrt(squared_length)
-    # The jumps must make up the slope. Less its noise, the move stops at the near end of a flat stretch.
+    # The jumps must make up the slope. Asking for a little less stops at the near end of a flat stretch.
     need = max(-slope - 0.5 * noise, 1e-300)
     # Guess a step within which they add up to `ample`. If it is too short, lengthen it, at last to infinity.
     ample = 2.0 * need + 8.0 * usual * status["mean_cost"]
@@ -118,6 +119,7 @@ def search_line(simplex: Simplex, slope: float, squared_length: float) -> int:
     if count == 0 or total < need - noise:
         return -1
     crossed = _select(order[:count], inverse_steps, jumps, need)
+    # Keep how fast the slope rose, for the next line's guess.
     rise_per_step = total * cutoff if cutoff > 0.0 else ample * inverse_steps[order[crossed]]
     status["curvature"] = rise_per_step / squared_length
     return crossed

@@ -21,8 +21,8 @@ from solvers.problem import Problem
 from solvers.trace import Recorder, StepKind
 
 SMALL = 200_000  # cells of data, up to which every move is recorded
-READS_PER_ROW = 5
-MOVES_AT_ONCE = 12  # until the trace has twice as many; then one at a time will do
+READS_PER_ROW = 5  # on larger data, moves wait until their searches have read 5n rows
+MOVES_AT_ONCE = 12  # evaluated in one pass, until the trace has twice as many; then one will do
 
 
 class PivotRecorder:
@@ -48,7 +48,7 @@ class PivotRecorder:
         )
 
     def note(self, scaled: ScaledLP, simplex: Simplex, numbers: Ints) -> None:
-        """Record the latest move, if it has made one since the last call. `numbers` are its rows'."""
+        """Record the simplex's latest move, if it is new. `numbers` gives its rows' numbers in the trace."""
         status = simplex.work.status[0]
         moves, searches = int(status["moves"]), int(status["searches"])
         if moves == self._moves:
@@ -100,7 +100,7 @@ class PivotRecorder:
         self._waiting, self._rows_read, self._kept = [], 0, self._kept + count
 
     def _padded(self, basis: Ints) -> Ints:
-        """A dropped column leaves a slot empty for good."""
+        """The basis, filled up to m slots with FREE: a dropped column leaves a slot empty for good."""
         padded = np.full(self._problem.m, FREE)
         padded[: len(basis)] = basis
         return padded

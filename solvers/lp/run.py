@@ -34,7 +34,7 @@ class DescentRun:
     """Holds the simplex in hand, and starts each new one, on other rows, from where the last one ended."""
 
     simplex: Simplex
-    numbers: Ints  # of its rows, as `ScaledLP` counts them
+    numbers: Ints  # of the simplex's rows: i for the data, n + j for coefficient j's penalty
 
     def __init__(self, scaled: ScaledLP, x0: Floats | None, driver: Driver) -> None:
         self.scaled, self.driver = scaled, driver
@@ -98,7 +98,7 @@ class DescentRun:
         return solved
 
     def count_free_move(self) -> None:
-        """The open simplex's point has moved to the minimum of a line that is no nodal line."""
+        """Count and record a move of the open simplex's point along a line that is no nodal line."""
         status = self.simplex.work.status[0]
         status["moves"], status["searches"] = self.moves + 1, self.searches + 1
         status["leaving"] = status["entering"] = FREE
@@ -126,6 +126,7 @@ class DescentRun:
         """What the point lacks to meet its basis in the data itself, whose rows the scaling has rounded."""
         problem, scaling, basis = self.problem, self.scaled.scaling, self.simplex.basis
         inverse, rows = basis.inverse, self.basis
+        # Only the slots that hold a row of the data have a misfit to correct.
         if len(self.scaled.penalised) or len(rows) < len(inverse):
             inverse, rows = (
                 inverse[:, np.flatnonzero(basis.rows >= 0)[rows < problem.n]],
@@ -203,6 +204,7 @@ def _runs_to_end(plan: Plan, run: DescentRun) -> bool:
     with suppress(Cancelled):
         pieces = plan(run)
         for count in run.driver.chunks():
+            # Take `count` pieces, or fewer on Stop. False means that the plan ran out of pieces first.
             has_more = any(done == count or run.driver.stopped for done, _ in enumerate(pieces, start=1))
             if run.recorder is not None:
                 run.recorder.flush()

@@ -90,6 +90,7 @@ class ScaledLP(NamedTuple):
         if len(self.penalised):
             met = np.isinf(basis.residuals[-len(self.penalised) :]) | self._vanish(basis.point, 1e-14)
             zeros = self.penalised[met]
+            # The intercept takes over what these coefficients gave at the centre, so the fit stays there.
             if self.problem.intercept:
                 point[0] += point[zeros] @ self.scaling.centre[zeros - 1]
             point[zeros] = 0.0

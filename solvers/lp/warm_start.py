@@ -76,8 +76,10 @@ class WarmStart:
         """Try a band of about this share of the rows, then all rows from the last node, then start cold."""
         run, n, m = self.run, self.run.problem.n, self.run.problem.m
         if run.coordinates is not None and n * m > SMALL:
+            # On long data, give up at about the share of the rows that a cold start would descend on.
             widest = WIDEST_SHARE if n <= ALWAYS_WARM else 2 * math.sqrt(m) / n ** (1 / 3)
             enough = yield from self.band.solve_widening(self._margin * share, widest)
+            # The next band starts a little narrower than this one had to be.
             self._margin = max(1.0, 0.9 * enough / share)
             if enough:
                 return
@@ -125,6 +127,7 @@ class _ReweightedBand:
         run, self._warm, self._is_whole = warm.run, warm, share == 1
         warm.complete(warm.band.split(share))
         self._simplex = simplex = warm.band.open()
+        # These steps only build the inverse of the basis, which every refit copies.
         while simplex.work.status[0]["installed"] < len(simplex.basis.point):
             run.driver.check()
             descend(simplex, 1)

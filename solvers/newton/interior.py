@@ -26,8 +26,8 @@ from solvers.linalg.system import System, damping_for
 from solvers.losses.power import PowerLoss, power
 
 _TO_BOUNDARY = 0.995  # the share of the way to a bound that a step may go
-_CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9  # a cautious step's share of the mean x·s, and of that way
-_ACCURACY = 1e-12
+_CAUTIOUS_AIM, _CAUTIOUS_REACH = 0.3, 0.9  # a cautious step's share of the mean x·s, and its _TO_BOUNDARY
+_ACCURACY = 1e-12  # the gap that counts as closed, relative to f
 
 
 class Parts(NamedTuple):
@@ -82,6 +82,7 @@ class InteriorPath:
             da, du, longest = self._direction(system, _CAUTIOUS_AIM * mean, 0.0)
         else:
             _, _, longest = self._direction(system, 0.0, 0.0)
+            # Mehrotra's rule: aim at the mean x·s times the cube of the share that this trial step leaves.
             reached = _complementarity(parts, min(longest, 1.0)) / self._complementarity
             da, du, longest = self._direction(system, reached**3 * mean, 1.0)
         length = min((_CAUTIOUS_REACH if cautious else _TO_BOUNDARY) * longest, 1.0)
@@ -92,6 +93,7 @@ class InteriorPath:
         self.iterations += 1
 
     def _direction(self, system: System, target: float, correction: float) -> tuple[Floats, Floats, float]:
+        # Returns Δa, Δu and the longest step that the bounds allow. Δx and Δs go to the parts.
         misfit = _misfit(self._z, target, correction, self._parts)
         da, du = system.solve(misfit, self._imbalance)
         return da, du, _back_substitute(du, self._parts)
@@ -113,6 +115,7 @@ class InteriorPath:
             residuals,
             self._parts.inverse_curvature[0] + self._parts.inverse_curvature[1],
         )
+        # Smoothing takes γu/w of each residual of the data, at the cost γu²/2w, and z is the rest.
         if self._gamma:
             smoothing = self._gamma / stack.weights[:n]
             self._z[:n] -= smoothing * u[:n]
@@ -122,9 +125,9 @@ class InteriorPath:
         unbalanced = float(np.abs(self._imbalance) @ np.abs(a))
         gap = self._complementarity + unmet + max(objective - cost, 0.0) + unbalanced
 
-        rounding = EPSILON * (self._size + math.sqrt(a @ a))  # of an ordinary residual
+        rounding = EPSILON * (self._size + math.sqrt(a @ a))  # the error of an ordinary residual
         loss = float(terms[:n].sum())
-        size = max(stack.loss.radius(loss / self._weight) + rounding, 1e-300)  # of a residual
+        size = max(stack.loss.radius(loss / self._weight) + rounding, 1e-300)  # a residual of mean loss
         # What that rounding adds to f, and what f would be without its outliers.
         noise = self._weight * rounding * min(stack.loss.value(size), stack.loss.value(-size)) / size
         ordinary = min(typical(terms[:n]) * n + objective - loss + 1e-9 * objective, objective)

@@ -69,6 +69,7 @@ class Newton(Method):
         return replace(outcome, dual=dual)
 
     def _iterate(self, stack: Stack, interior: InteriorPath, driver: Driver) -> tuple[Iterate, Stop]:
+        # The iterates with the least objective and the least gap. `idle` counts those since the gap fell.
         lowest = closest = interior.now
         _record(driver, StepKind.START, stack, interior)
         idle = 0
@@ -138,6 +139,7 @@ def _with_exact_zeros(stack: Stack, last: Iterate, driver: Driver) -> Floats:
     n = len(stack.t)
     slacks = np.maximum(1 - np.abs(last.u[n:]) / stack.weights[n:], 1e-14)
     sizes, allowed = np.abs(last.a[stack.free :]), last.objective + last.negligible
+    # From the boldest choice of zeros to the most timid, each tried as it is and then with a refit.
     for threshold in 1e3, 1.0, 1e-3, 1e-6, 1e-9:
         zeros = sizes <= threshold * slacks * stack.response_size
         for refit in False, True:
@@ -154,6 +156,7 @@ def _compensation(stack: Stack, last: Iterate, zeros: Bools, driver: Driver) -> 
     rows, stiffest = n + np.flatnonzero(zeros), last.inverse_curvature[:n].min()
     # The path's last curvatures are too far apart to solve with.
     inverse_curvature = np.minimum(last.inverse_curvature, 1e8 * stiffest)
+    # The chosen coefficients' penalty rows are made far stiffer than all the data, so they reach 0.
     inverse_curvature[rows] = 1e-4 * stiffest / n
     misfit = np.zeros(len(inverse_curvature))
     misfit[rows] = last.a[stack.free :][zeros]

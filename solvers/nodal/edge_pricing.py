@@ -98,6 +98,7 @@ def _change(simplex: Simplex, slot: int, step: float) -> float:
     """f(point + step·direction) − f(point): the tangent, and what each row that changes side adds to it."""
     lp, basis, work = simplex
     leaving, change = basis.rows[slot], work.slopes[slot] * step
+    # Backwards, the row that leaves the basis goes to its other side, which the slope does not count.
     if step < 0.0 and leaving >= 0:
         change -= (lp.above[leaving] + lp.below[leaving]) * step
     for i in range(work.rates.size):

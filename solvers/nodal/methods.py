@@ -20,7 +20,7 @@ from solvers.nodal.edge_pricing import PRICING, descend_by_gain
 from solvers.parameters import parameter
 from solvers.problem import Problem
 
-SHUFFLED_ROWS = 100_003  # longer data repeats the order in which dynamic addition takes these
+SHUFFLED_ROWS = 100_003  # dynamic addition shuffles up to so many rows; longer data repeat that order
 STARTS = {
     "auto": "Automatic",
     "first-approximation": "First approximation",
@@ -81,6 +81,7 @@ class Nodal(_NodalDescent):
         if self.start == "dynamic-addition":
             turns = np.random.default_rng(0).permutation(min(n, SHUFFLED_ROWS))
             for size in range(step, n, step):
+                # About `size` rows, those whose turn has come, so each sample holds the last one.
                 yield from on_sample(run, np.flatnonzero(np.resize(turns * n < size * len(turns), n)))
         return (yield from on_all_rows(run))
 

@@ -26,8 +26,8 @@ from solvers.proof.linear import Dual, closes_gap, dual_of
 from solvers.proof.optimal_set import is_unique
 from solvers.proof.redundancy import nearly_dependent
 
-MANY_COEFFICIENTS = 100
-QUICK_WORK = 20_000_000  # up to which even a stopped run has time for a bound
+MANY_COEFFICIENTS = 100  # from which a Fenchel bound is tried before a descent to a node
+QUICK_WORK = 20_000_000  # rough operations of a proof, up to which even a stopped run has time for one
 
 
 class Certificate(NamedTuple):
@@ -60,7 +60,8 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
     """Bound the minimum by the dual solution of the method's node, or of one that is found from its point."""
     point, node = outcome.point, outcome.node
     if problem.m >= MANY_COEFFICIENTS and node is None and outcome.basis is None:
-        # A descent would be dear, and is needless if a projected dual already shows a small, open gap.
+        # A descent to a node would be dear. Skip it if the Fenchel bound leaves a gap under 0.1 % that is
+        # not closed. A closed gap still needs the node, to tell whether the fit is unique.
         rough = _certify_by_fenchel(problem, outcome, driver)
         if not rough.optimal and (rough.lower_bound or 0.0) > 0.999 * rough.objective:
             return rough
@@ -82,6 +83,7 @@ def _certify_linear(problem: Problem, outcome: Outcome, driver: Driver) -> Certi
 def _certify_node(
     problem: Problem, node: Node, point: Floats, dual: Dual, flat_signs: Floats, driver: Driver
 ) -> Certificate:
+    # The fit is optimal if the gap closes, or else if it is exact. The test with no allowance is the cheaper.
     bound = min(dual.bound, dual.objective)
     if closes_gap(dual, 0.0) or closes_gap(dual, RELATIVE_GAP * _without_outliers(problem, point)):
         return Certificate(dual.objective, bound, True, is_unique(problem, node, flat_signs, driver))
@@ -93,6 +95,7 @@ def _certify_by_fenchel(problem: Problem, outcome: Outcome, driver: Driver) -> C
     stack = given if given is not None and given.problem is problem else Stack.of(problem, driver)
     fit, criterion = Evaluation(problem, outcome.point, driver), problem.criterion
     bound = min(lower_bound(stack, outcome.point, fit.residuals, outcome.dual, driver), fit.objective)
+    # The part of the gap that is beyond the relative tolerance.
     gap = fit.objective - bound - RELATIVE_GAP * fit.objective
     optimal = gap <= 0 or gap <= fit.rounding() or fit.is_exact()
     strictly_convex = stack.loss.is_strictly_convex and (criterion.lam == 0 or criterion.q > 1)
@@ -115,7 +118,7 @@ def _with_dropped_columns(
     """A certificate is for the columns that the scaling keeps. It stands if the others add nothing."""
     if scaling is None or not scaling.dropped:
         return certificate
-    if certificate.optimal and certificate.lower_bound == 0:  # which holds for any columns
+    if certificate.optimal and certificate.lower_bound == 0:  # the bound 0 holds for any columns
         return certificate
     doubtful = nearly_dependent(problem, scaling, driver)
     if not doubtful:
@@ -125,7 +128,7 @@ def _with_dropped_columns(
 
 
 def _at_bound_zero(problem: Problem, point: Floats, driver: Driver) -> Certificate:
-    """With the bound that always holds, which proves only an exact fit."""
+    """A certificate with the bound 0, which always holds but proves only an exact fit."""
     evaluation = Evaluation(problem, point, driver)
     return Certificate(evaluation.objective, 0.0, evaluation.is_exact())
 

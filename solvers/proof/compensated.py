@@ -17,8 +17,8 @@ from solvers.driver import Driver
 from solvers.linalg.products import TILE, absolute_sum, centre_rows
 from solvers.problem import Problem
 
-PASS_CELLS = 2**22  # of the data, between two looks at Stop
-SUM_ERROR = 4e-26  # of a sum in `CompensatedSums`, relative to Σ |uᵢxᵢ|, for up to 200 million rows
+PASS_CELLS = 2**22  # cells of the data that are read between two looks at Stop
+SUM_ERROR = 4e-26  # the error of a `CompensatedSums` sum, relative to Σ |uᵢxᵢ|, for up to 200 million rows
 
 
 class CompensatedTile(NamedTuple):
@@ -42,7 +42,7 @@ class CompensatedTile(NamedTuple):
 
 
 class CompensatedSums(NamedTuple):
-    """Σ uᵢxᵢ = high + low for each column of a tile."""
+    """Σ uᵢxᵢ = high + low for each column x of a tile, where uᵢ is row i's multiplier."""
 
     centre: Floats  # a typical value of each column; 0 for the ones, and for all if there is no intercept
     high: Floats
@@ -92,7 +92,7 @@ def two_sum(a: float, b: float) -> tuple[float, float]:
 
 @kernel(inline=True, allocates=False, inner=True)
 def add_product(high: float, low: float, a: float, b: float) -> tuple[float, float]:
-    """(high + low) + a·b."""
+    """(high + low) + a·b, as a new high and low."""
     product = a * b
     total, lost = two_sum(high, product)
     return total, low + (lost + _fused(a, b, -product))
@@ -133,6 +133,7 @@ def add_tile(tile: CompensatedTile, count: int, sums: CompensatedSums) -> None:
     for j in range(sums.centre.size):
         column, centre = tile.columns[j], sums.centre[j]
         mass = _mass(u, column, centre)
+        # The number far above the sum: at least 4·Σ |uᵢxᵢ|.
         ceiling = 4.0 * (mass + abs(centre) * weight)
         for i in range(count):
             high[i] = rounded = _fused(u[i], column[i], ceiling) - ceiling
@@ -157,6 +158,7 @@ def add_row(u: float, x: Floats, y: float, sums: CompensatedSums) -> None:
 @kernel(inline=True, allocates=False, inner=True)
 def centred_sum(sums: CompensatedSums, j: int) -> tuple[float, float]:
     """Σ uᵢ(xᵢ − centre) for column j, and a bound on its error."""
+    # With an intercept, column 0 is the ones, so high[0] is Σ uᵢ. Without one, the centres are 0.
     shift = sums.centre[j] * sums.high[0]
     mass = sums.mass[j] + 2.0 * abs(sums.centre[j]) * sums.mass[0]
     return sums.high[j] - shift, 2.0 * EPSILON * (abs(sums.high[j]) + abs(shift)) + SUM_ERROR * mass
@@ -164,6 +166,7 @@ def centred_sum(sums: CompensatedSums, j: int) -> tuple[float, float]:
 
 @kernel(allocates=False, inner=True)
 def row_residual(x: Floats, y: float, point: Floats) -> float:
+    # y − x·point for one row. The point has one more entry than x if it begins with an intercept.
     first = point.size - x.size
     high, low = two_sum(y, -point[0] if first else 0.0)
     for j in range(x.size):

@@ -20,7 +20,8 @@ FITTED_ROUNDING = 16 * EPSILON
 # Rounded coefficients also move it by up to this share of Σ |xᵢⱼaⱼ|, which offsets make far larger.
 # At a minimum such moves cancel over the rows, except at the loss's kink and by its curvature.
 TERM_ROUNDING = 8 * EPSILON
-# Huge coefficients must not excuse a wrong fit. So the rounding of terms counts only up to the sum of:
+# Huge coefficients must not excuse a wrong fit. So the rounding of terms counts only up to the sum of
+# these three shares:
 MOST_GAP = 1e-4  # of the objective
 MOST_ROUNDING = 1e-6  # of the fitted values, measured from a typical response
 OFFSET_ROUNDING = 16 * EPSILON  # of that response
@@ -50,6 +51,7 @@ class Evaluation:
         def both_ways(moves: Floats) -> float:  # the second difference: what is left when the slopes cancel
             return self._loss(residuals + moves) + self._loss(residuals - moves) - 2 * loss
 
+        # The rounding of fitted values is taken at its worst: every residual moves away from 0.
         outwards = self._loss(residuals + np.copysign(of_fitted, residuals)) - loss
         most = MOST_GAP * self.objective + both_ways(np.minimum(of_terms, limit))
         return outwards + min(both_ways(of_terms), most)
@@ -59,7 +61,7 @@ class Evaluation:
 
     @cached_property
     def _moves(self) -> tuple[Floats, Floats, Floats]:
-        """How far each residual may be off by the two kinds of rounding above, and their limit."""
+        """How far each residual may be off by FITTED_ROUNDING and by TERM_ROUNDING, and the latter's cap."""
         problem, sizes = self._problem, np.abs(self._point)
         fitted, weights = problem.y - self.residuals, problem.weights
         level = typical(fitted[weights > 0], LOWER_MEDIAN) if problem.intercept else 0.0

@@ -26,10 +26,10 @@ from solvers.proof.compensated import exact_residuals
 from solvers.proof.imbalance import Imbalance
 
 _CLOSED = 1e-11  # a relative gap that needs no further attempt
-_ROUNDING = 64 * EPSILON  # of a pairwise or compensated sum, with that of its terms and of the weights
-_ROUNDS = 4
+_ROUNDING = 64 * EPSILON  # the relative error of a sum, with that of its terms and of the weights
+_ROUNDS = 4  # the most turns of projecting and clipping
 _FROZEN = 1e8  # a clipped multiplier weighs so much more in the next projection, and so stays put
-_BORROWED_CURVATURE = 1e-4  # of the mean term over r², where the loss is straight
+_BORROWED_CURVATURE = 1e-4  # a straight loss is given this curvature, in units of the mean term over r²
 _MOST_REFINEMENTS = 12
 
 
@@ -41,6 +41,7 @@ def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | N
     driver.check()
     scaling = stack.scaling
     scaled_point = scaling.from_point(point)
+    # The scaled point gives a dropped column's part to the kept ones, which changes the residuals a little.
     if any(point[stack.problem.intercept + column] for column in scaling.dropped):
         residuals = exact_residuals(stack.problem, scaling.to_point(scaled_point), driver)
     residuals = np.concatenate([residuals[stack.rows], scaled_point[stack.free :]])
@@ -64,7 +65,7 @@ def lower_bound(stack: Stack, point: Floats, residuals: Floats, hint: Floats | N
 
 
 class _DualProjection:
-    """Onto Sᵀu = 0. Most guesses are there already, so the metric is only built when it is needed."""
+    """Projects u onto Sᵀu = 0. Most guesses are there already, so the `_metric` is built only on demand."""
 
     def __init__(
         self,
@@ -101,7 +102,7 @@ class _DualProjection:
             if lowered < cost:
                 u[:] = moved
             cost, before = min(cost, lowered), cost
-            if not cost < 0.9 * before:
+            if not cost < 0.9 * before:  # too little progress to be worth another solve
                 break
         return cost
 
@@ -109,12 +110,13 @@ class _DualProjection:
 def _bound(
     stack: Stack, projection: _DualProjection, residuals: Floats, u: Floats, objective: float
 ) -> float:
-    """Project u, and while that leaves rows outside their boxes, hold them on the face and project again."""
+    """The best bound from projecting u. Multipliers that leave their boxes are clipped, held and retried."""
     bound = 0.0
     for _ in range(_ROUNDS):
         if not (imbalance_cost := projection.apply(u)) < math.inf:
             break
         products = residuals * u
+        # r·u, less all that rounding and the imbalance could take from it.
         gain = float(products.sum() - _ROUNDING * np.abs(products).sum()) - imbalance_cost
         bound = max(bound, _best_scaled(stack, gain, u))
         if bound >= objective * (1 - _CLOSED):
@@ -143,12 +145,13 @@ def _clip_to_boxes(stack: Stack, u: Floats) -> Bools:
 
 
 def _hinted(stack: Stack, dual: Floats, slopes: Floats, residuals: Floats, terms: Floats) -> Floats:
-    """The hint for the data's rows. A penalty row takes what balances them, unless that is rounding noise."""
+    """A first u: the hint `dual` for the data's rows, and for each penalty row what makes Sᵀu = 0."""
     n, balance = len(dual), (dual @ stack.Z)[stack.free :]
     if len(balance) == 0:
         return dual.copy()
     u = np.concatenate([dual, balance])
     _clip_to_boxes(stack, u)
+    # Each penalty row's part of the gap. Unless it is negligible, the row takes its own slope instead.
     gaps = terms[n:] + _conjugates(stack.penalty, stack.weights[n:], u[n:]) - residuals[n:] * u[n:]
     u[n:] = np.where(gaps <= _CLOSED * terms.sum(), balance, slopes[n:])
     return u
@@ -184,6 +187,7 @@ def _best_scaled(stack: Stack, gain: float, u: Floats) -> float:
     for group, (rows, loss) in enumerate(stack.groups):
         conjugates[group] = _conjugates(loss, stack.weights[rows], u[rows]).sum()
         degrees[group] = loss.conjugate_degree
+    # How much of its box u fills, in each group of rows. θ can be at most the inverse of that.
     shares = [max((u[rows] / high).max(), (u[rows] / low).max()) for rows, low, high in _boxes(stack)]
     return _maximum(gain, conjugates * (1 + _ROUNDING), degrees, 1 / max([1 / 2, *shares]))
 

@@ -3,8 +3,9 @@
 S is the `Stack` of the data's and the penalty's rows, and u has a multiplier for each. A bound (see
 `fenchel`) needs Sᵀu = 0, which rounding never quite gives.
 
-The cost is (a* − a)·Sᵀu for the unknown minimum a*. No term of f(a*) is above F = f(a). So with 1/dᵢ the
-`radius` of row i's term at the level F, the weighted residuals d·r have a length of at most 1 at both points.
+The cost is (a* − a)·Sᵀu for the unknown minimum a*. At both points the terms of f add up to at most F = f(a).
+Let 1/dᵢ be the greatest |rᵢ| at which row i's term alone is within F: its `radius`. Then the weighted
+residuals d·r have a length of at most 1 at both points.
 Hence ‖d·S(a* − a)‖ ≤ 2, and the cost is at most 2‖δ / d‖ for any δ with Sᵀδ = Sᵀu.
 """
 
@@ -23,8 +24,8 @@ from solvers.linalg.stack import Stack
 from solvers.linalg.system import System
 from solvers.proof.compensated import centred_products
 
-_NEGLIGIBLE = 1e-11  # of the objective
-_MARGIN = 2.0  # for the rounding of the stack's rows and of their factors
+_NEGLIGIBLE = 1e-11  # a cost below this share of the objective is not worth lowering
+_MARGIN = 2.0  # a safety factor, for the rounding of the stack's rows and of their factors
 
 
 class _Metric(NamedTuple):
@@ -54,7 +55,8 @@ class Imbalance:
         sums, errors = centred_products(stack.problem, multipliers, scaling.centre, self._driver)
         imbalance = scaling.from_products(sums)
         imbalance[stack.free :] -= u[n:]
-        errors += (1 if scaling.is_diagonal else len(sums)) * EPSILON * np.abs(sums)  # of that product
+        # `from_products` adds its own rounding.
+        errors += (1 if scaling.is_diagonal else len(sums)) * EPSILON * np.abs(sums)
         errors = scaling._replace(transform=np.abs(scaling.transform)).from_products(errors)
         cost = float((np.abs(imbalance) + errors) @ self._distances)
         for count in self._row_counts if factorise else ():  # a sample of the rows may do for δ
@@ -70,6 +72,7 @@ class Imbalance:
             # The columns are orthogonal on a sample of rows, with a mean square of 1.
             radius = stack.loss.radius(self._objective / stack.weights.min())
             return np.full(stack.free, 2 * _MARGIN * radius / math.sqrt(min(n, LEAST_SAMPLE)))
+        # A diagonal scaling means a penalty, whose term keeps each coefficient within its radius of 0.
         penalised = 2 * stack.penalty.radius(self._objective / stack.weights[n:])
         row = int(stack.weights[:n].argmax())  # any one row gives the intercept from the rest
         residual = 2 * stack.loss.radius(self._objective / stack.weights[row])
@@ -78,7 +81,7 @@ class Imbalance:
         )
 
     def _least_cost(self, imbalance: Floats, errors: Floats, count: int) -> float:
-        """With the shortest δ on so many rows. What is left of its equation counts among the errors."""
+        """The cost's bound from the shortest δ on `count` rows. What δ misses of Sᵀu counts as an error."""
         if count not in self._metrics:
             self._metrics[count] = self._metric(count)
         stack, system, inverse_curvature, distances = self._metrics[count]

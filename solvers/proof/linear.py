@@ -1,6 +1,7 @@
 """The dual solution of a node, computed from the data.
 
-Off the basis, a row's multiplier uᵢ is its cost on its side. On the basis, u solves Xᵀu = 0. Shrunk by
+A row's residual costs `above` per unit if positive and `below` if negative, and its sign is the row's side.
+Off the basis, the multiplier uᵢ is above or −below, by that side. On the basis, u solves Xᵀu = 0. Shrunk by
 θ ≤ 1 into the box −below ≤ u ≤ above, it proves f ≥ θ·Σ uᵢyᵢ everywhere. The sums are compensated and
 the solution's error is bounded, so a wrong basis, side or inverse only weakens the bound.
 
@@ -42,8 +43,8 @@ from solvers.proof.evaluation import (
     TERM_ROUNDING,
 )
 
-_LARGE_BASIS = 500  # rows from which its inverse would keep Stop waiting
-_MOST_ROUNDS = 6
+_LARGE_BASIS = 500  # inverting a basis of so many rows would keep Stop waiting
+_MOST_ROUNDS = 6  # of refining the basis's multipliers
 # Entries of `DualWorkspace.totals`, each a weighted sum over the rows: of the loss; of the loss less u·r; of
 # the residuals that are only rounding; of the fitted values' distances from a typical response; and of 1.
 OBJECTIVE, MISMATCH, ZEROS, SPREAD, WEIGHT = range(5)
@@ -74,10 +75,10 @@ class DualWorkspace(NamedTuple):
 
     # An entry for each row of the basis, and then for each held coefficient.
     multipliers: Floats
-    errors: Floats  # bounds on theirs
+    errors: Floats  # bounds on the multipliers' errors
     sensitivities: Floats  # how far the data's own rounding can move them
     flat_signs: Floats  # the sign that the residual can take at no cost, or 0
-    defects: Floats  # of the inverse
+    defects: Floats  # how far each row of the inverse is from exact: see `_defects`
     first_scratch: Floats
     second_scratch: Floats
 
@@ -93,6 +94,7 @@ def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tupl
     numbers, rows = node.basis.tolist(), node.data_basis(n)
     held = [j - n for j in numbers[len(rows) :]] + [problem.intercept + j for j in node.dropped]
     free = sorted(set(range(m)).difference(held))
+    # The node is only a hint. Its rows must be distinct and in range, and one for each free coefficient.
     is_ordered = all(low < high for low, high in pairwise([-1, *numbers, n + m if criterion.lam > 0 else n]))
     is_square = len(rows) == len(free) == m - len(held) and not (problem.intercept and 0 in held)
     if not (is_ordered and is_square and node.sides.shape == (n + m,)):
@@ -113,7 +115,7 @@ def dual_of(problem: Problem, node: Node, point: Floats, driver: Driver) -> tupl
 
 
 def _add_penalty(costs: Floats, sides: Signs, held: list[int], point: Floats, work: DualWorkspace) -> None:
-    """Coefficient j's row has the residual −aⱼ and the single entry 1."""
+    """Add the penalty's rows off the basis to the sums. Row j has the residual −aⱼ and the single entry 1."""
     sides[held] = 0
     penalty, multipliers = costs * np.abs(point), costs * sides
     work.totals[OBJECTIVE] += math.fsum(penalty.tolist())
@@ -148,6 +150,7 @@ def begin_dual(
     A column's centre is its smallest value in the basis, which takes off an offset and is no outlier.
     """
     sums, m = work.sums, coefficients.size
+    # The sums' columns are the intercept's ones, if `first` is 1, then those of X, and y at index m.
     first = m - X.shape[1]
     for j in range(work.totals.size):
         work.totals[j] = 0.0
@@ -194,6 +197,7 @@ def _total_tile(tile: CompensatedTile, weights: Floats, level: float, totals: Fl
         residual = tile.residuals[i]
         objective += slopes[i] * residual
         mismatch += (slopes[i] - multipliers[i]) * residual
+        # A residual that is only rounding may be on the wrong side, which adds up to 2w·|r| to the mismatch.
         zeros += 2.0 * weights[i] * abs(residual) * (abs(residual) <= TERM_ROUNDING * sizes[i])
         spread += weights[i] * abs(y[i] - residual - level)
         weight += weights[i]
@@ -242,8 +246,10 @@ def complete_dual(
         for sign, cost in (1.0, above), (-1.0, below):
             share = (sign * multipliers[k] + errors[k]) / cost - 1.0
             infeasibility = max(infeasibility, math.inf if math.isnan(share) else share)
+            # A multiplier that may be on the edge of its box lets its row leave that way at no cost.
             if sign * multipliers[k] + errors[k] + work.sensitivities[k] >= (1.0 - 1e-13) * cost:
                 work.flat_signs[k] = sign
+    # The gain is Σ uᵢyᵢ. The bound takes off its errors, and shrinks it by θ = 1 / (1 + infeasibility).
     gain, sum_error = centred_sum(sums, point.size)
     bound = (gain - sum_error - gain_error) / (1.0 + infeasibility) * (1.0 - 16.0 * EPSILON)
     spread, offset = totals[SPREAD], abs(sums.centre[-1]) * totals[WEIGHT]
@@ -266,6 +272,7 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: DualBasis, 
     count, m, sums, entries = basis.rows.size, basis.coefficients.size, work.sums, work.entries
     multipliers, errors, defects = work.multipliers, work.errors, work.defects
     scratch = work.first_scratch[:count], work.second_scratch[:count]
+    # With defects below ½, the error is at most twice |R·g|: hence the factors 2 below.
     if _defects(basis.inverse, entries, defects, *scratch) >= 0.5:
         return False
     imbalance, limits = scratch
@@ -275,6 +282,7 @@ def _solve_multipliers(X: Floats, y: Floats, weights: Floats, basis: DualBasis, 
         for j in range(count):
             imbalance[j], limits[j] = centred_sum(sums, basis.coefficients[j])
             limits[j] += abs(imbalance[j])
+        # Settled means that every error is below the last digit of its row's weight.
         worst, settled = 0.0, True
         for k in range(count):
             errors[k] = 2.0 * absolute_dot(basis.inverse[k], limits)
@@ -313,7 +321,7 @@ def _defects(inverse: Floats, entries: Floats, defects: Floats, row: Floats, siz
 
 @kernel(allocates=False, inner=True)
 def _write_sensitivities(basis: DualBasis, work: DualWorkspace) -> None:
-    """How far the data's own rounding can move each multiplier. So near its bound, it counts as on it."""
+    """Write how far the data's rounding can move each multiplier. One so near its bound counts as on it."""
     count, masses, moves = basis.rows.size, work.first_scratch, work.sensitivities
     for place, j in enumerate(basis.coefficients):
         masses[place] = 4.0 * EPSILON * work.sums.mass[j]

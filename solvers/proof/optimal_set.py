@@ -1,7 +1,8 @@
 """All the optimal points of a piecewise-linear problem: whether there is only one, and how far they reach.
 
-It is where every row keeps its side, and every basis row stays met unless its multiplier is at a bound. Such
-a row can leave at no cost, along a flat line dₖ, in the direction that `flat_signs` gives (0 for the others).
+Start from an optimal node. A point is optimal too if every row keeps its side (the sign of its residual),
+and every basis row stays fitted unless its multiplier is at a bound. Such a row can leave at no cost, along
+a flat line dₖ, in the direction that `flat_signs` gives (0 for the others).
 So the set is node + Σ tₖdₖ, with t ≥ 0 and one linear limit per row. Those limits are a small linear
 programme, which our own simplex method solves.
 """
@@ -22,8 +23,8 @@ from solvers.problem import Problem
 from solvers.proof.linear import dual_of
 from solvers.result import Fit
 
-NEGLIGIBLE = 1e-9
-FIRST_ROWS = 1000
+NEGLIGIBLE = 1e-9  # a smaller violation of the limits is rounding error
+FIRST_ROWS = 1000  # on long data, so many rows are searched for ties before the rest
 
 
 def is_unique(problem: Problem, node: Node, flat_signs: Floats, driver: Driver) -> bool:
@@ -50,7 +51,7 @@ def _is_barred(problem: Problem, node: Node, flat_signs: Floats, tied: Ints, dri
     simplex = _feasibility_lp(
         np.hstack([rates, np.ones((len(rates), 1))]), np.append(np.zeros(rates.shape[1]), 1.0)
     )
-    simplex.lp.above[-1] = 1.0
+    simplex.lp.above[-1] = 1.0  # an equation, so both sides cost
     _solve(simplex, driver)
     return _violation(simplex) > NEGLIGIBLE
 
@@ -90,7 +91,7 @@ def coefficient_ranges(problem: Problem, fit: Fit, driver: Driver | None = None)
 
 
 def _seen_from_basis(problem: Problem, node: Node) -> tuple[Floats, float, Floats]:
-    """One of the node's rows and its response, and the node as seen from there, where offsets cancel."""
+    """A basis row, its response, and the node's point with that row as the origin, where offsets cancel."""
     if not problem.intercept:
         return np.zeros(problem.m), 0.0, node.point
     return problem.X[node.basis[0]], float(problem.y[node.basis[0]]), np.append(0.0, node.point[1:])
@@ -146,6 +147,7 @@ def _flat_lines(problem: Problem, node: Node, flat_signs: Floats) -> Floats:
     basis, rows = _basis_matrix(problem, node, centre), len(node.data_basis(problem.n))
     sizes = np.abs(basis[:, :rows]).max(axis=1, initial=0.0)[:, None]
     sizes[sizes == 0] = 1.0
+    # Measured by each column's size, the entries are comparable, so the tiny ones are rounding and become 0.
     lines = _basis_inverse(problem, node, basis)[:, slots] * -flat_signs[slots] * sizes
     lines /= np.abs(lines).max(axis=0)
     lines[np.abs(lines) < 1e-13] = 0.0
@@ -162,6 +164,7 @@ def _limits(problem: Problem, node: Node, lines: Floats, rows: Ints, driver: Dri
     """
     n, first, tie = problem.n, int(problem.intercept), _tie_size(problem, node)
     usual = np.abs(problem.design(node.data_basis(n))).max(axis=0, initial=0.0)
+    # For each line, a rate up to this is rounding error: the row is parallel to the line.
     least = 1e-11 + zero_tolerance(2 * usual @ np.abs(lines))
 
     def limits(design: Floats, response: Floats, sides: Signs) -> tuple[Floats, Floats]:
@@ -185,7 +188,7 @@ def _feasibility_lp(rates: Floats, distances: Floats) -> Simplex:
     count = len(rates)
     columns = np.ascontiguousarray(np.hstack([-np.eye(count), rates]))
     simplex = Simplex.on(columns, np.append(np.zeros(count), distances))
-    simplex.lp.above[:] = 0.0
+    simplex.lp.above[:] = 0.0  # a positive residual is slack, and costs nothing
     simplex.basis.rows[:] = np.arange(count)
     return simplex
 

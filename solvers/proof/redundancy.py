@@ -13,26 +13,31 @@ from solvers.linalg.sampling import scattered_rows
 from solvers.linalg.scaling import Scaling
 from solvers.problem import Problem
 
-DATA_ROUNDING = 6e-15  # spreadsheets and R write 15 digits
-LARGE_OFFSET = 1e4  # times the column's spread
-RELATION_ERROR = 1e-6  # of the coefficients by which other columns give a redundant one
-_LEAST_SHARE = 1e-2  # of a dropped column's spread, from which a kept one contributes to it
-_LEAST_SIGNAL = 1e3  # times the misfit, likewise
+DATA_ROUNDING = 6e-15  # the relative error of a value: spreadsheets and R write 15 digits
+LARGE_OFFSET = 1e4  # a column's centre is far from 0 beyond this many times its spread
+RELATION_ERROR = 1e-6  # the most relative error in the coefficients that give a redundant column
+# A kept column contributes to a dropped one if its term in the relation is larger than both of these:
+_LEAST_SHARE = 1e-2  # this share of the dropped column's spread
+_LEAST_SIGNAL = 1e3  # this many times the relation's mean misfit
 
 
 def nearly_dependent(problem: Problem, scaling: Scaling, driver: Driver) -> tuple[int, ...]:
     """Those of the scaling's dropped columns that may still matter.
 
-    `scaling.inverse` is R in X ≈ QR, for the centred X. So its columns' lengths are their spreads, and
-    solving with its kept columns gives each dropped one as a mix of those: its relation.
+    `scaling.inverse` is R in X ≈ QR, where X is centred and Q's columns are orthogonal with a mean square
+    of 1. Solving with R's kept columns gives each dropped column as a mix of the kept ones: its relation.
+    What the mix misses in a row is its misfit. A column may matter if a misfit is more than rounding, or
+    if the data hardly determine the mix.
     """
     if not scaling.dropped:
         return ()
+    # `scaling.dropped` counts the columns of X. Among the coefficients, an intercept shifts them by one.
     dropped = np.array(scaling.dropped) + problem.intercept
     kept = np.delete(np.arange(problem.m), dropped)
     relations = np.zeros((len(dropped), problem.m))  # each row is a mix of the centred columns that vanishes
     relations[np.arange(len(dropped)), dropped] = 1.0
     relations[:, kept] = -np.linalg.solve(scaling.inverse[:, kept], scaling.inverse[:, dropped]).T
+    # The length of each column of R, which is that column's spread in X. `hypot` avoids overflow in squares.
     spreads = np.hypot.reduce(scaling.inverse, axis=0, initial=0.0)
     holds, misfits = _check_rows(problem, scaling, relations, spreads, driver)
 
@@ -42,6 +47,8 @@ def nearly_dependent(problem: Problem, scaling: Scaling, driver: Driver) -> tupl
     contributes = coefficients * spreads[kept] > np.maximum(
         _LEAST_SHARE * spreads[dropped, None], _LEAST_SIGNAL * misfits
     )
+    # `scaling.transform` is R⁻¹, so a mix that gives a column v has the coefficients R⁻¹·Qᵀv / n. Changing v
+    # by the misfit thus moves coefficient j by up to about the misfit times the length of row j of R⁻¹.
     errors = misfits * np.hypot.reduce(scaling.transform[kept], axis=1, initial=0.0)
     is_ill_determined = (contributes & (errors > RELATION_ERROR * coefficients)).any(axis=1)
     return tuple(np.array(scaling.dropped)[~holds | is_ill_determined].tolist())
@@ -52,8 +59,9 @@ def _check_rows(
 ) -> tuple[Bools, Floats]:
     """Whether each relation holds to rounding in every row that has weight, and its mean misfit.
 
-    A relation c holds in a row x if |c·(x − centre)| ≤ DATA_ROUNDING · Σ |cⱼxⱼ|, or if it is that small
-    beside the same sum for a typical row. A column that shows more than 15 digits counts for less in the sum.
+    A relation c holds in a row x if its misfit |c·(x − centre)| ≤ DATA_ROUNDING · max(Σ |cⱼxⱼ|, T·distance).
+    T is the same sum for a typical row. The distance is the row's largest scaled entry in size, and at
+    least 1. A column with a finer `_rounding` counts for less in the sums.
     """
     sizes, first = np.abs(relations), int(problem.intercept)
     rounding_weights = sizes[:, first:] * (_rounding(problem, scaling) / DATA_ROUNDING)
@@ -62,7 +70,8 @@ def _check_rows(
     for block in driver.blocks(problem.X):
         misfits = np.abs(relations @ scaling.centred(problem.X[block])) * (problem.weights[block] > 0)
         total += misfits.sum(axis=1)
-        # A row may have large terms, or lie far out, where the error of the relation itself grows.
+        # Rows within T's rounding pass at once. The others may have large terms, or lie far out, where
+        # the error of c itself grows.
         rows = block.start + np.flatnonzero((misfits > DATA_ROUNDING * typical_sums).any(axis=0))
         if len(rows):
             distances = np.abs(scaling.columns(problem.X[rows])).max(axis=0, initial=1.0)
@@ -72,7 +81,11 @@ def _check_rows(
 
 
 def _rounding(problem: Problem, scaling: Scaling) -> Floats:
-    """Relative, for each column. In a timestamp that shows a 16th digit, that digit is data."""
+    """The relative rounding error of each column's values.
+
+    It is DATA_ROUNDING, or EPSILON for a column that lies far from 0 and shows a 16th digit. In such a
+    column, a timestamp for example, that digit is data.
+    """
     sample = problem.X[scattered_rows(problem.n, 64)]
     rounding = np.full(sample.shape[1], DATA_ROUNDING)
     offsets, deviations = np.abs(scaling.centre), np.abs(sample - scaling.centre).mean(axis=0)

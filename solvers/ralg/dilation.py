@@ -84,6 +84,7 @@ def _one_pass(
     m = g.size
     for i in range(m):
         B_t[i] = B_eta[i] = 0.0
+    # Four columns at a time, so that the two sums are read and written once for all four.
     for first in range(0, m, 4):
         for j in range(first, min(first + 4, m)):
             column, share, total = C[j], eta[j], 0.0

@@ -1,5 +1,6 @@
 """The recurrence on any function: one that may overflow, and whose units are not known.
 
+g is a subgradient of f, h0 the first step, and epsg and epsx the tolerances of the two stops.
 The published stops compare ‖g‖ and the move with fixed numbers. With `relative` (the method's `scaling`),
 each is relative to what the run has seen, and the step is corrected quickly where h0 is far off. The iterates
 stay the published ones for as long as neither of those matters.
@@ -31,7 +32,7 @@ Function = Callable[[Floats], tuple[float, Floats]]  # f is infinite where it ov
 
 _PROBE_FACTOR = 32.0
 _MOST_PROBES = 100
-_LEAST_STEP = 1e-12  # of x0; a first step that is shorter would be lost in rounding
+_LEAST_STEP = 1e-12  # a first step below this share of x0 would be lost in rounding
 _PATIENT_STEPS = 30  # in one direction, after which each step is twice the last
 _MOST_BACK_OFFS = 1000  # in one iteration; each quarters the step
 _LARGEST = 1e100  # of the first subgradient, and its inverse the smallest, so that squares stay in range
@@ -108,6 +109,7 @@ class _FunctionDescent:
         for _ in range(_MOST_PROBES):
             f, g_there = self._function(x0 - h / _PROBE_FACTOR * direction)
             self._now["evaluations"] += 1
+            # If f still falls at h / 32, the line's minimum lies beyond that, so h is short enough.
             if math.isfinite(f) and g_there @ direction > 0:
                 if f < self.f0 - noise or h == h0:
                     return h
@@ -145,6 +147,7 @@ class _RelativeStops:
         if state.status[0]["halvings"] or self._epsx == 0:  # bisection's steps are tiny anywhere
             return RUNNING
         step = state.x - x
+        # A convex f rises by between `least` and `most`. Any excess beyond its last digits is `noise`.
         least, most, rise = step @ g_before, step @ g, f - f_before
         change = max(abs(least), abs(most))
         noise = max(least - rise, rise - most) - 16 * EPSILON * abs(f)
@@ -162,6 +165,7 @@ class _RelativeStops:
         is_flat = change < self._epsx**2 * fall
         self._was_flat |= is_flat
         is_short = (np.abs(step) <= self._epsx * self._paths).all()
+        # A step in the last digits of x can gain no more, even if f is not yet flat.
         is_last_digit = now["record"] < self._f0 and (np.abs(step) <= 4 * EPSILON * np.abs(state.x)).all()
         return SMALL_STEP if is_short and (is_flat or is_last_digit) else RUNNING
 

@@ -15,7 +15,7 @@ from solvers.ralg.regression import Objective
 from solvers.ralg.running import UserUnits
 
 _MOST_WHITENED = 1000  # with more columns, the factorisation would delay Stop
-_FARTHEST = 1e100
+_FARTHEST = 1e100  # a start with a larger typical residual risks overflow
 
 
 class Start(NamedTuple):
@@ -49,12 +49,14 @@ def scaled(problem: Problem, x0: Floats | None, driver: Driver) -> Start:
     else:
         start = np.zeros(m)
     total = float(weights.sum())
+    # The start's typical residual, as the loss grows like |r|^degree. In these units f starts near 1.
     residual = (stack.objective(start) / total) ** (1 / degree)
     if not residual < _FARTHEST:
         raise Refusal("The start x0 is too far from the data to compute with. Move it, or leave it out.")
     unit = max(residual, 1e-7 * stack.response_size) or 1.0  # an exact fit leaves only rounding
     f_unit = total * unit**degree
     penalties = np.concatenate([np.zeros(stack.free), stack.weights[n:] * (unit**criterion.q / f_unit)])
+    # A penalty w·|a|^q is |w^(1/q)·a|^q, so B treats it as one more row, with the entry w^(1/q).
     stiffness = penalties ** (2 / criterion.q)
     if whiten:
         factor = triangular_factor(weighted_blocks(stack.Z, weights / total, driver), stiffness)

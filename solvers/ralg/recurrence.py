@@ -23,11 +23,12 @@ from solvers.compiling import kernel
 from solvers.linalg.products import aligned_rows, copy, dot
 from solvers.ralg.dilation import DilatedSpace, dilate
 
+# The step rules: as above; the same, then bisection to the line's minimum; one step of h0/√k in iteration k.
 ADAPTIVE, EXACT, DIMINISHING = range(3)
 # The exit codes. 2 to 5 are the published ones.
 RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = range(6)
 
-MOST_STEPS = 500
+MOST_STEPS = 500  # in one iteration; more end the run with LONG_DESCENT
 HALVINGS = 30  # the exact line search is exact to h / 2³⁰
 TRIALS_KEPT = 8
 
@@ -43,8 +44,8 @@ class StepRules(NamedTuple):
     alpha: float
     h0: float
     q1: float
-    epsg: float
-    epsx: float
+    epsg: float  # stop at a subgradient shorter than this
+    epsx: float  # stop at an iteration that moves less than this
     maxitn: int
 
 
@@ -55,7 +56,7 @@ class RalgState(NamedTuple):
     x: Floats  # where f and g are wanted next
     point: Floats
     subgradient: Floats
-    best: Floats  # xr
+    best: Floats  # the record point
     direction: Floats  # d of this iteration
     trials: Floats  # the distances along d that this iteration has tried
     space: DilatedSpace

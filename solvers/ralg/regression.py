@@ -40,6 +40,7 @@ class Objective(NamedTuple):
             X, unaligned = aligned_rows(len(X), m), X
             X[:, :m] = unaligned
         sums = np.zeros(1, np.int64), np.zeros(1), aligned_rows(1, m)[0, :m]
+        # A block's rows are a multiple of four, because the products take four at a time.
         blocks = np.empty((2, 4 * (1 + _BLOCK_CELLS // (4 * max(m, 1)))))
         return cls(X, y, weights, loss, penalty_weights, penalty, *sums, *blocks)
 

@@ -24,7 +24,7 @@ STOPS = {
     recurrence.LONG_DESCENT: Stop.LONG_DESCENT,
 }
 MOST_DRAWN = 12  # up to this many variables, rows hold what the teaching views draw
-_MOST_CELLS = 200_000
+_MOST_CELLS = 200_000  # about the most numbers in a buffer's points
 
 
 class TraceRows(NamedTuple):
