@@ -6,7 +6,6 @@ from functools import partial
 from PIL import Image, ImageQt
 
 from ralg_gui.export.animation import save_gif
-from ralg_gui.features.solve import autoplay
 from ralg_gui.resources import DOCS
 from solvers.driver import Driver
 from tests.standalone import start_app
@@ -39,9 +38,9 @@ def race_from_a_corner(user, example):
 
 
 def film_race(path):
-    """The start page's race as it plays itself, a little slower than in the window."""
+    """The start page's race as it plays itself."""
     user = start_app(1280, 720, autoplay=True)
-    autoplay.RACE_SECONDS, frames, moments = 5.0, [], []
+    frames, moments = [], []
     timeline = user.state.timeline
 
     def take():

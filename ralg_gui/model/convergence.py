@@ -110,7 +110,7 @@ def standings(runs: Sequence[Run]) -> Standings:
 
 def standings_sentence(found: Standings) -> str:
     target = "the minimum" if found.is_minimum else "the best value found"
-    return f"Work to come within {number(found.tolerance)} of {target}, without the finish."
+    return f"Work to come within {number(found.tolerance)} of {target}, before any exact finish."
 
 
 def standings_grid(found: Standings) -> Grid:
@@ -125,5 +125,5 @@ def standings_grid(found: Standings) -> Grid:
         )
     notes = [standings_sentence(found), "The least evaluations win. Each is about one pass over the data."]
     return Grid.of_rows(
-        "Race", [shared or "Run", "Evaluations", "Iterations", "Seconds", "Ended above"], rows, notes
+        "Race", [shared or "Run", "Evaluations", "Iterations", "Seconds", "Final distance"], rows, notes
     )

@@ -17,6 +17,12 @@ PROTOCOL_HEADER = f"{'itn':>7} {'f':>20} {'fr':>20} {'nfg':>8} {'lsa':>5} {'lsm'
 
 
 def narrate(playback: PlaybackFrame) -> str:
+    """Of the run on show, by name if the timeline counts another's iterations."""
+    track = playback.current
+    return f"{track.title}: {_story(playback)}" if track and track is not playback.pacer else _story(playback)
+
+
+def _story(playback: PlaybackFrame) -> str:
     track = playback.current
     if playback.reference is None or track is None:
         return ""
@@ -25,12 +31,12 @@ def narrate(playback: PlaybackFrame) -> str:
         return f"{track.method.title} starts where {symbol} = {number(trace.f[0])}."
     if trace.kind[row] == StepKind.FINISH:
         change = _change(symbol, trace.record[row - 1], trace.f[row])
-        return f"The finish, which is no iteration, goes from the record point to the minimum: {change}."
+        return f"The finish, which is no iteration, goes on to the exact minimum: {change}."
     change = _change(symbol, trace.f[row - 1], trace.f[row])
     if (skipped := trace.iteration[row] - trace.iteration[row - 1]) > 1:
         return f"Over {counted(skipped, 'iteration')}, of which the trace keeps the last, {change}."
     if "basis" in trace and playback.design is not None:
-        return _nodal_move(playback.design, track, change) + _arrival(playback.design, track)
+        return _nodal_move(playback.design, track, symbol, change) + _arrival(playback.design, track)
     if isinstance(track.method, RAlgorithm):
         return _dilation(track, change, track.method.alpha)
     move = number(float(np.linalg.norm(trace.point[row] - trace.point[row - 1])), 3)
@@ -49,14 +55,15 @@ def _dilation(track: Track, change: str, alpha: float) -> str:
     trace, row = track.trace, track.row
     steps = counted(int(trace.evaluations[row] - trace.evaluations[row - 1]), "step")
     if track.result is not None and trace.iteration[row] == track.result.iterations:
-        return f"In {steps} {change}, and the method stops because {track.result.stop.reason}."
+        record = f" Its record is {number(trace.record[row], 8)}." if trace.record[row] < trace.f[row] else ""
+        return f"In {steps} {change}, and the method stops because {track.result.stop.reason}.{record}"
     return (
         f"In {steps} {change} and the subgradient turns, so space is stretched by α = {number(alpha)} "
-        f"along the difference of the last two subgradients; h is now {number(trace['h'][row], 3)}."
+        f"along the difference of the last two subgradients; the step h is now {number(trace['h'][row], 3)}."
     )
 
 
-def _nodal_move(design: Design, track: Track, change: str) -> str:
+def _nodal_move(design: Design, track: Track, symbol: str, change: str) -> str:
     def named(rows: set[int]) -> str:
         return listed([design.row_name(each) for each in sorted(rows)])
 
@@ -87,8 +94,8 @@ def _nodal_move(design: Design, track: Track, change: str) -> str:
         return f"The fit lets go of {named(leaving)} and moves to {named(entering)}: {change}."
     slope = number(edges.slopes[edges.basis == min(leaving)].min(), 3)
     return (
-        f"The fit lets go of {named(leaving)}, sets off at a slope of {slope}, and stops at "
-        f"{named(entering)}, where the slope changes sign: {change}."
+        f"The fit lets go of {named(leaving)}, with {symbol} at a slope of {slope}, and goes on to "
+        f"{named(entering)}, where {symbol} stops falling: {change}."
     )
 
 

@@ -18,6 +18,7 @@ ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _MEASURED_ROWS = 30
 _WIDEST = 320
+_SQUEEZE = 8  # pixels of its padding that a column gives up before the table scrolls
 
 
 class _GridModel(QAbstractTableModel):
@@ -95,7 +96,7 @@ class GridView(QTableView):
     def height_for(self, rows: int) -> int:
         """The height at which this many rows show."""
         header, row = self.horizontalHeader().sizeHint().height(), self.verticalHeader().defaultSectionSize()
-        if sum(self._widths) > self.viewport().width():
+        if sum(self._widths) - _SQUEEZE * len(self._widths) > self.viewport().width():
             header += self.horizontalScrollBar().sizeHint().height()
         return header + row * max(rows, 1) + 2 * self.frameWidth()
 
@@ -104,6 +105,6 @@ class GridView(QTableView):
         self._spread_columns()
 
     def _spread_columns(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        spare = max((self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1), -_SQUEEZE)
         for index, width in enumerate(self._widths):
             self.setColumnWidth(index, width + min(spare, 110))

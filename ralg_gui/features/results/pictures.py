@@ -59,6 +59,12 @@ def interval_picture(run: Run, terms: range, sizes: Floats | None) -> Picture:
         marks.append(
             Line(ends, heights.repeat(2), pairs=True, colour=run.colour, id="intervals", label=label)
         )
+    if run.ranges is not None:
+        ends = np.column_stack([across(edge) for edge in run.ranges.T]).ravel()
+        optima = ColourRole.SELECTED
+        marks.append(
+            Line(ends, heights.repeat(2), 6, pairs=True, colour=optima, id="ranges", label="all optimal fits")
+        )
     marks.append(
         Points(across(run.result.point), heights, 8, colour=run.colour, id="estimates", label="estimate")
     )

@@ -5,7 +5,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from ralg_gui.features.solve.surface_panel import SurfaceCanvas
 from ralg_gui.ui.main_window import MainWindow
 
-SECONDS, RACE_SECONDS = 2.0, 4.0
+SECONDS, RACE_SECONDS = 2.0, 5.0
 _SETTING = "autoplay"
 # A key that is a shortcut comes only as ShortcutOverride.
 _INPUTS = (

@@ -43,7 +43,7 @@ def data_fit_picture(playback: PlaybackFrame, box: Box | None = None) -> Picture
     marks: list[Mark] = [data_points(x, y)]
     response, track = design.spec.response.name, playback.current
     if is_line_plot(design):
-        marks += _lines(playback, design, x)
+        marks += _lines(playback, design, x if box is None else np.array(box[:2], float))
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
     else:
         ends = np.array([x.min(), x.max()])

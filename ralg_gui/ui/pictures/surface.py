@@ -48,10 +48,8 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
         )
 
     marks = list(_backdrop(contour_data))
-    if (rows := playback.node_rows).size:
-        some = f"{MOST_BOLD_LINES} of the {len(rows):,} " if len(rows) > MOST_BOLD_LINES else ""
-        label = f"{some}lines of this node"
-        marks.append(row_lines(contour_data, rows, ColourRole.NODAL_LINE, "node-lines", label))
+    if playback.at_node is not None:
+        marks.append(_node_lines(contour_data, playback.at_node, playback.node_rows))
     if (
         playback.design is not None
         and (selected := playback.design.index_of(playback.selected_row)) is not None
@@ -78,6 +76,21 @@ def surface_picture(playback: PlaybackFrame, contour_data: ContourData | None) -
     title = f"{TITLE} and nodal lines" if contour_data.crossing else TITLE
     up = Axis(sliced.labels[1], (box.bottom, box.top))
     return Picture(f"{title}: a slice" if sliced.note else title, across, up, marks, _note(contour_data))
+
+
+def _node_lines(contour_data: ContourData, track: Track, rows: Ints) -> Line:
+    """A path is projected on the slice, so the lines of its node are carried along with it."""
+    is_node = len(rows) >= len(track.point) - len(getattr(track.result, "dropped", ()))
+    some = f"{MOST_BOLD_LINES} of the {len(rows):,} " if len(rows) > MOST_BOLD_LINES else ""
+    label = some + ("lines of this node" if is_node else "lines met so far")
+    lines = row_lines(contour_data, rows, ColourRole.NODAL_LINE, "node-lines", label)
+    if len(track.point) <= 2:
+        return lines
+    ends = np.column_stack([lines.x, lines.y]).reshape(-1, 2, 2)
+    x, y = segments(
+        contour_data.sliced.plane.project(track.point) + 2 * (ends - ends.mean(axis=1, keepdims=True))
+    )
+    return replace(lines, x=x, y=y)
 
 
 def row_lines(
@@ -117,10 +130,23 @@ def _backdrop(contour_data: ContourData) -> tuple[Mark, ...]:
         creases = segments(contour_data.creases)
         marks.append(Line(*creases, 1.2, dashed=True, pairs=True, id="creases", label="a slope is zero"))
     if len(floor):
-        x, y = np.vstack([floor, floor[:1]]).T
-        marks.append(Area(x, y, colour=ColourRole.SELECTED, alpha=0.2, id="floor"))
+        # Where the view cuts the floor off, it has no edge.
+        edges = np.stack([floor, np.roll(floor, 1, axis=0)], axis=1)
+        is_inside = (np.abs(edges.mean(axis=1) - surface.box.centre) < 0.999999 * surface.box.half_size).all(
+            axis=1
+        )
+        marks.append(Area(floor[:, 0], floor[:, 1], colour=ColourRole.SELECTED, alpha=0.2, id="floor"))
+        x, y = segments(edges[is_inside])
         marks.append(
-            Line(x, y, 4.5, colour=ColourRole.SELECTED, id="floor-outline", label="all optimal fits")
+            Line(
+                x,
+                y,
+                4.5,
+                pairs=True,
+                colour=ColourRole.SELECTED,
+                id="floor-outline",
+                label="all optimal fits",
+            )
         )
     return tuple(marks)
 

@@ -35,7 +35,7 @@ def test_profile_bottoms_out_at_the_next_node_and_slopes_are_the_objectives(user
     assert f"+{back:.3g}" in [each.text for each in page.canvases[0].picture.marks if each.id == "slope"]
     story = page.timeline.story.text()
     assert (
-        f"lets go of {leaving}, sets off at a slope of {slope:.3g}, and stops at {entering}".replace("-", "−")
+        f"lets go of {leaving}, with Q at a slope of {slope:.3g}, and goes on to {entering}".replace("-", "−")
         in story
     )
     user.command("To the end")

@@ -99,7 +99,8 @@ def test_4_the_floor_is_outlined_the_star_is_the_fit_and_all_five_rows_are_circl
     assert [star.x, star.y] == pytest.approx(plane.project(run.result.point))
     assert (round(star.x, 6), round(star.y, 6)) in corners and user.verdict.ranges.isVisible()
     next(lesson)
-    assert slopes_shown(user.page("Inside").canvases[0])[:2] == [0, 0]
+    close_up = user.page("Inside").canvases[0]
+    assert slopes_shown(close_up)[:2] == [0, 0] and len(mark(close_up, "floor-outline").x) == 2 * 2
     run = next(lesson)
     assert mark(user.solve.fit, "basis").y == pytest.approx(1 + mark(user.solve.fit, "basis").x)
     assert len(mark(user.solve.fit, "basis").x) == len(mark(surface, "node-lines").x) / 2 == 5
@@ -173,3 +174,5 @@ def test_8_arctan_has_many_pits_the_deepest_is_the_nine_and_a_large_scale_is_lad
     assert glad.result.objective == pytest.approx(min(values.values())) and searched.result.optimal
     assert np.abs(problem.residuals(glad.result.point))[:9].max() < 0.5
     assert wide.result.point == pytest.approx(lad.result.point)
+    problem = problem.with_criterion(rho_scale=3.0)
+    assert sum(map(is_pit, every.values())) > 1

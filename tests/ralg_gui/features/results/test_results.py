@@ -30,6 +30,9 @@ def test_solve_keeps_the_coefficients_when_they_are_few(user):
     table = user.solve.summary.table
     assert columns(table)["Estimate"] == pytest.approx([81.482247, 0.5601806]) and table.isVisible()
     assert table.horizontalScrollBar().maximum() == table.verticalScrollBar().maximum() == 0
+    user.command("Stack loss")
+    user.command("Run")
+    assert len(table.grid) == 4 and table.horizontalScrollBar().maximum() == 0
     user.command("Coefficients")
     assert not table.isVisible()
 

@@ -170,3 +170,15 @@ def test_the_predictors_take_the_room_that_the_runs_leave(user):
     user.window.resize(1280, 1600)
     user.settle()
     assert predictors.verticalScrollBar().maximum() == 0
+
+
+def test_in_a_slice_the_lit_lines_pass_through_the_moving_point(user):
+    canvas = run_from_a_corner(user, "Stack loss", "nodal")
+    user.state.timeline.seek(2)
+    user.settle()
+    lines, point = mark(canvas, "node-lines"), mark(canvas, "point-0")
+    assert lines.label == "lines met so far"
+    assert [lines.x.reshape(2, 2).mean(axis=1), lines.y.reshape(2, 2).mean(axis=1)] == [
+        pytest.approx(point.x),
+        pytest.approx(point.y),
+    ]
