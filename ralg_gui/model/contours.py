@@ -19,10 +19,11 @@ from solvers.result import Fit
 
 MOST_LINES = 40
 CONTOURS = 11
-_FRAMED_ROWS = 500
+_FRAMED_ROWS = 500  # of a trace, at most, that the frame is made to hold
 _SHORT_PATH = 0.3  # of the way from the minimum to the frame; the frame closes in on a shorter one
 _CLOSEST = 1e-9  # of the frame, when following: a closer view would show only rounding error
-_MOST_FLOOR_ROWS = 5_000
+_MOVES_IN_VIEW = 2  # of those already made, when following
+_MOST_FLOOR_ROWS = 5_000  # of the data; on more, finding the corners of a flat minimum takes too long
 _OFF_CENTRE = 0.9  # interquartile ranges from zero; a predictor further off makes the valley thin
 
 
@@ -38,7 +39,8 @@ class Cut:
         """The coordinates across and up. A choice made for a larger model gives way to the usual one."""
         if self.up is not None and max(self.across, self.up) < len(reference.names):
             return self.across, self.up
-        return 0, 1 if reference.design is None else max(reference.design.main_slope, 1)
+        up = 1 if reference.design is None else max(reference.design.main_slope, 1)
+        return 0, up
 
     def for_track(self, track: Track | None) -> "Cut":
         """A method that works in the raw coordinates is shown in them, unless the user has chosen."""
@@ -66,13 +68,14 @@ class ObjectiveSlice:
     reference: ReferenceFits
     plane: Plane
     section: Section | None  # None for a function
-    centre: Floats  # (s, t) of the point that the view is framed around
+    centre: Floats  # the point that the view is framed around, in the plane's two coordinates
     labels: tuple[str, str]
     note: str = ""  # how the plane lies among more than two coefficients
     centred: bool = False
 
     @property
     def is_curve(self) -> bool:
+        """With only one coefficient there is no plane, and the objective is drawn as a curve."""
         return not self.plane.axes[1].any()
 
     def on(self, plane: Plane, labels: tuple[str, str]) -> "ObjectiveSlice":
@@ -96,9 +99,10 @@ class ContourData:
 
 
 def slice_objective(reference: ReferenceFits, through: Floats, cut: Cut) -> ObjectiveSlice:
-    problem, names = reference.problem, reference.names
+    problem, names = reference.problem, list(reference.names)
     if problem is not None:
-        names[problem.intercept :] = [f"slope of {name}" for name in names[problem.intercept :]]
+        first_slope = int(problem.intercept)
+        names[first_slope:] = [f"slope of {name}" for name in names[first_slope:]]
     across, up = cut.pair(reference) if len(names) > 1 else (0, None)
     centred = problem is not None and (_is_off_centre(problem) if cut.centred is None else cut.centred)
     means = predictor_means(problem) if problem is not None and centred else None
@@ -148,7 +152,8 @@ def build_contours(sliced: ObjectiveSlice, box: Box, size: tuple[int, int], driv
             creases = section.penalty.take(section.penalty.crossing(box, MOST_LINES)[0]).segments(box)
         optimum = sliced.reference.optimum
         is_flat = isinstance(optimum, Fit) and optimum.unique is False and not sliced.is_curve
-        if is_flat and optimum and crossing == len(rows) and len(section.data.offsets) <= _MOST_FLOOR_ROWS:
+        all_lines_drawn = crossing == len(rows)
+        if is_flat and optimum and all_lines_drawn and len(section.data.offsets) <= _MOST_FLOOR_ROWS:
             floor = section.flat_floor(np.concatenate([lines, creases]), box, optimum.objective)
     return ContourData(sliced, box, surface, contours_of(surface), rows, lines, crossing, creases, floor)
 
@@ -170,8 +175,8 @@ class ContourBuilder:
         last = self._last if slice_key == self._slice_key else None
         sliced = slice_objective(playback.reference, playback.centre, cut) if last is None else last.sliced
         framed = view.map_frame or _frame_of_paths(sliced, playback)
-        if view.follow and playback.pacer is not None and playback.pacer.result is not None:
-            framed = _following(sliced, framed, playback.pacer)
+        if view.follow and playback.timeline_track is not None and playback.timeline_track.result is not None:
+            framed = _following(sliced, framed, playback.timeline_track)
         box = view.box or framed
         # Keep the last surface unless the slice or the box changed, or it is too coarse for this width.
         if last is None or last.surface.box != box or size[0] > 1.2 * len(last.surface.xs):
@@ -184,20 +189,25 @@ def _frame_of_paths(sliced: ObjectiveSlice, playback: PlaybackFrame) -> Box:
     """The valley and the paths. A subgradient method may start so near that its path would be a dot."""
     points = _framed_points(playback)
     framed = frame_of(sliced, points)
-    if playback.tracks and all(track.result and "h" in track.trace for track in playback.tracks):
-        share = float(_distances(sliced, framed, points).max())
-        if 0 < share < _SHORT_PATH:
-            return zoomed(framed, sliced.centre, max(1.5 * share, 0.01))
+    if playback.tracks and all(track.result and track.has_step_size for track in playback.tracks):
+        radius = float(_distances(sliced, framed, points).max())
+        if 0 < radius < _SHORT_PATH:
+            return zoomed(framed, sliced.centre, max(1.5 * radius, 0.01))  # with a margin of a half
     return framed
 
 
 def _following(sliced: ObjectiveSlice, framed: Box, track: Track) -> Box:
-    """A view about the minimum that holds the last two moves, and all that are to come."""
-    first = max(min(track.row, len(track.trace) - 2) - 2, 0)
-    distances = _distances(sliced, framed, track.trace.point[first:])
-    now, then = (max(1.3 * distances[skipped:].max(initial=0.0), _CLOSEST) for skipped in (0, 1))
-    is_closing_in = track.share and first == track.row - 2
-    return zoomed(framed, sliced.centre, now * (then / now) ** track.share if is_closing_in else now)
+    """A view about the minimum that holds the latest moves, and all that are to come.
+
+    Between two rows it zooms from the one's view to the next one's. At both ends of the path it stands still.
+    """
+    last_move = len(track.trace) - 2
+    oldest_row = max(min(track.row, last_move) - _MOVES_IN_VIEW, 0)
+    distances = 1.3 * _distances(sliced, framed, track.trace.point[oldest_row:])  # with a margin
+    radius, next_radius = distances.max(initial=_CLOSEST), distances[1:].max(initial=_CLOSEST)
+    if _MOVES_IN_VIEW <= track.row <= last_move:
+        radius *= (next_radius / radius) ** track.share
+    return zoomed(framed, sliced.centre, radius)
 
 
 def _distances(sliced: ObjectiveSlice, box: Box, points: Floats) -> Floats:
@@ -220,7 +230,7 @@ def _framed_points(playback: PlaybackFrame) -> Floats:
 
 
 def contours_of(surface: Surface) -> Floats:
-    """Levels crowd towards the minimum, where the path ends."""
+    """A power above 1 crowds the levels towards the minimum, where the path ends."""
     low, high = surface.values.min(), surface.values.max()
     if len(surface.ys) < 2 or not low < high:
         return np.empty((0, 2))

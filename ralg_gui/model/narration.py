@@ -19,7 +19,11 @@ PROTOCOL_HEADER = f"{'itn':>7} {'f':>20} {'fr':>20} {'nfg':>8} {'lsa':>5} {'lsm'
 def narrate(playback: PlaybackFrame) -> str:
     """Of the run on show, by name if the timeline counts another's iterations."""
     track = playback.current
-    return f"{track.title}: {_story(playback)}" if track and track is not playback.pacer else _story(playback)
+    return (
+        f"{track.title}: {_story(playback)}"
+        if track and track is not playback.timeline_track
+        else _story(playback)
+    )
 
 
 def _story(playback: PlaybackFrame) -> str:

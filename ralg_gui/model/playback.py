@@ -61,6 +61,11 @@ class Track:
         return isinstance(self.method, RAlgorithm) and not self.method.scaling
 
     @property
+    def has_step_size(self) -> bool:
+        """Whether it is of a subgradient method, whose trace has the step h."""
+        return "h" in self.trace
+
+    @property
     def point(self) -> Floats:
         """Where the method stands at `row`. A finished run ends on its answer, the best point it saw."""
         return self.result.point if self.at_end and self.result is not None else self.trace.point[self.row]
@@ -90,16 +95,16 @@ class PlaybackFrame:
     tracks: tuple[Track, ...] = ()  # all on the reference's problem
     has_current: bool = False  # whether the last track is the run on show
     selected_row: int | None = None  # a row of the table
-    pace: int = -1  # the position of the track whose rows a replay counts: in a race, the longest
+    timeline_index: int = -1  # of `timeline_track` among the tracks
 
     def at(self, position: float | None, alone: bool = False) -> "PlaybackFrame":
-        """With the pacer at this row, and unless it moves `alone`, the others at the same iteration."""
-        if position is None or self.pacer is None:
+        """With `timeline_track` at this row and, unless it moves `alone`, the others at its iteration."""
+        if position is None or self.timeline_track is None:
             return self
-        pacer = self.pacer.at(position)
-        iteration = float(pacer.between(pacer.trace.iteration))  # type: ignore[arg-type]
+        moved = self.timeline_track.at(position)
+        iteration = float(moved.between(moved.trace.iteration))  # type: ignore[arg-type]
         tracks = [track if alone else track.at_iteration(iteration) for track in self.tracks]
-        tracks[self.pace] = pacer
+        tracks[self.timeline_index] = moved
         return replace(self, tracks=tuple(tracks))
 
     @property
@@ -107,8 +112,9 @@ class PlaybackFrame:
         return self.tracks[-1] if self.has_current else None
 
     @property
-    def pacer(self) -> Track | None:
-        return self.tracks[self.pace] if self.has_current else None
+    def timeline_track(self) -> Track | None:
+        """The track whose rows the timeline counts: the run on show or, in a race, the longest."""
+        return self.tracks[self.timeline_index] if self.has_current else None
 
     @cached_property
     def legend(self) -> tuple[str, dict[int, str]]:

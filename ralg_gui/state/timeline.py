@@ -17,7 +17,7 @@ _ROWS_A_SECOND = 3  # at which a run begins to play itself
 
 
 class Timeline(QObject):
-    """The cursor is a row of one track, the playback's pacer. While playing, it also passes between rows."""
+    """The cursor is a row of the playback's `timeline_track`. While playing, it also passes between rows."""
 
     changed = Signal()  # `playback` is new
 
@@ -52,11 +52,11 @@ class Timeline(QObject):
 
     @property
     def position(self) -> int:
-        return 0 if self.playback.pacer is None else self.playback.pacer.row
+        return 0 if self.playback.timeline_track is None else self.playback.timeline_track.row
 
     @property
     def last(self) -> int:
-        return 0 if self.playback.pacer is None else len(self.playback.pacer.trace) - 1
+        return 0 if self.playback.timeline_track is None else len(self.playback.timeline_track.trace) - 1
 
     def seek(self, row: int) -> None:
         self._halt()
@@ -132,13 +132,15 @@ class Timeline(QObject):
                 tracks.append(Track(live.title, live.colour, trace, live.method, None, len(trace) - 1))
         racers = {run.colour for run in self._runner.racers}
         racing = [at for at, track in enumerate(tracks) if track.colour in racers]
-        # The pacer is the racer with the most iterations or, outside a race, the last track.
-        pace = max(racing[::-1], key=lambda at: tracks[at].trace.iteration[-1], default=-1)
-        self.at_end = PlaybackFrame(reference, tuple(tracks), has_current, self._session.selected_row, pace)
+        # The timeline follows the racer with the most iterations or, outside a race, the last track.
+        longest = max(racing[::-1], key=lambda at: tracks[at].trace.iteration[-1], default=-1)
+        self.at_end = PlaybackFrame(
+            reference, tuple(tracks), has_current, self._session.selected_row, longest
+        )
         self._show()
 
     def _show(self) -> None:
-        if self._cursor is None or self.at_end.pacer is None:
+        if self._cursor is None or self.at_end.timeline_track is None:
             self._cursor = None
             self._halt()
         self.explored |= (self._cursor is not None and not self.autoplaying) or self._runner.paused

@@ -47,7 +47,7 @@ class TimelineBar(QWidget):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        timeline, track = self._timeline, self._timeline.playback.pacer
+        timeline, track = self._timeline, self._timeline.playback.timeline_track
         self.setEnabled(track is not None)
         self.slider.blockSignals(True)
         self.slider.setMaximum(timeline.last)

@@ -14,7 +14,7 @@ import numpy as np
 from solvers.arrays import Floats, Ints
 from solvers.compiling import kernel
 from solvers.linalg.cholesky import cholesky_in_kernel, solve_factored
-from solvers.linalg.products import dot, subtract
+from solvers.linalg.products import dot, subtract_multiple
 from solvers.linalg.zero import zero_tolerance
 
 RUNNING, SOLVED, STUCK, SINGULAR = range(4)
@@ -81,7 +81,7 @@ def _project(state: ActiveSet) -> bool:
         solve_factored(state.factor, change)
         for j in range(m):
             state.point[j] += change[j]
-            subtract(gradient, change[j], state.columns[j, :free])
+            subtract_multiple(gradient, change[j], state.columns[j, :free])
     return True
 
 
@@ -92,7 +92,7 @@ def _update_residuals(state: ActiveSet) -> float:
     for i in range(residuals.size):
         residuals[i] = values[TARGET, i]
     for j in range(state.point.size):
-        subtract(residuals, state.point[j], state.columns[j])
+        subtract_multiple(residuals, state.point[j], state.columns[j])
     total = 0.0
     for i in range(residuals.size):
         total += residuals[i] * (values[HIGH, i] if residuals[i] > 0.0 else values[LOW, i])
@@ -120,7 +120,7 @@ def _step_to_bound(state: ActiveSet) -> None:
             room = max((values[HIGH if gradient[i] > 0.0 else LOW, i] - dual[i]) / gradient[i], 0.0)
             if room < alpha or (room == alpha and rows[i] < rows[first]):
                 alpha, first = room, i
-    subtract(dual[: gradient.size], -alpha, gradient)
+    subtract_multiple(dual[: gradient.size], -alpha, gradient)
     dual[first] = values[HIGH if gradient[first] > 0.0 else LOW, first]
     state.counts[STALLS] = 0 if alpha > 0.0 else state.counts[STALLS] + 1
     _change_side(state, first)

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.arrays import EPSILON, Floats
 from solvers.compiling import kernel
 from solvers.driver import Driver
-from solvers.linalg.products import dot, subtract
+from solvers.linalg.products import dot, subtract_multiple
 
 Blocks = Callable[[], Iterable[Floats]]  # yields the rows of a matrix, a block at a time, afresh on each call
 
@@ -18,10 +18,11 @@ _MOST_CANCELLATION = 1e10  # beyond which a Cholesky factor has lost too many di
 
 def weighted_blocks(A: Floats, weights: Floats | None, driver: Driver, last: Floats | None = None) -> Blocks:
     """The rows of A, each times the root of its weight. `last` is one more column of A."""
+    # The first weight alone often settles it, without a pass over the rest.
     unweighted = weights is None or (weights[0] == 1 and (weights == 1).all())
 
     def blocks() -> Iterator[Floats]:
-        for block in driver.blocks(A, max(100_000, 512 * A.shape[1])):
+        for block in driver.blocks(A, cells=max(100_000, 512 * A.shape[1])):
             rows = A[block] if last is None else np.column_stack([A[block], last[block]])
             yield rows if weights is None or unweighted else rows * np.sqrt(weights[block, None])
 
@@ -55,7 +56,7 @@ def cancellation(factor: Floats) -> float:
     """The greatest ratio of a diagonal entry of LLᵀ to its squared pivot: 10ᵏ if k digits were lost."""
     greatest = 1.0
     for j in range(len(factor)):
-        ratio = dot(factor[j, : j + 1], factor[j]) / factor[j, j] ** 2
+        ratio = dot(factor[j, : j + 1], factor[j, : j + 1]) / factor[j, j] ** 2
         greatest = max(greatest, math.inf if math.isnan(ratio) else ratio)
     return greatest
 
@@ -64,10 +65,10 @@ def cancellation(factor: Floats) -> float:
 def solve_factored(L: Floats, vector: Floats) -> None:
     """vector ← (LLᵀ)⁻¹ vector, for a lower triangle L."""
     for j in range(vector.size):
-        vector[j] = (vector[j] - dot(vector[:j], L[j])) / L[j, j]
+        vector[j] = (vector[j] - dot(vector[:j], L[j, :j])) / L[j, j]
     for j in range(vector.size - 1, -1, -1):
         vector[j] /= L[j, j]
-        subtract(vector[:j], vector[j], L[j])
+        subtract_multiple(vector[:j], vector[j], L[j, :j])
 
 
 @kernel(allocates=False, inner=True)

@@ -7,7 +7,7 @@ import numpy as np
 from solvers.arrays import EPSILON, Bools, Floats
 from solvers.compiling import kernel
 from solvers.driver import Driver
-from solvers.linalg.products import dot, subtract
+from solvers.linalg.products import dot, subtract_multiple
 
 # A column is redundant if earlier ones give it to 12 digits of their spread, or 14 of their size.
 SPREAD_TOLERANCE = 1e-12
@@ -80,8 +80,8 @@ def _orthogonalise(
         for earlier in range(j):
             if kept[earlier]:
                 projection = dot(column, columns[earlier]) / rows
-                subtract(column, projection, columns[earlier])
-                subtract(combination[: earlier + 1], projection, R_inverse[earlier])
+                subtract_multiple(column, projection, columns[earlier])
+                subtract_multiple(combination[: earlier + 1], projection, R_inverse[earlier])
                 R[rank, j] = projection
                 rank += 1
         rounding = SPREAD_TOLERANCE * spread + 2.0 * EPSILON * abs(offsets[j])

@@ -62,7 +62,7 @@ def centre_rows(X: Floats, centre: Floats, out: Floats) -> None:
 
 
 @kernel(allocates=False, inner=True)
-def subtract(vector: Floats, times: float, other: Floats) -> None:
+def subtract_multiple(vector: Floats, times: float, other: Floats) -> None:
     """vector ← vector − times·other, over the length of `vector`."""
     for i in range(vector.size):
         vector[i] -= times * other[i]

@@ -34,9 +34,9 @@ def save_playback(
     speed: float,
 ) -> None:
     """Replay the runs. A path that ends in .gif gets a GIF; any other, a folder of frames."""
-    assert playback.pacer is not None
+    assert playback.timeline_track is not None
     film = _Film(replace(playback, selected_row=None), view, driver)
-    frames = [partial(film.frame, row) for row in replay_rows(len(playback.pacer.trace))]
+    frames = [partial(film.frame, row) for row in replay_rows(len(playback.timeline_track.trace))]
     if path.suffix.lower() == ".gif":
         save_gif(frames, path, driver, speed)
     else:
@@ -72,9 +72,10 @@ class _Film:
         return [surface, convergence_picture(playback, self._view), *fit]
 
     def _write(self, painter: QPainter, playback: PlaybackFrame) -> None:
-        assert playback.pacer is not None
-        theme, iterations = Theme(), playback.pacer.trace.iteration
+        assert playback.timeline_track is not None
+        theme, iterations = Theme(), playback.timeline_track.trace.iteration
         painter.setFont(theme.font(10.5))
         painter.setPen(theme.colour(ColourRole.TEXT))
-        sentence = f"Iteration {iterations[playback.pacer.row]:,} of {iterations[-1]:,}. {narrate(playback)}"
+        iteration = iterations[playback.timeline_track.row]
+        sentence = f"Iteration {iteration:,} of {iterations[-1]:,}. {narrate(playback)}"
         painter.drawText(_SENTENCE, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, sentence)

@@ -67,9 +67,9 @@ class ProjectSaver(QObject):
             return True
         if self.path is not None:
             return work != saved
-        return (
-            work.own_part != saved.own_part if self._is_exercise else work.lasting_part != saved.lasting_part
-        )
+        if self._is_exercise:
+            return work.part_in_lesson != saved.part_in_lesson
+        return work.part_without_file != saved.part_without_file
 
     def _take_as_exercise(self, is_exercise: bool) -> None:
         """Playing with a bundled lesson's data is not work to ask about, until it is saved."""

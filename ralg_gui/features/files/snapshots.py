@@ -1,4 +1,4 @@
-"""Between a window and a `Project`, and what counts as the user's work."""
+"""Takes a `Project` from the window and puts one back. `WorkState` tells whether there is unsaved work."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -23,14 +23,14 @@ def project_of(window: MainWindow) -> Project:
     )
     position = timeline.position if is_replaying else None
     view = View(
-        pages.current_id,
-        plots.cut,
-        plots.clock,
-        plots.distance,
-        position,
-        pages.extra_tabs,
-        dict(state.session.choices),
-        plots.follow,
+        page=pages.current_id,
+        cut=plots.cut,
+        clock=plots.clock,
+        distance=plots.distance,
+        position=position,
+        tabs=pages.extra_tabs,
+        choices=dict(state.session.choices),
+        follow=plots.follow,
     )
     return Project(state.session.document, runs, -1 if current is None else runs.index(current), view)
 
@@ -39,7 +39,8 @@ def restore(window: MainWindow, project: Project) -> None:
     state, view = window.state, project.view
     state.session.open(project.document)
     state.runs.reset(project.runs, project.current)
-    state.session.viewRestored.emit(PlotView(view.cut, None, view.clock, view.distance, view.follow))
+    plots = PlotView(cut=view.cut, clock=view.clock, distance=view.distance, follow=view.follow)
+    state.session.viewRestored.emit(plots)
     state.session.choices.update(view.choices)
     for page in filter(window.pages.offers, view.tabs):
         window.pages.show_tab(page)
@@ -62,17 +63,20 @@ def _seek_when_ready(state: AppState, position: int) -> None:
 
 
 class RunState(NamedTuple):
-    """Without what is worked out unasked, and without its tick."""
+    """The parts of a run whose change is unsaved work: not its check box, nor its automatic statistics."""
 
     result: Result
     name: str | None
-    slow_inferences: Mapping[InferenceOptions, Inference]
-    has_ranges: bool
-    is_work: bool
+    slow_inferences: Mapping[InferenceOptions, Inference]  # those that the user had to ask for
+    has_ranges: bool  # whether the coefficients' ranges over all optimal fits have been found
+    is_kept: bool  # it has a name, took a while, or has been saved
 
 
 class WorkState(NamedTuple):
-    """What earns the title its star. For a project that has a file, a change of any of it is unsaved work."""
+    """The user's work at one moment. It is unsaved if it differs from that of the last save or opening.
+
+    With a project file the whole is compared, and otherwise one of the two parts below.
+    """
 
     document: Document
     runs: list[RunState]
@@ -89,21 +93,17 @@ class WorkState(NamedTuple):
         return cls(state.session.document, runs, tabs)
 
     @property
-    def lasting_part(self) -> object:
-        """Without what a click gets back: tabs, and quick runs that have no name."""
+    def part_without_file(self) -> object:
+        """Compared while there is no file. It leaves out what a click gets back: tabs and quick runs."""
         return self.document, self._kept_runs
 
     @property
-    def own_part(self) -> object:
-        """What a lesson does not invite: other data, notes, slow results and kept runs."""
+    def part_in_lesson(self) -> object:
+        """Compared while a bundled lesson is open, where changing the data or the method is only play."""
         document = self.document
-        return (
-            document.title,
-            document.notes,
-            document.results,
-            self._kept_runs,
-        )
+        dataset_name = document.title
+        return dataset_name, document.notes, document.results, self._kept_runs
 
     @property
     def _kept_runs(self) -> list[RunState]:
-        return [run for run in self.runs if run.is_work]
+        return [run for run in self.runs if run.is_kept]

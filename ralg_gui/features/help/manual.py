@@ -1,4 +1,4 @@
-"""The manual, read offline from the same pages as docs/."""
+"""The Help menu: the manual, read offline from the same pages as docs/, and About."""
 
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from ralg_gui.ui.dialogs import message_box
 from ralg_gui.ui.main_window import MainWindow
 
 WIDTH = 900
+_IMAGE_WIDTH = WIDTH - 70  # less the margins and the scroll bar
 ABOUT = (
     "ralg-gui: robust regression that shows its solvers at work. MIT licence.\n\n"
     "The r-algorithm is N. Z. Shor's, as programmed by P. I. Stetsyuk and O. M. Khomiak. "
@@ -41,12 +42,14 @@ class Manual(QDialog):
 
 class _Browser(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        """Screenshots are wider than the page."""
+        """Shrink images to the page's width, which screenshots exceed."""
         resource = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource or resource is None:
             return resource
         image = QImage.fromData(resource)
-        return image.scaledToWidth(min(image.width(), WIDTH - 70), Qt.TransformationMode.SmoothTransformation)
+        return image.scaledToWidth(
+            min(image.width(), _IMAGE_WIDTH), Qt.TransformationMode.SmoothTransformation
+        )
 
 
 def install(window: MainWindow) -> None:

@@ -82,7 +82,7 @@ def inside_pictures(
     track, reference = playback.current, playback.reference
     if track is None or reference is None or not playback.has_surface:
         return [Picture("Inside the method", note="Press Run, or go one iteration at a time.")]
-    if "basis" not in track.trace and "h" not in track.trace:
+    if "basis" not in track.trace and not track.has_step_size:
         return [
             Picture("Inside the method", note="Run a nodal descent or the r-algorithm to see it from inside.")
         ]

@@ -68,7 +68,11 @@ class SurfaceCanvas(Canvas):
         playback, view = self._timeline.playback, self.view
         width, height = (min(side, MOST_PIXELS) for side in self.plot_size)
         paths = [track.result or track.title for track in playback.tracks]
-        moment = view.follow and playback.pacer and playback.pacer.row + playback.pacer.share
+        moment = (
+            view.follow
+            and playback.timeline_track
+            and playback.timeline_track.row + playback.timeline_track.share
+        )
         asked = playback.reference, paths, view, moment, width // 16, height // 16
         if playback.has_surface and asked != self._asked:
             self._asked = asked

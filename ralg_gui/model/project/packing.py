@@ -13,7 +13,7 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveWriter
 from ralg_gui.model.project.contents import Project, TooLarge
-from ralg_gui.model.project.stored_pages import PageRecord, stored_types, whole_manifest
+from ralg_gui.model.project.stored_pages import PageRecord, manifest_with_features, stored_types
 from ralg_gui.model.run import Run
 from ralg_gui.tables.table import Column, Table
 from solvers.arrays import Floats
@@ -66,7 +66,7 @@ class Packer:
 
     def manifest(self, project: Project) -> schema.Manifest:
         document = project.document
-        return whole_manifest()(
+        return manifest_with_features()(
             document=self._document(document),
             options=self._section("options", document.options),
             results=self._section("results", {id: each.value for id, each in document.results.items()}),

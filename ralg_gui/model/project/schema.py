@@ -182,7 +182,7 @@ class Manifest(Record):
     format: str = FORMAT
     version: int = VERSION
     document: DocumentRecord
-    options: Any = None  # `whole_manifest` gives these two their types
+    options: Any = None  # `manifest_with_features` gives these two their types
     results: Any = None
     view: Annotated[View, AfterValidator(_sound_view)] = View()
     runs: Annotated[list[RunRecord], Field(max_length=MAX_RUNS)] = []

@@ -21,7 +21,7 @@ from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import require
 from ralg_gui.model.project.schema import Manifest, Record, RegressionRecord
 from ralg_gui.model.project.stored_data import read_regression
-from ralg_gui.model.project.stored_runs import Designs
+from ralg_gui.model.project.stored_runs import DesignCache
 from solvers.arrays import Floats
 from solvers.driver import Driver
 
@@ -52,7 +52,7 @@ class PageRecord(Record):
 @dataclass(frozen=True)
 class PageReader:
     datasets: Sequence[Dataset]
-    designs: Designs
+    designs: DesignCache
     archive: ArchiveReader
     driver: Driver
 
@@ -87,10 +87,10 @@ def stored_types(section: str) -> dict[str, Any]:
 
 
 @functools.cache
-def whole_manifest() -> type[Manifest]:
+def manifest_with_features() -> type[Manifest]:
     """`Manifest`, with the features' fields."""
     sections: dict[str, Any] = {}
     for name in "options", "results":
         fields: dict[str, Any] = {id: (kind | None, None) for id, kind in stored_types(name).items()}
         sections[name] = create_model(name.title(), __base__=Record, **fields) | None, None
-    return create_model("WholeManifest", __base__=Manifest, **sections)
+    return create_model("ManifestWithFeatures", __base__=Manifest, **sections)

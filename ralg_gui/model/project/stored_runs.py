@@ -27,7 +27,7 @@ MAX_DESIGN_CELLS = 4_000_000_000
 def read_runs(
     records: Sequence[schema.RunRecord],
     datasets: Sequence[Dataset],
-    designs: "Designs",
+    designs: "DesignCache",
     archive: ArchiveReader,
     driver: Driver,
 ) -> tuple[Run, ...]:
@@ -49,7 +49,7 @@ def read_runs(
     return tuple(runs)
 
 
-class Designs:
+class DesignCache:
     """Builds designs that share their arrays wherever their runs did."""
 
     def __init__(self) -> None:

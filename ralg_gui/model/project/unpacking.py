@@ -13,8 +13,8 @@ from ralg_gui.model.project import schema
 from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import Project, TooLarge, TooNew, require
 from ralg_gui.model.project.stored_data import read_datasets, read_document
-from ralg_gui.model.project.stored_pages import PageReader, whole_manifest
-from ralg_gui.model.project.stored_runs import Designs, read_runs
+from ralg_gui.model.project.stored_pages import PageReader, manifest_with_features
+from ralg_gui.model.project.stored_runs import DesignCache, read_runs
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 
@@ -45,13 +45,13 @@ def unpack(path: Path, driver: Driver) -> Project:
     try:
         with file, zipfile.ZipFile(file) as archive:
             return _project(ArchiveReader(archive, path.stat().st_size, driver), driver)
-    except TooNew as news:
+    except TooNew as error:
         raise Refusal(
-            f"“{path.name}” seems to come from a newer version of ralg-gui: {news}. "
+            f"“{path.name}” seems to come from a newer version of ralg-gui: {error}. "
             "Update ralg-gui to open it."
-        ) from news
-    except TooLarge as excess:
-        raise Refusal(f"“{path.name}” is past the limits of a project: {excess}.") from excess
+        ) from error
+    except TooLarge as error:
+        raise Refusal(f"“{path.name}” is past the limits of a project: {error}.") from error
     except (ValueError, *_BROKEN_BYTES) as error:
         raise Refusal(
             f"“{path.name}” is damaged, or is no ralg-gui project ({_cause(error)}). "
@@ -61,10 +61,10 @@ def unpack(path: Path, driver: Driver) -> Project:
 
 def _project(archive: ArchiveReader, driver: Driver) -> Project:
     manifest = _manifest(archive.manifest())
-    count = max(len(manifest.runs), 1)
+    count = max(len(manifest.runs), 1)  # `current` may be −1: the last run or, without runs, none
     require(-count <= manifest.current < count, "the run on show is not among the runs")
     datasets = read_datasets(manifest, archive)
-    designs = Designs()
+    designs = DesignCache()
     runs = read_runs(manifest.runs, datasets, designs, archive, driver)
     pages = PageReader(datasets, designs, archive, driver)
     document = replace(
@@ -83,7 +83,7 @@ def _manifest(text: bytes) -> schema.Manifest:
     if version > schema.VERSION:
         raise TooNew(f"its format is version {version}, and this one reads up to {schema.VERSION}")
     try:
-        return whole_manifest().model_validate_json(text)
+        return manifest_with_features().model_validate_json(text)
     except ValidationError as error:
         require(error.error_count() <= _MOST_FAULTS, f"its description has {error.error_count():,} faults")
         faults = error.errors(include_input=False)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.PlotCurveItem import arrayToLineSegments
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from ralg_gui.ui.canvas.axes import AxisScale
@@ -41,6 +42,20 @@ class DrawingContext:
 
 
 class LineItem(pg.PlotCurveItem):
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        """Qt has a fast way to draw thick segments, but takes it only if both axes have one scale."""
+        if self.opts["segmentedLineMode"] != "on":
+            super().paint(painter, *options)
+            return
+        to_pixels = painter.worldTransform()
+        x, y = pg.transformCoordinates(to_pixels, np.array(self.getData()))
+        segments = arrayToLineSegments(x, y, self.opts["connect"], finiteCheck=False)
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self.opts["pen"])
+        painter.drawLines(*segments.drawargs())
+        painter.setWorldTransform(to_pixels)
+
     def draw(self, mark: Line, context: DrawingContext) -> None:
         x, y = context.place(mark)
         self.setSegmentedLineMode("on" if mark.pairs or (len(x) > _LONG_LINE and not mark.dashed) else "off")
