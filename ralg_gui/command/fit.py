@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ralg_gui.command.arguments import flag, given
 from ralg_gui.command.output import as_json, as_text
-from ralg_gui.command.request import requested
+from ralg_gui.command.request import document_from_arguments
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import example_named
 from ralg_gui.model.project import is_project, read_project
@@ -23,12 +23,12 @@ from solvers.trace import Recorder
 def load(arguments: Namespace) -> Document:
     """The data, with the model that the arguments ask for."""
     if (example := example_named(arguments.file)) is not None:
-        return requested(Document(example.load()), arguments)
+        return document_from_arguments(Document(example.load()), arguments)
     path, options = Path(arguments.file), _import_options(arguments)
     if is_project(path):
         if options != ImportOptions():
             raise Refusal("A project holds its data as they were read, so it takes no options for reading.")
-        return requested(read_project(path).document, arguments)
+        return document_from_arguments(read_project(path).document, arguments)
     try:
         return _from_table(path, options, arguments)
     except AmbiguousFile as error:
@@ -40,9 +40,11 @@ def load(arguments: Namespace) -> Document:
 def _from_table(path: Path, options: ImportOptions, arguments: Namespace) -> Document:
     """A doubt about columns that the model does not use needs no answer."""
     try:
-        return requested(read_dataset(path, options, Driver()), arguments)
+        return document_from_arguments(read_dataset(path, options, Driver()), arguments)
     except DoubtfulCodes as doubt:
-        document = requested(read_dataset(path, replace(options, sentinels="keep"), Driver()), arguments)
+        document = document_from_arguments(
+            read_dataset(path, replace(options, sentinels="keep"), Driver()), arguments
+        )
         if document.regression is None or doubt.columns.intersection(document.regression.spec.columns):
             raise
         return document

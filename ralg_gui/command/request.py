@@ -22,7 +22,7 @@ from solvers.wording import listed
 _SWITCHES = {"true": True, "on": True, "false": False, "off": False}
 
 
-def requested(source: Dataset | Document, arguments: Namespace) -> Document:
+def document_from_arguments(source: Dataset | Document, arguments: Namespace) -> Document:
     if isinstance(source, Dataset):
         document, dataset, spec = Document(), source, None
     elif source.regression is not None:
@@ -38,17 +38,17 @@ def requested(source: Dataset | Document, arguments: Namespace) -> Document:
     )
 
 
-def _spec(table: Table, own: Spec | None, arguments: Namespace) -> Spec:
+def _spec(table: Table, saved: Spec | None, arguments: Namespace) -> Spec:
     response, weights = (name and _column(table, name) for name in (arguments.y, arguments.weights))
     predictors = (
         None if arguments.x is None else list(dict.fromkeys(_column(table, name) for name in arguments.x))
     )
     time, group = (_role(table, name) for name in (arguments.time, arguments.group))
-    if own is not None:
-        time, group = _own_roles(table, own, time, group)
-    # `own` is the model that a project or an example came with, which the options change. A new response
+    if saved is not None:
+        time, group = _saved_roles(table, saved, time, group)
+    # `saved` is the model that a project or an example came with, which the options change. A new response
     # starts a new model, which keeps only the old criterion, Time and Group.
-    if own is None or response not in (None, own.response.column):
+    if saved is None or response not in (None, saved.response.column):
         spec = default_spec(
             table,
             response,
@@ -58,14 +58,14 @@ def _spec(table: Table, own: Spec | None, arguments: Namespace) -> Spec:
             time=time,
             group=group,
         )
-        spec = spec if own is None else replace(spec, criterion=own.criterion)
+        spec = spec if saved is None else replace(spec, criterion=saved.criterion)
     else:
-        roles = find_roles(table, own.response.column, time, group)
+        roles = find_roles(table, saved.response.column, time, group)
         spec = replace(
-            own,
-            terms=own.terms if predictors is None else tuple(map(Term.of, predictors)),
-            intercept=own.intercept and not arguments.no_intercept,
-            weights=weights or own.weights,
+            saved,
+            terms=saved.terms if predictors is None else tuple(map(Term.of, predictors)),
+            intercept=saved.intercept and not arguments.no_intercept,
+            weights=weights or saved.weights,
             time=roles.time,
             group=roles.group,
         )
@@ -88,19 +88,21 @@ def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
 
 
 def _role(table: Table, name: str | None) -> Role:
+    """The named column; None for "none"; or, if the option was not given, the request to find one."""
     if name is None:
-        return Find.IT
+        return Find.AUTOMATICALLY
     return None if name.lower() == "none" and name not in table else _column(table, name)
 
 
-def _own_roles(table: Table, own: Spec, time: Role, group: Role) -> tuple[Role, Role]:
-    """A project or an example keeps its roles. Its Time goes with a Group that it needed."""
+def _saved_roles(table: Table, saved: Spec, time: Role, group: Role) -> tuple[Role, Role]:
+    """The Time and Group of a project or an example, except where --time or --group says otherwise."""
     if isinstance(time, Find):
-        # --time was not given. `--group none` drops the Time too, if times repeat without the Group.
-        needs_group = group is None and own.time is not None and not identifies_rows(table[own.time], None)
-        return None if needs_group else own.time, own.group if isinstance(group, Find) else group
-    # Without --group the old Group stays. If there was none, one is looked for, except after `--time none`.
-    return time, own.group if isinstance(group, Find) and (own.group or time is None) else group
+        # `--group none` also drops a Time whose values repeat without the Group.
+        drops_time = group is None and saved.time is not None and not identifies_rows(table[saved.time], None)
+        time = None if drops_time else saved.time
+    elif isinstance(group, Find) and not saved.group and time is not None:
+        return time, group  # a new Time may need a Group, so one is looked for
+    return time, (saved.group if isinstance(group, Find) else group)
 
 
 def _column(table: Table, name: str) -> str:
@@ -113,8 +115,8 @@ def _column(table: Table, name: str) -> str:
     return alike[0] if len(alike) == 1 else column_named(table, name).name
 
 
-def _method(own: Method, arguments: Namespace) -> Method:
-    method = own if arguments.method is None else method_named(arguments.method)
+def _method(saved: Method, arguments: Namespace) -> Method:
+    method = saved if arguments.method is None else method_named(arguments.method)
     if arguments.published:
         if arguments.method not in (None, RAlgorithm.name):
             raise Refusal("--published is for the r-algorithm only.")
@@ -129,7 +131,7 @@ def _method(own: Method, arguments: Namespace) -> Method:
 
 
 def _value(text: str, declared: Parameter) -> Any:
-    """Text that is no value of the kind is passed on, for the declaration to refuse with its range."""
+    """Text that cannot be parsed is returned as it is, so that validation reports the allowed values."""
     if declared.kind is bool:
         return _SWITCHES.get(text.lower(), text)
     try:

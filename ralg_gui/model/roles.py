@@ -19,7 +19,7 @@ _UNNAMED = re.compile(r"column \d+|\.\.\.\d+")  # the second is readr's
 class Find(Enum):
     """Stands for a role that is to be found."""
 
-    IT = "find"
+    AUTOMATICALLY = "find"
 
 
 Role = str | Find | None
@@ -35,8 +35,8 @@ class Roles(NamedTuple):
 def find_roles(
     table: Table,
     response: str | None = None,
-    time: Role = Find.IT,
-    group: Role = Find.IT,
+    time: Role = Find.AUTOMATICALLY,
+    group: Role = Find.AUTOMATICALLY,
     taken: Collection[str | None] = (),
 ) -> Roles:
     """Fills in the roles that are not given. Columns that are `taken` cannot be the response."""

@@ -9,13 +9,12 @@ import numpy as np
 import solvers
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.document import Document
+from ralg_gui.model.method_titles import method_title
 from ralg_gui.model.reference_fits import coordinate_names, least_squares_fit
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.grid import cell_text
 from solvers.inputs import Refusal
-from solvers.method import Method, Stop
-from solvers.ralg.method import RAlgorithm
+from solvers.method import Stop
 from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer, is_quick
 
@@ -27,13 +26,14 @@ class Run:
     result: Result
     number: int = 0  # identifies the run in its session
     colour: int = 0
-    name: str | None = None  # a run that the user has named is kept
-    label: str = ""  # what sets it apart from its session's other runs: see `run_titles`
+    name: str | None = None  # the user's own; a named run is never replaced or removed automatically
+    label: str = ""  # its title among the session's runs, from `run_titles`, which heeds `name`
     shown: bool = True
     least_squares: Fit | None = None
-    goodness: float | None = None  # pseudo-R¹
+    goodness: float | None = None  # pseudo-R¹, or R² for least squares
     inference: Inference | None = None  # under `document.inference`; None until it is computed
-    other_inferences: Mapping[InferenceOptions, Inference] = field(default_factory=dict)  # the slow ones
+    # Slow results for options other than the present ones, kept in case the user goes back.
+    other_inferences: Mapping[InferenceOptions, Inference] = field(default_factory=dict)
     ranges: Floats | None = None  # m × 2: each coefficient's range over all optimal fits
 
     @property
@@ -65,48 +65,14 @@ class Run:
         """Whether these standard errors are known, or quick enough to be computed unasked."""
         return options in self.slow_inferences or bool(self.design and is_quick(self.design.problem, options))
 
-    def showing(self, options: InferenceOptions, inference: Inference) -> "Run":
+    def with_errors(self, options: InferenceOptions, inference: Inference) -> "Run":
         """With these standard errors. Slow ones that they displace are kept."""
         others = {each: found for each, found in self.slow_inferences.items() if each != options}
         document = replace(self.document, inference=options)
         return replace(self, document=document, inference=inference, other_inferences=others)
 
 
-def published_form(method: Method) -> Method | None:
-    """The method with its authors' settings, if it has such."""
-    return method.published() if isinstance(method, RAlgorithm) else None
-
-
-def is_published(method: Method) -> bool:
-    """Whether it is nearer to its authors' settings than to ours."""
-    published = published_form(method)
-    return published is not None and len(_changes(method, published)) < len(_changes(method, type(method)()))
-
-
-def base_title(method: Method) -> str:
-    return f"{method.title} (published)" if is_published(method) else method.title
-
-
-def method_title(method: Method) -> str:
-    """The method, with what sets it apart from the usual one."""
-    usual = (is_published(method) and published_form(method)) or type(method)()
-    return ", ".join([base_title(method), *_changes(method, usual)])
-
-
-def setting(method: Method, name: str) -> str:
-    value = getattr(method, name)
-    if isinstance(value, bool):
-        return f"{name} {'on' if value else 'off'}"
-    return f"{'α' if name == 'alpha' else name} = {cell_text(value)}"
-
-
-def _changes(method: Method, base: Method) -> list[str]:
-    return [
-        setting(method, name) for name in method.parameters() if getattr(method, name) != getattr(base, name)
-    ]
-
-
-def perform(document: Document, driver: Driver, earlier: Design | None = None) -> Run:
+def perform(document: Document, driver: Driver, reusable: Design | None = None) -> Run:
     """Run the document's method. Raises Refusal if it cannot be run."""
     subject, method, document = document.subject, document.method, document.without_analyses()
     if subject is None:
@@ -115,7 +81,7 @@ def perform(document: Document, driver: Driver, earlier: Design | None = None) -
     if not isinstance(subject, Regression):
         start = subject.start if start is None else start
         return Run(document, None, solvers.minimize(subject, start, method, driver=driver))
-    design = build_design(subject, earlier)
+    design = build_design(subject, reusable)
     if start is not None and len(start) != design.problem.m:
         start = None  # it was chosen for a model with other terms
     return Run(document, design, solvers.solve(design.problem, method, start, driver))
@@ -134,7 +100,7 @@ def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
     if run.design is None or run.fit is None:
         return run
     known = run.slow_inferences.get(options)
-    return run.showing(options, known or infer(run.design.problem, run.fit, options, driver))
+    return run.with_errors(options, known or infer(run.design.problem, run.fit, options, driver))
 
 
 def with_ranges(run: Run, driver: Driver) -> Run:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
-from ralg_gui.model.run import base_title, method_title, setting
+from ralg_gui.model.method_titles import base_title, method_title, setting
 from solvers.functions import ConvexFunction
 from solvers.method import Method
 from solvers.wording import counted, listed, number

@@ -93,8 +93,8 @@ def default_spec(
     *,
     intercept: bool = True,
     weights: str | None = None,
-    time: Role = Find.IT,
-    group: Role = Find.IT,
+    time: Role = Find.AUTOMATICALLY,
+    group: Role = Find.AUTOMATICALLY,
 ) -> Spec:
     """A first model. What is not given, `find_roles` decides."""
     roles = find_roles(table, response, time, group, taken={*(predictors or ()), weights})

@@ -76,6 +76,6 @@ class InferenceUpdater(QObject):
 
         def merged(found: Run, now: Run) -> Run:
             now = replace(now, least_squares=found.least_squares, goodness=found.goodness)
-            return now.showing(options, found.inference) if infer and found.inference else now
+            return now.with_errors(options, found.inference) if infer and found.inference else now
 
         runner.start(work, lambda found: self._runs.revise(run.number, partial(merged, found)))

@@ -1,9 +1,9 @@
-"""The ratio test with long steps: the minimum along one nodal line, and the move to it.
+"""The ratio test with long steps: the minimum along one nodal line, and the move to it. See also `descent`.
 
 Along the direction d, row i's fitted value changes at the rate zᵢ·d. `above` and `below` are its unit costs.
 The slope rises by (above + below)·|zᵢ·d| at each row that the line crosses, so the minimum is a
-weighted median of the crossings. It is selected, not sorted, and only among the crossings within a step that
-the last line's curvature suggests. Steps are held as their inverses: a row that is never met then has 0.
+weighted median of the crossings. It is selected, not sorted, and only among the near crossings: how near is
+estimated from the last search. We store 1/step: larger is nearer, and a row with 0 or less is never crossed.
 """
 
 import math
@@ -13,13 +13,14 @@ from solvers.compiling import kernel
 from solvers.linalg.products import absolute_dot, combine
 from solvers.lp.simplex import Basis, Simplex, Workspace
 
-PARALLEL = 1e-11  # a row whose rate is below this share of the usual one does not cross the line
+PARALLEL = 1e-11  # a row whose rate is below this share of the typical one does not cross the line
 
 
 @kernel(inline=True, allocates=False, inner=True)
 def separated(residual: float, row: int) -> float:
     """|residual|, but never 0: tied rows stand apart by tiny unequal amounts, so no descent can cycle."""
-    scrambled = ((row + 1) * (row + 40503) * 2654435761 >> 11) & 0xFFFFF  # a multiplicative hash of the row
+    # A hash of the row, with arbitrary constants. The offset below keeps the result above 0.
+    scrambled = ((row + 1) * (row + 40503) * 2654435761 >> 11) & 0xFFFFF
     return abs(residual) if residual != 0.0 else 1e-200 * (0x40000 + scrambled)
 
 
@@ -48,45 +49,49 @@ def _split(order: Ints, inverse_steps: Floats, slope_jumps: Floats, cutoff: floa
 
 
 @kernel(allocates=False, inner=True)
-def _select(order: Ints, inverse_steps: Floats, slope_jumps: Floats, need: float) -> int:
-    """Quickselect: the position of the crossing at which the jumps add up to `need`, the nearer first."""
+def _select(order: Ints, inverse_steps: Floats, slope_jumps: Floats, required_rise: float) -> int:
+    """Quickselect: the position of the crossing at which the jumps, the nearer first, reach the rise."""
     low, high = 0, order.size
     while high - low > 1:
         cutoff = inverse_steps[order[(low + high) // 2]]
         count, total = _split(order[low:high], inverse_steps, slope_jumps, cutoff)
-        if total >= need:
+        if total >= required_rise:
             high = low + count
             continue
-        if count == 0:  # the cutoff is at the nearest crossing, which many rows may share
+        if count == 0:  # the cutoff is at the nearest crossing: take all the rows that tie with it
             count, total = _split(order[low:high], inverse_steps, slope_jumps, cutoff * (1.0 - EPSILON))
-            if total >= need or low + count == high or count == 0:
+            if total >= required_rise or low + count == high or count == 0:
                 high = low + count
                 break
-        low, need = low + count, need - total
-    while low + 1 < high and slope_jumps[order[low]] < need:
-        low, need = low + 1, need - slope_jumps[order[low]]
+        low, required_rise = low + count, required_rise - total
+    # Among tied crossings, go on until the jumps suffice.
+    while low + 1 < high and slope_jumps[order[low]] < required_rise:
+        low, required_rise = low + 1, required_rise - slope_jumps[order[low]]
     return low
 
 
 @kernel(inline=True, allocates=False, inner=True)
 def set_direction(basis: Basis, work: Workspace, slot: int) -> None:
-    """Point `direction` along a slot's line, its better way."""
+    """Point `direction` along a slot's line, the way in which the slope is lower."""
     for j in range(work.direction.size):
         work.direction[j] = work.signs[slot] * basis.inverse[j, slot]
 
 
 @kernel(reorder=True, allocates=False, inner=True)
 def measure_rates(columns: Floats, residuals: Floats, work: Workspace) -> float:
-    """Set each row's rate and inverse step along `direction`. Returns the usual size of a rate."""
-    usual, rates, inverse_steps = (
+    """Set each row's rate and inverse step along `direction`. Returns a typical rate: Σ |dⱼ|·column_sizesⱼ.
+
+    No residual is 0: see `separated`. Those of the basis are infinite, so its rows are never crossed.
+    """
+    typical_rate, rates, inverse_steps = (
         absolute_dot(work.direction, work.column_sizes),
         work.rates,
         work.inverse_steps,
     )
     combine(columns, work.direction, rates)
     for i in range(rates.size):
-        inverse_steps[i] = (rates[i] if abs(rates[i]) > PARALLEL * usual else 0.0) / residuals[i]
-    return usual
+        inverse_steps[i] = (rates[i] if abs(rates[i]) > PARALLEL * typical_rate else 0.0) / residuals[i]
+    return typical_rate
 
 
 @kernel(allocates=False, inner=True)
@@ -97,14 +102,15 @@ def search_line(simplex: Simplex, slope: float, squared_length: float) -> int:
     """
     lp, work = simplex.lp, simplex.work
     status, order, inverse_steps, jumps = work.status[0], work.order, work.inverse_steps, work.slope_jumps
-    usual = measure_rates(lp.columns, simplex.basis.residuals, work)
+    typical_rate = measure_rates(lp.columns, simplex.basis.residuals, work)
     status["searches"] += 1
     noise = status["slope_noise"] * math.sqrt(squared_length)
     # The jumps must make up the slope. Asking for a little less stops at the near end of a flat stretch.
-    need = max(-slope - 0.5 * noise, 1e-300)
-    # Guess a step within which they add up to `ample`. If it is too short, lengthen it, at last to infinity.
-    ample = 2.0 * need + 8.0 * usual * status["mean_cost"]
-    cutoff = status["curvature"] * squared_length / ample
+    required_rise = max(-slope - 0.5 * noise, 1e-300)
+    # Guess a step within which they add up to `target_rise`, whose factors are a margin that affects only
+    # the speed. If the step is too short, lengthen it, at last to infinity.
+    target_rise = 2.0 * required_rise + 8.0 * typical_rate * status["mean_cost"]
+    cutoff = status["curvature"] * squared_length / target_rise
     for attempt in range(4):
         count, total = 0, 0.0
         for position in range(_gather(inverse_steps, cutoff, order)):
@@ -113,14 +119,14 @@ def search_line(simplex: Simplex, slope: float, squared_length: float) -> int:
             order[count] = row
             count += jumps[row] > 0.0
             total += jumps[row]
-        if total >= need or cutoff == 0.0:
+        if total >= required_rise or cutoff == 0.0:
             break
-        cutoff = cutoff * max(total / ample, 0.1) if attempt < 2 else 0.0
-    if count == 0 or total < need - noise:
+        cutoff = cutoff * max(total / target_rise, 0.1) if attempt < 2 else 0.0
+    if count == 0 or total < required_rise - noise:
         return -1
-    crossed = _select(order[:count], inverse_steps, jumps, need)
+    crossed = _select(order[:count], inverse_steps, jumps, required_rise)
     # Keep how fast the slope rose, for the next line's guess.
-    rise_per_step = total * cutoff if cutoff > 0.0 else ample * inverse_steps[order[crossed]]
+    rise_per_step = total * cutoff if cutoff > 0.0 else target_rise * inverse_steps[order[crossed]]
     status["curvature"] = rise_per_step / squared_length
     return crossed
 
@@ -131,6 +137,7 @@ def step_to_minimum(simplex: Simplex, crossed: int) -> float:
     lp, basis, work = simplex
     residuals, rates, order, multiplier_changes = basis.residuals, work.rates, work.order, work.per_row
     step = residuals[order[crossed]] / rates[order[crossed]]
+    # Each residual keeps its sign, and only the crossed ones flip, so rounding cannot change a row's side.
     for i in range(residuals.size):
         residuals[i] = math.copysign(separated(residuals[i] - step * rates[i], i), residuals[i])
     for position in range(crossed):

@@ -17,7 +17,7 @@ from solvers.ralg.initialisation import as_given, scaled
 from solvers.ralg.recurrence import ADAPTIVE, DIMINISHING, EXACT, RalgState, StepRules
 from solvers.ralg.running import run_recurrence
 
-MOST_COEFFICIENTS = 10_000  # B then takes 800 MB
+MOST_COEFFICIENTS = 10_000  # the m × m dilation matrix B then takes 800 MB
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +73,7 @@ class SubgradientMethod(Method):
             )
 
     def solve(self, problem: Problem, x0: Floats | None, driver: Driver) -> Outcome:
+        """For a regression. Other functions go through `function.minimize_function`."""
         try:
             start = scaled(problem, x0, driver) if self.scaling else as_given(problem, x0)
         except Cancelled:
@@ -84,7 +85,7 @@ class SubgradientMethod(Method):
 
 @dataclass(frozen=True, kw_only=True)
 class RAlgorithm(SubgradientMethod):
-    """Shor's r(α)-algorithm, after Stetsyuk's programs ralgb5a and ralmpr."""
+    """Shor's r(α)-algorithm, after Stetsyuk's programs ralgb5a and ralmpr (Stetsyuk and Khomiak, 2024)."""
 
     name: ClassVar[str] = "r-algorithm"
     title: ClassVar[str] = "Shor's r-algorithm"
@@ -98,7 +99,8 @@ class RAlgorithm(SubgradientMethod):
     q1: float = parameter(
         1.0,
         "Step factor q1",
-        "Shortens the step when one was enough: 1 for a non-smooth function, 0.8 to 0.95 for a smooth one.",
+        "Multiplies the step size when an iteration needed only one step: "
+        "1 for a non-smooth function, 0.8 to 0.95 for a smooth one.",
         low=0.1,
         high=1,
     )

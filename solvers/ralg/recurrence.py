@@ -7,9 +7,10 @@ Start with B = I, h = h0 and a subgradient g at x. Each iteration is:
    and if one step was enough, h ← q1·h. The record is the least f at any step.
 3. The dilation of B along Bᵀ(g′ − g), by α: see `dilation`. Then g ← g′.
 
-The code departs from this by never calling the function. Its caller evaluates f and g at `state.x` and hands
+This module never calls the function itself. Its caller evaluates f and g at `state.x` and hands
 them to `take_evaluation`, which moves `state.x` to the next point to try. So a run can be left and resumed
-after any evaluation, and the function may be Python or a kernel.
+after any evaluation, and the function may be Python or a kernel. For functions other than regressions,
+`function.py` also corrects the step size and adds stopping tests of its own.
 """
 
 import math
@@ -30,8 +31,9 @@ RUNNING, BREAKDOWN, SMALL_GRADIENT, SMALL_STEP, ITERATION_LIMIT, LONG_DESCENT = 
 
 MOST_STEPS = 500  # in one iteration; more end the run with LONG_DESCENT
 HALVINGS = 30  # the exact line search is exact to h / 2³⁰
-TRIALS_KEPT = 8
+TRIALS_KEPT = 8  # trial steps that are recorded in each iteration, for drawing
 
+# `dilated` is 1 if this iteration dilated the space, and 0 if not.
 _COUNTS = ("iterations", "evaluations", "steps", "halvings", "dilated", "exit")
 # Lengths along d: `distance` to the present x, `near` and `far` to the ends of the bracket around the line's
 # minimum, and `reach` to where the adaptive steps ended.
@@ -74,7 +76,10 @@ class RalgState(NamedTuple):
 
 @kernel(allocates=False)
 def take_evaluation(state: RalgState, rules: StepRules, f: float, g: Floats) -> bool:
-    """Take f and g at `state.x`. True if that ends the start or an iteration: call `begin_iteration`."""
+    """Take f and g at `state.x`. True if that ends the start or an iteration.
+
+    The caller then calls `begin_iteration`, if `exit` is still RUNNING. `exit` may change in either case.
+    """
     now = state.status[0]
     now["evaluations"] += 1
     length = math.sqrt(dot(g, g))
@@ -202,6 +207,7 @@ def _step(state: RalgState, h: float) -> None:
 
 @kernel(allocates=False, inner=True)
 def _keep_as_end(state: RalgState, f: float, g: Floats) -> None:
+    """Store this trial as the iteration's end point so far."""
     state.status[0]["f"] = f
     copy(state.x, state.point)
     copy(g, state.subgradient)

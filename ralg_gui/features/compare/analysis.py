@@ -9,8 +9,9 @@ from itertools import product
 import numpy as np
 
 from ralg_gui.model.design import Design
+from ralg_gui.model.method_titles import method_title
 from ralg_gui.model.request import Finding, Request
-from ralg_gui.model.run import Run, method_title
+from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import headline, proof_answer
 from solvers.driver import Driver
 from solvers.grid import Cell, Grid

@@ -14,7 +14,7 @@ from ralg_gui.model.contours import frame_of, slice_objective
 from ralg_gui.model.convergence import standings
 from ralg_gui.model.document import Document
 from ralg_gui.model.examples import examples
-from ralg_gui.model.run import method_title
+from ralg_gui.model.method_titles import method_title
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.controls import column

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGroupBox, QToolButton
 
-from ralg_gui.model.run import is_published, published_form
+from ralg_gui.model.method_titles import is_published, published_form
 from ralg_gui.state.session import Session
 from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, configured, form_layout, icon_button, row
 from ralg_gui.ui.form import SettingsForm
