@@ -240,7 +240,14 @@ def contours_of(surface: Surface) -> Floats:
     )
     lines = generator.multi_lines(levels)
     pieces = [np.asarray(chunk) for level in lines for chunk in level[0] if chunk is not None]
-    return np.concatenate([np.empty((0, 2)), *(np.vstack([piece, [np.nan, np.nan]]) for piece in pieces)])
+    return np.concatenate([np.empty((0, 2)), *(_thinned(piece) for piece in pieces)])
+
+
+def _thinned(points: Floats) -> Floats:
+    """Every third point, and the ends of each curve: they lie a pixel or two apart, and are slow to draw."""
+    points = np.vstack([points, [np.nan, np.nan]])
+    is_gap = np.isnan(points[:, 0])
+    return points[(np.arange(len(points)) % 3 == 0) | is_gap | np.roll(is_gap, 1) | np.roll(is_gap, -1)]
 
 
 def _is_off_centre(problem: Problem) -> bool:
