@@ -99,6 +99,8 @@ class Aligned:
         if not text.strip(" #-=*"):  # only decoration, such as "# -----"
             return Row(number, [], comment=True)
         names, placed = self._cells(text), self._placed(f"{before} {text}", to_nearest=True) or []
+        if len(names) > 1 and sum(map(bool, names)) == 1:  # a short line, over one column by chance
+            names = _WORD.findall(text)
         # "# x y" has a name for each column, close behind the #. Their order counts, and not their place.
         is_flush = len(names) == self._width and not text.startswith("   ")
         # Otherwise, names that stand over several columns go by place. They are `upper`, since the next line

@@ -317,6 +317,13 @@ def test_text_around_the_table(text):
     assert shown(imported) == shown(read_table(Pasted(text), imported.options)) == XY
 
 
+@pytest.mark.parametrize("rows", ["1 2 5\n2 3 4\n3 7 9\n", "1 20 5\n2 30 4\n3 70 9\n"])
+def test_short_names_after_a_hash_are_not_taken_for_one(rows):
+    table = read("# x y\n" + rows).table
+    assert list(table.names)[-2:] == ["x", "y"]
+    assert table["y"].values.tolist() == [5, 4, 9]
+
+
 def test_names_that_look_like_quantities():
     assert read("plant,5 mg,10 mg\na,1.5,2\nb,2.5,3\n").table.names == ["plant", "5 mg", "10 mg"]
     assert shown(read("weight\n15 kg\n12 kg\n9 kg\n")) == {"weight": ["15", "12", "9"]}
