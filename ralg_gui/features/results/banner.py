@@ -68,6 +68,8 @@ class VerdictBanner(Banner):
             if not run.document.runs_like(state.session.document) and not state.runner.racers:
                 detail += " The solver's settings have changed since."
             self.say(tone(run), headline, detail)
+        if run is not None and state.runner.live is None:
+            self.results.setText(_results_text(run))
         self._show_buttons()
 
     def _progress(self) -> str:
@@ -88,8 +90,6 @@ class VerdictBanner(Banner):
         )
         self.errors.setVisible(run is not None and state.inference_updater.lacks_errors)
         self.results.setVisible(run is not None and self._offers_results)
-        if run is not None:
-            self.results.setText(_results_text(run))
 
 
 def _results_text(run: Run) -> str:

@@ -22,6 +22,7 @@ from solvers.arrays import Floats
 from solvers.picture import Picture
 
 _TABLE_SHARE = 0.5  # of the page's height, at most, until the user moves the divider
+_NO_RUN = "Press Run (F5) to fit the model."
 
 
 class ResultsPage(QWidget):
@@ -32,7 +33,7 @@ class ResultsPage(QWidget):
         self._run: Run | None = None
         self._spreads: Floats | None = None  # of the run's columns
         self._chosen: bool | None = None  # the user's own choice of the plot's scale
-        self.title, self.table = PlainLabel("Press Run (F5) to fit the model.", "strong"), GridView()
+        self.title, self.table = PlainLabel(_NO_RUN, "strong"), GridView()
         self.scaled = check_box(
             "Plot per standard deviation",
             self._choose_scale,
@@ -80,7 +81,7 @@ class ResultsPage(QWidget):
             return
         self._run = run
         self.table.show_grid(None if run is None else coefficient_grid(run))
-        self.title.setText("Press Run (F5) to fit the model." if run is None else f"Run: {run.title}")
+        self.title.setText(_NO_RUN if run is None else f"Run: {run.title}")
         self.notes.setHtml("" if run is None else "".join(f"<p>{escape(each)}</p>" for each in _notes(run)))
         if run is not None and (before is None or before.result is not run.result):
             self._spreads = spreads(run)
