@@ -57,7 +57,9 @@ class Spec:
     bases: tuple[tuple[str, str], ...] = ()  # a category, and the level that its others are measured from
     criterion: Criterion = field(default_factory=lambda: Criterion(standardize=True))
     time: str | None = None  # the column that orders the rows; without it, lags count rows
-    group: str | None = None  # the column that tells one series from another
+    group: str | None = None  # the column that tells one series, or one cluster of rows, from another
+    group_is_found: bool = False  # by `find_roles`, so the user has not said that its rows are alike
+    weights_are_counts: bool = False  # of identical rows; otherwise only their ratios matter
 
     @property
     def predictors(self) -> list[Factor]:
