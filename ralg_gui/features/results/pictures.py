@@ -6,13 +6,13 @@ from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import headline
 from ralg_gui.ui.pictures.shapes import named_ticks
 from solvers.arrays import Floats
+from solvers.linalg.sampling import SAMPLE_ROWS, scattered_rows
 from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 from solvers.wording import number
 
 TITLE = "Intervals"
 _LETTERS = 28
 _UNEVEN = 20.0  # a ratio of the predictors' spreads at which the largest coefficient would dwarf the rest
-_SAMPLE_ROWS = 20_000
 
 
 def spreads(run: Run) -> Floats:
@@ -20,7 +20,7 @@ def spreads(run: Run) -> Floats:
     if run.design is None:
         return np.ones(len(run.names))
     problem = run.design.problem
-    columns = problem.design(slice(None, None, 1 + problem.n // _SAMPLE_ROWS))
+    columns = problem.design(scattered_rows(problem.n, SAMPLE_ROWS))
     return np.where(((columns == 0) | (columns == 1)).all(axis=0), 1.0, columns.std(axis=0))
 
 

@@ -109,6 +109,10 @@ class Canvas(pg.GraphicsView):
         self._decorate()
         self._draw_marks()
         self._follow_view()
+        # Left to Qt and pyqtgraph, the layout and the view's matrix would each cost one more repaint.
+        for _ in range(2):  # the axes' sizes depend on their ticks, and the ticks on the sizes
+            self._grid.layout.activate()
+        self.scene().prepareForPaint()
 
     def _frame(self) -> None:
         picture = self.picture
@@ -171,9 +175,8 @@ class Canvas(pg.GraphicsView):
 
     def draw_completely(self) -> None:
         """Draw now, with nothing left to the background: for exports."""
-        for _ in range(2):  # the axes' sizes depend on their ticks, and the ticks on the sizes
+        for _ in range(2):  # a picture may depend on the size that the first drawing leaves it
             self.draw()
-            self._grid.layout.activate()
         self._rebin(at_once=True)
 
     def hold_view(self) -> None:
