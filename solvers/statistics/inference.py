@@ -1,40 +1,39 @@
-"""Standard errors, intervals and p-values, or the reason why there are none.
+"""Standard errors, intervals, p-values and joint tests, or the reason why there are none.
 
-nid, iid and ker are formulas for quantiles, and hc3 for squared losses (`sandwich`). boot is the bootstrap.
+The automatic ones come from `covariance`, and R's formulas nid, iid and ker from `sparsity`.
 """
 
-import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import Bools, Floats
 from solvers.cost import are_quick_refits
-from solvers.criterion import Criterion
 from solvers.driver import Driver
+from solvers.linalg.sampling import typical
 from solvers.linalg.zero import clean_residuals
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
-from solvers.statistics.refits import bootstrap_points, null_point
-from solvers.statistics.sandwich import (
-    QuantilesCross,
-    Untrusted,
-    bandwidth,
-    hc3_root,
-    iid_root,
-    ker_root,
-    nid_root,
-)
+from solvers.statistics.covariance import CovarianceEstimator
+from solvers.statistics.intervals import Intervals, t_intervals, tied_intervals
+from solvers.statistics.refits import null_point
+from solvers.statistics.sampling import INDEPENDENT, Sampling
+from solvers.statistics.sparsity import QuantileFormulas, bandwidth
 from solvers.statistics.trust import (
-    LEAST_BETWEEN_IN_CATEGORY,
-    LEAST_BEYOND_IN_CATEGORY,
-    are_vanishing,
-    check_trust,
-    supporting_rows,
+    LEAST_BEYOND,
+    LEAST_BEYOND_EACH,
+    Untrusted,
+    check_data,
+    formula_cautions,
+    has_few_values,
+    is_tied,
+    sampling_cautions,
 )
-from solvers.statistics.weighted_design import WeightedDesign
+from solvers.statistics.wald import JointTest, wald_test
+from solvers.wording import counted
 
 METHOD_CHOICES = {
     "auto": "Automatic",
@@ -43,17 +42,22 @@ METHOD_CHOICES = {
     "ker": "Kernel sandwich (ker)",
     "boot": "Bootstrap",
 }
+FORMULAS = ("nid", "iid", "ker")
 _IN_WORDS = {
     "nid": "Sandwich (nid) standard errors",
-    "capped": "Sandwich (nid) standard errors with densities capped for small categories",
     "iid": "Standard errors for errors of equal spread (iid)",
     "ker": "Kernel sandwich (ker) standard errors",
     "hc3": "Robust (HC3) standard errors",
+    "sandwich": "Sandwich standard errors",
     "boot": "Bootstrap standard errors ({replicates:,} refits, seed {seed})",
 }
-_SOME_MISSING = (
-    "Some coefficients have no standard error, because they rest on a category with too few distinct values. "
-    "Merge it with another, or choose another base."
+_USUAL_REPLICATES = 200
+_LONG = 200  # rows for each coefficient, from which the sandwich is as good as the bootstrap
+_LEAST_SMOOTH_POWER = 1.5  # below it a power's curvature lies in few rows, as a quantile's does
+_ROUNDING = 1e-6  # of a typical standard error
+_ONE_POINT = (
+    "The response is tied, and every refit gave the same value for some coefficients, "
+    "so their intervals are single points."
 )
 
 
@@ -66,15 +70,15 @@ class InferenceOptions(Settings):
     method: str = parameter(
         "auto",
         "Standard errors",
-        "Automatic takes nid for LAD and quantiles, robust errors for least squares, and otherwise the "
-        "bootstrap. nid, iid and ker are for LAD and quantiles only.",
+        "Automatic allows for unequal spread, ties, the Group and the Time. "
+        "nid, iid and ker are R's formulas for LAD and quantiles of independent rows.",
         choices=METHOD_CHOICES,
     )
     level: float = parameter(
         0.95, "Confidence level", "How often an interval should hold the true value.", low=0.5, high=0.9999
     )
     replicates: int = parameter(
-        200,
+        _USUAL_REPLICATES,
         "Bootstrap refits",
         "200 refits give each error to about 5 %, and 1,000 to about 2 %.",
         low=20,
@@ -84,15 +88,29 @@ class InferenceOptions(Settings):
     seed: int = parameter(
         1, "Seed", "The same seed gives the same bootstrap.", low=0, high=2**31 - 1, applies=_may_resample
     )
+    serial: bool = parameter(
+        False,
+        "Rows are a series",
+        "Without a Time or a Group, allow for dependence between neighbouring rows.",
+        applies=_may_resample,
+    )
 
-    def method_for(self, criterion: Criterion) -> str:
-        """The method that will run: nid, iid, ker, hc3 or boot. One that does not apply gives way."""
-        loss = criterion.loss_function
-        if self.method == "boot" or not (loss.is_piecewise_linear or loss.is_quadratic):
+    def method_for(self, problem: Problem, point: Floats | None = None, quantiles: int = 1) -> str:
+        """The method that will run: nid, iid, ker, boot or sandwich. One that does not apply gives way.
+
+        `point` is the fit, if it is known, and `quantiles` says how many will be wanted in all.
+        """
+        loss, criterion = problem.loss, problem.criterion
+        if self.method == "boot" or criterion.rho is not None:
             return "boot"
-        if loss.is_quadratic:
-            return "hc3"
-        return "nid" if self.method == "auto" else self.method
+        if self.method in FORMULAS and loss.is_piecewise_linear:
+            return self.method
+        if criterion.loss is not None or criterion.p >= _LEAST_SMOOTH_POWER:
+            return "sandwich"
+        # The usual five quantiles get the same errors as each does alone, and so do any on short data.
+        rounds = max(1, quantiles // 5) if problem.n >= _LONG * problem.m else 1
+        is_short = are_quick_refits(2 * _USUAL_REPLICATES * rounds, problem)
+        return "boot" if is_short or (point is not None and is_tied(problem, point)) else "sandwich"
 
 
 DEFAULTS = InferenceOptions()
@@ -102,7 +120,7 @@ DEFAULTS = InferenceOptions()
 class Inference:
     """Each array has an entry per coefficient, NaN for one without an error; or is None if none has one."""
 
-    method: str  # nid, iid, ker, hc3 or boot
+    method: str  # nid, iid, ker, boot, sandwich, or hc3 for the sandwich of squares on independent rows
     description: str  # the method and the level, in words
     level: float
     se: Floats | None = None
@@ -111,6 +129,12 @@ class Inference:
     p_values: Floats | None = None  # two-sided, against a true coefficient of zero
     reason: str | None = None  # why errors are missing, as a sentence; dropped columns need none
     root: Floats | None = field(default=None, repr=False)  # R, with covariance = RRᵀ
+    cautions: tuple[str, ...] = ()  # sentences on the errors that are given
+    tests: Mapping[str, JointTest] = field(default_factory=dict)  # of each term that was asked about
+    freedom: Floats | None = field(default=None, repr=False)  # of each coefficient's t distribution
+    span: int = 1  # of the serial dependence that was allowed for, in periods
+    # Of several quantiles, S with cov(a(s), a(t)) = S(s)·S(t)ᵀ. The bootstrap's has a column for each refit.
+    shared_root: Floats | None = field(default=None, repr=False)
 
     @property
     def covariance(self) -> Floats | None:
@@ -118,7 +142,14 @@ class Inference:
 
 
 def infer(
-    problem: Problem, fit: Fit, options: InferenceOptions = DEFAULTS, driver: Driver | None = None
+    problem: Problem,
+    fit: Fit,
+    options: InferenceOptions = DEFAULTS,
+    driver: Driver | None = None,
+    *,
+    sampling: Sampling = INDEPENDENT,
+    terms: Mapping[str, Sequence[int]] | None = None,
+    unidentified: Sequence[int] = (),
 ) -> Inference:
     """Standard errors, intervals and p-values of a fit's coefficients.
 
@@ -127,22 +158,33 @@ def infer(
         fit: Their fit.
         options: The method and the confidence level.
         driver: Lets another thread stop the work, which then raises `Cancelled`.
+        sampling: The rows' groups or times, and whether the weights are counts.
+        terms: Sets of coefficients to test jointly, each with a name. The intercept is number 0.
+        unidentified: Coefficients that are to get no error, from `identification`.
 
     Returns:
         The errors, or in `reason` why there are none.
 
     References:
-        Koenker (2005), chapter 3, for nid, iid and ker; MacKinnon and White (1985) for HC3.
+        Koenker (2005), chapter 3, for nid, iid and ker; Chatterjee and Bose (2005) for the bootstrap.
     """
-    inferrer = Inferrer(replace(problem, criterion=fit.criterion), fit.dropped, driver or Driver())
-    return inferrer.at(fit.point, fit.criterion.tau, options)
+    inferrer = Inferrer.of(problem, fit, sampling, driver or Driver(), unidentified)
+    found, rows = inferrer.at(fit.point, fit.criterion.tau, options), np.arange(problem.m)
+    if found.se is None:
+        return found
+    tests = {}
+    for name, columns in (terms or {}).items():
+        restriction = np.equal.outer([j for j in columns if np.isfinite(found.se[j])], rows).astype(float)
+        is_testable = len(restriction) and not inferrer.is_confounded(columns)
+        tests[name] = inferrer.test(fit.point, found, restriction, options) if is_testable else None
+    return replace(found, tests={name: test for name, test in tests.items() if test is not None})
 
 
-def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS) -> bool:
+def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS, fit: Fit | None = None) -> bool:
     """Whether `infer` takes about as long as a few fits, or less than about a second."""
-    criterion = problem.criterion
-    is_resampled = criterion.lam == 0 and options.method_for(criterion) == "boot"
-    return not is_resampled or are_quick_refits(options.replicates, problem)
+    if problem.criterion.lam > 0 or are_quick_refits(options.replicates, problem):
+        return True
+    return options.method_for(problem, None if fit is None else fit.point) != "boot"
 
 
 def goodness(problem: Problem, fit: Fit, driver: Driver | None = None) -> float | None:
@@ -159,84 +201,198 @@ def explained_share(problem: Problem, point: Floats, driver: Driver) -> float | 
     return 1 - plain.objective(point) / plain.objective(null)
 
 
-def _in_words(kind: str, options: InferenceOptions) -> str:
-    words = _IN_WORDS[kind].format(replicates=options.replicates, seed=options.seed)
-    return f"{words}, {100 * options.level:g} % intervals"
-
-
-def _with_errors(blank: Inference, point: Floats, root: Floats, freedom: int) -> Inference:
-    """Intervals and p-values from Student's t."""
-    from scipy.special import stdtr, stdtrit
-
-    # The covariance is root·rootᵀ, so each error is the length of a row of the root.
-    se = np.hypot.reduce(root, axis=1, initial=0.0)
-    margin, p_values = stdtrit(freedom, (1 + blank.level) / 2) * se, 2 * stdtr(freedom, -np.abs(point) / se)
-    return replace(blank, se=se, low=point - margin, high=point + margin, p_values=p_values, root=root)
-
-
 class Inferrer:
     """Inference on one set of data, which is examined once for all the quantiles that are asked for."""
 
-    def __init__(self, problem: Problem, dropped: tuple[int, ...], driver: Driver) -> None:
-        self._problem, self._dropped, self._driver = problem.without_zero_weights(), dropped, driver
-        self._rank = problem.m - len(dropped)
+    def __init__(
+        self,
+        problem: Problem,
+        dropped: tuple[int, ...],
+        sampling: Sampling,
+        driver: Driver,
+        unidentified: Sequence[int] = (),
+    ) -> None:
+        self._problem, self._sampling = problem.without_zero_weights(), sampling.for_problem(problem)
+        self._dropped, self._driver, self._rank = dropped, driver, problem.m - len(dropped)
+        self._unidentified = list(unidentified)
+
+    @classmethod
+    def of(
+        cls, problem: Problem, fit: Fit, sampling: Sampling, driver: Driver, unidentified: Sequence[int] = ()
+    ) -> "Inferrer":
+        return cls(replace(problem, criterion=fit.criterion), fit.dropped, sampling, driver, unidentified)
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
         problem = self._problem.with_criterion(tau=tau)
-        method = options.method_for(problem.criterion)
-        blank = Inference(method, _in_words(method, options), options.level)
-        residuals = clean_residuals(problem, point)
+        return self._by(options.method_for(problem, point), problem, point, options, shared=False)
+
+    def at_each(self, points: Floats, taus: Floats, options: InferenceOptions) -> Iterator[Inference]:
+        """Of several quantiles, by one method and with `shared_root`, so that they can be compared."""
+        methods = {options.method_for(self._problem, point, len(taus)) for point in points}
+        method = "boot" if "boot" in methods else methods.pop()
+        for point, tau in zip(points, taus.tolist(), strict=True):
+            yield self._by(method, self._problem.with_criterion(tau=tau), point, options, shared=True)
+
+    def test(
+        self, point: Floats, found: Inference, restriction: Floats, options: InferenceOptions
+    ) -> JointTest:
+        """The test that restriction·point is zero. It may involve only coefficients that have errors."""
+        assert found.root is not None and found.p_values is not None
+        used = np.flatnonzero(restriction.any(axis=0))
+        values, root = restriction @ point, restriction[:, used] @ found.root[used]
+        if found.method in FORMULAS:
+            return wald_test(values, root, self._residual_freedom, hotelling=False)
+        freedom = self._estimator.joint_freedom(restriction, found.span)
+        test = wald_test(values, root, 1 / (1 / freedom + (found.method == "boot") / options.replicates))
+        if len(used) > 1 or found.freedom is None:
+            return test
+        return JointTest(1, test.statistic, float(found.freedom[used[0]]), float(found.p_values[used[0]]))
+
+    def is_confounded(self, columns: Sequence[int]) -> bool:
+        """Whether some of these coefficients are not identified, or are the groups' own effects."""
+        is_own = self._sampling.is_clustered and self._estimator.hidden[list(columns)].any()
+        return bool(is_own or set(columns) & set(self._unidentified) - set(self._left_out))
+
+    @cached_property
+    def _estimator(self) -> CovarianceEstimator:
+        return CovarianceEstimator(self._problem, self._sampling, self._driver)
+
+    @cached_property
+    def _formulas(self) -> QuantileFormulas:
+        return QuantileFormulas(self._problem, self._sampling.counts, self._driver)
+
+    @property
+    def _left_out(self) -> list[int]:
+        return [column + self._problem.intercept for column in self._dropped]
+
+    @property
+    def _residual_freedom(self) -> float:
+        return (self._problem.weights.sum() if self._sampling.counts else self._problem.n) - self._rank
+
+    def _by(
+        self, method: str, problem: Problem, point: Floats, options: InferenceOptions, shared: bool
+    ) -> Inference:
+        blank, residuals = self._described(method, options), clean_residuals(problem, point)
         try:
-            check_trust(problem, residuals, self._rank, method)
-            capped = method == "nid" and options.method == "auto" and self._has_small_category(tau)
-            root = self._root(problem, point, residuals, options, capped)
-            root, reason = self._trusted(root, residuals, tau, method)
+            check_data(problem, residuals, self._rank)
+            if self._estimator.design.scaling.dropped != self._dropped:
+                raise Untrusted("some columns only repeat others. The automatic method drops them.")
+            if method in FORMULAS:
+                return self._by_formula(blank, problem, point, residuals)
+            return self._automatic(blank, problem, point, residuals, options, shared)
         except Untrusted as refusal:
-            if isinstance(refusal, QuantilesCross) and options.method == "auto":
-                return self.at(point, tau, replace(options, method="ker"))
             return replace(blank, reason=f"There are no standard errors: {refusal}")
-        described = replace(
-            blank, description=_in_words("capped" if capped else method, options), reason=reason
-        )
-        return _with_errors(described, point, root, problem.n - self._rank)
 
-    @cached_property
-    def _design(self) -> WeightedDesign:
-        return WeightedDesign.of(self._problem, self._driver)
-
-    @cached_property
-    def _support(self) -> Floats:
-        return supporting_rows(self._problem, self._dropped, self._driver)
-
-    def _has_small_category(self, tau: float) -> bool:
-        # nid fits the quantiles τ ± h, for a bandwidth h. A share 2h of a category's rows lies between them.
-        return self._support.min() * 2 * bandwidth(tau, self._problem.n) < LEAST_BETWEEN_IN_CATEGORY
-
-    def _root(
-        self, problem: Problem, point: Floats, residuals: Floats, options: InferenceOptions, capped: bool
-    ) -> Floats:
-        driver, tau, method = self._driver, problem.criterion.tau, options.method_for(problem.criterion)
-        if self._design.scaling.dropped != self._dropped:
-            raise Untrusted("some columns only repeat others. The automatic method drops them.")
-        if method == "boot":
-            points = bootstrap_points(problem, point, options.replicates, options.seed, driver)
-            # The triangle of a QR factorisation gives a root of the refits' covariance without forming it.
-            triangle = np.asarray(np.linalg.qr(points - points.mean(axis=0), mode="r"))
-            return triangle.T / math.sqrt(len(points) - 1)
-        if method == "nid":
-            return nid_root(replace(self._design, problem=problem), point, tau, driver, capped=capped)
-        formula = {"iid": iid_root, "ker": ker_root, "hc3": hc3_root}[method]
-        return formula(self._design, residuals * self._design.row_scales, tau, driver)
-
-    def _trusted(self, root: Floats, residuals: Floats, tau: float, method: str) -> tuple[Floats, str | None]:
-        """The root with NaN for each coefficient that gets no error, and why, unless it was dropped."""
-        root[np.array(self._dropped, int) + self._problem.intercept] = np.nan
-        root[are_vanishing(root, self._design, residuals)] = np.nan
-        if method != "iid":  # which borrows the spread of all the other rows
-            root[self._support * min(tau, 1 - tau) < LEAST_BEYOND_IN_CATEGORY] = np.nan
-        missing = np.isnan(root[:, 0])
-        if missing.all():
-            raise Untrusted(
-                "every coefficient rests on too few distinct rows, through ties or small categories."
+    def _described(self, method: str, options: InferenceOptions) -> Inference:
+        sampling, allowance = self._sampling, ""
+        if method == "sandwich" and self._problem.loss.is_quadratic and sampling.units is None:
+            method = "hc3"
+        if sampling.is_clustered and method not in FORMULAS:
+            by = (
+                f"“{sampling.name}” ({sampling.unit_count:,} groups)"
+                if sampling.name
+                else counted(sampling.unit_count, "group")
             )
-        return root, _SOME_MISSING if missing.sum() > len(self._dropped) else None
+            allowance = f", clustered by {by}"
+        elif sampling.is_serial and method not in FORMULAS:
+            allowance = ", allowing for serial dependence" + (
+                f" along “{sampling.name}”" if sampling.name else ""
+            )
+        words = _IN_WORDS[method].format(replicates=options.replicates, seed=options.seed)
+        return Inference(method, f"{words}{allowance}, {100 * options.level:g} % intervals", options.level)
+
+    def _by_formula(self, blank: Inference, problem: Problem, point: Floats, residuals: Floats) -> Inference:
+        tau = problem.criterion.tau
+        root = self._formulas.root(blank.method, point, tau)
+        freedom = np.full(problem.m, float(self._residual_freedom))
+        intervals = t_intervals(point, root, freedom, blank.level)
+        h, least_rows = (
+            bandwidth(tau, problem.n),
+            np.delete(self._estimator.by_rows.units, self._left_out).min(),
+        )
+        cautions = formula_cautions(
+            blank.method, self._formulas.problem, point, self._sampling, h, least_rows
+        )
+        gaps = {f"ties leave {blank.method} no density for them": ~(intervals.se > self._rounding(residuals))}
+        return self._with_errors(
+            replace(blank, root=root, freedom=freedom, cautions=tuple(cautions)), intervals, gaps
+        )
+
+    def _automatic(
+        self,
+        blank: Inference,
+        problem: Problem,
+        point: Floats,
+        residuals: Floats,
+        options: InferenceOptions,
+        shared: bool,
+    ) -> Inference:
+        estimator, rounding, gaps = self._estimator, self._rounding(residuals), self._beyond_the_data(problem)
+        self._check_some_remain(gaps)
+        if blank.method == "boot":
+            found = estimator.bootstrap(problem, point, residuals, options.replicates, options.seed)
+        else:
+            found = estimator.sandwich(problem, residuals, shared)
+        freedom, cautions = estimator.freedom(problem, found.span), sampling_cautions(self._sampling)
+        intervals = t_intervals(point, found.root, freedom, blank.level)
+        is_point = intervals.se <= rounding
+        if found.refits is not None and (is_tied(problem, point) or has_few_values(problem, self._sampling)):
+            intervals = tied_intervals(point, found.refits, freedom, blank.level, rounding)
+            cautions += [_ONE_POINT] if (is_point & ~self._lacking(gaps)).any() else []
+        else:
+            gaps["the response does not vary among the rows that they rest on"] = is_point
+        root = np.where(is_point[:, None], 0.0, found.root)
+        blank = replace(blank, root=root, cautions=tuple(cautions), freedom=freedom, span=found.span)
+        return self._with_errors(
+            replace(blank, shared_root=found.shared_root if shared else None), intervals, gaps
+        )
+
+    def _beyond_the_data(self, problem: Problem) -> dict[str, Bools]:
+        """The coefficients whose spread the data cannot show, under each cause."""
+        by_rows, tau = self._estimator.by_rows, problem.criterion.tau
+        gaps = {"they rest on a single row": by_rows.hidden}
+        if self._sampling.is_clustered:
+            group = f"“{self._sampling.name}”" if self._sampling.name else "group"
+            gaps[f"they rest on a single {group}, and clustered errors come from comparing several"] = (
+                self._estimator.hidden
+            )
+        if problem.loss.is_piecewise_linear and tau != 0.5:
+            rows, tail = self._sampling.copies(problem).sum(), min(tau, 1 - tau)
+            too_few = (by_rows.units * tail < LEAST_BEYOND_EACH) | (rows * tail < LEAST_BEYOND - 1e-9)
+            gaps[f"they rest on too few rows to expect one beyond τ = {tau:g}"] = too_few
+        return gaps
+
+    def _rounding(self, residuals: Floats) -> Floats:
+        """The change of each coefficient that is rounding error, beside what typical residuals would give."""
+        design = self._estimator.design
+        sizes = np.abs(residuals * design.row_scales)[residuals != 0]
+        # The design is orthonormal, so its map to the user's units is a root of (XᵀWX)⁻¹.
+        usual = typical(sizes) * np.abs(design.to_user(np.eye(design.rank))).max(axis=1)
+        return _ROUNDING * usual / np.sqrt(self._sampling.copies(self._problem).max())
+
+    def _lacking(self, gaps: Mapping[str, Bools]) -> Bools:
+        lacking = np.zeros(self._problem.m, np.bool_)
+        lacking[self._left_out + self._unidentified] = True
+        return np.any([lacking, *gaps.values()], axis=0)
+
+    def _causes(self, gaps: Mapping[str, Bools]) -> str:
+        """Those that are not covered by an earlier one."""
+        known, causes = self._lacking({}), []
+        for cause, lacking in gaps.items():
+            causes += [cause] if (lacking & ~known).any() else []
+            known = known | lacking
+        return ", or ".join(causes)
+
+    def _check_some_remain(self, gaps: Mapping[str, Bools]) -> None:
+        if self._lacking(gaps).all():
+            causes = self._causes(gaps) or "they are not identified"
+            raise Untrusted(f"the coefficients can have none, as {causes}.")
+
+    def _with_errors(self, blank: Inference, intervals: Intervals, gaps: Mapping[str, Bools]) -> Inference:
+        self._check_some_remain(gaps)
+        assert blank.root is not None
+        lacking, causes = self._lacking(gaps), self._causes(gaps)
+        for values in (*intervals, blank.root):
+            values[lacking] = np.nan
+        reason = f"Some coefficients have no standard error, as {causes}." if causes else None
+        return replace(blank, **intervals._asdict(), reason=reason)

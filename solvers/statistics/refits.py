@@ -15,6 +15,7 @@ from solvers.inputs import Refusal
 from solvers.lp.warm_start import Reweighting, WarmStart, can_warm_start
 from solvers.method import Method, Outcome, Stop
 from solvers.problem import Problem
+from solvers.statistics.sampling import INDEPENDENT, Sampling
 
 Solved = tuple[Problem, Outcome]
 
@@ -77,8 +78,16 @@ def penalty_points(problem: Problem, lams: Floats, driver: Driver) -> Iterator[F
     return (outcome.point for _, outcome in sweep(problem, "lam", lams, None, driver))
 
 
-def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int, driver: Driver) -> Floats:
-    """One refit per row of the result, each with every weight multiplied by an exponential draw.
+def bootstrap_points(
+    problem: Problem,
+    point: Floats,
+    replicates: int,
+    seed: int,
+    driver: Driver,
+    sampling: Sampling = INDEPENDENT,
+    span: int = 1,
+) -> Floats:
+    """One refit per row of the result, each with the weights multiplied by `Sampling.random_factors`.
 
     Unlike drawing rows, this never loses a rare category, so every refit has every coefficient.
     """
@@ -90,7 +99,7 @@ def bootstrap_points(problem: Problem, point: Floats, replicates: int, seed: int
     points = np.empty((replicates, problem.m))
     for done in range(0, replicates, batch):
         driver.report("Bootstrap", done / replicates)
-        factors = random.standard_exponential((min(batch, replicates - done), problem.n))
+        factors = sampling.random_factors(problem, span, random, min(batch, replicates - done))
         points[done : done + batch] = solve_each(factors)
     return points
 

@@ -1,120 +1,99 @@
-"""Covariances from formulas. Each is returned as a root R, in the user's units, with cov = RRᵀ.
+"""The sandwich covariance H⁻¹ (Σ ssᵀ) H⁻¹ of any convex loss φ, for any sampling (Huber, 1967).
 
-A quantile's covariance needs the density fᵢ of each row's error at the fit. nid, ker and iid are R quantreg's
-three ways to estimate it (Koenker, 2005, chapter 3). HC3 is for least squares.
-
-a(τ) is the fit at quantile τ, x a row of the design and r its residual. Here φ and Φ are the standard normal
-density and distribution function. The bandwidth h is a distance between quantiles.
+H = Σ w·φ″(r)·xxᵀ, and a score s is the sum of w·φ′(r)·x over a unit. Everything here is in the whitened
+coordinates of a design with the scales √w.
 """
 
-import math
-from statistics import NormalDist
+from collections.abc import Iterator
 
 import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.linalg.zero import clean_difference
-from solvers.losses.power import quantile_costs
-from solvers.problem import Problem
-from solvers.statistics.refits import minimise, quantile_points
+from solvers.losses.loss import Loss
+from solvers.statistics.sampling import Sampling, moving_sums, unit_totals
+from solvers.statistics.sparsity import hall_sheather
 from solvers.statistics.weighted_design import WeightedDesign
 
-NORMAL = NormalDist()
-FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than rounding error
-MOST_CROSSED = 0.01  # of the rows
+SHARED_COLUMNS = 400
+_FLATTEST = 0.02  # of H's median eigenvalue, for a small category that has no row near the fit
+_ROWS_PER_LEVERAGE = 2.0
+_WIDEST = 0.8  # of the nearer tail
 
 
-class Untrusted(Exception):
-    """Standard errors would mislead. The message follows "There are no standard errors:"."""
+def slopes(loss: Loss, residuals: Floats, tau: float) -> Floats:
+    """φ′(r). A row on a quantile's fit counts as lying in the nearer tail, which errs towards wide intervals."""
+    if loss.is_piecewise_linear:
+        residuals = np.where(residuals == 0, 1.0 if tau > 0.5 else -1.0, residuals)
+    return loss.derivatives(residuals)
 
 
-class QuantilesCross(Untrusted):
-    """nid does not apply, but ker may."""
+def scores(
+    design: WeightedDesign, sampling: Sampling, row_slopes: Floats, driver: Driver
+) -> Iterator[Floats]:
+    """Blocks of the units' scores, in order: units × rank. Identical observations enter as one longer score."""
+    factors = row_slopes * design.row_scales / np.sqrt(sampling.copies(design.problem))
+    for rows, starts in sampling.blocks(design.problem, driver):
+        yield unit_totals(design.rows(rows) * factors[rows, None], starts)
 
 
-def hall_sheather(tau: float, n: int) -> float:
-    """h = n^(−1/3) · Φ⁻¹(0.975)^(2/3) · (1.5 φ(z)² / (2z² + 1))^(1/3), with z = Φ⁻¹(τ)."""
-    z = NORMAL.inv_cdf(tau)
-    return (NORMAL.inv_cdf(0.975) ** 2 * 1.5 * NORMAL.pdf(z) ** 2 / (2 * z * z + 1) / n) ** (1 / 3)
+def bartlett_scores(periods: Floats, span: int) -> Floats:
+    """Rows s such that Σ ssᵀ is the periods' autocovariance, weighted by 1 − lag / span (Newey and West, 1987)."""
+    return moving_sums(np.pad(periods, ((span - 1, span - 1), (0, 0))), span) / np.sqrt(span)
 
 
-def bandwidth(tau: float, n: int) -> float:
-    """The Hall–Sheather bandwidth, halved until τ ± h are quantiles."""
-    h = hall_sheather(tau, n)
-    while not h < tau < 1 - h:
-        h /= 2
-    return h
+def roots_of_scores(blocks: Iterator[Floats], rank: int, shared: bool) -> tuple[Floats, Floats | None]:
+    """A root of Σ ssᵀ and, if asked, a rougher one whose columns mean the same for any scores of these units.
 
-
-def nid_root(design: WeightedDesign, point: Floats, tau: float, driver: Driver, *, capped: bool) -> Floats:
-    """fᵢ = 2h / xᵢ·(a(τ + h) − a(τ − h)), and 0 where that difference is not positive.
-
-    In a small category the two fits can all but meet by chance, and its huge f then shrinks every error.
-    `capped` prevents that: no f may exceed the median.
+    The second adds each score, with a fixed random sign, to one of `SHARED_COLUMNS` columns. Its product with
+    that of another quantile estimates their covariance.
     """
-    problem = design.problem
-    h = bandwidth(tau, problem.n)
-    lower, upper = quantile_points(problem, np.array([tau - h, tau + h]), point, driver)
-    widths = clean_difference(problem, lower, upper) * design.row_scales
-    if not problem.intercept and (np.mean(widths < 0) > MOST_CROSSED or not widths.any()):
-        raise QuantilesCross(
-            "without an intercept the fits of neighbouring quantiles cross, which nid cannot allow for. "
-            "Choose the automatic errors."
-        )
-    densities = np.divide(2 * h, widths, out=np.zeros(len(widths)), where=widths > 0)
-    if capped and densities.any():
-        densities = np.minimum(densities, np.median(densities[densities > 0]))
-    return _density_root(design, densities, tau, driver)
+    gram, sketch, done = np.zeros((rank, rank)), np.zeros((SHARED_COLUMNS, rank)), 0
+    random = np.random.default_rng(0)
+    for block in blocks:
+        gram += block.T @ block
+        if shared:
+            signed = block * random.choice([-1.0, 1.0], (len(block), 1))
+            padding = done % SHARED_COLUMNS, -(done + len(block)) % SHARED_COLUMNS
+            sketch += np.pad(signed, (padding, (0, 0))).reshape(-1, SHARED_COLUMNS, rank).sum(axis=0)
+        done += len(block)
+    values, axes = np.linalg.eigh(gram)
+    return axes * np.sqrt(np.maximum(values, 0)), sketch[:done].T if shared else None
 
 
-def ker_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
-    """fᵢ = φ(rᵢ / b) / b, with b = (Φ⁻¹(τ + h) − Φ⁻¹(τ − h)) · min(sd(r), IQR(r) / 1.34)."""
-    h = bandwidth(tau, len(residuals))
-    low, high = np.quantile(residuals, [0.25, 0.75])
-    b = (NORMAL.inv_cdf(tau + h) - NORMAL.inv_cdf(tau - h)) * min(residuals.std(ddof=1), (high - low) / 1.34)
-    if b == 0:
-        raise Untrusted("half of the residuals are equal, so their density cannot be estimated.")
-    return _density_root(design, np.exp(-0.5 * (residuals / b) ** 2) * (NORMAL.pdf(0) / b), tau, driver)
+def inverse_hessian(
+    design: WeightedDesign, loss: Loss, residuals: Floats, leverages: Floats, driver: Driver
+) -> Floats:
+    """H⁻¹. Unless the loss is quadratic, φ″ is a secant of φ′ over a window, which sees a kink too.
 
-
-def iid_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
-    """cov = τ(1 − τ) s² (XᵀX)⁻¹, where s is the slope of the sorted residuals nearest zero."""
-    n, m = len(residuals), design.rank
-    others = residuals[residuals != 0]
-    count = min(max(m + 1, math.ceil(n * hall_sheather(tau, n))) + 1, len(others))
-    nearest = np.sort(others[np.argpartition(np.abs(others), count - 1)[:count]])
-    # s, the sparsity, is 1 / density. It is the slope of a LAD line through residual against rank / (n − m).
-    sparsity = minimise(Problem.of(np.arange(count) / (n - m), nearest), None, driver).point[1]
-    if sparsity <= 0:
-        raise Untrusted("the residuals nearest zero are tied, so their density cannot be estimated.")
-    return math.sqrt(tau * (1 - tau)) * sparsity * design.to_user(np.eye(m))
-
-
-def hc3_root(design: WeightedDesign, residuals: Floats, tau: float, driver: Driver) -> Floats:
-    """cov = H⁻¹ (Σ (c r / (1 − h))² xxᵀ) H⁻¹, with H = Σ c xxᵀ.
-
-    Here h is a row's leverage. c is 2τ for r ≥ 0 and 2(1 − τ) below, so it is 1 for least squares.
+    For a quantile that is Powell's (1991) estimate of the density. `leverages` are of single observations.
     """
-    sides = np.where(residuals >= 0, *quantile_costs(1.0, tau))
-    bread = np.eye(design.rank) if tau == 0.5 else np.linalg.inv(design.gram(sides, driver))
-    free = 1 - design.leverages(driver)
-    # A row that has a coefficient to itself leaves no residual, so it takes the others' variance.
-    scores = np.full(len(free), math.sqrt(np.sum((sides * residuals) ** 2) / free.sum()))
-    np.divide(sides * residuals, free, out=scores, where=free > 1e-8)
-    values, axes = np.linalg.eigh(design.gram(scores**2, driver))
-    return design.to_user(bread @ axes * np.sqrt(np.maximum(values, 0)))
+    if loss.is_quadratic:
+        curvatures = np.abs(loss.derivatives(np.where(residuals >= 0, 1.0, -1.0)))
+    else:
+        low, high = _windows(residuals, design.problem.weights, leverages)
+        curvatures = (loss.derivatives(residuals - low) - loss.derivatives(residuals - high)) / (high - low)
+    if loss.is_piecewise_linear and np.count_nonzero(residuals == 0) <= design.rank:
+        curvatures[residuals == 0] = 0.0  # the fit put these rows there, so they are no sign of density
+    values, axes = np.linalg.eigh(design.gram(curvatures, driver))
+    least = 0.0 if loss.is_quadratic else _FLATTEST * max(np.median(values), values.mean() / 10)
+    return (axes / np.maximum(values, least)) @ axes.T
 
 
-def _density_root(design: WeightedDesign, densities: Floats, tau: float, driver: Driver) -> Floats:
-    """cov = τ(1 − τ) H⁻¹ XᵀX H⁻¹, with H = Σ f xxᵀ. In whitened coordinates XᵀX is I.
+def _windows(residuals: Floats, weights: Floats, leverages: Floats) -> tuple[Floats, Floats]:
+    """For each row, the residuals' quantiles at a distance h below and above the fit.
 
-    A coefficient that depends on rows without any density gets NaN.
+    h is Hall and Sheather's for the rows that share this row's coefficients, of which there are about
+    1 / leverage. So a small category in long data gets the wide window that it needs.
     """
-    values, axes = np.linalg.eigh(design.gram(densities, driver))
-    # H is inverted only along the axes whose eigenvalues are more than rounding error.
-    known, loadings = values > FLATTEST * values[-1], design.to_user(axes)
-    root = math.sqrt(tau * (1 - tau)) * (loadings[:, known] / values[known]) @ axes[:, known].T
-    sizes = np.abs(loadings)
-    root[sizes[:, ~known].max(axis=1, initial=0.0) > 1e-6 * sizes.max(axis=1)] = np.nan
-    return root
+    others = np.flatnonzero(residuals)
+    order = others[np.argsort(residuals[others])]
+    ordered, shares = residuals[order], np.cumsum(weights[order])
+    shares = (shares - weights[order] / 2) / shares[-1]
+    below = float(np.interp(0.0, ordered, shares))
+    h = hall_sheather(below, _ROWS_PER_LEVERAGE / np.maximum(leverages, 1 / len(residuals)))
+    h = np.minimum(h, _WIDEST * min(below, 1 - below))
+    # Looking every row up among the sorted residuals would be slow, so a few values of h are.
+    grid, least = np.geomspace(h.min(), h.max(), 32), 1.001 * np.abs(ordered).min()
+    low, high = (np.interp(h, grid, np.interp(below + side * grid, shares, ordered)) for side in (-1, 1))
+    return np.minimum(low, -least), np.maximum(high, least)

@@ -1,94 +1,93 @@
-"""When standard errors would mislead. The limits come from the coverage of simulated intervals.
+"""When data can give no standard errors, and when to doubt those that they give.
 
-`inference` applies these checks, and the two limits for categories. nid, iid, ker and boot are the estimators
-of docs/methods/statistics.md. nid takes each row's density from the gap between two fits, at τ ± h.
+The limits come from the coverage of simulated intervals. A caution is a whole sentence.
 """
-
-from dataclasses import replace
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats, Ints
-from solvers.driver import Driver
-from solvers.linalg.sampling import typical
+from solvers.arrays import Floats
+from solvers.linalg.sampling import scattered_rows
+from solvers.linalg.zero import clean_residuals
 from solvers.problem import Problem
-from solvers.statistics.sandwich import Untrusted, bandwidth
-from solvers.statistics.weighted_design import WeightedDesign
+from solvers.statistics.sampling import LEAST_GROUPS, Sampling
+from solvers.wording import counted
 
-LEAST_FREEDOM = 3  # rows more than coefficients
-LEAST_BEYOND = {"nid": 5, "boot": 5, "iid": 10, "ker": 20}  # rows beyond an extreme quantile
-LEAST_BEYOND_IN_CATEGORY = 2.4  # so at the median five rows are enough, and four are not
-LEAST_BETWEEN_IN_CATEGORY = 6  # rows of a category between the two fits of nid
-VANISHING = 1e-6
+# Rows expected beyond a quantile, in all and of those that a coefficient rests on.
+LEAST_BEYOND, LEAST_BEYOND_EACH = 1.0, 0.25
+_SOUND_BEYOND = {"nid": 5, "iid": 10, "ker": 20}  # for each formula not to be in doubt
+_SOUND_BETWEEN = 6  # rows of a category between the two fits of nid
+_TIED_SHARE = 0.02
+_TIE_SAMPLE = 5_000
+_LEAST_PERIODS = 30
+_USE_AUTOMATIC = "The automatic errors allow for that."
 
 
-def check_trust(problem: Problem, residuals: Floats, rank: int, estimator: str) -> None:
-    """Raise `Untrusted` if no coefficient should have an error. `rank` counts the columns that are kept."""
-    criterion, n, tau = problem.criterion, problem.n, problem.criterion.tau
-    if criterion.lam > 0:
+class Untrusted(Exception):
+    """The data can give no standard errors. The message follows "There are no standard errors:"."""
+
+
+def check_data(problem: Problem, residuals: Floats, rank: int) -> None:
+    """Raise `Untrusted` if no method can give any error. `rank` counts the columns that are kept."""
+    if problem.criterion.lam > 0:
         raise Untrusted(
             "a penalty pulls the coefficients towards zero, so intervals around them would miss the truth."
         )
-    zeros = n - int(np.count_nonzero(residuals))
-    if zeros == n:
+    if not residuals.any():
         raise Untrusted("the fit is exact, so there is no noise to measure.")
     if rank == 0:
         raise Untrusted("every column was dropped.")
-    if n - rank < LEAST_FREEDOM:
-        raise Untrusted(f"they need at least {rank + LEAST_FREEDOM:,} rows.")
-    beyond = n * min(tau, 1 - tau)
+
+
+def is_tied(problem: Problem, point: Floats) -> bool:
+    """Whether many more rows lie on a quantile's fit than it must pass through. Reads only a sample."""
+    if not problem.loss.is_piecewise_linear:
+        return False
+    sample = (
+        problem if problem.n <= _TIE_SAMPLE else problem.with_rows(scattered_rows(problem.n, _TIE_SAMPLE))
+    )
+    zeros = np.count_nonzero(clean_residuals(sample, point) == 0)
+    return bool(zeros - problem.m * sample.n / problem.n > max(_TIED_SHARE * sample.n, 3))
+
+
+def has_few_values(problem: Problem, sampling: Sampling) -> bool:
+    """Whether a quantile's response has each of its values twice or more, on average."""
+    return (
+        problem.loss.is_piecewise_linear and 2 * len(np.unique(problem.y)) <= sampling.copies(problem).sum()
+    )
+
+
+def formula_cautions(
+    method: str, problem: Problem, point: Floats, sampling: Sampling, bandwidth: float, least_rows: float
+) -> list[str]:
+    """Why nid, iid or ker may not cover here. `least_rows` is the least that any coefficient rests on."""
+    tau, doubts = problem.criterion.tau, []
+    if sampling.units is not None:
+        doubts.append(f"takes no account of {'the order in time' if sampling.is_serial else 'the groups'}")
+    if is_tied(problem, point):
+        doubts.append("assumes that the response has no ties, and it has many")
     # A tail needs two rows for each coefficient. The demand fades to nothing at the median.
-    needed = max(LEAST_BEYOND.get(estimator, 5), 2 * rank) * (1 - 2 * tau) ** 2
-    if beyond < needed:
-        raise Untrusted(
-            f"only about {beyond:.0f} of {n:,} rows lie beyond τ = {tau:g}, "
-            f"and {estimator} needs {np.ceil(needed):.0f}. Choose a τ nearer 0.5."
-        )
-    # With more tied rows than the bandwidth spans, no density can be estimated. A few may be chance.
-    if problem.loss.is_piecewise_linear and zeros - rank > max(n * bandwidth(tau, n), 3):
-        raise Untrusted(
-            f"the response is heavily tied, with {zeros:,} of {n:,} rows "
-            "exactly on the fit, so the coefficients move in jumps. Least squares has errors for such data."
-        )
+    if problem.n * min(tau, 1 - tau) < max(_SOUND_BEYOND[method], 2 * problem.m) * (1 - 2 * tau) ** 2:
+        doubts.append(f"needs more rows beyond τ = {tau:g}")
+    elif method != "iid" and 2 * bandwidth * least_rows < _SOUND_BETWEEN:
+        doubts.append("needs more rows than some coefficients rest on")
+    if method == "nid" and not problem.intercept:
+        doubts.append("needs an intercept")
+    if method == "iid" and np.ptp(problem.weights) > 0:
+        doubts.append("assumes that a row's spread is inverse to its weight")
+    if not doubts:
+        return []
+    return [f"These intervals may be too short: {method} {', and '.join(doubts)}. {_USE_AUTOMATIC}"]
 
 
-def are_vanishing(root: Floats, design: WeightedDesign, residuals: Floats) -> Bools:
-    """Which errors are mere rounding beside what typical residuals would give, as in a constant category.
-
-    `root` has a row for each coefficient, and the covariance is root·rootᵀ.
-    """
-    sizes = np.abs(residuals * design.row_scales)[residuals != 0]
-    # The design is orthonormal, so its map to the user's units is a root of (XᵀWX)⁻¹.
-    usual_errors = typical(sizes) * np.abs(design.to_user(np.eye(design.rank))).max(axis=1)
-    return np.abs(root).max(axis=1) <= VANISHING * usual_errors
-
-
-def supporting_rows(problem: Problem, dropped: tuple[int, ...], driver: Driver) -> Floats:
-    """For each coefficient, about how many rows are in the smallest category that it rests on.
-
-    Regressed on the two-valued columns alone, a coefficient is Σ cᵢyᵢ, and this is (Σc²)² / Σc⁴.
-    For the mean of k rows that is k. It finds a rare base level, too. It is infinite for other columns.
-    """
-    support, columns = np.full(problem.m, np.inf), np.setdiff1d(_two_valued(problem.X), dropped).astype(int)
-    if len(columns) == 0:
-        return support
-    categories = replace(problem, X=problem.X.take(columns, axis=1), weights=np.ones(problem.n))
-    design = WeightedDesign.of(categories, driver)
-    # A coefficient's c is its row of this map times Zᵀ. Z is orthonormal, so rows of length 1 make Σc² = 1.
-    to_user = design.to_user(np.eye(design.rank))
-    to_user /= np.hypot.reduce(to_user, axis=1, keepdims=True, initial=0.0)
-    fourth_powers = np.zeros(categories.m)
-    for rows in driver.blocks(categories.X):
-        fourth_powers += np.square(np.square(to_user @ design.scaling.columns(categories.X[rows]))).sum(
-            axis=1
-        )
-    support[np.r_[0, columns + 1] if problem.intercept else columns] = 1 / fourth_powers
-    return support
-
-
-def _two_valued(X: Floats) -> Ints:
-    head = np.sort(X[:64], axis=0)  # the first rows rule out most columns
-    hopeful = np.flatnonzero(np.count_nonzero(np.diff(head, axis=0), axis=0) <= 1)
-    columns = X.take(hopeful, axis=1)
-    least, greatest = columns.min(axis=0), columns.max(axis=0)
-    return hopeful[((columns == least) != (columns == greatest)).all(axis=0)]
+def sampling_cautions(sampling: Sampling) -> list[str]:
+    count, source = sampling.unit_count, f"“{sampling.name}” has" if sampling.name else "There are"
+    if sampling.is_clustered and count < LEAST_GROUPS:
+        return [
+            f"{source} only {counted(count, 'group')}, and clustered intervals may be too short "
+            f"with fewer than {LEAST_GROUPS}."
+        ]
+    if sampling.is_serial and count < _LEAST_PERIODS:
+        return [
+            f"With only {counted(count, 'period')}, little can be learnt of their dependence on one another."
+        ]
+    return []

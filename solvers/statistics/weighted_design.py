@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.linalg.cholesky import gram_matrix
 from solvers.linalg.scaling import Scaling
@@ -24,14 +24,21 @@ class WeightedDesign:
     scaling: Scaling
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver) -> "WeightedDesign":
-        row_scales = (problem.weights / problem.weights.max()) ** (1 / problem.loss.degree)
+    def of(cls, problem: Problem, driver: Driver, power: float | None = None) -> "WeightedDesign":
+        """`power` stands in for the loss's own p."""
+        row_scales = (problem.weights / problem.weights.max()) ** (1 / (power or problem.loss.degree))
         scaling = Scaling.of(problem.with_criterion(lam=0.0), driver)
         return cls(problem, row_scales, scaling.orthonormalised(problem.X, row_scales, driver))
 
     @property
     def rank(self) -> int:
         return self.scaling.rank
+
+    def rows(self, chosen: Ints | slice) -> Floats:
+        """z of these rows: rows × rank."""
+        columns = self.scaling.columns(self.problem.X[chosen])
+        columns *= self.row_scales[chosen]
+        return columns.T
 
     def gram(self, factors: Floats, driver: Driver) -> Floats:
         """Σ factor·zzᵀ."""
@@ -46,3 +53,10 @@ class WeightedDesign:
     def to_user(self, directions: Floats) -> Floats:
         """Each column, a change of the whitened coefficients, as a change of the point."""
         return np.ascontiguousarray(self.scaling.to_direction(np.ascontiguousarray(directions.T)).T)
+
+    def from_user(self, directions: Floats) -> Floats:
+        """The reverse of `to_user`."""
+        centred = directions.copy()
+        if self.problem.intercept:
+            centred[0] += self.scaling.centre @ directions[1:]
+        return self.scaling.inverse @ centred

@@ -1,0 +1,114 @@
+"""The automatic covariances, by the bootstrap or the sandwich, for any loss and any sampling."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.arrays import Bools, Floats
+from solvers.driver import Driver
+from solvers.problem import Problem
+from solvers.statistics import sandwich
+from solvers.statistics.intervals import centred_root
+from solvers.statistics.refits import bootstrap_points
+from solvers.statistics.sampling import Sampling, span_of_dependence
+from solvers.statistics.small_sample import SmallSample
+from solvers.statistics.weighted_design import WeightedDesign
+
+_BARTLETT_FREEDOM = 1.5  # a Bartlett window has so many degrees of freedom for each stretch of its span
+_LEAST_SHARE_IN_SERIES = 0.1  # stretches only stand in for the window, so a share near 0 is not to be trusted
+
+
+class Covariance(NamedTuple):
+    """Each root is in the user's units, with a row for each coefficient."""
+
+    root: Floats
+    shared_root: Floats | None  # one whose columns mean the same at every quantile
+    refits: Floats | None  # of the bootstrap, a column each
+    span: int  # of serial dependence, in periods
+
+
+class CovarianceEstimator:
+    """Examines the design once, for all the fits that are asked about. No weight may be zero."""
+
+    def __init__(self, problem: Problem, sampling: Sampling, driver: Driver) -> None:
+        self.design = WeightedDesign.of(problem, driver, power=2.0)
+        self._sampling, self._driver = sampling, driver
+        self._corrections: dict[int, SmallSample] = {}
+
+    @cached_property
+    def by_rows(self) -> SmallSample:
+        """As if the rows were independent."""
+        return SmallSample(self.design, replace(self._sampling, units=None, is_serial=False), self._driver)
+
+    @property
+    def hidden(self) -> Bools:
+        """The coefficients that one row, or one group, has to itself."""
+        return (self._correction(1) if self._sampling.is_clustered else self.by_rows).hidden
+
+    def bootstrap(
+        self, problem: Problem, point: Floats, residuals: Floats, replicates: int, seed: int
+    ) -> Covariance:
+        span = span_of_dependence(self._period_scores(problem, residuals)) if self._sampling.is_serial else 1
+        refits = bootstrap_points(problem, point, replicates, seed, self._driver, self._sampling, span).T
+        # Refits of a quantile to independent rows already spread more than the fit does.
+        if span > 1 or self._sampling.is_clustered or problem.criterion.p > 1 or problem.criterion.loss:
+            changes = self.design.from_user(refits - point[:, None])
+            refits = point[:, None] + self.design.to_user(self._inflated(changes, span))
+        root = centred_root(refits - point[:, None])
+        # The triangle of a QR factorisation is a narrow root of the same covariance.
+        return Covariance(np.linalg.qr(root.T, mode="r").T, root, refits, span)
+
+    def sandwich(self, problem: Problem, residuals: Floats, shared: bool) -> Covariance:
+        design, sampling, driver, span = self.design, self._sampling, self._driver, 1
+        leverages = design.leverages(driver) / self._sampling.copies(problem)
+        bread = sandwich.inverse_hessian(design, problem.loss, residuals, leverages, driver)
+        slopes = sandwich.slopes(problem.loss, residuals, problem.criterion.tau)
+        if sampling.units is None:
+            # HC3 (MacKinnon and White, 1985). A row that has a coefficient to itself leaves no residual.
+            slopes /= np.maximum(1 - leverages, 1e-8)
+        blocks = sandwich.scores(design, sampling, slopes, driver)
+        if sampling.is_serial:
+            periods = np.vstack(list(blocks))
+            span = span_of_dependence(periods)
+            blocks = iter([sandwich.bartlett_scores(periods, span)])
+
+        def to_user(root: Floats) -> Floats:
+            return design.to_user(bread @ (root if sampling.units is None else self._inflated(root, span)))
+
+        root, shared_root = sandwich.roots_of_scores(blocks, design.rank, shared)
+        return Covariance(to_user(root), None if shared_root is None else to_user(shared_root), None, span)
+
+    def freedom(self, problem: Problem, span: int) -> Floats:
+        """Of each coefficient's variance. In a tail, few of the rows say anything about the spread."""
+        tail = min(problem.criterion.tau, 1 - problem.criterion.tau)
+        # At the median every row's score has one size, so unequal rows cost less than under squares.
+        freedom = self.by_rows.freedom * 2 * tail / (1 - tail if problem.loss.is_piecewise_linear else 1.0)
+        if span > 1:
+            freedom = np.minimum(
+                freedom, self._correction(span).freedom * _BARTLETT_FREEDOM * np.sqrt(2 * tail)
+            )
+        elif self._sampling.units is not None:
+            freedom = np.minimum(freedom, self._correction(span).freedom)
+        return np.maximum(freedom, 1.0)
+
+    def joint_freedom(self, restriction: Floats, span: int) -> float:
+        return self._correction(span).joint_freedom(restriction) * (_BARTLETT_FREEDOM if span > 1 else 1.0)
+
+    def _period_scores(self, problem: Problem, residuals: Floats) -> Floats:
+        loss = problem.loss
+        slopes = loss.derivatives(residuals) if loss.is_convex else np.sign(residuals)
+        return np.vstack(list(sandwich.scores(self.design, self._sampling, slopes, self._driver)))
+
+    def _inflated(self, root: Floats, span: int) -> Floats:
+        return self._correction(span).inflated(root, _LEAST_SHARE_IN_SERIES if span > 1 else 0.0)
+
+    def _correction(self, span: int) -> SmallSample:
+        if self._sampling.units is None:
+            return self.by_rows
+        if span not in self._corrections:
+            self._corrections[span] = SmallSample(
+                self.design, self._sampling.in_stretches(span), self._driver
+            )
+        return self._corrections[span]
