@@ -54,6 +54,14 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     model.add_argument(
         "--lag", metavar="COL=K", type=_pair, action="append", default=[], help="add lags 1 to K of a column"
     )
+    model.add_argument(
+        "--spline",
+        metavar="COL=DF",
+        type=_pair,
+        action="append",
+        default=[],
+        help="a natural cubic spline with DF coefficients, in place of the column's straight line",
+    )
     model.add_argument("--time", metavar="COL|none", help="the column that orders the rows (default: found)")
     model.add_argument(
         "--group", metavar="COL|none", help="the column that tells series apart (default: found)"

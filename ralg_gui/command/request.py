@@ -10,7 +10,9 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.panel_data import identifies_rows
 from ralg_gui.model.roles import Find, Role, find_roles
-from ralg_gui.model.spec import Spec, Term, column_named, default_spec
+from ralg_gui.model.spec import POWERS, Factor, Spec, Term, column_named, default_spec
+from ralg_gui.model.spline import MOST_DF
+from ralg_gui.model.terms import can_spline, with_splines
 from ralg_gui.tables.table import Table
 from solvers.inputs import Refusal
 from solvers.method import Method
@@ -30,9 +32,12 @@ def document_from_arguments(source: Dataset | Document, arguments: Namespace) ->
     else:
         raise Refusal("This project minimises a function, so it has no data to fit.")
     inference = given(arguments, INFERENCE_OPTIONS) | ({"method": arguments.se} if arguments.se else {})
+    spec = _spec(dataset.table, spec, arguments)
+    for name, df in arguments.spline:
+        spec = _with_spline(dataset, spec, name, df)
     return replace(
         document,
-        subject=Regression(dataset, _spec(dataset.table, spec, arguments)),
+        subject=Regression(dataset, spec),
         method=_method(document.method, arguments),
         inference=replace(document.inference, **inference),
     )
@@ -85,6 +90,28 @@ def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
             )
         terms += [Term.of(_column(table, name), lag=lag) for lag in range(1, int(count) + 1)]
     return terms
+
+
+def _with_spline(dataset: Dataset, spec: Spec, name: str, df: str) -> Spec:
+    """The name is a column's, or that of one of the model's lags, such as y[t-1]."""
+    table = dataset.table
+    if not df.isdecimal() or not 0 < int(df) <= MOST_DF:
+        raise Refusal(
+            f"The degrees of freedom of “{name}” must be a whole number from 1 to {MOST_DF}, not “{df}”."
+        )
+    lags = {
+        each.source.name.replace("−", "-"): each.straight
+        for each in spec.predictors
+        if each.lag and each.transform not in POWERS
+    }
+    factors = [lags.get(name.replace("−", "-")) or Factor(_column(table, name))]
+    if factors == [spec.response.source]:  # which is a predictor only through its lags
+        factors = [each for each in lags.values() if each.column == spec.response.column]
+    if not factors:
+        raise Refusal(f"“{name}” is the response, so only its lags can have splines. Add --lag.")
+    if not all(can_spline(table, each) for each in factors):
+        raise Refusal(f"A spline needs numbers or dates, and “{name}” holds neither.")
+    return with_splines(spec, factors, dataset, int(df))
 
 
 def _role(table: Table, name: str | None) -> Role:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ralg_gui.model import spline
 from ralg_gui.model.spec import Factor, Spec, Term, Transform, column_named
 from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from ralg_gui.tables.table import Kind
@@ -18,13 +19,14 @@ MAX_COEFFICIENTS = 10_000
 MAX_CELLS = 1_000_000_000
 _BLOCK_CELLS = 50_000  # rows are copied in blocks that stay in the cache
 
-# What one column of X multiplies together: each factor with its level, or with None for a number.
-Parts = tuple[tuple[Factor, str | None], ...]
+# What one column of X multiplies together: each factor with its level, or with the number of a spline's
+# column, counted from 1, or with None for a plain number.
+Parts = tuple[tuple[Factor, str | int | None], ...]
 
 
 @dataclass(frozen=True)
 class Regressor:
-    """One column of X: a product of numbers and, where a level is given, of indicators."""
+    """One column of X: a product of numbers, indicators of levels, and columns of splines."""
 
     parts: Parts
     name: str  # no other coefficient of the model has it
@@ -41,7 +43,7 @@ def _taken(values: Floats, rows: Ints) -> Floats:
 
 
 def values_of(index: TimeIndex, factor: Factor, rows: Ints) -> Floats:
-    """The factor's transformed values in these rows, which must ascend or descend."""
+    """The factor's values in these rows, which must ascend or descend: transformed, but before any spline."""
     table = index.table
     values = column_named(table, factor.column).values
     if factor.lag:
@@ -49,20 +51,26 @@ def values_of(index: TimeIndex, factor: Factor, rows: Ints) -> Floats:
         values = _taken(values, rows)
     elif len(rows) < len(values) or rows[0] != 0:  # otherwise they are all the rows, in order
         values = values[rows]
-    if factor.transform is Transform.NONE:
-        return values
-    if table[factor.column].kind is not Kind.NUMBER:
+    if not can_give(table[factor.column].kind, factor):
         raise Refusal(f"{factor.name} needs a column of numbers, and “{factor.column}” is not one.")
-    if factor.transform is Transform.SQUARE:
-        return values**2
-    bad = np.flatnonzero(values <= 0)
+    if not factor.transform.is_log:
+        return factor.transform.apply(values)
+    bad = np.flatnonzero(values <= factor.transform.floor)
     if bad.size:
         row = rows[bad[0]]
+        advice = "do without the logarithm" if values[bad].min() < 0 else "take log(1 + x) instead"
         raise Refusal(
             f"{factor.name} is undefined in row {table.row_numbers[row]}, where “{factor.column}” is "
-            f"{number(values[bad[0]])}. Exclude such rows, or do without the logarithm."
+            f"{number(values[bad[0]])}. Exclude such rows, or {advice}."
         )
-    return np.log(values)
+    return factor.transform.apply(values)
+
+
+def can_give(kind: Kind, factor: Factor) -> bool:
+    """Whether the factor can be made from such a column: a transform needs numbers, and a spline an order."""
+    if factor.transform is not Transform.NONE:
+        return kind is Kind.NUMBER
+    return not factor.knots or kind in (Kind.NUMBER, Kind.DATE)
 
 
 def levels_in(index: TimeIndex, spec: Spec, rows: Ints) -> dict[Factor, tuple[str, ...]]:
@@ -87,15 +95,17 @@ def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regr
         covered.add(frozenset())
     coded: list[Parts] = []
     for term in spec.terms:
-        choices: list[Sequence[str | None]] = []
+        choices: list[Sequence[str | int | None]] = []
         for factor in term.factors:
+            if factor not in levels:
+                choices.append(range(1, factor.df + 1) or [None])
+                continue
             rest = frozenset(term.factors) - {factor}
             # All levels together add up to `rest`, so if the model has that, the first, the base, is skipped.
             # The empty `rest` is the intercept.
-            choices.append(levels[factor][rest in covered :] if factor in levels else [None])
-            if factor in levels:
-                # The model now gives `rest` either way, so a later category on it omits its base.
-                covered.add(rest)
+            choices.append(levels[factor][rest in covered :])
+            # The model now gives `rest` either way, so a later category on it omits its base.
+            covered.add(rest)
         _check_count(term, len(coded) + int(np.prod([len(each) for each in choices], dtype=float)))
         coded += [tuple(zip(term.factors, each, strict=True)) for each in itertools.product(*choices)]
     return _named(coded)
@@ -131,17 +141,20 @@ def matrix(index: TimeIndex, coded: Sequence[Regressor], rows: Ints) -> Floats:
         for factor in factors
         if table[factor.column].kind is Kind.CATEGORY
     }
+
+    def part(factor: Factor, level: str | int | None, block: slice, bases: Mapping[Factor, Floats]) -> Floats:
+        if isinstance(level, str):
+            return np.asarray(values[factor][block] == codes[factor].get(level, -1))
+        return values[factor][block] if level is None else bases[factor][:, level - 1]
+
     X = np.empty((len(rows), len(coded)))
     height = max(1024, _BLOCK_CELLS // max(len(coded), 1))
+    splines = [factor for factor in factors if factor.knots]
     for start in range(0, len(rows), height):
         block = slice(start, start + height)
+        bases = {factor: spline.basis(factor.knots, values[factor][block]) for factor in splines}
         for j, regressor in enumerate(coded):
-            parts = [
-                values[factor][block]
-                if level is None
-                else values[factor][block] == codes[factor].get(level, -1)
-                for factor, level in regressor.parts
-            ]
+            parts = [part(factor, level, block, bases) for factor, level in regressor.parts]
             X[block, j] = parts[0] if len(parts) == 1 else np.prod(parts, axis=0)
     return X
 

@@ -10,14 +10,14 @@ from ralg_gui.model import coding
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.passed_over import passed_over_notes
 from ralg_gui.model.row_mask import RowMask
-from ralg_gui.model.spec import Factor, Spec, column_named
+from ralg_gui.model.spec import Factor, Spec, Term, column_named
 from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.tables.notes import unsaved_note
-from ralg_gui.tables.table import Kind, Table
+from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.inputs import Refusal
 from solvers.problem import Problem
-from solvers.wording import number
+from solvers.wording import listed, number
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,14 @@ class Design:
         return ([coding.INTERCEPT] if self.spec.intercept else []) + [
             regressor.name for regressor in self.regressors
         ]
+
+    @cached_property
+    def term_columns(self) -> Mapping[Term, tuple[int, ...]]:
+        """Where each term's coefficients stand in the point. A category of one level may have none."""
+        found: dict[Term, list[int]] = {term: [] for term in self.spec.terms}
+        for j, regressor in enumerate(self.regressors, int(self.spec.intercept)):
+            found[Term(tuple(factor for factor, _ in regressor.parts))].append(j)
+        return {term: tuple(columns) for term, columns in found.items()}
 
     @property
     def main_slope(self) -> int:
@@ -77,6 +85,15 @@ class Design:
     def values_of(self, factor: Factor) -> Floats:
         """For each row of the problem."""
         return coding.values_of(self.time_index, factor, self.rows)
+
+    def matrix_for(self, sources: Table, rows: Ints | None = None) -> Floats:
+        """X for new rows. Their table has a column for each of `spec.sources`, so one for each lag."""
+        unlagged = {each: replace(each, column=each.source.name, lag=0) for each in self.spec.predictors}
+        coded = [
+            replace(each, parts=tuple((unlagged[factor], level) for factor, level in each.parts))
+            for each in self.regressors
+        ]
+        return coding.matrix(TimeIndex(sources), coded, np.arange(len(sources)) if rows is None else rows)
 
     def in_table_order(self, values: Floats) -> Floats:
         """A value for each row of the problem, as one for each row of the table: NaN where it is left out."""
@@ -144,6 +161,8 @@ def _check_kinds(table: Table, spec: Spec) -> None:
     for role, name in (("response", spec.response.column), ("weights", spec.weights)):
         if name is not None and (kind := column_named(table, name).kind) is not Kind.NUMBER:
             raise Refusal(f"The {role} must be numbers, but “{name}” is a {kind} column.")
+    if spec.response.knots:
+        raise Refusal("The response cannot be a spline.")
     if spec.time is not None and not can_be_time(time := column_named(table, spec.time)):
         raise Refusal(f"The Time must be dates or numbers, but “{time.name}” is a {time.kind} column.")
     if spec.group is not None and column_named(table, spec.group).name == spec.time:
@@ -177,7 +196,7 @@ def _notes(
     levels: Mapping[Factor, tuple[str, ...]],
 ) -> tuple[str, ...]:
     table = index.table
-    dates = [factor.name for factor in spec.predictors if table[factor.column].kind is Kind.DATE]
+    dates = [each.name for each in spec.predictors if table[each.column].kind is Kind.DATE and not each.knots]
     notes = [f"“{name}” is counted in days since 1970-01-01." for name in dates]
     notes += [
         f"“{factor.name}” has only one level in the rows used."
@@ -190,6 +209,16 @@ def _notes(
         for factor, (base, *others) in levels.items()
         if others and (factor, base) not in parts
     ]
+    notes += [_knots_note(factor, table[factor.column].kind) for factor in spec.predictors if factor.knots]
     if spec.has_lags and (on_lags := index.lag_note()):
         notes.append(on_lags)
     return (*notes, *passed_over_notes(table, set(spec.columns)))
+
+
+def _knots_note(factor: Factor, kind: Kind) -> str:
+    knots = Column(factor.name, kind, np.array(factor.knots))
+    first, *inner, last = (
+        knots.text(k) if kind is Kind.DATE else number(knot, 5) for k, knot in enumerate(factor.knots)
+    )
+    between = f", with {'knots' if len(inner) > 1 else 'a knot'} at {listed(inner, 10)}," if inner else ""
+    return f"{factor.name} bends from {first} to {last}{between} and is straight beyond."

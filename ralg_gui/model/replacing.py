@@ -1,19 +1,23 @@
 """Other data under the same model: next month's file, the same file read another way, a retyped column."""
 
+import functools
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from ralg_gui.model.coding import can_give
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
-from ralg_gui.model.spec import Factor, Spec, Transform, default_spec
+from ralg_gui.model.spec import Factor, Spec, Term, default_spec
+from ralg_gui.model.terms import spline_of
 from ralg_gui.model.time_index import can_be_time
 from ralg_gui.tables.errors import AmbiguousFile, TableError, quoted
 from ralg_gui.tables.options import ImportOptions, Pasted
 from ralg_gui.tables.reading import Imported, read_table
 from ralg_gui.tables.table import Kind, Table
 from solvers.driver import Driver
+from solvers.inputs import Refusal
 from solvers.wording import listed
 
 Source = Path | Pasted
@@ -77,7 +81,7 @@ def with_new_reading(old: Regression, new: Dataset) -> Regression:
     before = old.dataset
     excluded = before.excluded if _has_same_rows(before.table, new.table) else frozenset()
     dataset = replace(_with_label_of(before, new), name=before.name, excluded=excluded)
-    return Regression(dataset, spec_for(new.table, old.spec))
+    return Regression(dataset, _with_knots_for(dataset, before.table, spec_for(new.table, old.spec)))
 
 
 def spec_for(table: Table, spec: Spec) -> Spec:
@@ -86,7 +90,7 @@ def spec_for(table: Table, spec: Spec) -> Spec:
 
     def applies(factor: Factor) -> bool:
         kind = kinds.get(factor.column, Kind.LABEL)
-        return kind is Kind.NUMBER or (kind is not Kind.LABEL and factor.transform is Transform.NONE)
+        return kind is not Kind.LABEL and can_give(kind, factor)
 
     if kinds.get(spec.response.column) is not Kind.NUMBER:
         return replace(default_spec(table, intercept=spec.intercept), criterion=spec.criterion)
@@ -98,6 +102,22 @@ def spec_for(table: Table, spec: Spec) -> Spec:
         time=spec.time if spec.time in kinds and spec.time and can_be_time(table[spec.time]) else None,
         group=spec.group if spec.group in kinds else None,
     )
+
+
+def _with_knots_for(dataset: Dataset, before: Table, spec: Spec) -> Spec:
+    """Knots that were placed among misread values, such as −999 for missing, are placed again."""
+
+    @functools.cache
+    def placed(factor: Factor) -> Factor:
+        if not factor.knots:
+            return factor
+        old, new = (table[factor.column].values for table in (before, dataset.table))
+        return factor if np.array_equal(old, new, equal_nan=True) else spline_of(dataset, factor, factor.df)
+
+    try:
+        return replace(spec, terms=tuple(Term(tuple(map(placed, term.factors))) for term in spec.terms))
+    except Refusal:  # too few values are left, which the fit will say
+        return spec
 
 
 def _with_label_of(old: Dataset, new: Dataset) -> Dataset:

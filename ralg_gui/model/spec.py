@@ -1,11 +1,15 @@
 """A model, in terms of column names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
+
 from ralg_gui.model.roles import Find, Role, find_roles
+from ralg_gui.model.spline import Knots, are_sound
 from ralg_gui.tables.table import Column, Table
+from solvers.arrays import Floats
 from solvers.criterion import Criterion
 from solvers.inputs import Refusal
 from solvers.wording import listed
@@ -14,23 +18,78 @@ from solvers.wording import listed
 class Transform(StrEnum):
     NONE = "none"
     LOG = "log"
+    LOG1P = "log1p"
     SQUARE = "square"
+    CUBE = "cube"
+    FOURTH = "fourth"
+    FIFTH = "fifth"
+    SIXTH = "sixth"
+
+    @property
+    def is_log(self) -> bool:
+        return self in _LOGS
+
+    @property
+    def floor(self) -> float:
+        """It is defined for the values above this."""
+        return {Transform.LOG: 0.0, Transform.LOG1P: -1.0}.get(self, -np.inf)
+
+    def spelled(self, name: str) -> str:
+        if self.is_log:
+            return f"log({name})" if self is Transform.LOG else f"log(1 + {name})"
+        return name if self is Transform.NONE else name + "²³⁴⁵⁶"[POWERS[self] - 2]
+
+    def apply(self, values: Floats) -> Floats:
+        if self is Transform.NONE:
+            return values
+        return _LOGS[self](values) if self.is_log else values ** POWERS[self]
+
+    def undo(self, values: Floats) -> Floats:
+        """A fitted response in its column's own units. Far enough out, infinity is the answer."""
+        with np.errstate(over="ignore"):
+            return _EXPONENTIALS[self](values) if self.is_log else values
+
+
+POWERS = {Transform.SQUARE: 2, Transform.CUBE: 3, Transform.FOURTH: 4, Transform.FIFTH: 5, Transform.SIXTH: 6}
+_LOGS: dict[Transform, Callable[[Floats], Floats]] = {Transform.LOG: np.log, Transform.LOG1P: np.log1p}
+_EXPONENTIALS: dict[Transform, Callable[[Floats], Floats]] = {
+    Transform.LOG: np.exp,
+    Transform.LOG1P: np.expm1,
+}
 
 
 @dataclass(frozen=True)
 class Factor:
-    """A column, perhaps transformed, perhaps from `lag` periods earlier."""
+    """A column, perhaps transformed, perhaps from `lag` periods earlier. With `knots`, a spline of that."""
 
     column: str
     transform: Transform = Transform.NONE
     lag: int = 0
+    knots: Knots = ()
+
+    def __post_init__(self) -> None:
+        if self.knots and not are_sound(np.array(self.knots)):
+            raise Refusal(f"The knots of “{self.column}” give no spline: they must be few, and ascend.")
 
     @property
     def name(self) -> str:
-        name = f"{self.column}[t−{self.lag}]" if self.lag else self.column
-        return {Transform.NONE: name, Transform.LOG: f"log({name})", Transform.SQUARE: f"{name}²"}[
-            self.transform
-        ]
+        name = self.transform.spelled(f"{self.column}[t−{self.lag}]" if self.lag else self.column)
+        return f"spline({name}, {self.df})" if self.knots else name
+
+    @property
+    def df(self) -> int:
+        """How many columns its spline has; 0 without one."""
+        return max(len(self.knots) - 1, 0)
+
+    @property
+    def straight(self) -> "Factor":
+        """Without its spline."""
+        return Factor(self.column, self.transform, self.lag)
+
+    @property
+    def source(self) -> "Factor":
+        """The column or the lag that it is made from."""
+        return Factor(self.column, lag=self.lag)
 
 
 @dataclass(frozen=True)
@@ -40,8 +99,10 @@ class Term:
     factors: tuple[Factor, ...]
 
     @classmethod
-    def of(cls, column: str, transform: Transform = Transform.NONE, lag: int = 0) -> "Term":
-        return cls((Factor(column, transform, lag),))
+    def of(
+        cls, column: str, transform: Transform = Transform.NONE, lag: int = 0, knots: Knots = ()
+    ) -> "Term":
+        return cls((Factor(column, transform, lag, knots),))
 
     @property
     def name(self) -> str:
@@ -65,6 +126,11 @@ class Spec:
     def predictors(self) -> list[Factor]:
         """The distinct factors of all terms."""
         return list(dict.fromkeys(factor for term in self.terms for factor in term.factors))
+
+    @property
+    def sources(self) -> list[Factor]:
+        """The distinct columns and lags that the predictors are made from."""
+        return list(dict.fromkeys(factor.source for factor in self.predictors))
 
     @property
     def variables(self) -> list[str]:

@@ -41,11 +41,16 @@ class Prediction:
     high: Floats | None
     description: str  # of the band, with its level; or why there is none
     outside: Bools  # rows × columns: the value is beyond that column's range in the data
-    hidden: Bools  # every value is in range, but together they are further out than any row of the data
+    far: Bools  # its values together are further out than those of any row of the data
+
+    @property
+    def hidden(self) -> Bools:
+        """Far, though every value is in range."""
+        return self.far & ~self.outside.any(axis=1)
 
     @property
     def extrapolated(self) -> Bools:
-        return self.outside.any(axis=1) | self.hidden
+        return self.outside.any(axis=1) | self.far
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,7 @@ class Hull:
         return cls(columns, X.min(axis=0), X.max(axis=0), design, design.leverages(driver).max())
 
     def flags(self, X: Floats, driver: Driver) -> tuple[Bools, Bools]:
-        """Which values are outside their column's range, and which other rows are outside the ellipsoid."""
+        """Which values are outside their column's range, and which rows are outside the ellipsoid."""
         outside, far = np.zeros(X.shape, np.bool_), np.zeros(len(X), np.bool_)
         for rows in driver.blocks(X):
             block = X[rows].take(self.columns, axis=1)
@@ -73,7 +78,7 @@ class Hull:
             # The columns are orthonormal here, so a row's leverage is its squared length.
             leverages = np.sum(self.design.scaling.columns(block) ** 2, axis=0)
             far[rows] = (leverages > self.reach * (1 + MARGIN)) | self._off_plane(block)
-        return outside, far & ~outside.any(axis=1)
+        return outside, far
 
     def _off_plane(self, X: Floats) -> Bools:
         """With redundant columns the ellipsoid is flat. Whether each row breaks the relation between them."""

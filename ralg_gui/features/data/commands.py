@@ -19,7 +19,7 @@ from ralg_gui.ui.text import tooltip
 from solvers.samples import Recipe
 from solvers.wording import counted
 
-_TERMS_TIP = "Logarithms, squares, interactions, lags, base levels, weights, Time and Group"
+_TERMS_TIP = "Logarithms, powers, splines, interactions, lags, base levels, weights, Time and Group"
 
 
 def install(window: MainWindow) -> None:
@@ -65,6 +65,7 @@ def _install_terms(window: MainWindow, panel: DataPanel) -> None:
     panel.extras.addWidget(button)
     for id, action in (
         ("retype", panel.predictors.retype),
+        ("spline", panel.predictors.spline),
         ("tick-all", panel.tick_all),
         ("tick-none", panel.tick_none),
     ):

@@ -7,10 +7,13 @@ from ralg_gui.features.data.predictor_list import PredictorList
 from ralg_gui.features.data.role_choices import RoleChoices
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Term
+from ralg_gui.model.spline import USUAL_DF
+from ralg_gui.model.terms import with_splines, with_terms
 from ralg_gui.state.session import Session
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, form_layout, row
 from ralg_gui.ui.text import Notice, PlainLabel, tooltip
+from solvers.inputs import Refusal
 from solvers.wording import counted
 
 _RESPONSE_HELP = "The column to explain."
@@ -25,9 +28,7 @@ class DataPanel(QGroupBox):
         self.summary, self.notice = PlainLabel(), Notice()
         self.response = Choice(_RESPONSE_HELP, chosen=self._choose_response)
         self.predictors = PredictorList()
-        self.tick_all = self.predictors.addAction(
-            "Tick all predictors", lambda: self._use(self.predictors.offered)
-        )
+        self.tick_all = self.predictors.addAction("Tick all predictors", self._use_all)
         self.tick_none = self.predictors.addAction("Tick no predictors", lambda: self._use([]))
         self.intercept = check_box(
             "Intercept",
@@ -46,6 +47,7 @@ class DataPanel(QGroupBox):
 
         self.predictors.itemChanged.connect(lambda: self._use(self.predictors.ticked))
         self.predictors.retyped.connect(self._editor.set_kind)
+        self.predictors.splined.connect(self._use_spline)
         self._editor.refused.connect(self.notice.say)
         self.roles.chosen.connect(
             lambda role, name: session.edit_spec(f"Change the {role.title()}", **{role: name})
@@ -123,4 +125,26 @@ class DataPanel(QGroupBox):
         self._session.edit_spec("Change the response", response=Factor(name), terms=terms, group=group)
 
     def _use(self, terms: list[Term]) -> None:
-        self._session.edit_spec("Change the predictors", terms=tuple(terms))
+        """Of a column and its spline, the one that was just ticked stays."""
+        assert self._session.regression is not None
+        spec = self._session.regression.spec
+        used = set(spec.terms)
+        kept = set(with_terms(spec, sorted(terms, key=lambda term: term not in used)).terms)
+        self._session.edit_spec("Change the predictors", terms=tuple(term for term in terms if term in kept))
+
+    def _use_all(self) -> None:
+        """A column that is in the model, plain or as a spline, stays as it is."""
+        assert self._session.regression is not None
+        spec, offered = self._session.regression.spec, self.predictors.offered
+        kept = set(with_terms(spec, [*offered, *spec.terms]).terms)
+        self._use([term for term in offered if term in kept])
+
+    def _use_spline(self, factor: Factor) -> None:
+        regression = self._session.regression
+        assert regression is not None
+        try:
+            spec = with_splines(regression.spec, [factor], regression.dataset, USUAL_DF)
+        except Refusal as refusal:
+            self.notice.say(str(refusal))
+        else:
+            self._session.edit_spec("Use a spline", terms=spec.terms)

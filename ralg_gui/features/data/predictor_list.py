@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from ralg_gui.model.spec import Term
+from ralg_gui.model.spec import Factor, Term
+from ralg_gui.model.terms import can_spline
 from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.ui.grid_view import Index
@@ -27,6 +28,7 @@ _HELP = {
 
 class PredictorList(QListWidget):
     retyped = Signal(str, object)  # a column's name and its new kind
+    splined = Signal(object)  # a factor that is to become a spline
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,6 +42,7 @@ class PredictorList(QListWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setItemDelegate(_Delegate(self))
         self.retype = self.addAction("Use as a category", lambda: self._retype(self.currentRow()))
+        self.spline = self.addAction("Use as a spline", self._ask_for_spline)
         self.currentRowChanged.connect(self._name_action)
 
     @property
@@ -107,6 +110,19 @@ class PredictorList(QListWidget):
         kind = (column := self._column(self.currentRow())) and _other_kind(column)
         self.retype.setText("Use as a number" if kind is Kind.NUMBER else "Use as a category")
         self.retype.setEnabled(kind is not None)
+        self.spline.setEnabled(self._straight_factor() is not None)
+
+    def _straight_factor(self) -> Factor | None:
+        """The current term's one factor, if it can become a spline."""
+        if self.table is None or not 0 <= self.currentRow() < len(self.offered):
+            return None
+        factor, *others = self.offered[self.currentRow()].factors
+        is_straight = not (others or factor.knots) and factor.column in self.table
+        return factor if is_straight and can_spline(self.table, factor) else None
+
+    def _ask_for_spline(self) -> None:
+        if (factor := self._straight_factor()) is not None:
+            self.splined.emit(factor)
 
     def _retype(self, row: int) -> None:
         if (column := self._column(row)) and (kind := _other_kind(column)):

@@ -1,4 +1,4 @@
-"""Logarithms, squares, interactions, lags, base levels, weights, Time and Group, as one undoable edit."""
+"""Logarithms, powers, splines, interactions, lags, base levels, weights, Time and Group, as one edit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,17 +13,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ralg_gui.features.data import terms
 from ralg_gui.features.data.role_choices import RoleChoices
+from ralg_gui.model import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
+from ralg_gui.model.spline import MOST_DF, USUAL_DF
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
-from ralg_gui.ui.controls import STRETCH, Choice, check_box, column, configured, form_layout, push_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, push_button, row
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import Notice, PlainLabel
+from solvers.inputs import Refusal
 from solvers.wording import counted
+
+_RESPONSE_FORMS = Transform.NONE, Transform.LOG, Transform.LOG1P
 
 
 class TermsDialog(Dialog):
@@ -40,7 +44,33 @@ class TermsDialog(Dialog):
         self.lag_count = configured(QSpinBox(), minimum=1, maximum=terms.MOST_LAGS, accessibleName="Last lag")
         self.add = self._button("&Add", "Add the column as it is.", terms.with_factors)
         self.log = self._button("&Log", "Its natural logarithm, in place of the column.", terms.with_logs)
-        self.square = self._button("&Square", "Add its square.", terms.with_squares)
+        self.log1p = self._button(
+            "Log(&1 + x)",
+            "A logarithm for a column that has zeros, such as a count.",
+            partial(terms.with_logs, log=Transform.LOG1P),
+        )
+        self.highest_power = configured(
+            QSpinBox(), minimum=2, maximum=terms.HIGHEST_POWER, accessibleName="Highest power"
+        )
+        self.powers = self._button(
+            "Pow&ers 2 to",
+            "Add its square, its cube and so on.",
+            lambda spec, factors: terms.with_powers(spec, factors, self.highest_power.value()),
+        )
+        self.df = configured(
+            QSpinBox(),
+            minimum=2,
+            maximum=MOST_DF,
+            value=USUAL_DF,
+            suffix=" df",
+            accessibleName="Degrees of freedom",
+            toolTip="Degrees of freedom: the spline's number of coefficients. More let it bend more often.",
+        )
+        self.spline = self._button(
+            "&Spline",
+            "A smooth curve, in place of the column's straight line.",
+            lambda spec, factors: terms.with_splines(spec, factors, self._dataset, self.df.value()),
+        )
         self.interact = self._button(
             "&Interaction",
             "Add the product of two or more; Ctrl+click selects several.",
@@ -56,8 +86,10 @@ class TermsDialog(Dialog):
             lambda: self._change(terms.without_terms, _chosen(self.terms, self.spec.terms)),
             autoDefault=False,
         )
-        self.log_response = check_box(
-            "Take its l&ogarithm", lambda on: self._change(terms.with_log_response, on)
+        self.response = Choice(
+            "Fit the response or its logarithm. Predictions come back in the response's own units.",
+            ((each, each.spelled(self.spec.response.column)) for each in _RESPONSE_FORMS),
+            chosen=lambda transform: self._change(terms.with_response_as, transform),
         )
         self.weights = Choice(
             "Each row counts as many times as this column says.",
@@ -87,15 +119,19 @@ class TermsDialog(Dialog):
         )
 
     def _lay_out(self) -> None:
-        makers = self.add, self.log, self.square, self.interact, row(self.lags, self.lag_count)
+        counted_by = (self.powers, self.highest_power), (self.spline, self.df), (self.lags, self.lag_count)
+        for _, count in counted_by:
+            count.setMinimumWidth(self.df.sizeHint().width())
+        rows = [row(button, count, grows=button) for button, count in counted_by]
+        makers = column(self.add, row(self.log, self.log1p), *rows, self.interact)
         lists = row(
             column(PlainLabel("Select columns"), self.columns),
-            column(STRETCH, *makers, STRETCH, self.remove),
+            column(STRETCH, makers, STRETCH, self.remove),
             column(PlainLabel("Terms in the model"), self.terms),
         )
         self._bases = row(self.category, self.base)
         self._rows = form_layout(
-            ("Response", self.log_response),
+            ("Resp&onse", self.response),
             ("&Weights", self.weights),
             ("&Time", self.roles.time),
             ("Grou&p", self.roles.group),
@@ -104,7 +140,7 @@ class TermsDialog(Dialog):
         self.setLayout(
             column(lists, self._rows, self.notice, row(self.summary, self.buttons), margin=10, grows=lists)
         )
-        self.resize(620, 480)
+        self.resize(680, 500)
 
     def accept(self) -> None:
         spec = self.spec
@@ -124,7 +160,11 @@ class TermsDialog(Dialog):
         super().done(result)
 
     def _change(self, edit: Callable[..., Spec], *arguments: Any) -> None:
-        self.spec = edit(self.spec, *arguments)
+        try:
+            self.spec = edit(self.spec, *arguments)
+        except Refusal as refusal:  # the model stays as it was, so OK may still be pressed
+            self.notice.say(str(refusal))
+            return
         draft, earlier = Regression(self._dataset, self.spec), self._design
         self._trying.start(
             lambda _: build_design(draft, earlier), self._show_design, lambda e: self._show_fault(str(e))
@@ -157,7 +197,7 @@ class TermsDialog(Dialog):
                 self.columns.item(index).setSelected(True)
         self.terms.clearSelection()
         _fill(self.terms, [term.name for term in spec.terms])
-        self.log_response.setChecked(spec.response.transform is Transform.LOG)
+        self.response.show_value(spec.response.transform)
         numeric = [each.name for each in table.columns if each.kind is Kind.NUMBER]
         self.weights.offer([(None, "None"), *((name, name) for name in numeric)])
         self.weights.show_value(spec.weights)
@@ -183,8 +223,9 @@ class TermsDialog(Dialog):
         predictors = bool(chosen) and self.spec.response not in chosen
         numbers = predictors and all(terms.can_transform(self._dataset.table, each) for each in chosen)
         self.add.setEnabled(predictors)
-        self.log.setEnabled(numbers)
-        self.square.setEnabled(numbers)
+        for button in (self.log, self.log1p, self.powers):
+            button.setEnabled(numbers)
+        self.spline.setEnabled(predictors and all(terms.can_spline(self._dataset.table, f) for f in chosen))
         self.interact.setEnabled(predictors and len(chosen) > 1)
         self.lags.setEnabled(bool(chosen) and not any(each.lag for each in chosen))
         self.remove.setEnabled(bool(self.terms.selectedIndexes()))

@@ -91,10 +91,7 @@ def _sweep(
 
 def _result(model: PredictionModel, predicted: PredictedRows, **rest: Any) -> PredictionResult:
     fitted_units = np.array([predicted.values, predicted.low, predicted.high])
-    with np.errstate(over="ignore"):  # far enough out, infinity is the answer
-        return PredictionResult(
-            model, predicted, np.exp(fitted_units) if model.is_logged else fitted_units, **rest
-        )
+    return PredictionResult(model, predicted, model.transform.undo(fitted_units), **rest)
 
 
 def prediction_grid(result: PredictionResult, flagged_only: bool = False) -> Grid:
@@ -119,7 +116,7 @@ def prediction_grid(result: PredictionResult, flagged_only: bool = False) -> Gri
     if result.observed is not None:
         add([f"Observed {response.column}"], [result.observed])
     add(["Flag"], [predicted.flags])
-    if model.is_logged:
+    if model.transform.is_log:
         titles = f"Predicted {response.name}", f"{level} from (log)", f"{level} to (log)"
         add(titles, [predicted.values, predicted.low, predicted.high])
     add(predicted.table.names, predicted.table.columns)
@@ -149,7 +146,7 @@ def prediction_finding(result: PredictionResult) -> Finding:
 def _cautions(result: PredictionResult) -> list[str]:
     model = result.model
     notes = [f"{model.predictor.description.removesuffix('.')}."]
-    if model.is_logged and model.design.problem.loss.degree > 1:
+    if model.transform.is_log and model.design.problem.loss.degree > 1:
         notes.append("With the logarithm undone, this is a typical value, which lies below the mean.")
     return notes
 

@@ -49,13 +49,9 @@ class Input:
         )
 
 
-def source_of(factor: Factor) -> Factor:
-    return Factor(factor.column, lag=factor.lag)
-
-
 def inputs_of(design: Design, driver: Driver) -> tuple[Input, ...]:
     table, inputs = design.dataset.table, []
-    for factor in dict.fromkeys(map(source_of, design.spec.predictors)):
+    for factor in design.spec.sources:
         driver.check()
         kind, values = table[factor.column].kind, design.values_of(factor)
         levels = design.levels.get(factor, ())

@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ralg_gui.features.predict.inputs import Input, inputs_of, source_of
-from ralg_gui.model.coding import Regressor, matrix
+from ralg_gui.features.predict.inputs import Input, inputs_of
 from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.request import Request, run_key
 from ralg_gui.model.run import Run
-from ralg_gui.model.spec import Factor, Transform
-from ralg_gui.model.time_index import TimeIndex
+from ralg_gui.model.spec import Transform
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Bools, Floats, Ints
 from solvers.cost import are_quick
@@ -37,8 +35,9 @@ class PredictionModel:
         return cls(run, design, predictor, inputs_of(design, driver))
 
     @property
-    def is_logged(self) -> bool:
-        return self.design.spec.response.transform is Transform.LOG
+    def transform(self) -> Transform:
+        """Of the response."""
+        return self.design.spec.response.transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,20 +79,13 @@ def predict_rows(model: PredictionModel, table: Table, driver: Driver) -> Predic
     values, low, high = np.full((3, len(table)), np.nan)
     extrapolated = np.zeros(len(table), bool)
     if len(rows):
-        found = model.predictor.predict(matrix(TimeIndex(table), _on_inputs(model.design), rows), driver)
-        values[rows], extrapolated[rows] = found.values, found.extrapolated
+        found = model.predictor.predict(model.design.matrix_for(table, rows), driver)
+        values[rows] = found.values
         if found.low is not None:
             low[rows], high[rows] = found.low, found.high
-        _flag_extrapolation(model, found, rows, flags)
+        _flag_extrapolation(model, table, found, rows, flags)
+        extrapolated[np.setdiff1d(rows, flags.clear_rows, assume_unique=True)] = True
     return PredictedRows(table, values, low, high, extrapolated, flags.texts)
-
-
-def _on_inputs(design: Design) -> list[Regressor]:
-    """The design's columns, made from a table of inputs, where a lag is a column of its own."""
-    return [
-        replace(each, parts=tuple((Factor(source_of(f).name, f.transform), level) for f, level in each.parts))
-        for each in design.regressors
-    ]
 
 
 class _Flags:
@@ -117,13 +109,16 @@ class _Flags:
 
 
 def _flag_unusable(model: PredictionModel, table: Table, flags: _Flags) -> None:
-    logged = {source_of(each) for each in model.design.spec.predictors if each.transform is Transform.LOG}
+    # In ascending order, so that a source with both logarithms keeps the higher floor.
+    predictors = sorted(model.design.spec.predictors, key=lambda each: each.transform.floor)
+    floors = {each.source: each.transform.floor for each in predictors if each.transform.is_log}
     for each, column in zip(model.inputs, table.columns, strict=True):
         start = f"Not predicted: “{each.name}”"
         flags.add(np.fromiter(column.unreadable, np.int64), [f"{start} is unreadable."])
         flags.add(np.flatnonzero(np.isnan(column.values)), [f"{start} is missing."])
-        if each.factor in logged:
-            flags.add(np.flatnonzero(column.values <= 0), [f"{start} must be above 0 for its logarithm."])
+        if (floor := floors.get(each.factor)) is not None:
+            text = f"{start} must be above {number(floor)} for its logarithm."
+            flags.add(np.flatnonzero(column.values <= floor), [text])
         if each.kind is Kind.CATEGORY:
             known = set(each.levels)
             unseen = [code for code, level in enumerate(column.levels) if level not in known]
@@ -132,12 +127,25 @@ def _flag_unusable(model: PredictionModel, table: Table, flags: _Flags) -> None:
             flags.add(rows, texts, np.searchsorted(unseen, column.values[rows]))
 
 
-def _flag_extrapolation(model: PredictionModel, found: Prediction, rows: Ints, flags: _Flags) -> None:
+def _flag_extrapolation(
+    model: PredictionModel, table: Table, found: Prediction, rows: Ints, flags: _Flags
+) -> None:
+    design, hull = model.design, model.predictor.hull
     spans = {each.name: each.range_words for each in model.inputs}
-    hull, left = model.predictor.hull, set(np.flatnonzero(found.outside.any(axis=0)).tolist())
+    # A spline's columns rise and fall, so they pass their range between two rows of the data, and may keep
+    # within it beyond them. It is the input's own range that counts.
+    splined = {factor.source for factor in design.spec.predictors if factor.knots}
+    for each in (each for each in model.inputs if each.factor in splined):
+        values, (least, greatest) = table[each.name].values[rows], each.span
+        flags.add(rows[(values < least) | (values > greatest)], [_beyond(each.name, each.range_words)])
+    left = set(np.flatnonzero(found.outside.any(axis=0)).tolist())
     for j, least, greatest in zip(hull.columns, hull.least, hull.greatest, strict=True):
-        if j in left:
-            name = model.design.regressors[j].name
-            span = spans.get(name, f"{number(least, 4)} to {number(greatest, 4)}")
-            flags.add(rows[found.outside[:, j]], [f"Extrapolated: “{name}” is outside the data's {span}."])
-    flags.add(rows[found.hidden], ["Extrapolated: no row of the data is near this combination of values."])
+        regressor = design.regressors[j]
+        if j in left and not any(factor.knots for factor, _ in regressor.parts):
+            span = spans.get(regressor.name, f"{number(least, 4)} to {number(greatest, 4)}")
+            flags.add(rows[found.outside[:, j]], [_beyond(regressor.name, span)])
+    flags.add(rows[found.far], ["Extrapolated: no row of the data is near this combination of values."])
+
+
+def _beyond(name: str, span: str) -> str:
+    return f"Extrapolated: “{name}” is outside the data's {span}."

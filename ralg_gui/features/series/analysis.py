@@ -11,7 +11,7 @@ from ralg_gui.model.design import Design
 from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding
 from ralg_gui.model.run import Run
-from ralg_gui.model.spec import Spec, Transform
+from ralg_gui.model.spec import Spec
 from ralg_gui.model.time_index import NO_ROW, TimeIndex
 from ralg_gui.model.verdict import fitted_equation
 from ralg_gui.tables.table import Column, Kind, Table
@@ -96,10 +96,7 @@ def forecast(
         made.append(
             linear_predictor(coding.matrix(futures, design.regressors, starts + step), point) + noise[step]
         )
-        with np.errstate(over="ignore"):
-            response[starts + step] = (
-                np.exp(made[-1]) if spec.response.transform is Transform.LOG else made[-1]
-            )
+        response[starts + step] = spec.response.transform.undo(made[-1])
     values = np.reshape(made, (len(made), paths + 1))
     low, high = np.quantile(
         values[:, 1:], [(1 - horizon.level) / 2, (1 + horizon.level) / 2], axis=1
@@ -189,7 +186,7 @@ def _unknown(design: Design, futures: Table, row: int) -> str | None:
         value = column.values[row - factor.lag]
         if np.isnan(value):
             return f"{factor.name} is not known there. To go on, add rows with it but no response"
-        if np.isinf(value) or (factor.transform is Transform.LOG and value <= 0):
+        if np.isinf(value) or value <= factor.transform.floor:
             return f"{factor.name} is undefined there"
         if factor in design.levels and column.levels[int(value)] not in design.levels[factor]:
             return f"the fit has not seen the level “{column.levels[int(value)]}” of {factor.name}"

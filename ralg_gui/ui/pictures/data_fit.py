@@ -1,12 +1,14 @@
-"""The data with the fitted line; with several predictors, fitted against observed."""
+"""The data with the fitted line or curve; with several predictors, fitted against observed."""
 
 import functools
 from dataclasses import replace
 
 import numpy as np
 
+from ralg_gui.model.curves import CURVE_POINTS, grid_along, rows_along
 from ralg_gui.model.design import Design
 from ralg_gui.model.playback import PlaybackFrame, Track
+from ralg_gui.model.spec import Factor
 from ralg_gui.tables.table import Kind
 from solvers.arrays import Floats, Ints
 from solvers.cost import fits_in_a_frame
@@ -21,7 +23,12 @@ _FAR = 5.0  # times the width of the middle 80 % of the points
 
 def is_line_plot(design: Design) -> bool:
     """Whether the fit is a line among the points."""
-    return design.problem.X.shape[1] <= 1
+    return design.problem.X.shape[1] <= 1 and _curved_along(design) is None
+
+
+def shows_fit_among_data(design: Design) -> bool:
+    """Whether the fit is a line or a curve among the points."""
+    return is_line_plot(design) or _curved_along(design) is not None
 
 
 def data_places(playback: PlaybackFrame) -> tuple[Floats, Floats] | None:
@@ -29,7 +36,7 @@ def data_places(playback: PlaybackFrame) -> tuple[Floats, Floats] | None:
     design, point = playback.design, _shown_point(playback)
     if design is None:
         return None
-    if is_line_plot(design):
+    if shows_fit_among_data(design):
         return _abscissae(design), design.problem.y
     return None if point is None else (design.problem.y, _fitted(design, point.tobytes()))
 
@@ -42,7 +49,7 @@ def data_fit_picture(playback: PlaybackFrame, box: Box | None = None) -> Picture
     x, y = places
     marks: list[Mark] = [data_points(x, y)]
     response, track = design.spec.response.name, playback.current
-    if is_line_plot(design):
+    if shows_fit_among_data(design):
         marks += _lines(playback, design, x if box is None else np.array(box[:2], float))
         title, across, up = TITLE, _predictor_axis(design), Axis(response)
     else:
@@ -54,7 +61,7 @@ def data_fit_picture(playback: PlaybackFrame, box: Box | None = None) -> Picture
         if track is not None and track.result is not None and fits_in_a_frame(design.problem):
             # The axis is that of the run's end, so that it stands still during a replay.
             up = replace(up, span=span_of(up, [design.problem.fitted(track.result.point)]))
-    if playback.at_node is not None and (playback.at_node is track or is_line_plot(design)):
+    if playback.at_node is not None and (playback.at_node is track or shows_fit_among_data(design)):
         marks += _rings(playback.at_node, playback.node_rows, x, y)
     picture = Picture(title, across, up, [*marks, *selection_marks(design, playback.selected_row, x, y)])
     if box is not None:
@@ -120,6 +127,14 @@ def line_of(design: Design, point: Floats, x: Floats) -> Floats:
     return linear_predictor(x[:, None][:, : len(design.regressors)], point)
 
 
+def curve_of(design: Design, point: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """The fit among the points, as x and y. A line runs between these ends, and a curve over the data."""
+    if (along := _curved_along(design)) is None:
+        return ends, line_of(design, point, ends)
+    grid, rows = _curve_rows(design, along)
+    return grid, linear_predictor(rows, point)
+
+
 def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
     assert playback.reference is not None
     ends = np.array([x.min(), x.max()])
@@ -130,7 +145,7 @@ def _lines(playback: PlaybackFrame, design: Design, x: Floats) -> list[Mark]:
         id: str, point: Floats, colour: Colour, label: str | None, width: float = 2.2, dashed: bool = False
     ) -> Line:
         return Line(
-            ends, line_of(design, point, ends), width, dashed, colour=colour, id=id, label=label, framed=False
+            *curve_of(design, point, ends), width, dashed, colour=colour, id=id, label=label, framed=False
         )
 
     lines: list[Mark] = []
@@ -172,14 +187,36 @@ def _shown_point(playback: PlaybackFrame) -> Floats | None:
 def _predictor_axis(design: Design) -> Axis:
     if not design.regressors:
         return Axis("row", whole=True)
+    if (along := _curved_along(design)) is not None:
+        return Axis(along.name, dates=design.dataset.table[along.column].kind is Kind.DATE)
     (factor, _level), *others = design.regressors[0].parts  # the factors that it multiplies
     return Axis(design.names[-1], dates=not others and design.dataset.table[factor.column].kind is Kind.DATE)
+
+
+@functools.lru_cache(maxsize=1)
+def _curved_along(design: Design) -> Factor | None:
+    """The model's one predictor, if it has a spline or several terms of it."""
+    spec = design.spec
+    if design.levels or len(spec.sources) != 1:
+        return None
+    return spec.sources[0] if len(design.regressors) > 1 or spec.predictors[0].knots else None
+
+
+@functools.lru_cache(maxsize=1)
+def _curve_rows(design: Design, along: Factor) -> tuple[Floats, Floats]:
+    # Even steps alone would cut the corners where skewed data are dense.
+    values = design.values_of(along)
+    dense = np.quantile(values[:: 1 + len(values) // 2_000], np.linspace(0, 1, CURVE_POINTS))
+    grid = np.union1d(grid_along(design, along), dense)
+    return grid, rows_along(design, along, grid)
 
 
 # One array for as long as nothing changes, so that a density image is not binned again. A point comes as
 # bytes, which can be hashed.
 @functools.lru_cache(maxsize=1)
 def _abscissae(design: Design) -> Floats:
+    if (along := _curved_along(design)) is not None:
+        return design.values_of(along)
     return (
         design.problem.X[:, 0]
         if design.regressors

@@ -10,6 +10,7 @@ from scipy.optimize import least_squares
 from ralg_gui.command.main import main
 from solvers.methods import METHODS
 from tests.oracles import DATA, REFERENCE, reference_data
+from tests.splines import ENGEL_SPLINE
 
 INPUTS = DATA / "inputs"
 ENGEL = DATA / "reference" / "engel.csv"
@@ -203,3 +204,32 @@ def test_huber_is_proved_and_agrees_with_a_general_minimiser(fit):
     )
     assert result["optimal"] and result["objective"] == pytest.approx(expected.cost, rel=1e-9)
     assert result["coef"] == pytest.approx(expected.x, rel=1e-5)
+
+
+def test_a_spline_is_that_of_r(fit):
+    result = fit("engel", "--spline", "Income=4")
+    assert result["coef"] == pytest.approx(ENGEL_SPLINE["coef"], rel=1e-9)
+    assert result["terms"][:2] == ["Intercept", "spline(income, 4): 1"]
+
+
+def test_a_spline_of_the_response_is_of_its_lags(fit):
+    both = fit("nile", "--lag", "volume=2", "--spline", "volume=2")["terms"]
+    assert both[1::2] == ["spline(volume[t−1], 2): 1", "spline(volume[t−2], 2): 1"]
+    second = fit("nile", "--lag", "volume=2", "--spline", "volume[t-2]=2")["terms"]
+    assert second[1:3] == ["volume[t−1]", "spline(volume[t−2], 2): 1"]
+
+
+@pytest.mark.parametrize(
+    ("spline", "cause"),
+    [
+        ("value=0", "whole number from 1 to 100"),
+        ("value=2.5", "whole number from 1 to 100"),
+        ("firm=3", "needs numbers or dates"),
+        ("invest=3", "is the response"),
+        ("year=20", "needs 21 different values"),
+        ("worth=3", "no column “worth”"),
+    ],
+)
+def test_a_spline_that_cannot_be_made_is_refused(capsys, spline, cause):
+    assert main(["fit", "grunfeld", "--spline", spline]) == 2
+    assert cause in capsys.readouterr().err

@@ -39,6 +39,7 @@ RICH = Spec(
         Term((Factor(X), Factor(GROUP))),
         Term.of(Y, lag=1),
         Term.of(X, Transform.SQUARE),
+        Term.of(Y, Transform.LOG1P, lag=2, knots=(0.7, 1.5, 2.3)),
     ),
     weights="=1+1",
     bases=((GROUP, "west"),),

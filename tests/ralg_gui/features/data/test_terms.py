@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from ralg_gui.features.data import terms
+from ralg_gui.model import terms
 from ralg_gui.model.spec import Factor, Spec
 from tests.analyst import columns, dialog, open_text, pick, r_fit
 from tests.oracles import highs_minimum, reference_data
@@ -20,13 +20,13 @@ def test_many_changes_are_one_edit_and_fit_what_they_say(user):
     assert not terms.interact.isEnabled()
     user.click(terms.log)
     pick(user, terms.columns, "capital")
-    user.click(terms.square)
+    user.click(terms.powers)
     pick(user, terms.columns, "capital", "log(value)")
     user.click(terms.interact)
     pick(user, terms.terms, "firm")
     user.click(terms.remove)
     assert not terms.base.isVisible()
-    user.click(terms.log_response)
+    user.choose(terms.response, "log(invest)")
     user.choose(terms.weights, "value")
     assert terms.summary.text() == "5 coefficients on 220 rows"
     user.click(terms.confirm)
@@ -48,7 +48,7 @@ def test_the_lags_of_the_response_follow_its_logarithm(user):
     assert not terms.add.isEnabled() and not terms.log.isEnabled()
     user.qtbot.keyClick(terms.lag_count, Qt.Key.Key_Up)
     user.click(terms.lags)
-    user.click(terms.log_response)
+    user.choose(terms.response, "log(volume)")
     assert terms.summary.text() == "3 coefficients on 98 rows, 2 left out"
     user.click(terms.confirm)
     assert user.session.design.names == ["Intercept", "log(volume[t−1])", "log(volume[t−2])"]

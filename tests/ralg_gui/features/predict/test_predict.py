@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from ralg_gui.features.data import terms
 from ralg_gui.features.predict.analysis import file_request, prediction_finding, prediction_grid
 from ralg_gui.features.predict.input_table import VALUE_COLUMN
 from ralg_gui.features.predict.inputs import read_new_rows
 from ralg_gui.features.predict.model import model_request
+from ralg_gui.model import terms
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import perform
-from ralg_gui.model.spec import Factor, Spec
+from ralg_gui.model.spec import Factor, Spec, Transform
 from ralg_gui.tables.editing import with_kind
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
@@ -96,7 +96,7 @@ def predicted(regression, folder, text):
 
 def test_each_doubtful_row_is_flagged_and_a_log_response_comes_back_in_its_units(tmp_path):
     regression = edited(
-        "grunfeld", lambda s: terms.with_log_response(terms.with_logs(s, [Factor("value")]), True)
+        "grunfeld", lambda s: terms.with_response_as(terms.with_logs(s, [Factor("value")]), Transform.LOG)
     )
     a, table, finding = predicted(
         regression,
