@@ -62,11 +62,22 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         default=[],
         help="a natural cubic spline with DF coefficients, in place of the column's straight line",
     )
-    model.add_argument("--time", metavar="COL|none", help="the column that orders the rows (default: found)")
     model.add_argument(
-        "--group", metavar="COL|none", help="the column that tells series apart (default: found)"
+        "--time",
+        metavar="COL|none",
+        help="the column that orders the rows; errors allow for serial dependence (default: found)",
+    )
+    model.add_argument(
+        "--group",
+        metavar="COL|none",
+        help="the column of rows that belong together; errors are clustered by it (default: found)",
     )
     model.add_argument("--weights", metavar="COL", help="the column of weights")
+    model.add_argument(
+        "--weights-are",
+        choices=("relative", "counts"),
+        help="relative, as in a survey (the default), or counts of identical observations",
+    )
     model.add_argument("--no-intercept", action="store_true", help="fit no constant term")
     model.add_argument(
         "--no-standardize", action="store_true", help="penalise coefficients in the data's own units"

@@ -71,9 +71,16 @@ def _spec(table: Table, saved: Spec | None, arguments: Namespace) -> Spec:
             terms=saved.terms if predictors is None else tuple(map(Term.of, predictors)),
             intercept=saved.intercept and not arguments.no_intercept,
             weights=weights or saved.weights,
+            weights_are_counts=saved.weights_are_counts and weights in (None, saved.weights),
             time=roles.time,
             group=roles.group,
         )
+    was_chosen = saved is not None and saved.group is not None and not saved.group_is_found
+    spec = replace(spec, group_is_found=arguments.group is None and not was_chosen)
+    if arguments.weights_are is not None:
+        if spec.weights is None:
+            raise Refusal("--weights-are needs a column of weights. Add --weights.")
+        spec = replace(spec, weights_are_counts=arguments.weights_are == "counts")
     criterion = given(arguments, CRITERION_OPTIONS)
     if arguments.no_standardize:
         criterion["standardize"] = False

@@ -82,6 +82,12 @@ class Design:
             periods[order] = self.time_index.time.values[self.rows[order]]
         return periods
 
+    def members(self) -> Ints | None:
+        """Each problem row's member of the Group, counted from 0. A row that has none is one by itself."""
+        if self.spec.group is None:
+            return None
+        return np.unique(self.time_index.groups[self.rows], return_inverse=True, equal_nan=False)[1]
+
     def values_of(self, factor: Factor) -> Floats:
         """For each row of the problem."""
         return coding.values_of(self.time_index, factor, self.rows)
@@ -180,12 +186,16 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
     if spec.weights is None:
         return None
     weights = table[spec.weights].values[rows]
-    if (weights < 0).any():
-        first = int(np.argmax(weights < 0))
-        raise Refusal(
-            f"The weight “{spec.weights}” is {number(weights[first])} "
-            f"in row {table.row_numbers[rows[first]]}. Weights cannot be negative."
-        )
+    faults = {"Weights cannot be negative.": weights < 0}
+    if spec.weights_are_counts:
+        faults["Counts must be whole numbers; say that these weights are relative."] = weights % 1 != 0
+    for rule, breaks_it in faults.items():
+        if breaks_it.any():
+            first = int(breaks_it.argmax())
+            raise Refusal(
+                f"The weight “{spec.weights}” is {number(weights[first], 15)} "
+                f"in row {table.row_numbers[rows[first]]}. {rule}"
+            )
     return weights
 
 

@@ -122,6 +122,13 @@ class Spec:
     group_is_found: bool = False  # by `find_roles`, so the user has not said that its rows are alike
     weights_are_counts: bool = False  # of identical rows; otherwise only their ratios matter
 
+    def __post_init__(self) -> None:
+        # What is said of a role goes when the role does.
+        if self.group is None:
+            object.__setattr__(self, "group_is_found", False)
+        if self.weights is None:
+            object.__setattr__(self, "weights_are_counts", False)
+
     @property
     def predictors(self) -> list[Factor]:
         """The distinct factors of all terms."""
@@ -176,7 +183,15 @@ def default_spec(
             if name != weights and not (intercept and _all_ones(table[name]))
         ]
     terms = tuple(map(Term.of, predictors))
-    return Spec(Factor(roles.response), terms, intercept, weights, time=roles.time, group=roles.group)
+    return Spec(
+        Factor(roles.response),
+        terms,
+        intercept,
+        weights,
+        time=roles.time,
+        group=roles.group,
+        group_is_found=isinstance(group, Find),
+    )
 
 
 def _all_ones(column: Column) -> bool:

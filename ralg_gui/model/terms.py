@@ -105,7 +105,15 @@ def with_response_as(spec: Spec, transform: Transform) -> Spec:
 
 def with_weights(spec: Spec, column: str | None) -> Spec:
     """The column stops being a predictor, which it usually is only because it holds numbers."""
-    return replace(without_terms(spec, [] if column is None else [Term.of(column)]), weights=column)
+    if column == spec.weights:
+        return spec
+    spec = without_terms(spec, [] if column is None else [Term.of(column)])
+    return replace(spec, weights=column, weights_are_counts=False)
+
+
+def with_group(spec: Spec, column: str | None) -> Spec:
+    """As the user's own choice, even if it is the one that was found."""
+    return replace(spec, group=column, group_is_found=False)
 
 
 def with_base(spec: Spec, column: str, level: str) -> Spec:

@@ -1,24 +1,20 @@
 """Predictions for new rows, with a band for the response and a flag where they leave the data."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Bools, Floats, Ints
-from solvers.criterion import POWER_LOSS
 from solvers.driver import Driver
 from solvers.inputs import new_rows
 from solvers.linalg.zero import zero_tolerance
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem, linear_predictor
 from solvers.result import Fit
-from solvers.statistics.refits import nearby_point, quantile_points, split_into_folds
+from solvers.statistics.prediction_band import fit_band
 from solvers.statistics.weighted_design import WeightedDesign
 
-BAND_FOLDS = 10
-ROWS_BEYOND = 3  # per coefficient; with fewer, a quantile's fit hugs its own rows and the band is too narrow
 MARGIN = 1e-6  # so that rounding flags no row of the data itself
 
 
@@ -107,12 +103,17 @@ class Predictor:
         fit: Fit,
         options: PredictionOptions = DEFAULTS,
         driver: Driver | None = None,
+        *,
+        periods: Floats | None = None,
+        groups: Ints | None = None,
     ) -> "Predictor":
-        driver = driver or Driver()
+        """The arguments are those of `predict`."""
+        driver, weighted = driver or Driver(), problem.weights > 0
         problem = replace(problem, criterion=fit.criterion).without_zero_weights()
-        return cls.with_band(
-            problem, fit, *_band(problem, fit.point, options.level, driver), options.level, driver
-        )
+        periods = None if periods is None else np.asarray(periods)[weighted]
+        groups = None if groups is None else np.asarray(groups)[weighted]
+        band = fit_band(problem, fit.point, options.level, periods, groups, driver)
+        return cls.with_band(problem, fit, *band, options.level, driver)
 
     @classmethod
     def with_band(
@@ -148,6 +149,9 @@ def predict(
     X: ArrayLike,
     options: PredictionOptions = DEFAULTS,
     driver: Driver | None = None,
+    *,
+    periods: Floats | None = None,
+    groups: Ints | None = None,
 ) -> Prediction:
     """Predict new rows once. To predict again and again, keep a `Predictor`.
 
@@ -157,38 +161,10 @@ def predict(
         X: New rows, with the columns of the problem's X.
         options: The level of the band.
         driver: Lets another thread stop the work, which then raises `Cancelled`.
+        periods: A time for each row, if new rows come later. No row is then predicted from its future.
+        groups: Otherwise a whole number for each row, if new rows come from groups that were not seen.
 
     Returns:
         The values, a band for the response, and which rows lie beyond the data.
     """
-    return Predictor.of(problem, fit, options, driver).predict(X, driver)
-
-
-def _band(problem: Problem, point: Floats, level: float, driver: Driver) -> tuple[Floats | None, str]:
-    """The two edges as points that always have an intercept, and the band in words."""
-    tail, name = round((1 - level) / 2, 12), f"{100 * level:g} % band"
-    driver.report("Fitting the band")
-    if problem.criterion.lam == 0 and problem.n * tail >= ROWS_BEYOND * problem.m:
-        plain = replace(problem, intercept=True).with_criterion(p=1.0, **POWER_LOSS)
-        edges = quantile_points(plain, np.array([tail, 1 - tail]), None, driver)
-        return edges, f"{name} between the fits of the {tail:g} and {1 - tail:g} quantiles"
-    # Shift the fit by the rank-th held-out error from each end. A new error passes each with a chance
-    # of about rank / (n + 1), which is at most `tail`.
-    rank = math.floor((problem.n + 1) * tail + 1e-9)
-    if rank == 0:
-        return None, f"A {name} needs {math.ceil(1 / tail - 1 - 1e-9):,} rows. Choose a lower level."
-    errors = np.sort(_held_out_errors(problem, point, driver))
-    edges = np.tile(point if problem.intercept else np.r_[0.0, point], (2, 1))
-    edges[:, 0] += errors[rank - 1], errors[-rank]
-    cause = f"fitting its edges takes {math.ceil(ROWS_BEYOND * problem.m / tail):,} rows and no penalty"
-    return edges, f"{name} of one width, from cross-validated errors; {cause}"
-
-
-def _held_out_errors(problem: Problem, point: Floats, driver: Driver) -> Floats:
-    errors = np.empty(problem.n)
-    for fold in split_into_folds(problem, min(BAND_FOLDS, problem.n), seed=1, ordered=False):
-        training = fold.training.with_criterion(lam=problem.criterion.lam * fold.share)
-        errors[fold.held_out] = problem.with_rows(fold.held_out).residuals(
-            nearby_point(training, point, driver)
-        )
-    return errors
+    return Predictor.of(problem, fit, options, driver, periods=periods, groups=groups).predict(X, driver)

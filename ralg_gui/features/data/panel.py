@@ -1,12 +1,15 @@
-"""Step 1: the response, the predictors, the intercept, and the Time and Group if they are set."""
+"""Step 1: the response, the predictors, the intercept, and any weights, Time and Group."""
+
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QGroupBox
 
 from ralg_gui.features.data.editor import DataEditor
 from ralg_gui.features.data.predictor_list import PredictorList
 from ralg_gui.features.data.role_choices import RoleChoices
+from ralg_gui.features.data.spec_edit import adopt_spec
 from ralg_gui.model.design import Regression
-from ralg_gui.model.spec import Factor, Term
+from ralg_gui.model.spec import Factor, Spec, Term
 from ralg_gui.model.spline import USUAL_DF
 from ralg_gui.model.terms import with_splines, with_terms
 from ralg_gui.state.session import Session
@@ -40,6 +43,7 @@ class DataPanel(QGroupBox):
         form = self._rows = form_layout(
             ("Response", self.response),
             ("Predictors", self.predictors),
+            ("Weights", self.roles.weights_row),
             ("Time", self.roles.time),
             ("Group", self.roles.group),
         )
@@ -49,9 +53,7 @@ class DataPanel(QGroupBox):
         self.predictors.retyped.connect(self._editor.set_kind)
         self.predictors.splined.connect(self._use_spline)
         self._editor.refused.connect(self.notice.say)
-        self.roles.chosen.connect(
-            lambda role, name: session.edit_spec(f"Change the {role.title()}", **{role: name})
-        )
+        self.roles.chosen.connect(self._edit)
         session.opened.connect(self._forget_terms)
         session.documentChanged.connect(self._show_model)
         session.referenceChanged.connect(self._show_rows)
@@ -69,7 +71,8 @@ class DataPanel(QGroupBox):
         self.response.show_value(spec.response.column)
         self.response.setToolTip(tooltip(_RESPONSE_HELP, table[spec.response.column].description))
         self.intercept.setChecked(spec.intercept)
-        if spec.time or spec.group:
+        self._rows.setRowVisible(self.roles.weights_row, spec.weights is not None)
+        if spec.weights or spec.time or spec.group:
             self.roles.show_roles(table, spec)
         self._rows.setRowVisible(self.roles.time, spec.time is not None)
         self._rows.setRowVisible(self.roles.group, spec.group is not None)
@@ -140,11 +143,13 @@ class DataPanel(QGroupBox):
         self._use([term for term in offered if term in kept])
 
     def _use_spline(self, factor: Factor) -> None:
-        regression = self._session.regression
-        assert regression is not None
+        assert self._session.regression is not None
+        dataset = self._session.regression.dataset
+        self._edit("Use a spline", lambda spec: with_splines(spec, [factor], dataset, USUAL_DF))
+
+    def _edit(self, description: str, edit: Callable[[Spec], Spec]) -> None:
+        assert self._session.regression is not None
         try:
-            spec = with_splines(regression.spec, [factor], regression.dataset, USUAL_DF)
+            adopt_spec(self._session, description, edit(self._session.regression.spec))
         except Refusal as refusal:
             self.notice.say(str(refusal))
-        else:
-            self._session.edit_spec("Use a spline", terms=spec.terms)

@@ -1,41 +1,65 @@
-"""The drop-downs for a model's Time and Group."""
+"""The drop-downs for a model's weights, Time and Group."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from ralg_gui.model.spec import Spec
+from ralg_gui.model.terms import with_group, with_weights
 from ralg_gui.model.time_index import can_be_time
-from ralg_gui.tables.table import Table
-from ralg_gui.ui.controls import Choice
+from ralg_gui.tables.table import Kind, Table
+from ralg_gui.ui.controls import Choice, row
 
 
 class RoleChoices(QObject):
-    chosen = Signal(str, object)  # "time" or "group", and a column's name or None
+    chosen = Signal(str, object)  # what the edit is called, and the function that makes it of a spec
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.time = Choice(
-            "The column that orders the rows. Lags, forecasts, windows and ordered folds follow it.",
-            chosen=lambda name: self.chosen.emit("time", name),
+        self.weights = self._choice(
+            "Change the weights",
+            "The column that multiplies each row's loss, so that a heavier row pulls the fit more.",
+            with_weights,
         )
-        self.group = Choice(
-            "The column that tells one series from another. No lag or window spans two.",
-            chosen=lambda name: self.chosen.emit("group", name),
+        self.weights_are = self._choice(
+            "Change what the weights are",
+            "Relative: only their ratios matter, as in a survey. Counts: a row stands for so many identical "
+            "observations, so larger counts give smaller standard errors. The estimates are the same.",
+            lambda spec, are_counts: replace(spec, weights_are_counts=are_counts),
+        ).fit_to_options()
+        self.weights_are.offer([(False, "relative"), (True, "counts")])
+        self.weights_are.setAccessibleName("The weights are")
+        self.weights_row = row(self.weights, self.weights_are, grows=self.weights)
+        self.time = self._choice(
+            "Change the Time",
+            "The column that orders the rows. Standard errors then allow for serial dependence, and lags, "
+            "forecasts, windows and ordered folds follow it.",
+            lambda spec, name: replace(spec, time=name),
+        )
+        self.group = self._choice(
+            "Change the Group",
+            "The column that says which rows belong together: one patient's visits, one school's pupils, one "
+            "firm's years. Standard errors are then clustered by it, and no lag or window spans two.",
+            with_group,
         )
 
     def show_roles(self, table: Table, spec: Spec) -> None:
-        times = [each.name for each in table.columns if can_be_time(each)]
-        for choice, names, own, other in (
-            (self.time, times, spec.time, spec.group),
-            (self.group, table.names, spec.group, spec.time),
-        ):
-            choice.offer(
-                [
-                    (None, "None"),
-                    *(
-                        (name, name)
-                        for name in names
-                        if name != other and (name != spec.response.column or name == own)
-                    ),
-                ]
-            )
-            choice.show_value(own)
+        numbers = [each.name for each in table.columns if each.kind is Kind.NUMBER]
+        times = [each.name for each in table.columns if can_be_time(each) and each.name != spec.group]
+        groups = [name for name in table.names if name != spec.time]
+        _offer(self.weights, numbers, spec.weights)
+        for choice, names, own in ((self.time, times, spec.time), (self.group, groups, spec.group)):
+            _offer(choice, (name for name in names if name != spec.response.column or name == own), own)
+        self.weights_are.show_value(spec.weights_are_counts)
+        self.weights_are.setVisible(spec.weights is not None)
+
+    def _choice(self, description: str, help: str, edit: Callable[..., Spec]) -> Choice:
+        return Choice(
+            help, chosen=lambda value: self.chosen.emit(description, lambda spec: edit(spec, value))
+        )
+
+
+def _offer(choice: Choice, names: Iterable[str], chosen: str | None) -> None:
+    choice.offer([(None, "None"), *((name, name) for name in names)])
+    choice.show_value(chosen)

@@ -1,7 +1,6 @@
 """Logarithms, powers, splines, interactions, lags, base levels, weights, Time and Group, as one edit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ralg_gui.features.data.role_choices import RoleChoices
+from ralg_gui.features.data.spec_edit import adopt_spec
 from ralg_gui.model import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
@@ -21,7 +21,7 @@ from ralg_gui.model.spline import MOST_DF, USUAL_DF
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, push_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, holding, push_button, row
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.inputs import Refusal
@@ -91,10 +91,6 @@ class TermsDialog(Dialog):
             ((each, each.spelled(self.spec.response.column)) for each in _RESPONSE_FORMS),
             chosen=lambda transform: self._change(terms.with_response_as, transform),
         )
-        self.weights = Choice(
-            "Each row counts as many times as this column says.",
-            chosen=lambda name: self._change(terms.with_weights, name),
-        )
         self.category = Choice("A category in the model.", chosen=self._show_base)
         self.base = Choice(
             "The level that its other levels are measured from.",
@@ -106,7 +102,7 @@ class TermsDialog(Dialog):
 
         self.columns.itemSelectionChanged.connect(self._enable)
         self.terms.itemSelectionChanged.connect(self._enable)
-        self.roles.chosen.connect(lambda role, name: self._change(partial(replace, **{role: name})))
+        self.roles.chosen.connect(lambda _, edit: self._change(edit))
         self._change(lambda spec: spec)
         self.columns.setCurrentRow(0)
 
@@ -130,9 +126,11 @@ class TermsDialog(Dialog):
             column(PlainLabel("Terms in the model"), self.terms),
         )
         self._bases = row(self.category, self.base)
+        weights = holding(self.roles.weights_row)
+        weights.setFocusProxy(self.roles.weights)
         self._rows = form_layout(
             ("Resp&onse", self.response),
-            ("&Weights", self.weights),
+            ("&Weights", weights),
             ("&Time", self.roles.time),
             ("Grou&p", self.roles.group),
             ("Base level", self._bases),
@@ -143,16 +141,7 @@ class TermsDialog(Dialog):
         self.resize(680, 500)
 
     def accept(self) -> None:
-        spec = self.spec
-        self._session.edit_spec(
-            "Change the terms",
-            response=spec.response,
-            terms=spec.terms,
-            weights=spec.weights,
-            bases=spec.bases,
-            time=spec.time,
-            group=spec.group,
-        )
+        adopt_spec(self._session, "Change the terms", self.spec)
         super().accept()
 
     def done(self, result: int) -> None:
@@ -198,9 +187,6 @@ class TermsDialog(Dialog):
         self.terms.clearSelection()
         _fill(self.terms, [term.name for term in spec.terms])
         self.response.show_value(spec.response.transform)
-        numeric = [each.name for each in table.columns if each.kind is Kind.NUMBER]
-        self.weights.offer([(None, "None"), *((name, name) for name in numeric)])
-        self.weights.show_value(spec.weights)
         self.roles.show_roles(table, spec)
         used = {factor.column for factor in spec.predictors}
         categories = [each.name for each in table.columns if each.kind is Kind.CATEGORY and each.name in used]

@@ -11,13 +11,16 @@ from ralg_gui.model.design import Design, Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.request import Request, run_key
 from ralg_gui.model.run import Run
-from ralg_gui.model.spec import Transform
+from ralg_gui.model.spec import Factor, Transform
 from ralg_gui.tables.table import Kind, Table
 from solvers.arrays import Bools, Floats, Ints
 from solvers.cost import are_quick
 from solvers.driver import Driver
-from solvers.statistics.prediction import BAND_FOLDS, Prediction, PredictionOptions, Predictor
+from solvers.statistics.prediction import Prediction, PredictionOptions, Predictor
+from solvers.statistics.prediction_band import BAND_FOLDS
 from solvers.wording import number
+
+LEAST_MEMBERS = 5  # fewer are kinds of row, such as the two sexes, and no sample of more to come
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +64,31 @@ def model_request(run: Run, options: PredictionOptions) -> Request[PredictionMod
     assert design is not None and fit is not None
 
     def work(driver: Driver) -> PredictionModel:
-        return PredictionModel.of(
-            design, Predictor.of(design.problem, replace(fit, trace=None), options, driver), driver
+        periods, groups = _how_new_rows_come(design)
+        predictor = Predictor.of(
+            design.problem, replace(fit, trace=None), options, driver, periods=periods, groups=groups
         )
+        return PredictionModel.of(design, predictor, driver)
 
     criterion = fit.criterion
     curved = not criterion.is_convex or (criterion.lam > 0 and not criterion.is_piecewise_linear)
-    return Request(
-        (run_key(run), options), work, are_quick(BAND_FOLDS, design.problem, curved), kept_as="band"
-    )
+    fits = BAND_FOLDS if design.spec.group is None else 2 * BAND_FOLDS  # both edges, without some members
+    return Request((run_key(run), options), work, are_quick(fits, design.problem, curved), kept_as="band")
+
+
+def _how_new_rows_come(design: Design) -> tuple[Floats | None, Ints | None]:
+    """The periods if they come later, and the members of the Group if they come from others."""
+    spec, periods, members = design.spec, design.periods(), design.members()
+    if spec.has_lags:
+        # Without roles, the rows are in time order. The members serve a panel that has only one period left.
+        return np.arange(design.problem.n, dtype=float) if periods is None else periods, members
+    # A model with an effect for each member can only predict those members.
+    has_effects = spec.group is not None and Factor(spec.group) in design.levels
+    if members is not None and not has_effects and members.max() + 1 >= LEAST_MEMBERS:
+        return None, members
+    # Nor can a spline of the Time, or an effect for each period, be meant for later ones.
+    is_within = any(f.column == spec.time and (f.knots or f in design.levels) for f in spec.predictors)
+    return None if spec.time is None or is_within else periods, None
 
 
 def predict_rows(model: PredictionModel, table: Table, driver: Driver) -> PredictedRows:

@@ -18,7 +18,7 @@ from ralg_gui.features.predict.analysis import (
 from ralg_gui.features.predict.input_table import InputTable
 from ralg_gui.features.predict.inputs import read_new_rows, reading_options
 from ralg_gui.features.predict.model import PredictionModel, model_request
-from ralg_gui.features.predict.pictures import prediction_picture
+from ralg_gui.features.predict.pictures import prediction_picture, truth_picture
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.request import Finding
 from ralg_gui.state.app_state import AppState
@@ -64,7 +64,10 @@ class PredictPage(AnalysisPage[PredictionResult]):
             lambda result: prediction_grid(result, self.flagged.isChecked() and result.file is not None)
         )
         self.plot = self.new_canvas(prediction_picture)
-        results = splitter("predictions", Qt.Orientation.Vertical, (self.plot, 2), (self.table, 1))
+        self.truth = self.new_canvas(truth_picture)
+        plots = splitter("", Qt.Orientation.Horizontal, (self.plot, 1), (self.truth, 1))
+        self.truth.hide()
+        results = splitter("predictions", Qt.Orientation.Vertical, (plots, 2), (self.table, 1))
         whole = splitter("predict", Qt.Orientation.Horizontal, (self.inputs, 1), (results, 2))
         self.lay_out(
             row(self.source, self.browse, self.reading, STRETCH, self.flagged, self.level), results, whole
@@ -95,6 +98,9 @@ class PredictPage(AnalysisPage[PredictionResult]):
 
     def finding(self, value: PredictionResult) -> Finding:
         return prediction_finding(value)
+
+    def present(self, value: PredictionResult) -> None:
+        self.truth.setVisible(value.accuracy is not None)
 
     def caveat(self, value: PredictionResult) -> str:
         return "" if value.model.run.result.optimal else "not proved optimal"

@@ -1,10 +1,14 @@
-"""Predictions with their band: along one input where that can be done, and otherwise row by row."""
+"""Predictions with their band: along one input where that can be done, and otherwise row by row.
+
+A file that has the response is also plotted against it.
+"""
 
 import numpy as np
 
 from ralg_gui.features.predict.analysis import PredictionResult
 from ralg_gui.tables.table import Kind
 from ralg_gui.ui.pictures.shapes import band, whiskers
+from solvers.arrays import Bools, Floats
 from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
 from solvers.wording import number
 
@@ -30,21 +34,32 @@ def prediction_picture(result: PredictionResult) -> Picture:
         marks.append(
             Points(x, result.observed, size - 1, colour=ColourRole.MUTED, id="observed", label="observed")
         )
-    for rows, colour, symbol, name in ((~far, 1, "o", "predicted"), (far, 0, "d", "extrapolated")):
-        if rows.any():
-            marks.append(
-                Points(
-                    x[rows],
-                    values[rows],
-                    size + 2 * (symbol == "d"),
-                    symbol,
-                    colour=colour,
-                    id=name,
-                    label=name,
-                )
-            )
+    marks += _predicted_points(x, values, far, size)
     note = "other inputs as typed" if result.sweep is not None and len(model.inputs) > 1 else ""
     return Picture("Predictions", across, Axis(model.design.spec.response.column), marks, note)
+
+
+def truth_picture(result: PredictionResult) -> Picture:
+    title, response = "Predicted against observed", result.model.design.spec.response.column
+    if result.observed is None or result.accuracy is None:
+        return Picture(title)
+    observed, values = result.observed, result.own_units[0]
+    known = np.isfinite(observed + values)
+    ends = np.array([np.nanmin(observed), np.nanmax(observed)])
+    marks = [
+        Line(ends, ends, 1.2, dashed=True, id="diagonal", label="predicted = observed"),
+        *_predicted_points(observed[known], values[known], result.predicted.extrapolated[known], 6),
+    ]
+    return Picture(title, Axis(f"observed {response}"), Axis(f"predicted {response}"), marks)
+
+
+def _predicted_points(x: Floats, y: Floats, far: Bools, size: int) -> list[Mark]:
+    kinds = (~far, size, "o", 1, "predicted"), (far, size + 2, "d", 0, "extrapolated")
+    return [
+        Points(x[rows], y[rows], width, symbol, colour=colour, id=name, label=name)
+        for rows, width, symbol, colour, name in kinds
+        if rows.any()
+    ]
 
 
 def _sweep_marks(result: PredictionResult, band_name: str) -> list[Mark]:

@@ -74,3 +74,41 @@ def test_a_missing_value_spoils_only_its_own_row_and_a_wrong_shape_is_refused():
     assert np.isnan(model.predict([X[0], [np.nan, 20, 80]]).values).tolist() == [False, True]
     with pytest.raises(ValueError, match="3 columns"):
         model.predict([1, 2])
+
+
+def test_a_band_from_periods_predicts_each_from_those_before_whatever_the_order_of_the_rows():
+    random = np.random.default_rng(4)
+    periods, y = random.permutation(np.repeat(np.arange(11.0), 5)), random.standard_normal(55)
+    y += periods
+    problem = Problem.of(np.empty((55, 0)), y).with_criterion(p=2.0)
+    found = predict(problem, solvers.solve(problem), np.empty((1, 0)), periods=periods)
+    errors = np.sort(np.concatenate([y[periods == t] - y[periods < t].mean() for t in range(1, 11)]))
+    assert found.high == pytest.approx(y.mean() + errors[-2])  # of 50 errors, ⌊51 × 0.05⌋ lie at each end
+    assert "later rows from earlier ones" in found.description
+
+
+def test_a_series_too_short_to_predict_enough_rows_has_no_band():
+    x = np.arange(19.0)
+    found = predict(Problem.of(x, np.sin(x)), solvers.fit(x, np.sin(x)), [3], periods=x)
+    assert found.low is None and "19 rows after the earliest" in found.description
+
+
+@pytest.mark.parametrize("size", [10, 60], ids=["one width", "fitted edges"])
+def test_holding_out_whole_groups_makes_the_band_hold_new_groups(size):
+    random, shares = np.random.default_rng(5), []
+
+    def draw(count, size):
+        groups = np.repeat(np.arange(count), size)
+        X = np.c_[random.standard_normal((count, 2))[groups], random.standard_normal(len(groups))]
+        return (
+            groups,
+            X,
+            X.sum(axis=1) + random.standard_normal(count)[groups] + random.standard_normal(len(X)),
+        )
+
+    for _ in range(60):
+        (groups, X, y), (_, new, truth) = draw(10, size), draw(300, 1)
+        bands = (predict(Problem.of(X, y), solvers.fit(X, y), new, groups=each) for each in (None, groups))
+        shares.append([np.mean((band.low <= truth) & (truth <= band.high)) for band in bands])
+    by_rows, by_groups = np.mean(shares, axis=0)
+    assert by_rows < 0.85 < by_groups < 0.93

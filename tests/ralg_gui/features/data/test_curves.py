@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.analyst import columns, dialog, open_text, pick
+from tests.ledger import assert_reopens_the_same
 from tests.oracles import highs_minimum
 from tests.splines import ENGEL_SPLINE
 from tests.user import mark
@@ -17,7 +18,7 @@ def term_names(user):
     return [term.name for term in user.session.regression.spec.terms]
 
 
-def test_a_spline_from_the_dialog_is_fitted_drawn_and_undone(user):
+def test_a_spline_from_the_dialog_is_fitted_drawn_saved_and_undone(user, new_user, tmp_path):
     user.command("Engel")
     before, terms = user.session.document, open_terms(user)
     user.qtbot.keyClick(terms.df, Qt.Key.Key_Up)
@@ -32,6 +33,7 @@ def test_a_spline_from_the_dialog_is_fitted_drawn_and_undone(user):
     curve, points = mark(user.solve.fit, "fit"), mark(user.solve.fit, "data")
     assert np.array_equal(points.x, before.regression.dataset.table["income"].values)
     assert np.interp(1000, curve.x, curve.y) == pytest.approx(ENGEL_SPLINE["predicted"][1], rel=1e-4)
+    assert_reopens_the_same(user, new_user, tmp_path / "curve.ralg")
     user.command("Undo")
     assert user.session.document == before and len(mark(user.solve.fit, "fit").x) == 2
 

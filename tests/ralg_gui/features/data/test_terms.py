@@ -27,7 +27,7 @@ def test_many_changes_are_one_edit_and_fit_what_they_say(user):
     user.click(terms.remove)
     assert not terms.base.isVisible()
     user.choose(terms.response, "log(invest)")
-    user.choose(terms.weights, "value")
+    user.choose(terms.roles.weights, "value")
     assert terms.summary.text() == "5 coefficients on 220 rows"
     user.click(terms.confirm)
     user.command("Run")
@@ -57,9 +57,9 @@ def test_the_lags_of_the_response_follow_its_logarithm(user):
 def test_a_bad_value_is_reported_with_its_row_and_blocks_ok(user, tmp_path):
     open_text(user, tmp_path, "x,w,y\n1,1,2\n2,-3,3\n0,1,5\n4,2,4\n")
     before, terms = user.session.document, open_terms(user)
-    user.choose(terms.weights, "w")
+    user.choose(terms.roles.weights, "w")
     assert "is −3 in row 3" in terms.notice.text() and not terms.confirm.isEnabled()
-    user.choose(terms.weights, "None")
+    user.choose(terms.roles.weights, "None")
     assert not terms.notice.isVisible() and terms.confirm.isEnabled()
     pick(user, terms.columns, "x")
     user.click(terms.log)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from ralg_gui.features.predict.model import model_request
 from ralg_gui.model import terms
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import perform
-from ralg_gui.model.spec import Factor, Spec, Transform
+from ralg_gui.model.spec import Factor, Spec, Term, Transform
 from ralg_gui.tables.editing import with_kind
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
@@ -23,6 +25,8 @@ from tests.analyst import (
     r_fit,
     with_table,
 )
+from tests.splines import ENGEL_SPLINE
+from tests.user import mark
 
 
 def type_input(user, page, row, text):
@@ -136,3 +140,78 @@ def test_a_lag_comes_from_its_own_column_or_from_the_row_before(tmp_path, text, 
     a, table, _ = predicted(edited("nile"), tmp_path, text)
     expected = a["Intercept"] + a["volume[t−1]"] * np.array(lags)
     assert table["Predicted volume"] == pytest.approx(expected, nan_ok=True)
+
+
+def test_a_file_with_the_response_is_scored_plotted_and_keeps_its_columns(user, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text(
+        "income,household_id,Flag,foodexp,town\n500,71,a,400,Gent\n1000,72,b,600,Gent\n900,75,a,,Mons\n,79,a,3,Mons\n"
+    )
+    user.command("Engel")
+    page = user.page("Predict")
+    assert not page.truth.isVisible()
+    predict_file(user, page, tmp_path / "new.csv", monkeypatch)
+    by_r = np.polyval(r_fit("engel")["coef"][::-1], [500, 1000])
+    errors = [400, 600] - by_r
+    sentence = (
+        f"absolute error {abs(errors).mean():.5g}, root mean square error {np.mean(errors**2) ** 0.5:.5g}."
+    )
+    assert sentence in page.banner.text and any(sentence in note for note in page.table.grid.notes)
+    table = columns(page.table)
+    assert list(table) == [
+        *("Row", "household_id", "Predicted foodexp", "90 % from", "90 % to", "foodexp", "Error"),
+        *("Flag (new)", "income", "Flag", "town"),
+    ]
+    assert (table["household_id"], table["town"][2]) == ([71, 72, 75, 79], "Mons")
+    assert table["Error"][:2] == pytest.approx(errors)
+    points = mark(page.truth, "predicted")
+    assert page.truth.isVisible() and points.x.tolist() == [400, 600] and points.y == pytest.approx(by_r)
+    user.choose(page.source, "Typed values")
+    assert not page.truth.isVisible()
+
+
+def test_errors_of_a_log_response_are_in_its_own_units(tmp_path):
+    regression = edited("engel", lambda spec: terms.with_response_as(spec, Transform.LOG1P))
+    a, _, finding = predicted(regression, tmp_path, "income,foodexp\n1000,100\n")
+    error = np.exp(a["Intercept"] + 1000 * a["income"]) - 1 - 100
+    assert f"Mean absolute error {error:.5g}, root mean square error {error:.5g}." in finding.detail
+
+
+def test_a_spline_predicts_as_in_r_and_is_extrapolated_only_beyond_its_column(tmp_path):
+    engel = edited("engel")
+    engel = replace(engel, spec=terms.with_splines(engel.spec, [Factor("income")], engel.dataset, 4))
+    incomes = [*ENGEL_SPLINE["at"], *range(400, 2800, 50)]
+    _, table, _ = predicted(engel, tmp_path, "\n".join(map(str, ["income", *incomes])))
+    assert table["Predicted foodexp"][:3] == pytest.approx(ENGEL_SPLINE["predicted"])
+    beyond = "Extrapolated: “income” is outside the data's 377.1 to 4958."
+    assert table["Flag"][:3] == [beyond, "", beyond] and not any(table["Flag"][3:])
+
+
+LATER, OTHERS, AT_RANDOM = "later rows from earlier ones", "groups that were left out", "cross-validated"
+LAG, FIRM = Term.of("invest", lag=1), Term.of("firm")
+
+
+@pytest.mark.parametrize(
+    ("time", "group", "term", "source"),
+    [
+        ("year", "firm", LAG, LATER),
+        (None, "firm", LAG, LATER),
+        (None, None, LAG, LATER),
+        ("year", "firm", FIRM, LATER),
+        ("year", "firm", Term.of("capital"), OTHERS),
+        (None, "firm", Term.of("capital"), OTHERS),
+        (None, "firm", FIRM, AT_RANDOM),
+        ("year", None, Term.of("year", knots=(1935.0, 1945.0, 1954.0)), AT_RANDOM),
+    ],
+)
+def test_rows_are_held_out_as_new_ones_will_come(time, group, term, source):
+    spec = Spec(Factor("invest"), (Term.of("value"), term), time=time, group=group)
+    run = perform(Document(edited("grunfeld", lambda _: spec)), Driver())
+    assert source in model_request(run, PredictionOptions(0.95)).work(Driver()).predictor.description
+
+
+def test_a_panel_with_one_period_left_after_its_lag_holds_out_members():
+    grunfeld = edited("grunfeld", lambda spec: replace(spec, terms=(LAG,)))
+    later = np.flatnonzero(grunfeld.dataset.table["year"].values > 1936)
+    two_waves = replace(grunfeld, dataset=replace(grunfeld.dataset, excluded=frozenset(later.tolist())))
+    model = model_request(perform(Document(two_waves), Driver()), PredictionOptions(0.5)).work(Driver())
+    assert OTHERS in model.predictor.description

@@ -9,6 +9,7 @@ from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression, build_design
 from ralg_gui.model.examples import generate
 from ralg_gui.model.spec import Factor, Spec, Term, Transform
+from ralg_gui.model.spline import basis
 from ralg_gui.tables.options import Pasted
 from ralg_gui.tables.reading import read_table
 from solvers.driver import Driver
@@ -32,6 +33,15 @@ def test_forecasts_are_fed_back_as_lags():
 def test_log_response_is_fed_back_in_its_own_units():
     made = ahead("y\n1\n2\n4\n8\n", [Term.of("y", LOG, 1)], [np.log(2), 1], response=LOG)
     assert np.exp(made.values) == pytest.approx([16, 32, 64])
+
+
+def test_a_spline_of_a_lag_keeps_its_knots_in_the_future():
+    text, curve = "y\n1\n3\n7\n15\n31\n", Term.of("y", Transform.LOG1P, 1, knots=(0.5, 1.5, 3.0))
+    columns = np.c_[np.ones(4), basis(curve.factors[0].knots, np.log([2, 4, 8, 16]))]
+    doubling = np.linalg.lstsq(columns, np.log([4, 8, 16, 32]))[0]
+    assert np.exp(ahead(text, [curve], doubling, response=Transform.LOG1P).values) == pytest.approx(
+        [64, 128, 256]
+    )
 
 
 def test_other_predictors_carry_it_only_as_far_as_they_are_known():
