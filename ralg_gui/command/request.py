@@ -10,7 +10,9 @@ from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document
 from ralg_gui.model.panel_data import identifies_rows
 from ralg_gui.model.roles import Find, Role, find_roles
-from ralg_gui.model.spec import Spec, Term, column_named, default_spec
+from ralg_gui.model.spec import POWERS, Factor, Spec, Term, column_named, default_spec
+from ralg_gui.model.spline import MOST_DF
+from ralg_gui.model.terms import can_spline, with_splines
 from ralg_gui.tables.table import Table
 from solvers.inputs import Refusal
 from solvers.method import Method
@@ -30,9 +32,12 @@ def document_from_arguments(source: Dataset | Document, arguments: Namespace) ->
     else:
         raise Refusal("This project minimises a function, so it has no data to fit.")
     inference = given(arguments, INFERENCE_OPTIONS) | ({"method": arguments.se} if arguments.se else {})
+    spec = _spec(dataset.table, spec, arguments)
+    for name, df in arguments.spline:
+        spec = _with_spline(dataset, spec, name, df)
     return replace(
         document,
-        subject=Regression(dataset, _spec(dataset.table, spec, arguments)),
+        subject=Regression(dataset, spec),
         method=_method(document.method, arguments),
         inference=replace(document.inference, **inference),
     )
@@ -66,9 +71,16 @@ def _spec(table: Table, saved: Spec | None, arguments: Namespace) -> Spec:
             terms=saved.terms if predictors is None else tuple(map(Term.of, predictors)),
             intercept=saved.intercept and not arguments.no_intercept,
             weights=weights or saved.weights,
+            weights_are_counts=saved.weights_are_counts and weights in (None, saved.weights),
             time=roles.time,
             group=roles.group,
         )
+    was_chosen = saved is not None and saved.group is not None and not saved.group_is_found
+    spec = replace(spec, group_is_found=arguments.group is None and not was_chosen)
+    if arguments.weights_are is not None:
+        if spec.weights is None:
+            raise Refusal("--weights-are needs a column of weights. Add --weights.")
+        spec = replace(spec, weights_are_counts=arguments.weights_are == "counts")
     criterion = given(arguments, CRITERION_OPTIONS)
     if arguments.no_standardize:
         criterion["standardize"] = False
@@ -85,6 +97,28 @@ def _lags(table: Table, pairs: list[tuple[str, str]]) -> list[Term]:
             )
         terms += [Term.of(_column(table, name), lag=lag) for lag in range(1, int(count) + 1)]
     return terms
+
+
+def _with_spline(dataset: Dataset, spec: Spec, name: str, df: str) -> Spec:
+    """The name is a column's, or that of one of the model's lags, such as y[t-1]."""
+    table = dataset.table
+    if not df.isdecimal() or not 0 < int(df) <= MOST_DF:
+        raise Refusal(
+            f"The degrees of freedom of “{name}” must be a whole number from 1 to {MOST_DF}, not “{df}”."
+        )
+    lags = {
+        each.source.name.replace("−", "-"): each.straight
+        for each in spec.predictors
+        if each.lag and each.transform not in POWERS
+    }
+    factors = [lags.get(name.replace("−", "-")) or Factor(_column(table, name))]
+    if factors == [spec.response.source]:  # which is a predictor only through its lags
+        factors = [each for each in lags.values() if each.column == spec.response.column]
+    if not factors:
+        raise Refusal(f"“{name}” is the response, so only its lags can have splines. Add --lag.")
+    if not all(can_spline(table, each) for each in factors):
+        raise Refusal(f"A spline needs numbers or dates, and “{name}” holds neither.")
+    return with_splines(spec, factors, dataset, int(df))
 
 
 def _role(table: Table, name: str | None) -> Role:
