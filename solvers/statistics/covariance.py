@@ -64,8 +64,8 @@ class CovarianceEstimator:
         design, sampling, driver, span = self.design, self._sampling, self._driver, 1
         leverages = design.leverages(driver) / self._sampling.copies(problem)
         bread = sandwich.inverse_hessian(design, problem.loss, residuals, leverages, driver)
-        slopes = sandwich.slopes(problem.loss, residuals, problem.criterion.tau)
-        if sampling.units is None:
+        slopes = sandwich.slopes(problem.loss, residuals)
+        if sampling.units is None and not problem.loss.is_piecewise_linear:
             # HC3 (MacKinnon and White, 1985). A row that has a coefficient to itself leaves no residual.
             slopes /= np.maximum(1 - leverages, 1e-8)
         blocks = sandwich.scores(design, sampling, slopes, driver)

@@ -1,16 +1,25 @@
-"""The Wald test that several quantiles share their slopes (Koenker and Bassett, 1982)."""
+"""Whether quantiles differ in their slopes (Koenker and Bassett, 1982), by the errors that they were given."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
+from solvers.inputs import Refusal
 from solvers.problem import Problem
-from solvers.statistics.inference import Inference
+from solvers.statistics.inference import FORMULAS, Inference
+from solvers.statistics.intervals import Intervals, t_intervals
+from solvers.statistics.wald import JointTest, wald_test
+
+if TYPE_CHECKING:
+    from solvers.statistics.quantiles import QuantileFits
 
 MAX_DIFFERENCES = 1000
 ROWS_PER_DIFFERENCE = 5  # with fewer, a test at 5 % rejects equal slopes in 15 % of samples
+_ROUNDING = 1e-9  # of a difference, beside the sizes that it is taken of
+_NEEDS_TWO = "The test needs two quantiles with standard errors."
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,60 +31,124 @@ class SlopeTest:
     p_value: float | None = None
     p_values: Floats | None = None  # for each coefficient alone; NaN for the intercept and one without errors
     taus: tuple[float, ...] = ()  # the quantiles that were compared
-    method: str = ""  # of their standard errors: ker, nid or iid
+    method: str = ""  # of their standard errors
     reason: str | None = None
 
 
-def compare_slopes(
-    problem: Problem, taus: Floats, points: Floats, inferences: Sequence[Inference]
-) -> SlopeTest:
-    """Test the quantiles that have standard errors. If they are too many, test an evenly spaced few."""
-    if not problem.intercept:
-        return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
-    chosen = [k for k, inference in enumerate(inferences) if inference.root is not None]
+@dataclass(frozen=True, eq=False)
+class QuantileDifference:
+    """The second quantile's coefficients less the first's. NaN stands where either has no error."""
+
+    difference: Floats
+    low: Floats
+    high: Floats
+    p_values: Floats
+    joint: SlopeTest
+
+
+def compare_quantiles(fits: "QuantileFits", first: int, second: int) -> QuantileDifference:
+    """Any two of the quantiles of `fit_quantiles`, by their positions."""
+    if first == second:
+        raise Refusal("Choose two different quantiles.")
+    pair, difference = np.array([first, second]), fits.points[second] - fits.points[first]
+    if not (fits.inferences and all(_is_comparable(fits.inferences[k]) for k in pair)):
+        unknown = np.full(len(difference), np.nan)
+        return QuantileDifference(difference, unknown, unknown, unknown, SlopeTest(reason=_NEEDS_TWO))
+    compared = _Compared(fits, pair)
+    return QuantileDifference(difference, *compared.intervals()[1:], compared.slope_test())
+
+
+def compare_slopes(problem: Problem, fits: "QuantileFits") -> SlopeTest:
+    """Test all the quantiles that have standard errors. If they are too many, test an evenly spaced few."""
+    chosen = np.flatnonzero([_is_comparable(each) for each in fits.inferences])
     if len(chosen) < 2:
-        return SlopeTest(reason="The test needs two quantiles with standard errors.")
-    roots = np.array([inferences[k].root for k in chosen])
-    slopes = 1 + np.flatnonzero(np.isfinite(roots[:, 1:, 0]).all(axis=0))
-    if len(slopes) == 0:
-        return SlopeTest(reason="The test needs a slope that has a standard error at each quantile.")
-    n = int(np.count_nonzero(problem.weights))
+        return SlopeTest(reason=_NEEDS_TWO)
+    room = min(np.count_nonzero(problem.weights) // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES)
+    if fits.inferences[chosen[0]].method not in FORMULAS:
+        room = min(room, int(_joint_freedom([fits.inferences[k] for k in chosen]) / 2))
     # Each quantile after the first adds one difference for every slope.
-    most = max(2, 1 + min(n // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES) // len(slopes))
+    most = max(2, 1 + room // max(problem.m - 1, 1))
     spaced = np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)
-    taus, points, roots = taus[chosen][spaced], points[chosen][spaced], roots[spaced]
-    p_values = np.full(problem.m, np.nan)
-    try:
-        for j in slopes:
-            p_values[j] = _wald(taus, points[:, [j]], roots[:, [j]], n)[2]
-        joint = _wald(taus, points[:, slopes], roots[:, slopes], n)
-    except np.linalg.LinAlgError:
-        return SlopeTest(
-            reason="The slopes' differences have a singular covariance, so they cannot be tested."
+    return _Compared(fits, chosen[spaced]).slope_test()
+
+
+def _is_comparable(inference: Inference) -> bool:
+    has_roots = inference.method in FORMULAS or inference.shared_root is not None
+    return inference.root is not None and inference.freedom is not None and has_roots
+
+
+def _joint_freedom(inferences: Sequence[Inference]) -> float:
+    """Of the covariance of many slopes: a typical coefficient's at the best quantile, up to the root's width."""
+    typical = np.median(_stacked(inferences, "freedom"), axis=1).max()
+    return float(min(typical, np.shape(inferences[0].shared_root)[1]))
+
+
+def _stacked(inferences: Sequence[Inference], name: str) -> Floats:
+    return np.array([getattr(each, name) for each in inferences])
+
+
+class _Compared:
+    """The differences between neighbours among some quantiles, with a root of their covariance."""
+
+    def __init__(self, fits: "QuantileFits", chosen: Ints) -> None:
+        self._fits, self._taus = fits, fits.taus[chosen]
+        self._inferences = [fits.inferences[k] for k in chosen]
+        self._method, self._freedom = (
+            self._inferences[0].method,
+            _stacked(self._inferences, "freedom").min(axis=0),
         )
-    return SlopeTest(*joint, p_values, tuple(taus.tolist()), inferences[chosen[0]].method)
+        points, roots = fits.points[chosen], self._shared_roots()
+        self._differences, self._roots = np.diff(points, axis=0), np.diff(roots, axis=0)
+        # On tied data two quantiles often have one slope, in every refit.
+        for changes, sizes in ((self._differences, np.abs(points)), (self._roots, np.abs(points)[..., None])):
+            changes[np.abs(changes) <= _ROUNDING * sizes.max(axis=0)] = 0.0
 
+    def _shared_roots(self) -> Floats:
+        """S(s) of each quantile, with cov(a(s), a(t)) = S(s)·S(t)ᵀ: quantiles × coefficients × any."""
+        if self._method not in FORMULAS:
+            lacking = np.isnan(_stacked(self._inferences, "se"))[..., None]
+            return np.where(lacking, np.nan, _stacked(self._inferences, "shared_root"))
+        # With R(s) the root of quantile s alone, that covariance is R(s)·R(t)ᵀ times the correlation of a
+        # Brownian bridge, (min(s, t) − st) / √(s(1 − s) t(1 − t)).
+        taus = self._taus
+        bridge = np.linalg.cholesky(np.minimum.outer(taus, taus) - np.outer(taus, taus))
+        bridge /= np.sqrt(taus * (1 - taus))[:, None]
+        return np.array(list(map(np.kron, bridge, _stacked(self._inferences, "root"))))
 
-def _wald(taus: Floats, slopes: Floats, roots: Floats, n: int) -> tuple[float, tuple[int, int], float]:
-    """The statistic F = dᵀV⁻¹d / len(d), its degrees of freedom and its p-value.
+    def intervals(self) -> Intervals:
+        """Of the differences between two quantiles."""
+        freedom = self._formula_freedom(1) if self._method in FORMULAS else self._freedom
+        return t_intervals(self._differences[0], self._roots[0], freedom, self._inferences[0].level)
 
-    d holds the differences of neighbouring quantiles' slopes, and V is its covariance. If quantile s has the
-    slopes a(s), and R(s) is the root of their covariance, then
-    cov(a(s), a(t)) = (min(s, t) − st) / √(s(1 − s) t(1 − t)) · R(s)R(t)ᵀ.
-    """
-    from scipy.special import fdtrc
+    def slope_test(self) -> SlopeTest:
+        if not self._fits.has_intercept:
+            return SlopeTest(reason="Without an intercept, quantiles can differ only in their slopes.")
+        slopes = 1 + np.flatnonzero(np.isfinite(self._roots[:, 1:, 0]).all(axis=0))
+        if len(slopes) == 0:
+            return SlopeTest(reason="The test needs a slope that has a standard error at each quantile.")
+        p_values = np.full(self._differences.shape[1], np.nan)
+        if len(self._taus) == 2:
+            p_values[slopes] = self.intervals().p_values[slopes]
+        else:
+            p_values[slopes] = np.array([self._test(slopes[[j]]).p_value for j in range(len(slopes))], float)
+        joint = self._test(slopes)
+        if joint.denominator_df is None:
+            return SlopeTest(p_values=p_values, reason=f"There is no joint test: {joint.reason}.")
+        degrees = joint.df, round(joint.denominator_df)
+        return SlopeTest(
+            joint.statistic, degrees, joint.p_value, p_values, tuple(self._taus.tolist()), self._method
+        )
 
-    units = np.abs(roots).max(axis=(0, 2))
-    roots, slopes = roots / units[:, None], slopes / units
-    # F is the same for any mix of the slopes. Uncorrelated ones keep its digits where columns are alike.
-    factor = np.linalg.qr(np.hstack(tuple(roots)).T).R.T
-    # `bridge` is the covariance of a Brownian bridge, and `joint` is indexed by (s, slope, t, slope).
-    scaled = np.linalg.solve(factor, roots) / np.sqrt(taus * (1 - taus))[:, None, None]
-    bridge = np.minimum.outer(taus, taus) - np.outer(taus, taus)
-    joint = np.tensordot(scaled, scaled, (2, 2)) * bridge[:, None, :, None]
-    differences = np.linalg.solve(factor, np.diff(slopes, axis=0).T).T.ravel()
-    count = len(differences)
-    covariance = np.diff(np.diff(joint, axis=0), axis=2).reshape(count, count)
-    statistic = float(np.sum(np.linalg.solve(np.linalg.cholesky(covariance), differences) ** 2)) / count
-    degrees = (count, n * len(taus) - count)
-    return statistic, degrees, float(fdtrc(*degrees, statistic))
+    def _test(self, slopes: Ints) -> JointTest:
+        values = self._differences[:, slopes].ravel()
+        root = self._roots[:, slopes].reshape(len(values), -1)
+        if self._method in FORMULAS:
+            return wald_test(values, root, self._formula_freedom(len(values)), hotelling=False)
+        if len(values) == 1:  # as for its interval
+            return wald_test(values, root, self._freedom[slopes[0]])
+        return wald_test(values, root, _joint_freedom(self._inferences))
+
+    def _formula_freedom(self, differences: int) -> float:
+        """As in R's anova.rq: rows × quantiles − differences."""
+        rows = self._freedom[0] + len(self._freedom) - len(self._fits.dropped)
+        return float(rows * len(self._taus) - differences)

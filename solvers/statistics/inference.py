@@ -88,12 +88,6 @@ class InferenceOptions(Settings):
     seed: int = parameter(
         1, "Seed", "The same seed gives the same bootstrap.", low=0, high=2**31 - 1, applies=_may_resample
     )
-    serial: bool = parameter(
-        False,
-        "Rows are a series",
-        "Without a Time or a Group, allow for dependence between neighbouring rows.",
-        applies=_may_resample,
-    )
 
     def method_for(self, problem: Problem, point: Floats | None = None, quantiles: int = 1) -> str:
         """The method that will run: nid, iid, ker, boot or sandwich. One that does not apply gives way.

@@ -1,5 +1,6 @@
 """Several quantiles in one run, and what they say together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from solvers.statistics.inference import (
     infer,
 )
 from solvers.statistics.refits import sweep
+from solvers.statistics.sampling import INDEPENDENT, Sampling
 
 MAX_QUANTILES = 999
 
@@ -53,6 +55,7 @@ class QuantileFits:
     least_squares: Floats | None = None  # its point; None under a penalty
     least_squares_inference: Inference | None = None
     slope_test: SlopeTest | None = None
+    has_intercept: bool = True
 
     @property
     def se(self) -> Floats:
@@ -84,6 +87,9 @@ def fit_quantiles(
     taus: ArrayLike,
     options: InferenceOptions | None = DEFAULTS,
     driver: Driver | None = None,
+    *,
+    sampling: Sampling = INDEPENDENT,
+    unidentified: Sequence[int] = (),
 ) -> QuantileFits:
     """Fit several quantiles, each from the last one's node.
 
@@ -92,6 +98,8 @@ def fit_quantiles(
         taus: The quantiles, each between 0 and 1.
         options: How to find standard errors; None for no inference.
         driver: Lets another thread stop the work, which then raises `Cancelled`.
+        sampling: As for `infer`.
+        unidentified: As for `infer`.
 
     Returns:
         A proved fit for each quantile, where neighbours cross, and the test of equal slopes.
@@ -102,7 +110,9 @@ def fit_quantiles(
     driver = driver or Driver()
     problem = problem.with_criterion(p=1.0, **POWER_LOSS)
     fits = _fit_each(problem, _checked(taus), driver)
-    return fits if options is None else _with_inference(problem, fits, options, driver)
+    return (
+        fits if options is None else _with_inference(problem, fits, options, sampling, unidentified, driver)
+    )
 
 
 def _checked(taus: ArrayLike) -> Floats:
@@ -126,7 +136,10 @@ def _fit_each(problem: Problem, taus: Floats, driver: Driver) -> QuantileFits:
             points[k], objectives[k], optimal[k] = fit.point, fit.objective, fit.optimal
         driver.check()
     crossings = _crossings(problem, taus, points, driver)
-    return QuantileFits(taus, points, objectives, optimal, outcome.dropped, proof.nearly_dependent, crossings)
+    columns = outcome.dropped, proof.nearly_dependent
+    return QuantileFits(
+        taus, points, objectives, optimal, *columns, crossings, has_intercept=problem.intercept
+    )
 
 
 def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -> tuple[Crossing, ...]:
@@ -140,32 +153,29 @@ def _crossings(problem: Problem, taus: Floats, points: Floats, driver: Driver) -
 
 
 def _with_inference(
-    problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
+    problem: Problem,
+    fits: QuantileFits,
+    options: InferenceOptions,
+    sampling: Sampling,
+    unidentified: Sequence[int],
+    driver: Driver,
 ) -> QuantileFits:
-    inferences = _infer_each(problem, fits, options, driver)
-    # The bootstrap gives no covariance between quantiles, and with many slopes nid rejects far too often.
-    by_kernel = options.method in ("auto", "boot")
-    for_test = _infer_each(problem, fits, InferenceOptions("ker"), driver) if by_kernel else inferences
-    test = compare_slopes(problem, fits.taus, fits.points, for_test)
+    inferrer, inferences = Inferrer(problem, fits.dropped, sampling, driver.inner(), unidentified), []
+    driver.report("Standard errors", 0.0)
+    for inference in inferrer.at_each(fits.points, fits.taus, options):
+        inferences.append(inference)
+        driver.report("Standard errors", len(inferences) / len(fits.taus))
     shares = [
         explained_share(problem.with_criterion(tau=tau), point, driver)
         for tau, point in zip(fits.taus, fits.points, strict=True)
     ]
-    fits = replace(fits, inferences=inferences, goodness=np.array(shares, float), slope_test=test)
+    fits = replace(fits, inferences=tuple(inferences), goodness=np.array(shares, float))
+    fits = replace(fits, slope_test=compare_slopes(problem, fits))
     if problem.criterion.lam > 0:
         return fits
     squares = replace(problem, criterion=Criterion(p=2.0))
     mean = solve(squares, driver=driver.inner())
     driver.check()
-    band = infer(squares, mean, InferenceOptions(level=options.level), driver.inner())
+    plain = InferenceOptions(level=options.level)
+    band = infer(squares, mean, plain, driver.inner(), sampling=sampling, unidentified=unidentified)
     return replace(fits, least_squares=mean.point, least_squares_inference=band)
-
-
-def _infer_each(
-    problem: Problem, fits: QuantileFits, options: InferenceOptions, driver: Driver
-) -> tuple[Inference, ...]:
-    inferrer, inferences = Inferrer(problem, fits.dropped, driver.inner()), []
-    for k, tau in enumerate(fits.taus):
-        driver.report("Standard errors", k / len(fits.taus))
-        inferences.append(inferrer.at(fits.points[k], float(tau), options))
-    return tuple(inferences)

@@ -21,11 +21,13 @@ _ROWS_PER_LEVERAGE = 2.0
 _WIDEST = 0.8  # of the nearer tail
 
 
-def slopes(loss: Loss, residuals: Floats, tau: float) -> Floats:
-    """φ′(r). A row on a quantile's fit counts as lying in the nearer tail, which errs towards wide intervals."""
+def slopes(loss: Loss, residuals: Floats) -> Floats:
+    """φ′(r). A row on a quantile's fit takes the root mean square of the others, towards the nearer tail."""
+    derivatives = loss.derivatives(residuals)
     if loss.is_piecewise_linear:
-        residuals = np.where(residuals == 0, 1.0 if tau > 0.5 else -1.0, residuals)
-    return loss.derivatives(residuals)
+        below, above = loss.derivatives(np.array([-1.0, 1.0]))
+        derivatives[residuals == 0] = np.copysign(np.sqrt(-below * above), above + below)
+    return derivatives
 
 
 def scores(
@@ -75,6 +77,9 @@ def inverse_hessian(
         curvatures = (loss.derivatives(residuals - low) - loss.derivatives(residuals - high)) / (high - low)
     if loss.is_piecewise_linear and np.count_nonzero(residuals == 0) <= design.rank:
         curvatures[residuals == 0] = 0.0  # the fit put these rows there, so they are no sign of density
+    if loss.is_piecewise_linear:
+        # H sums only the N rows in their windows, which makes its inverse too large by N / (N − rank).
+        curvatures /= max(1 - design.rank / max(np.count_nonzero(curvatures), 1), 0.5)
     values, axes = np.linalg.eigh(design.gram(curvatures, driver))
     least = 0.0 if loss.is_quadratic else _FLATTEST * max(np.median(values), values.mean() / 10)
     return (axes / np.maximum(values, least)) @ axes.T

@@ -152,7 +152,9 @@ class Packer:
 
     def inference(self, inference: Inference) -> schema.InferenceRecord:
         return schema.InferenceRecord.of(
-            inference, **self.arrays(inference, "se", "low", "high", "p_values", "root")
+            inference,
+            tests={name: schema.JointTestRecord.of(test) for name, test in inference.tests.items()},
+            **self.arrays(inference, "se", "low", "high", "p_values", "root", "freedom", "shared_root"),
         )
 
     def arrays(self, owner: object, *names: str) -> dict[str, Any]:

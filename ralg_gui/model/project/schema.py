@@ -143,6 +143,14 @@ class FitRecord(ResultRecord):
     unique: bool | None
 
 
+class JointTestRecord(Record):
+    df: Count
+    statistic: float | None
+    denominator_df: float | None
+    p_value: float | None
+    reason: str | None
+
+
 class InferenceRecord(Record):
     method: str
     description: str
@@ -153,6 +161,11 @@ class InferenceRecord(Record):
     p_values: Member | None
     reason: str | None
     root: Member | None
+    cautions: tuple[str, ...] = ()
+    tests: dict[str, JointTestRecord] = {}
+    freedom: Member | None = None
+    span: Annotated[Count, Field(ge=1)] = 1
+    shared_root: Member | None = None
 
 
 class RunRecord(Record):

@@ -19,6 +19,7 @@ from solvers.method import Stop
 from solvers.problem import Problem
 from solvers.result import Fit, Minimum
 from solvers.statistics.inference import Inference
+from solvers.statistics.wald import JointTest
 from solvers.trace import StepKind
 
 MAX_DESIGN_CELLS = 4_000_000_000
@@ -112,5 +113,8 @@ def read_inference(record: schema.InferenceRecord, m: int, archive: ArchiveReade
     shapes = dict.fromkeys(("se", "low", "high", "p_values"), (m,)) | {"root": (m, None)}
     members = {name: member for name in shapes if (member := getattr(record, name)) is not None}
     require(len(members) in (0, len(shapes)), "a run has only a part of its statistics")
+    shapes |= {"freedom": (m,), "shared_root": (m, None)}  # format 1 has neither
+    members = {name: member for name in shapes if (member := getattr(record, name)) is not None}
     arrays = {name: archive.array(member, np.float64, *shapes[name]) for name, member in members.items()}
-    return Inference(**record.fields(**arrays))
+    tests = {name: JointTest(**test.fields()) for name, test in record.tests.items()}
+    return Inference(**record.fields(**arrays, tests=tests))

@@ -1,6 +1,5 @@
 import pytest
 
-from ralg_gui.features.data import terms
 from ralg_gui.features.quantiles.analysis import parse_taus, quantiles_request
 from ralg_gui.features.quantiles.fan import fan_along
 from ralg_gui.model.design import build_design
