@@ -91,6 +91,8 @@ def levels_in(index: TimeIndex, spec: Spec, rows: Ints) -> dict[Factor, tuple[st
 def regressors(spec: Spec, levels: Mapping[Factor, Sequence[str]]) -> tuple[Regressor, ...]:
     """Treatment coding. A category omits its base level if the model already has the term without it."""
     covered: set[frozenset[Factor]] = {frozenset(term.factors) for term in spec.terms}
+    # A spline holds its straight line.
+    covered |= {frozenset(factor.straight for factor in term.factors) for term in spec.terms}
     if spec.intercept:
         covered.add(frozenset())
     coded: list[Parts] = []

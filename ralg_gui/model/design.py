@@ -188,7 +188,7 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
     weights = table[spec.weights].values[rows]
     faults = {"Weights cannot be negative.": weights < 0}
     if spec.weights_are_counts:
-        faults["Counts must be whole numbers; say that these weights are relative."] = weights % 1 != 0
+        faults["Counts must be whole numbers. If these are no counts, make them relative."] = weights % 1 != 0
     for rule, breaks_it in faults.items():
         if breaks_it.any():
             first = int(breaks_it.argmax())

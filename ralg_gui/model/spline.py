@@ -19,12 +19,12 @@ def place_knots(values: Floats, df: int) -> Knots | None:
 
     Where ties crowd those knots too closely to give a fit, the quantiles are of the distinct values.
     """
-    distinct, shares = np.unique(values), np.linspace(0, 1, df + 1)
+    distinct = np.unique(values)
     if len(distinct) <= df:
         return None
-    knots = np.quantile(values, shares)
+    knots = _quantiles(np.sort(values), df)
     if not (are_sound(knots) and _are_determined_by(distinct, knots)):
-        knots = np.quantile(distinct, shares)
+        knots = _quantiles(distinct, df)
     return tuple(knots.tolist())
 
 
@@ -56,6 +56,12 @@ def _curves(knots: Knots) -> Any:
     # Any basis of the null space gives the same fit. Householder's gives R's coefficients too.
     null_space = np.linalg.qr(curvatures.T, mode="complete").Q[:, 2:]
     return BSpline(padded, b_splines @ null_space, 3)
+
+
+def _quantiles(ordered: Floats, parts: int) -> Floats:
+    """Those of `np.quantile`, but a whole rank is exact, so that rounding hides no tie between knots."""
+    ranks = np.arange(parts + 1) * (len(ordered) - 1) / parts
+    return np.interp(ranks, np.arange(len(ordered)), ordered)
 
 
 def _are_determined_by(distinct: Floats, knots: Floats) -> bool:

@@ -122,9 +122,9 @@ def with_base(spec: Spec, column: str, level: str) -> Spec:
 
 def with_terms(spec: Spec, terms: Iterable[Term]) -> Spec:
     """Without repeats: a × b is b × a. A spline holds the straight line, so only the later of them stays."""
-    distinct: dict[frozenset[Factor], Term] = {}
+    distinct: dict[object, Term] = {}
     for term in terms:
-        key = frozenset(factor.straight for factor in term.factors)
+        key = len(term.factors), frozenset(factor.straight for factor in term.factors)
         if key not in distinct or set(distinct[key].factors) != set(term.factors):
             distinct[key] = term
     return replace(spec, terms=tuple(distinct.values()))

@@ -18,14 +18,14 @@ ROWS_BEYOND = 3  # per coefficient; with fewer, a quantile's fit hugs its own ro
 LEAST_TRAINING = 3  # rows per coefficient; a fit of fewer errs far more than that of all the rows will
 
 
-class Band(NamedTuple):
+class PredictionBand(NamedTuple):
     edges: Floats | None  # the lower and the upper, as points that always have an intercept
     description: str  # with its level; or why there is none
 
 
 def fit_band(
     problem: Problem, point: Floats, level: float, periods: Floats | None, groups: Ints | None, driver: Driver
-) -> Band:
+) -> PredictionBand:
     """Rows are held out as new ones will come: later in time, or in whole groups, or else at random.
 
     `periods` and `groups` have an entry for each row. Either is ignored if its entries are all alike.
@@ -46,23 +46,25 @@ def fit_band(
         edges = _quantile_edges(problem, tail, driver)
         between = f"{name} between the fits of the {tail:g} and {1 - tail:g} quantiles"
         if groups is None:
-            return Band(edges, between)
+            return PredictionBand(edges, between)
         # The edges hug the groups that they have seen, however many rows those have. Held-out errors put
         # that right, as in the conformalised quantile regression of Romano, Patterson and Candès (2019).
         errors = _held_out_errors(problem, folds, lambda fold: _quantile_edges(fold.training, tail, driver))
-        return Band(_moved(edges, errors, tail), f"{between}, moved by {source}")
+        return PredictionBand(_moved(edges, errors, tail), f"{between}, moved by {source}")
 
     def refit(fold: Fold) -> Floats:
         training = fold.training.with_criterion(lam=problem.criterion.lam * fold.share)
         return _as_edges(problem, nearby_point(training, point, driver))
 
     if problem.n < needed:
-        return Band(None, f"A {name} needs {needed:,} rows. Choose a lower level.")
+        return PredictionBand(None, f"A {name} needs {needed:,} rows. Choose a lower level.")
     errors = _held_out_errors(problem, folds, refit)
     if errors.shape[1] < needed:
-        return Band(None, f"A {name} needs {needed:,} rows after the earliest. Choose a lower level.")
+        return PredictionBand(
+            None, f"A {name} needs {needed:,} rows after the earliest. Choose a lower level."
+        )
     cause = f"fitting its edges takes {math.ceil(ROWS_BEYOND * problem.m / tail):,} rows and no penalty"
-    return Band(
+    return PredictionBand(
         _moved(_as_edges(problem, point), errors, tail), f"{name} of one width, from {source}; {cause}"
     )
 

@@ -43,7 +43,8 @@ class DataPanel(QGroupBox):
         form = self._rows = form_layout(
             ("Response", self.response),
             ("Predictors", self.predictors),
-            ("Weights", self.roles.weights_row),
+            ("Weights", self.roles.weights),
+            ("They are", self.roles.weights_are),
             ("Time", self.roles.time),
             ("Group", self.roles.group),
         )
@@ -71,9 +72,10 @@ class DataPanel(QGroupBox):
         self.response.show_value(spec.response.column)
         self.response.setToolTip(tooltip(_RESPONSE_HELP, table[spec.response.column].description))
         self.intercept.setChecked(spec.intercept)
-        self._rows.setRowVisible(self.roles.weights_row, spec.weights is not None)
         if spec.weights or spec.time or spec.group:
             self.roles.show_roles(table, spec)
+        for choice in (self.roles.weights, self.roles.weights_are):
+            self._rows.setRowVisible(choice, spec.weights is not None)
         self._rows.setRowVisible(self.roles.time, spec.time is not None)
         self._rows.setRowVisible(self.roles.group, spec.group is not None)
         self.predictors.table = table

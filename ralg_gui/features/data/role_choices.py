@@ -9,7 +9,7 @@ from ralg_gui.model.spec import Spec
 from ralg_gui.model.terms import with_group, with_weights
 from ralg_gui.model.time_index import can_be_time
 from ralg_gui.tables.table import Kind, Table
-from ralg_gui.ui.controls import Choice, row
+from ralg_gui.ui.controls import Choice
 
 
 class RoleChoices(QObject):
@@ -27,10 +27,8 @@ class RoleChoices(QObject):
             "Relative: only their ratios matter, as in a survey. Counts: a row stands for so many identical "
             "observations, so larger counts give smaller standard errors. The estimates are the same.",
             lambda spec, are_counts: replace(spec, weights_are_counts=are_counts),
-        ).fit_to_options()
+        )
         self.weights_are.offer([(False, "relative"), (True, "counts")])
-        self.weights_are.setAccessibleName("The weights are")
-        self.weights_row = row(self.weights, self.weights_are, grows=self.weights)
         self.time = self._choice(
             "Change the Time",
             "The column that orders the rows. Standard errors then allow for serial dependence, and lags, "
@@ -52,7 +50,6 @@ class RoleChoices(QObject):
         for choice, names, own in ((self.time, times, spec.time), (self.group, groups, spec.group)):
             _offer(choice, (name for name in names if name != spec.response.column or name == own), own)
         self.weights_are.show_value(spec.weights_are_counts)
-        self.weights_are.setVisible(spec.weights is not None)
 
     def _choice(self, description: str, help: str, edit: Callable[..., Spec]) -> Choice:
         return Choice(

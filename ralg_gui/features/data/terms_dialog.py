@@ -21,7 +21,7 @@ from ralg_gui.model.spline import MOST_DF, USUAL_DF
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.tables.table import Kind
-from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, holding, push_button, row
+from ralg_gui.ui.controls import STRETCH, Choice, column, configured, form_layout, push_button, row
 from ralg_gui.ui.dialogs import Dialog
 from ralg_gui.ui.text import Notice, PlainLabel
 from solvers.inputs import Refusal
@@ -126,11 +126,10 @@ class TermsDialog(Dialog):
             column(PlainLabel("Terms in the model"), self.terms),
         )
         self._bases = row(self.category, self.base)
-        weights = holding(self.roles.weights_row)
-        weights.setFocusProxy(self.roles.weights)
         self._rows = form_layout(
             ("Resp&onse", self.response),
-            ("&Weights", weights),
+            ("&Weights", self.roles.weights),
+            ("The&y are", self.roles.weights_are),
             ("&Time", self.roles.time),
             ("Grou&p", self.roles.group),
             ("Base level", self._bases),
@@ -188,6 +187,7 @@ class TermsDialog(Dialog):
         _fill(self.terms, [term.name for term in spec.terms])
         self.response.show_value(spec.response.transform)
         self.roles.show_roles(table, spec)
+        self._rows.setRowVisible(self.roles.weights_are, spec.weights is not None)
         used = {factor.column for factor in spec.predictors}
         categories = [each.name for each in table.columns if each.kind is Kind.CATEGORY and each.name in used]
         self.category.offer((name, name) for name in categories)

@@ -43,4 +43,4 @@ def visit_every_page(user):
             assert "no predictors" in page.banner.text or "takes no penalty" in page.banner.text
         else:
             assert len(page.table.grid), page.banner.text
-            assert all(canvas.picture.marks for canvas in page.findChildren(Canvas)), title
+            assert all(each.picture.marks for each in page.findChildren(Canvas) if not each.isHidden()), title

@@ -74,12 +74,12 @@ def test_any_ties_give_full_rank_and_knots_move_only_when_they_must():
             columns = np.c_[np.ones(25), spline.basis(tuple(knots), values)]
             return np.linalg.matrix_rank(columns) == df + 1
 
-        knots, usual = spline.place_knots(values, df), np.quantile(values, np.linspace(0, 1, df + 1))
+        knots, usual = spline.place_knots(values, df), np.quantile(values, np.linspace(0, 1, df + 1)).round(9)
         assert (knots is None) == (len(set(values)) <= df)
         if knots is not None:
             assert has_full_rank(knots)
-            assert (knots == tuple(usual)) == (spline.are_sound(usual) and has_full_rank(usual))
-            moved += knots != tuple(usual)
+            assert np.allclose(knots, usual) == (spline.are_sound(usual) and has_full_rank(usual))
+            moved += not np.allclose(knots, usual)
     assert moved > 50
 
 
@@ -123,6 +123,13 @@ def test_a_spline_replaces_its_line_and_powers_in_interactions_too():
         "spline(capital, 2)": (11, 12),
         "firm × spline(capital, 2)": tuple(range(13, 33)),
     }
+
+
+def test_slopes_by_level_beside_a_spline_leave_the_base_level_to_it():
+    curve = splined(edited("grunfeld", lambda spec: Spec(spec.response)), Factor("capital"), 3)
+    spec = terms.with_interaction(curve.spec, [Factor("firm"), Factor("capital")])
+    X = build_design(replace(curve, spec=spec)).problem.X
+    assert X.shape[1] == np.linalg.matrix_rank(X - X.mean(axis=0)) == 3 + 10
 
 
 def test_powers_are_those_of_a_raw_polynomial():

@@ -15,7 +15,10 @@ from solvers.inputs import Refusal
 from tests.analyst import dialog, edited, open_text
 from tests.ledger import assert_reopens_the_same
 
-SCHOOLS = "school,term,pupils,share,x,y\n2,3,1,1,1,2\n1,3,2,2.5,2,3\n,1,3,1,3,7\n2,,1,1,4,4\n,2,2,1,5,9\n1,3,1,1,7,8\n"
+SCHOOLS = (
+    "school,term,pupils,share,x,y\n2,3,1,1,1,2\n1,3,2,2.5,2,3\n,1,3,1,3,7\n"
+    "2,,1,1,4,4\n,2,2,1,5,9\n1,3,1,1,7,8\n"
+)
 
 
 def choose_in_dialog(user, role, text):
