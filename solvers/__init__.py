@@ -7,6 +7,7 @@ from solvers.fitting import fit, solve
 from solvers.glad import GladSearch
 from solvers.inputs import Refusal
 from solvers.minimizing import minimize
+from solvers.mm import MMSearch
 from solvers.newton.least_squares import LeastSquares
 from solvers.newton.method import Newton
 from solvers.nodal.methods import Nodal, NodalCoordinate, NodalGradient
@@ -22,6 +23,7 @@ __all__ = [
     "GladSearch",
     "GradientProjection",
     "LeastSquares",
+    "MMSearch",
     "Minimum",
     "Newton",
     "Nodal",

@@ -7,6 +7,7 @@ from solvers.criterion import Criterion
 from solvers.driver import Driver
 from solvers.glad import GladSearch
 from solvers.method import Method, Outcome, Stop, record_finish
+from solvers.mm import MMSearch
 from solvers.newton.least_squares import LeastSquares
 from solvers.newton.method import Newton
 from solvers.nodal.methods import Nodal
@@ -28,7 +29,7 @@ class Auto(Method):
     def resolved(self, problem: Problem) -> Method:
         criterion = problem.criterion
         if not criterion.is_convex:
-            return GladSearch()
+            return MMSearch() if criterion.is_mm else GladSearch()
         if criterion.is_piecewise_linear:
             return Newton() if _interior_pays(problem) else _NODAL
         return Newton() if LeastSquares().refusal(criterion) else LeastSquares()

@@ -54,8 +54,8 @@ class Criterion(Settings):
     rho_scale: float | None = parameter(
         None,
         "Scale s",
-        "The size of an ordinary residual. Robust: 1.4826 × the median non-zero LAD residual. "
-        "Golovanov's published fits use 1.",
+        "The size of an ordinary residual. Robust: 1.4826 × the median non-zero LAD residual, or for MM "
+        "the least robust scale of any fit. Golovanov's published fits use 1.",
         low=0,
         exclusive=True,
         none_means="robust",
@@ -63,7 +63,8 @@ class Criterion(Settings):
     loss: str | None = parameter(
         None,
         "Loss",
-        "Another loss than a power of the residual. Huber's is least squares for all but the far rows.",
+        "Another loss than a power of the residual. Huber's is least squares for all but the far rows. "
+        "MM ignores far rows, even those with outlying predictors.",
         kind=str,
         choices={name: loss.title for name, loss in NAMED_LOSSES.items()},
         none_means="a power",
@@ -75,6 +76,8 @@ class Criterion(Settings):
             raise Refusal("Generalised LAD (rho) takes no power p, quantile tau or penalty lam.")
         if self.loss is not None and (self.p, self.tau, self.rho) != (1, 0.5, None):
             raise Refusal(f"The loss {self.loss} takes no power p, quantile tau or function rho.")
+        if self.is_mm and self.lam:
+            raise Refusal("The MM-estimator takes no penalty lam.")
 
     @cached_property
     def loss_function(self) -> Loss:
@@ -91,6 +94,11 @@ class Criterion(Settings):
     @property
     def is_convex(self) -> bool:
         return self.loss_function.is_convex
+
+    @property
+    def is_mm(self) -> bool:
+        """Whether this is the MM-estimator. It and generalised LAD are the criteria that are not convex."""
+        return self.loss == "mm"
 
     @property
     def is_piecewise_linear(self) -> bool:
@@ -129,6 +137,6 @@ class Criterion(Settings):
     def key(self) -> str:
         """What the formula's other letters stand for."""
         loss = self.loss_function
-        scale = "a robust scale of the LAD residuals" if self.rho_scale is None else number(self.rho_scale)
+        scale = loss.usual_scale if self.rho_scale is None else number(self.rho_scale)
         parts = loss.key, f"s is {scale}" if loss.has_scale else "", self.penalty.key if self.lam else ""
         return "; ".join(filter(None, parts))

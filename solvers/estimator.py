@@ -16,7 +16,7 @@ from solvers.problem import linear_predictor
 
 
 class RobustRegressor(RegressorMixin, BaseEstimator):
-    """LAD, quantile, Lp, Huber and generalised LAD regression, with an Lq penalty.
+    """LAD, quantile, Lp, Huber, MM and generalised LAD regression, with an Lq penalty.
 
     The parameters are those of `solvers.fit`, so `lam` weighs the penalty against the sum of the
     losses, not their mean. Fitting sets `coef_`, `intercept_`, `n_iter_` and `result_`, the whole `Fit`.

@@ -52,7 +52,7 @@ def fit(
         standardize: Whether to penalise each coefficient times its column's standard deviation.
         x0: A starting point, with the intercept first.
         trace: Whether to keep the steps in `Fit.trace`.
-        loss: "huber", in place of a power of the residuals.
+        loss: "huber", or "mm" for the MM-estimator, in place of a power of the residuals.
 
     Returns:
         The coefficients, with a proved lower bound on the minimum.
@@ -62,7 +62,7 @@ def fit(
 
     References:
         Koenker and Bassett (1978) for quantiles; Stetsyuk and Khomiak (2024) for p and q; Huber (1964);
-        Tyrsin and Sokolov (2010) for generalised LAD.
+        Tyrsin and Sokolov (2010) for generalised LAD; Yohai (1987) for the MM-estimator.
     """
     criterion = Criterion(p, tau, lam, q, standardize, rho, rho_scale, loss)
     problem = Problem.of(X, y, criterion, weights=weights, intercept=intercept)
@@ -94,6 +94,8 @@ def solve(
     start = None if x0 is None else problem.checked_point("x0", x0)
     problem = with_robust_scale(problem, driver)
     outcome, before_finish = method.solve(problem, start, driver), None
+    if outcome.scale is not None:
+        problem = problem.with_criterion(rho_scale=outcome.scale)
     if method.wants_finish and outcome.stop is not Stop.USER:
         before_finish = problem.objective(outcome.point)
         outcome = finish(problem, outcome, driver)

@@ -36,6 +36,13 @@ class Stop(Enum):
     BREAKDOWN = ("rounding error left no direction to follow", "Choose the automatic method.", None)
     NO_PROJECTION = ("the projected gradient vanished", "Let the method release bounds.", None)
     SEARCHED = ("the search was complete", "", None)
+    SETTLED = ("reweighting the rows no longer moved the fit", "", None)
+    UNSETTLED = ("reweighting the rows was still moving the fit", "Try a larger scale, or fewer terms.", None)
+    EXACT_MAJORITY = (
+        "over half of the rows lie exactly on the fit, so it ignores all others",
+        "If the response has many equal values, choose a quantile or least squares.",
+        None,
+    )
     WORK_BUDGET = ("its work budget was spent", "Raise the budget to search further.", None)
     USER = ("you stopped it", "Run it again to the end.", None)
 
@@ -69,6 +76,7 @@ class Outcome:
     exhaustive: bool = False  # a search's own word that it left no node unvisited, which is no proof
     node: Node | None = None  # the optimal node, which saves the proof a descent of its own
     objective: float | None = None  # of the point; saves a stopped run a pass over the data
+    scale: float | None = None  # of the loss, if the method found it along with the point
 
     @classmethod
     def unstarted(cls, problem: Problem, x0: Floats | None) -> "Outcome":

@@ -8,6 +8,7 @@ from solvers.baselines.simplex import SimplexDual, SimplexPrimal
 from solvers.glad.method import GladSearch
 from solvers.inputs import Refusal
 from solvers.method import Method
+from solvers.mm.method import MMSearch
 from solvers.newton.least_squares import LeastSquares
 from solvers.newton.method import Newton
 from solvers.nodal.methods import Nodal, NodalCoordinate, NodalGradient
@@ -17,7 +18,7 @@ METHODS: dict[str, type[Method]] = {
     method.name: method
     for method in (
         *(Auto, Nodal, NodalGradient, NodalCoordinate, RAlgorithm, Subgradient, Newton, LeastSquares),
-        *(GladSearch, SimplexPrimal, SimplexDual, GradientProjection),
+        *(GladSearch, MMSearch, SimplexPrimal, SimplexDual, GradientProjection),
     )
 }
 FUNCTION_METHODS = [method for method in METHODS.values() if issubclass(method, SubgradientMethod)]

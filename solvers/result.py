@@ -61,7 +61,7 @@ class Fit(Result):
 
     @property
     def proved(self) -> bool:
-        """Whether a bound shows it optimal. A concave loss has no bound but 0, met only by an exact fit."""
+        """Whether a bound shows it optimal. Without convexity the only bound is 0, met by an exact fit."""
         return self.optimal and (self.criterion.is_convex or self.lower_bound == 0)
 
     @property

@@ -27,8 +27,9 @@ def with_robust_scale(problem: Problem, driver: Driver) -> Problem:
 
     If all are zero, the LAD fit is the minimum at any scale, so 1 serves. Under a penalty it is not, so the
     residuals from the median of y are taken. If stopped, it uses the unfinished fit's residuals.
+    The MM-estimator is left as it is, because finding its scale is the first half of its method.
     """
-    if not problem.criterion.lacks_scale:
+    if not problem.criterion.lacks_scale or problem.criterion.is_mm:
         return problem
     check_lp_size(problem.n, problem.m)
     weights, sizes = problem.weights, np.abs(clean_residuals(problem, lad_fit(problem, driver).point))

@@ -18,8 +18,7 @@ from solvers.glad.line import ConcaveProblem, SearchNode
 from solvers.glad.search import BudgetSpent, NodeSearch, WorkMeter, area_size, is_better, nearest_rows
 from solvers.glad.thorough import search_thoroughly
 from solvers.inputs import Refusal
-from solvers.linalg.sampling import SAMPLE_ROWS, scattered_rows, typical
-from solvers.linalg.scaling import Scaling
+from solvers.linalg.wild import tame_scaling
 from solvers.linalg.zero import zero_tolerance
 from solvers.losses.concave import ConcaveLoss
 from solvers.method import Method, Outcome, Stop
@@ -37,8 +36,7 @@ _SAME_VALUE = 1e-3  # W at the rounded point may exceed W at its node by this sh
 
 SEARCHES = {"thorough": "Thorough", "area-95": "Published 95 area", "area-99": "Published 99 area"}
 CONFIDENCES = {"area-95": 95, "area-99": 99}
-WILD = 1e4  # typical distances from its column's centre, beyond which a value would dominate whitening
-UNRESOLVED = 1e9  # and beyond which rounding may hide a node through two such rows
+UNRESOLVED = 1e9  # the wildness beyond which rounding may hide a node through two wild rows
 
 
 def _is_thorough(method: "GladSearch") -> bool:
@@ -85,7 +83,7 @@ class GladSearch(Method):
     )
 
     def refusal(self, criterion: Criterion) -> str | None:
-        if criterion.is_convex:
+        if criterion.rho is None:
             return "The node search is for generalised LAD. Choose a function ρ, or the automatic method."
         return None
 
@@ -150,8 +148,8 @@ class _TracedSearch:
 
     def __init__(self, problem: Problem, meter: WorkMeter) -> None:
         self.problem, self.meter = problem, meter
-        scaling, self._resolves_nodes = _search_scaling(problem, meter.driver)
-        self.scaling = scaling
+        scaling, wildness = tame_scaling(problem, meter.driver)
+        self.scaling, self._resolves_nodes = scaling, wildness < UNRESOLVED
         self.weighted = np.flatnonzero(problem.weights)
         kept = self.weighted if len(self.weighted) < problem.n else slice(None)
         design, response = scaling.design(problem.X[kept], meter.driver), problem.y[kept] - scaling.level
@@ -206,23 +204,3 @@ class _TracedSearch:
                 f=self.problem.objective(point),
                 basis=np.pad(basis, (0, self.problem.m - len(basis)), constant_values=-1),
             )
-
-
-def _search_scaling(problem: Problem, driver: Driver) -> tuple[Scaling, bool]:
-    """The scaling, and whether a search in it can tell every node from its neighbours.
-
-    Whitening by a wild value, which is what a robust fit is chosen for, would squeeze the other rows
-    together. Then each column is only divided by its typical size: the lower quartile of its non-zero
-    sizes, which stays tame even if most of them are wild.
-    """
-    scaling = Scaling.of(problem, driver)
-    sample = np.abs(scaling.centred(problem.X[scattered_rows(problem.n, SAMPLE_ROWS)]))
-    largest = np.zeros(problem.m)
-    for block in driver.blocks(problem.X):
-        sizes = np.abs(scaling.centred(problem.X[block])) * (problem.weights[block] > 0)
-        largest = np.maximum(largest, sizes.max(axis=1))
-    usual = np.array(
-        [typical(sizes[sizes > 0], 0.25) or most or 1.0 for sizes, most in zip(sample, largest, strict=True)]
-    )
-    wildness = (largest / usual)[scaling.transform.any(axis=1)].max()
-    return (scaling, True) if wildness < WILD else (scaling.unwhitened(usual), bool(wildness < UNRESOLVED))

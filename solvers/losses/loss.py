@@ -18,6 +18,7 @@ class Loss:
     symbol: ClassVar[str] = "f"  # of the objective, without a penalty
     is_convex: ClassVar[bool] = True
     has_scale: ClassVar[bool] = False  # whether it is measured against the size of an ordinary residual
+    usual_scale: ClassVar[str] = "a robust scale of the LAD residuals"  # what that is, unless it is given
 
     @property
     def name(self) -> str:
@@ -42,7 +43,7 @@ class Loss:
 
     @property
     def degree(self) -> float:
-        """The power of the response's unit in which φ is measured."""
+        """The power of |r| that φ follows near 0. A convex φ is measured in that power of y's unit."""
         return 1.0
 
     @property

@@ -47,7 +47,7 @@ def certify(problem: Problem, outcome: Outcome, driver: Driver | None = None) ->
     if quick or outcome.stop is not Stop.USER:
         prove = _certify_linear if criterion.is_piecewise_linear else _certify_by_fenchel
         try:
-            return (prove if criterion.is_convex else _certify_concave)(
+            return (prove if criterion.is_convex else _certify_nonconvex)(
                 problem, outcome, UNSTOPPED if quick or driver is None else driver
             )
         except Cancelled:
@@ -103,8 +103,8 @@ def _certify_by_fenchel(problem: Problem, outcome: Outcome, driver: Driver) -> C
     return _with_dropped_columns(certificate, problem, outcome.point, stack.scaling, driver)
 
 
-def _certify_concave(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
-    """A concave loss has no dual, so only an exact fit can be proved."""
+def _certify_nonconvex(problem: Problem, outcome: Outcome, driver: Driver) -> Certificate:
+    """A loss that is not convex has no dual, so only an exact fit can be proved."""
     objective = problem.objective(outcome.point)
     if Evaluation(problem, outcome.point, driver).is_exact():
         return Certificate(objective, 0.0, True)
