@@ -9,6 +9,7 @@ from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.playback import PlaybackFrame, Track
 from solvers.cost import fits_in_a_frame
 from solvers.geometry.node import NodeEdges, node_edges
+from solvers.mm import MMSearch
 from solvers.ralg.method import RAlgorithm
 from solvers.trace import ProtocolLine, StepKind
 from solvers.wording import counted, listed, number
@@ -31,6 +32,11 @@ def _story(playback: PlaybackFrame) -> str:
     if playback.reference is None or track is None:
         return ""
     trace, row, symbol = track.trace, track.row, objective_symbol(playback.reference.subject)
+    if row == 0 and isinstance(track.method, MMSearch):
+        return (
+            "Reweighting starts from the fit of least robust scale that a search found, "
+            f"where {symbol} = {number(trace.f[0])}."
+        )
     if row == 0:
         return f"{track.method.title} starts where {symbol} = {number(trace.f[0])}."
     if trace.kind[row] == StepKind.FINISH:
@@ -43,6 +49,8 @@ def _story(playback: PlaybackFrame) -> str:
         return _nodal_move(playback.design, track, symbol, change) + _arrival(playback.design, track)
     if isinstance(track.method, RAlgorithm):
         return _dilation(track, change, track.method.alpha)
+    if isinstance(track.method, MMSearch):
+        return f"Least squares is refitted with less weight on far rows, and none on the furthest: {change}."
     move = number(float(np.linalg.norm(trace.point[row] - trace.point[row - 1])), 3)
     return f"{track.method.title} moves the point by {move}, and {change}."
 

@@ -66,9 +66,9 @@ def fit_references(subject: Subject, earlier: Design | None, driver: Driver) -> 
     reference = replace(reference, least_squares=least_squares_fit(problem, driver))
     driver.partial = reference
     problem = with_robust_scale(problem, driver.inner())
-    if not problem.criterion.is_convex and problem.n > _QUICK_SEARCH_ROWS:
+    if problem.criterion.rho is not None and problem.n > _QUICK_SEARCH_ROWS:
         driver.check()
         return replace(reference, problem=problem)
     optimum = solvers.solve(problem, Auto(), driver=driver.inner())
     driver.check()
-    return replace(reference, problem=problem, optimum=optimum)
+    return replace(reference, problem=replace(problem, criterion=optimum.criterion), optimum=optimum)

@@ -19,7 +19,7 @@ def valley_size(rows: PlaneRows, centre: Floats) -> Floats:
     fitted = centre @ rows.slopes
     residuals = np.abs(rows.offsets - fitted)
     level = float(np.abs(fitted).mean() + np.abs(rows.offsets).mean())
-    # A concave loss has rival minima further off.
+    # A loss that is not convex has rival minima further off.
     usual = np.median(residuals) if rows.loss.is_convex else residuals.mean()
     # An exact fit has no residuals to measure by, so it is framed by the size of the response.
     typical = next(

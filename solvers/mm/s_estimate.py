@@ -90,7 +90,7 @@ class ScaleSearch:
             self.driver.report("Trying random starts", first / starts)
             batch = slice(first, first + size)
             _move_to_nodes(design, y, places[batch], points[batch], lines)
-            _reweight_each(rows, points[batch], lad.threshold, thresholds[batch])
+            _reweight_each(rows, points[batch], lad.threshold, _FIRST_STEPS, thresholds[batch])
         self.evaluations += starts * (1 + _FIRST_STEPS)
         return points[np.argsort(thresholds, kind="stable")[:FINALISTS]]
 
@@ -115,9 +115,9 @@ def _steps_between_checks(rows: BisquareRows) -> int:
 
 
 @kernel(allocates=False)
-def _reweight_each(rows: BisquareRows, points: Floats, guess: float, thresholds: Floats) -> None:
+def _reweight_each(rows: BisquareRows, points: Floats, guess: float, steps: int, thresholds: Floats) -> None:
     for k in range(len(points)):
-        thresholds[k] = lower_threshold(rows, points[k], guess, np.int64(_FIRST_STEPS), _ROUGH)[0]
+        thresholds[k] = lower_threshold(rows, points[k], guess, steps, _ROUGH)[0]
 
 
 @kernel(allocates=False)

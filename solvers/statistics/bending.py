@@ -8,12 +8,11 @@ MM-estimator fitted, to see whether the fit has been drawn to rows that MM rejec
 
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Ints
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.linalg.sampling import scattered_rows
 from solvers.linalg.zero import clean_residuals
-from solvers.losses.loss import Loss
 from solvers.losses.power import PowerLoss
 from solvers.method import Stop
 from solvers.problem import Problem
@@ -23,8 +22,9 @@ from solvers.statistics.robust_distances import Bulk, find_bulk
 
 SIGNIFICANCE = 0.01
 LEAST_MISFIT = 0.05  # the share of the scores' variance; for LAD, a tilt of about 0.3 standard deviations
+GROSS = 6.0  # scales; a smaller residual may only be a wide spread, which a quantile ought to follow
 FOLLOWED = 0.5  # a fit follows a row if it leaves less than this share of the row's robust residual
-LARGE_TILT = 0.75  # scales
+LARGE_TILT = 0.75  # scales; a fit that tilts so far over the near rows is bent, even if it follows none
 _SCREEN_ROWS, _SCREEN_STARTS = 2000, 50
 _NONE = np.empty(0, np.int64)
 
@@ -54,8 +54,9 @@ def bending_rows(problem: Problem, fit: Fit, driver: Driver) -> Ints:
     level, tilt = np.median(above), np.std(above)
     residuals = outliers.residuals[bad]
     pulls = (problem.with_rows(bad).fitted(difference) - level) * np.sign(residuals)
-    is_drawn = pulls > RESIDUAL_CUTOFF
-    is_followed = is_drawn & (pulls > (1 - FOLLOWED) * np.abs(residuals))
+    sizes = np.abs(residuals)
+    is_drawn = (sizes > GROSS) & (pulls > RESIDUAL_CUTOFF)
+    is_followed = is_drawn & (np.abs(sizes - pulls) < FOLLOWED * sizes)
     is_bent = is_followed.any() or (is_drawn.any() and tilt > LARGE_TILT)
     return bad[pulls > 0] if is_bent else _NONE
 

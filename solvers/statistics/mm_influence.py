@@ -35,13 +35,13 @@ def mm_influence(problem: Problem, fit: Fit, driver: Driver) -> Floats:
     # In thresholds, so that nothing overflows whatever the units of y.
     t = np.clip(residuals / loss.threshold, -1.0, 1.0)
     slopes, curvatures = weights * _UNIT.derivatives(t), weights * _UNIT.curvatures(t)
-    hessian = sum(
-        (columns[:, block] * curvatures[block]) @ columns[:, block].T for block in driver.blocks(columns.T)
-    )
+    hessian = np.zeros((len(columns), len(columns)))
+    for block in driver.blocks(columns.T):
+        hessian += (columns[:, block] * curvatures[block]) @ columns[:, block].T
     if not _is_curved(hessian):
         return np.full((problem.n, problem.m), np.nan)
     # From a row's score to the change of the point: rank × m.
-    to_point = loss.threshold * search.scaling.to_direction(np.linalg.inv(hessian))
+    to_point = loss.threshold * search.scaling.to_direction(np.asarray(np.linalg.inv(hessian), float))
     on_scale, through_scale = _scale_influence(search, fit), columns @ (curvatures * t)
     influence, used = np.zeros((problem.n, problem.m)), np.flatnonzero(problem.weights)
     for block in driver.blocks(columns.T):

@@ -2,7 +2,7 @@
 
 A cluster of far rows hides from classical leverage, because it drags the mean and the covariance its way.
 The MCD takes both from the half of the rows that lies closest together (Rousseeuw, 1984). The search is
-FastMCD (Rousseeuw and Van Driessen, 1999), for many starts at once: arrays have the start as their first axis.
+FastMCD (Rousseeuw and Van Driessen, 1999), for many starts at once, along the first axis of each array.
 """
 
 import math
@@ -117,7 +117,9 @@ def _check_size(n: int, k: int) -> None:
     if k > MOST_COLUMNS:
         raise Refusal(f"Robust distances take up to {MOST_COLUMNS} numeric predictors, and there are {k:,}.")
     if n < LEAST_ROWS_PER_COLUMN * (k + 1):
-        raise Refusal(f"Robust distances need {LEAST_ROWS_PER_COLUMN * (k + 1)} rows here, and there are {n}.")
+        raise Refusal(
+            f"Robust distances need {LEAST_ROWS_PER_COLUMN * (k + 1)} rows here, and there are {n}."
+        )
     if k == 0:
         raise Refusal("Robust distances need a numeric predictor with many different values.")
 
@@ -146,7 +148,7 @@ def _raw_mcd(rows: Floats, starts: int, driver: Driver) -> Ellipsoid:
 
 
 def _concentrated(rows: Floats, squares: Floats, steps: int, driver: Driver, enough: float = 0) -> Ellipsoid:
-    """Fit an ellipsoid to the nearest half of the rows, until its log volume falls by no more than `enough`."""
+    """Fit an ellipsoid to the nearest half of the rows, until its log volume falls by `enough` or less."""
     half, before = _half(rows), np.array(np.inf)
     for _ in range(steps):
         driver.check()

@@ -10,7 +10,10 @@ from solvers.methods import METHODS
 from solvers.trace import Recorder
 from tests.designs import design
 
-CRITERIA = [solvers.Criterion(), solvers.Criterion(p=2), solvers.Criterion(rho="arctan", rho_scale=1)]
+CRITERIA = [
+    solvers.Criterion(**each)
+    for each in ({}, {"p": 2}, {"rho": "arctan", "rho_scale": 1}, {"loss": "mm", "rho_scale": 1})
+]
 every_method = pytest.mark.parametrize("name", METHODS)
 
 

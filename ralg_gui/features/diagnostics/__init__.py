@@ -1,1 +1,1 @@
-"""The Diagnostics page: residuals and leverage."""
+"""The Diagnostics page: outliers, residuals and leverage."""

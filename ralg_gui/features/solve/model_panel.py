@@ -43,7 +43,11 @@ KINDS = (
     Preset("Least squares", {"p": 2, "tau": 0.5, **POWER_LOSS}),
     Preset("General power p", POWER_LOSS, {"p": 1.5, "tau": None}),
     *(
-        Preset(loss.title, {"p": 1, "tau": 0.5, "rho": None, "loss": name}, {"rho_scale": None})
+        Preset(
+            loss.title,
+            {"p": 1, "tau": 0.5, "rho": None, "loss": name} | ({} if loss.is_convex else {"lam": 0}),
+            {"rho_scale": None},
+        )
         for name, loss in NAMED_LOSSES.items()
     ),
     Preset(
@@ -99,7 +103,7 @@ class ModelPanel(QGroupBox):
         spec = self._session.regression.spec
         criterion = spec.criterion
         # The chosen name stays while it is true: a quantile dragged through 0.5 keeps its slider.
-        if not self.kind.value.holds(criterion) or (self.kind.value is KINDS[-1]) == criterion.is_convex:
+        if not self.kind.value.holds(criterion) or (self.kind.value is KINDS[-1]) == (criterion.rho is None):
             self.kind.show_value(next(each for each in KINDS if each.holds(criterion)))
         if not self.penalty.value.holds(criterion) or criterion.lam == 0:
             self.penalty.show_value(next(each for each in PENALTIES if each.holds(criterion)))

@@ -68,7 +68,7 @@ def test_state_crime_outlier_is_named_excluded_and_brought_back(user):
     page, before = user.page("Diagnostics"), user.run.result.point
     points = page.residuals.picture.marks[-1]
     user.click_plot(page.residuals, points.x.max(), points.y[points.x.argmax()])
-    for canvas in (page.residuals, page.qq, page.leverage):
+    for canvas in (page.residuals, page.qq, page.outliers):
         assert canvas.picture.marks[-1].text == "District of Columbia"
     assert page.table.currentIndex().data() == "District of Columbia"
 

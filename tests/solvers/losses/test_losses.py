@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from solvers.losses import NAMED_LOSSES
+from solvers.losses.bisquare import BisquareLoss
 from solvers.losses.concave import RHO_CHOICES, ConcaveLoss
 from solvers.losses.power import PowerLoss
 
@@ -11,14 +12,14 @@ CONVEX = [
     PowerLoss.of(1.0, 0.2),
     PowerLoss.of(1.3, 0.7),
     PowerLoss.of(2.0),
-    *(each.with_scale(0.8) for each in NAMED_LOSSES.values()),
+    *(each.with_scale(0.8) for each in NAMED_LOSSES.values() if each.is_convex),
 ]
-CONCAVE = [ConcaveLoss.of(rho, 0.8) for rho in RHO_CHOICES]
+NOT_CONVEX = [*(ConcaveLoss.of(rho, 0.8) for rho in RHO_CHOICES), BisquareLoss.with_scale(0.8)]
 PLACES = np.array([-7.0, -1.5, -0.3, 0.01, 0.9, 4.0])
 GRID = np.linspace(-10, 10, 200_001)
 
 
-@pytest.mark.parametrize("loss", CONVEX + CONCAVE, ids=repr)
+@pytest.mark.parametrize("loss", CONVEX + NOT_CONVEX, ids=repr)
 def test_the_derivative_is_the_slope_of_the_value(loss):
     slopes = (loss.values(PLACES + 1e-6) - loss.values(PLACES - 1e-6)) / 2e-6
     assert loss.derivatives(PLACES) == pytest.approx(slopes, rel=1e-6)

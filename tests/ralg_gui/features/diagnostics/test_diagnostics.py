@@ -14,6 +14,7 @@ def test_a_row_selected_anywhere_is_marked_in_every_plot_and_listed(user):
     page = user.page("Diagnostics")
     (X, y, _), (intercept, slope) = reference_data("engel"), r_fit("engel")["coef"]
     residuals = y - intercept - slope * X[:, 0]
+    user.choose(page.ranking, "Largest residuals")
     click_cell(user, page.table, 1)
     assert user.session.selected_row == np.argsort(-np.abs(residuals))[1]
     assert page.histogram.picture.marks[-1].x == pytest.approx(residuals[user.session.selected_row])
