@@ -36,8 +36,12 @@ class Stop(Enum):
     BREAKDOWN = ("rounding error left no direction to follow", "Choose the automatic method.", None)
     NO_PROJECTION = ("the projected gradient vanished", "Let the method release bounds.", None)
     SEARCHED = ("the search was complete", "", None)
-    SETTLED = ("reweighting the rows no longer moved the fit", "", None)
-    UNSETTLED = ("reweighting the rows was still moving the fit", "Try a larger scale, or fewer terms.", None)
+    SETTLED = ("the fit had settled", "", None)
+    UNSETTLED = (
+        "it reached its iteration limit before the fit settled",
+        "Try a larger scale, or fewer terms.",
+        None,
+    )
     EXACT_MAJORITY = (
         "over half of the rows lie exactly on the fit, so it ignores all others",
         "If the response has many equal values, choose a quantile or least squares.",

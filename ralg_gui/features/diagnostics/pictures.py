@@ -23,8 +23,8 @@ _RESIDUAL = Axis("residual")
 _KIND_STYLES: dict[RowKind, tuple[Colour, str]] = {
     RowKind.REGULAR: (ColourRole.DATA, "o"),
     RowKind.GOOD_LEVERAGE: (2, "s"),
-    RowKind.VERTICAL_OUTLIER: (0, "t1"),
-    RowKind.BAD_LEVERAGE: (1, "d"),
+    RowKind.VERTICAL_OUTLIER: (3, "t1"),
+    RowKind.BAD_LEVERAGE: (0, "d"),
 }
 
 
