@@ -64,7 +64,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     )
     model.add_argument(
         "--time",
-        metavar="COL|none",
+        metavar="COL|rows|none",
         help="the column that orders the rows; errors allow for serial dependence (default: found)",
     )
     model.add_argument(

@@ -11,7 +11,7 @@ from ralg_gui.model.document import Document
 from ralg_gui.model.examples import example_named
 from ralg_gui.model.project import is_project, read_project
 from ralg_gui.model.replacing import read_dataset
-from ralg_gui.model.run import perform, with_comparison, with_inference, with_ranges
+from ralg_gui.model.run import perform, with_advice, with_comparison, with_inference, with_ranges
 from ralg_gui.tables.errors import AmbiguousFile, DoubtfulCodes
 from ralg_gui.tables.options import ImportOptions
 from ralg_gui.tables.table import Kind
@@ -63,7 +63,7 @@ def fit(arguments: Namespace) -> str:
     """The text to print."""
     document = load(arguments)
     recorder = Recorder(document.method.protocol_interval) if arguments.protocol else None
-    run = with_comparison(perform(document, Driver(recorder)), Driver())
+    run = with_advice(with_comparison(perform(document, Driver(recorder)), Driver()), Driver())
     if arguments.se or run.has_at_hand(document.inference):
         run = with_inference(run, document.inference, Driver())
     if arguments.ranges:

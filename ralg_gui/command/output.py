@@ -4,11 +4,14 @@ import json
 import math
 from typing import Any
 
+import numpy as np
+
 from ralg_gui.model.coefficients import coefficient_grid, run_notes
 from ralg_gui.model.narration import PROTOCOL_HEADER, protocol_lines
 from ralg_gui.model.run import Run
 from solvers.arrays import Floats
 from solvers.grid import cell_text
+from solvers.result import Fit
 
 _MOST_ROWS_LISTED = 1_000
 
@@ -37,12 +40,17 @@ def as_json(run: Run) -> str:
         "time": design.spec.time,
         "group": design.spec.group,
         "terms": run.names,
-        "coef": _numbers(fit.point),
+        "coef": _numbers(_with_dropped_as_zero(run, fit)),
         "se": inference and _numbers(inference.se),
         "se_method": inference.method if inference and inference.se is not None else None,
         "low": inference and _numbers(inference.low),
         "high": inference and _numbers(inference.high),
         "p_values": inference and _numbers(inference.p_values),
+        "tests": [
+            {"term": term, "df": test.df, "p_value": test.p_value}
+            for term, test in (inference.tests if inference else {}).items()
+            if test.p_value is not None
+        ],
         "ranges": None if run.ranges is None else [_numbers(ends) for ends in run.ranges],
         "objective": fit.objective,
         "lower_bound": fit.lower_bound,
@@ -54,6 +62,7 @@ def as_json(run: Run) -> str:
         "evaluations": fit.evaluations,
         "dropped": [design.regressors[column].name for column in fit.dropped],
         "nearly_dependent": [design.regressors[column].name for column in fit.nearly_dependent],
+        "unidentified": [run.names[j] for j in run.unidentified],
         "rows_used": design.problem.n,
         "rows_left_out": len(left_out),
         "left_out": [
@@ -65,12 +74,18 @@ def as_json(run: Run) -> str:
     return json.dumps(fields, indent=2)
 
 
+def _with_dropped_as_zero(run: Run, fit: Fit) -> Floats:
+    """A dropped column is out of the model, so 0 is its true part in it."""
+    return np.where(fit.point == 0, 0.0, run.estimates)
+
+
 def _notes(run: Run) -> list[str]:
     assert run.design is not None
     skipped = (
         ["The standard errors would take a while; ask for them with --se."] if run.inference is None else []
     )
-    return list(dict.fromkeys([*run_notes(run), *skipped, *run.design.dataset.notes]))
+    remedies = [f"{each.remedy} with {each.option}." for each in run.advice or ()]
+    return list(dict.fromkeys([*run_notes(run), *remedies, *skipped, *run.design.dataset.notes]))
 
 
 def _numbers(values: Floats | None) -> list[float | None] | None:

@@ -48,7 +48,8 @@ def _spec(table: Table, saved: Spec | None, arguments: Namespace) -> Spec:
     predictors = (
         None if arguments.x is None else list(dict.fromkeys(_column(table, name) for name in arguments.x))
     )
-    time, group = (_role(table, name) for name in (arguments.time, arguments.group))
+    by_rows = (arguments.time or "").lower() == "rows" and arguments.time not in table
+    time, group = None if by_rows else _role(table, arguments.time), _role(table, arguments.group)
     if saved is not None:
         time, group = _saved_roles(table, saved, time, group)
     # `saved` is the model that a project or an example came with, which the options change. A new response
@@ -77,6 +78,8 @@ def _spec(table: Table, saved: Spec | None, arguments: Namespace) -> Spec:
         )
     was_chosen = saved is not None and saved.group is not None and not saved.group_is_found
     spec = replace(spec, group_is_found=arguments.group is None and not was_chosen)
+    if arguments.time is not None:
+        spec = replace(spec, rows_are_series=by_rows)
     if arguments.weights_are is not None:
         if spec.weights is None:
             raise Refusal("--weights-are needs a column of weights. Add --weights.")

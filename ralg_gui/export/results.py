@@ -9,7 +9,7 @@ from ralg_gui.model.coefficients import run_notes
 from ralg_gui.model.data_grid import LazyCells, column_cells
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import objective_symbol
-from ralg_gui.model.run import Run, with_comparison, with_inference
+from ralg_gui.model.run import Run, with_advice, with_comparison, with_inference
 from solvers.arrays import Ints
 from solvers.driver import Driver
 from solvers.grid import Grid
@@ -22,7 +22,7 @@ def with_statistics(run: Run, options: InferenceOptions, driver: Driver) -> Run:
     if run.design is None or run.was_stopped:
         return run
     driver.report("Computing statistics")
-    run = with_comparison(run, driver)
+    run = with_advice(with_comparison(run, driver), driver)
     if (run.inference is None or run.document.inference != options) and run.has_at_hand(options):
         return with_inference(run, options, driver)
     return run

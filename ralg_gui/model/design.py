@@ -19,6 +19,8 @@ from solvers.inputs import Refusal
 from solvers.problem import Problem
 from solvers.wording import listed, number
 
+_MOST_NAMED = 3
+
 
 @dataclass(frozen=True)
 class Regression:
@@ -112,6 +114,12 @@ class Design:
         if index >= self.problem.n:
             return f"{self.names[index - self.problem.n]} = 0"
         return self.dataset.row_name(int(self.rows[index]))
+
+    def rows_in_words(self, indices: Ints) -> str:
+        """The first few by name, and how many more there are."""
+        names = [self.row_name(index) for index in indices[:_MOST_NAMED].tolist()]
+        more = len(indices) - len(names)
+        return listed([*names, f"{more:,} more"] if more else names)
 
     def index_of(self, row: int | None) -> int | None:
         """Where a row of the table stands in the problem, if it is used."""

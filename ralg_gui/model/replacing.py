@@ -67,6 +67,9 @@ def with_new_data(old: Regression, new: Dataset) -> Regression:
     if not spec.has_lags:
         time, group = (name if name in names else None for name in (spec.time, spec.group))
         spec = replace(spec, time=time, group=group)
+    if lost := [quoted(name) for name in old.spec.columns if name not in spec.columns]:
+        note = f"These data have no column {listed(lost)}, so the standard errors no longer allow for that."
+        new = replace(new, notes=(note, *new.notes))
     if lacking := [quoted(name) for name in spec.columns if name not in names]:
         raise TableError(
             f"{new.name} has no column {listed(lacking)}, which the model uses. Its columns are "

@@ -7,15 +7,18 @@ from functools import cached_property
 import numpy as np
 
 import solvers
+from ralg_gui.model.advice import Advice, advise
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.document import Document
 from ralg_gui.model.method_titles import method_title
 from ralg_gui.model.reference_fits import coordinate_names, least_squares_fit
+from ralg_gui.model.sampling import sampling_of
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.method import Stop
 from solvers.result import Fit, Result
+from solvers.statistics.identification import unidentified
 from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer, is_quick
 
 
@@ -34,6 +37,8 @@ class Run:
     inference: Inference | None = None  # under `document.inference`; None until it is computed
     # Slow results for options other than the present ones, kept in case the user goes back.
     other_inferences: Mapping[InferenceOptions, Inference] = field(default_factory=dict)
+    unidentified: tuple[int, ...] = ()  # coefficients whose values are arbitrary
+    advice: tuple[Advice, ...] | None = None  # None until it is worked out, which it is again on opening
     ranges: Floats | None = None  # m × 2: each coefficient's range over all optimal fits
 
     @property
@@ -43,6 +48,13 @@ class Run:
     @property
     def names(self) -> list[str]:
         return coordinate_names(self.document.subject, self.design)
+
+    @property
+    def estimates(self) -> Floats:
+        """The point, with NaN for each coefficient that is not identified."""
+        estimates = self.result.point.copy()
+        estimates[list(self.unidentified)] = np.nan
+        return estimates
 
     @property
     def title(self) -> str:
@@ -57,13 +69,15 @@ class Run:
     def slow_inferences(self) -> Mapping[InferenceOptions, Inference]:
         """Its standard errors of the kinds that are only computed when asked for."""
         options = self.document.inference
-        if self.design is None or self.inference is None or is_quick(self.design.problem, options):
+        if self.design is None or self.inference is None or is_quick(self.design.problem, options, self.fit):
             return self.other_inferences
         return {**self.other_inferences, options: self.inference}
 
     def has_at_hand(self, options: InferenceOptions) -> bool:
         """Whether these standard errors are known, or quick enough to be computed unasked."""
-        return options in self.slow_inferences or bool(self.design and is_quick(self.design.problem, options))
+        return options in self.slow_inferences or bool(
+            self.design and is_quick(self.design.problem, options, self.fit)
+        )
 
     def with_errors(self, options: InferenceOptions, inference: Inference) -> "Run":
         """With these standard errors. Slow ones that they displace are kept."""
@@ -84,7 +98,13 @@ def perform(document: Document, driver: Driver, reusable: Design | None = None) 
     design = build_design(subject, reusable)
     if start is not None and len(start) != design.problem.m:
         start = None  # it was chosen for a model with other terms
-    return Run(document, design, solvers.solve(design.problem, method, start, driver))
+    fit = solvers.solve(design.problem, method, start, driver)
+    return Run(document, design, fit, unidentified=unidentified_in(design, fit.dropped))
+
+
+def unidentified_in(design: Design, dropped: tuple[int, ...]) -> tuple[int, ...]:
+    """It has a driver of its own, as a stopped run needs the answer too."""
+    return unidentified(design.problem, dropped, design.term_columns.values(), Driver())
 
 
 def with_comparison(run: Run, driver: Driver) -> Run:
@@ -96,11 +116,27 @@ def with_comparison(run: Run, driver: Driver) -> Run:
     return replace(run, least_squares=least_squares_fit(problem, driver), goodness=explained)
 
 
-def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
-    if run.design is None or run.fit is None:
+def with_advice(run: Run, driver: Driver) -> Run:
+    if run.design is None or run.fit is None or run.advice is not None:
         return run
-    known = run.slow_inferences.get(options)
-    return run.with_errors(options, known or infer(run.design.problem, run.fit, options, driver))
+    return replace(run, advice=advise(run.design, run.fit, driver.inner()))
+
+
+def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
+    design, fit = run.design, run.fit
+    if design is None or fit is None:
+        return run
+    terms = {term.name: columns for term, columns in design.term_columns.items() if len(columns) > 1}
+    found = run.slow_inferences.get(options) or infer(
+        design.problem,
+        fit,
+        options,
+        driver,
+        sampling=sampling_of(design),
+        terms=terms,
+        unidentified=run.unidentified,
+    )
+    return run.with_errors(options, found)
 
 
 def with_ranges(run: Run, driver: Driver) -> Run:

@@ -107,7 +107,11 @@ def _regression_aspects(regression: Regression, terms: str, data: str) -> list[s
         f"of {spec.response.name}",
         terms,
         "" if spec.intercept else "with no intercept",
-        f"weighted by {spec.weights}" if spec.weights else "",
+        f"{'with counts in' if spec.weights_are_counts else 'weighted by'} {spec.weights}"
+        if spec.weights
+        else "",
+        f"grouped by {spec.group}" if spec.group else "",
+        f"along {spec.time or 'the rows'}" if spec.time or spec.rows_are_series else "",
         "unstandardised" if criterion.lam and not criterion.standardize else "",
         f"at s = {number(criterion.rho_scale)}" if criterion.rho_scale else "",
         data,

@@ -8,12 +8,12 @@ from solvers.statistics.sampling import LEAST_GROUPS, Sampling
 
 
 def sampling_of(design: Design) -> Sampling:
-    """Clustered by the Group; or else, with a Time, a series. Clusters allow for any dependence in time too."""
+    """Clustered by the Group, which allows for any dependence in time too; or else, with a Time, a series."""
     spec, members = design.spec, design.members()
     counts = spec.weights_are_counts
     if members is not None and members.max() + 1 >= (LEAST_GROUPS if spec.group_is_found else 2):
         return Sampling(members, counts=counts, name=str(spec.group))
-    if spec.time is not None or spec.has_lags:
+    if spec.time is not None or spec.rows_are_series or spec.has_lags:
         return Sampling(_periods(design), is_serial=True, counts=counts, name=spec.time or "")
     return Sampling(counts=counts)
 

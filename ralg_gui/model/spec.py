@@ -120,12 +120,17 @@ class Spec:
     time: str | None = None  # the column that orders the rows; without it, lags count rows
     group: str | None = None  # the column that tells one series, or one cluster of rows, from another
     group_is_found: bool = False  # by `find_roles`, so the user has not said that its rows are alike
+    rows_are_series: bool = (
+        False  # without a Time, whether the errors allow for dependence between neighbours
+    )
     weights_are_counts: bool = False  # of identical rows; otherwise only their ratios matter
 
     def __post_init__(self) -> None:
         # What is said of a role goes when the role does.
         if self.group is None:
             object.__setattr__(self, "group_is_found", False)
+        if self.time is not None:
+            object.__setattr__(self, "rows_are_series", False)
         if self.weights is None:
             object.__setattr__(self, "weights_are_counts", False)
 

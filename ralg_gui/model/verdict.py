@@ -35,12 +35,15 @@ def verdict(run: Run) -> Verdict:
     result = run.result
     value = f"{objective_symbol(run.document.subject)}\xa0=\xa0{number(result.objective, 8)}"
     equation = fitted_equation(run)
-    sentences = [f"{equation}, with {value}." if equation else f"{value}.", stop_sentence(run), _advice(run)]
+    answer = f"{equation}, with {value}." if equation else f"{value}."
     stall = " The method itself stalled." if has_stalled(run) and result.optimal else ""
-    return Verdict(result.optimal, headline(run) + stall, " ".join(filter(None, sentences)))
+    doubts = run.advice or ()
+    heading = " ".join([headline(run) + stall, *(each.headline for each in doubts)])
+    sentences = [*(each.detail for each in doubts), answer, stop_sentence(run), _solver_advice(run)]
+    return Verdict(result.optimal, heading, " ".join(filter(None, sentences)))
 
 
-def _advice(run: Run) -> str:
+def _solver_advice(run: Run) -> str:
     result = run.result
     if run.design is not None and run.fit is not None and run.fit.nearly_dependent:
         return near_dependence(run.design, run.fit.nearly_dependent, run.fit.dropped)
@@ -59,12 +62,13 @@ def _advice(run: Run) -> str:
 
 
 def tone(run: Run) -> str:
-    """The verdict's colour, as in `Finding`. A function's minimum has no proof, so converging is enough."""
-    if has_stalled(run):
+    """The verdict's colour, as in `Finding`. A function and MM have no proof, so converging is enough."""
+    if has_stalled(run) or run.advice:
         return "doubt"
     if run.result.optimal:
         return "good"
-    return "quiet" if run.fit is None and run.result.stop in CONVERGED else "doubt"
+    has_no_proof = run.result.stop is Stop.SETTLED or (run.fit is None and run.result.stop in CONVERGED)
+    return "quiet" if has_no_proof else "doubt"
 
 
 def headline(run: Run) -> str:
@@ -117,8 +121,8 @@ def stop_sentence(run: Run) -> str:
 
 
 def fitted_equation(run: Run) -> str | None:
-    """Without the terms that are zero; None if it would still be too long to read."""
-    if run.design is None:
+    """Without the terms that are zero; None if it is still too long to read, or has arbitrary values."""
+    if run.design is None or run.result.point[list(run.unidentified)].any():
         return None
     factors = ([""] if run.design.spec.intercept else []) + [
         f" · {each.name}" for each in run.design.regressors
@@ -142,15 +146,29 @@ def remarks(run: Run) -> list[str]:
     if redundant := [column for column in fit.dropped if column not in fit.nearly_dependent]:
         names = _column_names(design, redundant)
         notes.append(f"Dropped as redundant, since the other columns already give it: {names}.")
+    if entangled := [
+        term.name for term, columns in design.term_columns.items() if _is_entangled(run, columns)
+    ]:
+        notes.append(
+            f"Not identified: some effects of {listed([f'“{name}”' for name in entangled])} "
+            "cannot be told apart, as the columns of one give those of another. Leave one of these terms out."
+        )
     if fit.unique is False:
         notes.append(_ambiguity(run))
     if len(design.row_mask.left_out):
         rows = design.row_mask.left_out
         reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.row_mask.reason(int(rows[0]))}"
         notes.append(f"{counted(len(rows), 'row')} left out ({'first, ' if len(rows) > 1 else ''}{reason}).")
-    if run.inference is not None and run.inference.reason:
-        notes.append(run.inference.reason)
+    if run.inference is not None:
+        notes += filter(None, [run.inference.reason, *run.inference.cautions])
     return notes
+
+
+def _is_entangled(run: Run, columns: Sequence[int]) -> bool:
+    """Whether a term has an arbitrary coefficient that was not simply dropped."""
+    assert run.fit is not None
+    kept = {j for j in columns if j - run.fit.has_intercept not in run.fit.dropped}
+    return not kept.isdisjoint(run.unidentified)
 
 
 def _ambiguity(run: Run) -> str:

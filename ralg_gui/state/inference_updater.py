@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from ralg_gui.model.run import Run, with_comparison, with_inference, with_ranges
+from ralg_gui.model.run import Run, with_advice, with_comparison, with_inference, with_ranges
 from ralg_gui.state.runs import Runs
 from ralg_gui.state.session import Session
 from ralg_gui.state.tasks import LatestTaskRunner
@@ -23,6 +23,7 @@ class InferenceUpdater(QObject):
         self._statistics = LatestTaskRunner(self, "Computing statistics")
         # The slow errors have a runner of their own, which goes on while other runs are looked at.
         self._errors = LatestTaskRunner(self, "Computing standard errors")
+        self._advice = LatestTaskRunner(self, "Examining the residuals")
         self._ranges = LatestTaskRunner(self, "Finding the coefficients' ranges")
         runs.changed.connect(self._follow)
         session.documentChanged.connect(self._follow)
@@ -58,6 +59,7 @@ class InferenceUpdater(QObject):
         if run is None:
             self._tried = None
             self._statistics.cancel()
+            self._advice.cancel()
             self._ranges.cancel()
         elif run.design is not None and not run.was_stopped and self._tried != (run.number, options):
             self._tried = run.number, options
@@ -66,6 +68,11 @@ class InferenceUpdater(QObject):
                 self._compute(self._statistics, run, infer)
             else:
                 self._statistics.cancel()
+            if run.advice is None:
+                self._advice.start(
+                    partial(with_advice, run),
+                    lambda found: self._runs.update(run.number, advice=found.advice),
+                )
 
     def _compute(self, runner: LatestTaskRunner, run: Run, infer: bool) -> None:
         options = self._session.document.inference

@@ -75,8 +75,17 @@ class Session(QObject):
     def edit_spec(self, description: str, gesture: object = None, **changes: Any) -> None:
         dataset, spec = self._parts()
         # A starting point belongs to the coefficients that it was chosen for.
-        start = self.document.start if changes.keys() <= {"criterion", "weights"} else None
+        start = (
+            self.document.start
+            if changes.keys().isdisjoint({"response", "terms", "intercept", "bases"})
+            else None
+        )
         self.edit(description, gesture, subject=Regression(dataset, replace(spec, **changes)), start=start)
+
+    def adopt_spec(self, description: str, spec: Spec) -> None:
+        """`edit_spec` with the fields in which this spec differs."""
+        before, after = vars(self._parts()[1]), vars(spec)
+        self.edit_spec(description, **{name: new for name, new in after.items() if new != before[name]})
 
     def edit_dataset(self, description: str, gesture: object = None, **changes: Any) -> None:
         dataset, spec = self._parts()

@@ -50,7 +50,12 @@ class _GridModel(QAbstractTableModel):
         return None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return ALIGN_LEFT if len(self.grid) and isinstance(self.grid.columns[column][0], str) else ALIGN_RIGHT
+        """A column of numbers may have words among them."""
+        cells = self.grid.columns[column][:_MEASURED_ROWS]
+        is_text = (
+            len(cells) and isinstance(cells[0], str) and not any(isinstance(each, float) for each in cells)
+        )
+        return ALIGN_LEFT if is_text else ALIGN_RIGHT
 
 
 def set_up_table(view: QTableView, model: QAbstractTableModel) -> None:

@@ -170,6 +170,13 @@ class Scaling(NamedTuple):
             shifted[0] += point[1:] @ self.centre - self.level
         return _times(self.inverse, shifted)
 
+    def from_direction(self, change: Floats) -> Floats:
+        """The reverse of `to_direction`."""
+        shifted = change.copy()
+        if self._has_intercept:
+            shifted[..., 0] += change[..., 1:] @ self.centre
+        return _times(self.inverse, shifted)
+
     def _uncentred(self, coefficients: Floats, level: float) -> Floats:
         if self._has_intercept and coefficients.ndim == 1:
             coefficients[0] += level - coefficients[1:].dot(self.centre)

@@ -1,23 +1,29 @@
 """The automatic covariances, by the bootstrap or the sandwich, for any loss and any sampling."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats
+from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.problem import Problem
 from solvers.statistics import sandwich
 from solvers.statistics.intervals import centred_root
+from solvers.statistics.mm_influence import mm_influence
 from solvers.statistics.refits import bootstrap_points
-from solvers.statistics.sampling import Sampling, span_of_dependence
+from solvers.statistics.sampling import Sampling, span_of_dependence, unit_totals
 from solvers.statistics.small_sample import SmallSample
+from solvers.statistics.trust import Untrusted
 from solvers.statistics.weighted_design import WeightedDesign
 
 _BARTLETT_FREEDOM = 1.5  # a Bartlett window has so many degrees of freedom for each stretch of its span
 _LEAST_SHARE_IN_SERIES = 0.1  # stretches only stand in for the window, so a share near 0 is not to be trusted
+
+
+RowScores = Callable[[Ints | slice], Floats]  # of some rows, in whitened coordinates: rows × rank
 
 
 class Covariance(NamedTuple):
@@ -50,7 +56,7 @@ class CovarianceEstimator:
     def bootstrap(
         self, problem: Problem, point: Floats, residuals: Floats, replicates: int, seed: int
     ) -> Covariance:
-        span = span_of_dependence(self._period_scores(problem, residuals)) if self._sampling.is_serial else 1
+        span = self._span_for_refits(problem, residuals)
         refits = bootstrap_points(problem, point, replicates, seed, self._driver, self._sampling, span).T
         # Refits of a quantile to independent rows already spread more than the fit does.
         if span > 1 or self._sampling.is_clustered or problem.criterion.p > 1 or problem.criterion.loss:
@@ -58,17 +64,15 @@ class CovarianceEstimator:
             refits = point[:, None] + self.design.to_user(self._inflated(changes, span))
         root = centred_root(refits - point[:, None])
         # The triangle of a QR factorisation is a narrow root of the same covariance.
-        return Covariance(np.linalg.qr(root.T, mode="r").T, root, refits, span)
+        return Covariance(np.asarray(np.linalg.qr(root.T, mode="r")).T, root, refits, span)
 
-    def sandwich(self, problem: Problem, residuals: Floats, shared: bool) -> Covariance:
-        design, sampling, driver, span = self.design, self._sampling, self._driver, 1
-        leverages = design.leverages(driver) / self._sampling.copies(problem)
-        bread = sandwich.inverse_hessian(design, problem.loss, residuals, leverages, driver)
-        slopes = sandwich.slopes(problem.loss, residuals)
-        if sampling.units is None and not problem.loss.is_piecewise_linear:
-            # HC3 (MacKinnon and White, 1985). A row that has a coefficient to itself leaves no residual.
-            slopes /= np.maximum(1 - leverages, 1e-8)
-        blocks = sandwich.scores(design, sampling, slopes, driver)
+    def sandwich(self, problem: Problem, point: Floats, residuals: Floats, shared: bool) -> Covariance:
+        design, sampling, span = self.design, self._sampling, 1
+        leverages = design.leverages(self._driver) / sampling.copies(problem)
+        bread, scores = self._bread_and_scores(problem, point, residuals, leverages)
+        # HC3 (MacKinnon and White, 1985). The size of a quantile's score does not shrink with its residual.
+        is_hc3 = sampling.units is None and not problem.loss.is_piecewise_linear
+        blocks = self._of_units(scores, 1 / np.maximum(1 - leverages, 1e-8) if is_hc3 else 1.0)
         if sampling.is_serial:
             periods = np.vstack(list(blocks))
             span = span_of_dependence(periods)
@@ -96,10 +100,31 @@ class CovarianceEstimator:
     def joint_freedom(self, restriction: Floats, span: int) -> float:
         return self._correction(span).joint_freedom(restriction) * (_BARTLETT_FREEDOM if span > 1 else 1.0)
 
-    def _period_scores(self, problem: Problem, residuals: Floats) -> Floats:
-        loss = problem.loss
-        slopes = loss.derivatives(residuals) if loss.is_convex else np.sign(residuals)
-        return np.vstack(list(sandwich.scores(self.design, self._sampling, slopes, self._driver)))
+    def _bread_and_scores(
+        self, problem: Problem, point: Floats, residuals: Floats, leverages: Floats
+    ) -> tuple[Floats, RowScores]:
+        design = self.design
+        if problem.criterion.is_mm:  # whose influences allow for its estimated scale, and hold H⁻¹ already
+            influences = mm_influence(problem, point, self._driver)
+            if np.isnan(influences).any():
+                raise Untrusted("the MM-estimator gives too few rows any weight to fix every coefficient.")
+            return np.eye(design.rank), lambda rows: design.from_user(influences[rows].T).T
+        bread = sandwich.inverse_hessian(design, problem.loss, residuals, leverages, self._driver)
+        return bread, partial(sandwich.scores, design, sandwich.slopes(problem.loss, residuals))
+
+    def _of_units(self, scores: RowScores, factors: Floats | float) -> Iterator[Floats]:
+        """Blocks of the units' scores, in order. Identical observations enter as one longer score."""
+        problem = self.design.problem
+        scales = factors / np.sqrt(self._sampling.copies(problem))
+        for rows, starts in self._sampling.blocks(problem, self._driver):
+            yield unit_totals(scores(rows) * scales[rows, None], starts)
+
+    def _span_for_refits(self, problem: Problem, residuals: Floats) -> int:
+        if not self._sampling.is_serial:
+            return 1
+        slopes = problem.loss.derivatives(residuals) if problem.loss.is_convex else np.sign(residuals)
+        periods = self._of_units(partial(sandwich.scores, self.design, slopes), 1.0)
+        return span_of_dependence(np.vstack(list(periods)))
 
     def _inflated(self, root: Floats, span: int) -> Floats:
         return self._correction(span).inflated(root, _LEAST_SHARE_IN_SERIES if span > 1 else 0.0)

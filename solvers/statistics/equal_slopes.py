@@ -1,4 +1,4 @@
-"""Whether quantiles differ in their slopes (Koenker and Bassett, 1982), by the errors that they were given."""
+"""Whether quantiles differ in their slopes (Koenker and Bassett, 1982), by their own standard errors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def compare_slopes(problem: Problem, fits: "QuantileFits") -> SlopeTest:
     chosen = np.flatnonzero([_is_comparable(each) for each in fits.inferences])
     if len(chosen) < 2:
         return SlopeTest(reason=_NEEDS_TWO)
-    room = min(np.count_nonzero(problem.weights) // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES)
+    room = min(int(np.count_nonzero(problem.weights)) // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES)
     if fits.inferences[chosen[0]].method not in FORMULAS:
         room = min(room, int(_joint_freedom([fits.inferences[k] for k in chosen]) / 2))
     # Each quantile after the first adds one difference for every slope.
@@ -78,9 +78,9 @@ def _is_comparable(inference: Inference) -> bool:
 
 
 def _joint_freedom(inferences: Sequence[Inference]) -> float:
-    """Of the covariance of many slopes: a typical coefficient's at the best quantile, up to the root's width."""
+    """Of many slopes' covariance: a typical coefficient's at the best quantile, up to the root's width."""
     typical = np.median(_stacked(inferences, "freedom"), axis=1).max()
-    return float(min(typical, np.shape(inferences[0].shared_root)[1]))
+    return float(min(typical, _stacked(inferences[:1], "shared_root").shape[2]))
 
 
 def _stacked(inferences: Sequence[Inference], name: str) -> Floats:

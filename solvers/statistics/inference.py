@@ -326,7 +326,7 @@ class Inferrer:
         if blank.method == "boot":
             found = estimator.bootstrap(problem, point, residuals, options.replicates, options.seed)
         else:
-            found = estimator.sandwich(problem, residuals, shared)
+            found = estimator.sandwich(problem, point, residuals, shared)
         freedom, cautions = estimator.freedom(problem, found.span), sampling_cautions(self._sampling)
         intervals = t_intervals(point, found.root, freedom, blank.level)
         is_point = intervals.se <= rounding

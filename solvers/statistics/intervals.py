@@ -1,4 +1,4 @@
-"""Intervals with the p-values that agree with them: p < 1 − level exactly when an interval leaves out zero."""
+"""Intervals, and p-values that agree with them: p < 1 − level exactly when an interval leaves out zero."""
 
 import math
 from typing import NamedTuple

@@ -10,15 +10,16 @@ from solvers.losses.bisquare import BisquareLoss
 from solvers.mm import MMSearch
 from solvers.mm.s_estimate import ScaleSearch
 from solvers.problem import Problem
-from solvers.result import Fit
 
 _UNIT = BisquareLoss(1.0)  # ρ, of residuals in thresholds
 _SAME_SCALE = 1e-6
 _FLAT = 1e-12  # the least curvature of a minimum, as a share of its greatest
 
 
-def mm_influence(problem: Problem, fit: Fit, driver: Driver) -> Floats:
+def mm_influence(problem: Problem, point: Floats, driver: Driver) -> Floats:
     """Each row's influence on the coefficients, after Croux, Dhaene and Hoorelbeke (2003).
+
+    The problem's criterion is that of the fit, with its scale.
 
         Ψᵢ = H⁻¹ (wᵢφ′(rᵢ)xᵢ − eᵢ Σ wφ″(r)·r·x),   H = Σ wφ″(r)xxᵀ
 
@@ -28,10 +29,10 @@ def mm_influence(problem: Problem, fit: Fit, driver: Driver) -> Floats:
         Ψ, n × m in the user's units, so that ΨᵀΨ is the covariance for independent rows. It is 0 for a row
         of zero weight and a dropped column, and all NaN if the loss is flat in some direction at the fit.
     """
-    search, loss = ScaleSearch(problem, driver), fit.criterion.loss_function
+    search, loss = ScaleSearch(problem, driver), problem.loss
     assert isinstance(loss, BisquareLoss)
     columns, weights = search.rows.columns, search.rows.weights
-    residuals = search.problem.residuals(fit.point)
+    residuals = search.problem.residuals(point)
     # In thresholds, so that nothing overflows whatever the units of y.
     t = np.clip(residuals / loss.threshold, -1.0, 1.0)
     slopes, curvatures = weights * _UNIT.derivatives(t), weights * _UNIT.curvatures(t)
@@ -42,7 +43,7 @@ def mm_influence(problem: Problem, fit: Fit, driver: Driver) -> Floats:
         return np.full((problem.n, problem.m), np.nan)
     # From a row's score to the change of the point: rank × m.
     to_point = loss.threshold * search.scaling.to_direction(np.asarray(np.linalg.inv(hessian), float))
-    on_scale, through_scale = _scale_influence(search, fit), columns @ (curvatures * t)
+    on_scale, through_scale = _scale_influence(search, point), columns @ (curvatures * t)
     influence, used = np.zeros((problem.n, problem.m)), np.flatnonzero(problem.weights)
     for block in driver.blocks(columns.T):
         scores = columns[:, block] * slopes[block] - np.outer(through_scale, on_scale[block])
@@ -55,16 +56,15 @@ def _is_curved(hessian: Floats) -> bool:
     return bool(sizes.all() and (np.linalg.eigvalsh(hessian / np.outer(sizes, sizes)) > _FLAT).all())
 
 
-def _scale_influence(search: ScaleSearch, fit: Fit) -> Floats:
+def _scale_influence(search: ScaleSearch, point: Floats) -> Floats:
     """eᵢ = wᵢ(ρ(tᵢ) − the mean of ρ) / Σ wtρ′(t), where t is of the S-estimate's residuals.
 
     A fit does not keep its S-estimate. That is nearly always next to it, and otherwise is searched for again.
     """
-    assert isinstance(fit.method, MMSearch)
-    rows, scale = search.rows, fit.criterion.rho_scale or 1.0
-    start = search.near(fit.point)
+    rows, scale = search.rows, search.problem.criterion.rho_scale or 1.0
+    start = search.near(point)
     if not math.isclose(start.scale, scale, rel_tol=_SAME_SCALE):
-        start = search.run(fit.method.starts, fit.method.seed, None)
+        start = search.run(MMSearch.starts, MMSearch.seed, None)
     if search.is_exact(start) or not math.isclose(start.scale, scale, rel_tol=_SAME_SCALE):
         return np.zeros(len(rows.y))
     t = (rows.y - start.coordinates @ rows.columns) / start.threshold

@@ -14,6 +14,7 @@ from solvers.glad import GladSearch
 from solvers.inputs import Refusal
 from solvers.lp.warm_start import Reweighting, WarmStart, can_warm_start
 from solvers.method import Method, Outcome, Stop
+from solvers.mm import MMSearch
 from solvers.problem import Problem
 from solvers.statistics.sampling import INDEPENDENT, Sampling
 
@@ -33,9 +34,11 @@ def minimise(problem: Problem, start: Floats | None, driver: Driver, method: Met
 
 
 def nearby_point(problem: Problem, start: Floats, driver: Driver) -> Floats:
-    """The fit of a problem much like the one that `start` solves. Generalised LAD searches only nearby."""
+    """The fit of a problem much like the one that `start` solves. If not convex, it is sought nearby."""
     if problem.criterion.is_convex:
         return minimise(problem, start, driver).point
+    if problem.criterion.is_mm:
+        return minimise(problem, start, driver, MMSearch(starts=0)).point
     # The search counts its budget in millions.
     budget = GLAD_WORK * problem.n * max(int(np.count_nonzero(start)), 1) / 1e6
     return minimise(problem, start, driver, GladSearch(starts=0, prove=False, budget=budget)).point

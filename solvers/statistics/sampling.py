@@ -6,6 +6,7 @@ A *unit* is a set of rows whose errors may be related in any way: a group, a per
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,8 @@ from solvers.problem import Problem
 LEAST_GROUPS = 10  # from which clustered intervals were found to cover
 _BLOCK_ROWS = 4096
 _LAGS = (1, 2, 4, 8, 16, 32)  # at which the scores' autocorrelation is read
+_SPAN_FACTOR = 1.5
+_LEAST_SPANS = 4  # in a series, however slowly it forgets
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +93,7 @@ class Sampling:
         firsts = np.unique(
             np.r_[np.searchsorted(edges, np.arange(0, problem.n, _BLOCK_ROWS)), self.unit_count]
         )
-        for first, stop in zip(firsts[:-1], firsts[1:], strict=True):
+        for first, stop in pairwise(firsts):
             driver.check()
             yield order[edges[first] : edges[stop]], edges[first:stop] - edges[first]
 
@@ -146,9 +149,5 @@ def span_of_dependence(scores: Floats) -> int:
         if correlation < (0.0 if lag == 1 else 3 / np.sqrt(n)):
             break
         decay = min(max(decay, correlation ** (1 / lag)), 0.999)
-    span = SPAN * 1.1447 * (4 * decay**2 * n / (1 - decay**2) ** 2) ** (1 / 3)
-    return int(max(min(round(span), n // CAP), 1))
-
-
-SPAN = 1.5
-CAP = 4
+    span = _SPAN_FACTOR * 1.1447 * (4 * decay**2 * n / (1 - decay**2) ** 2) ** (1 / 3)
+    return int(max(min(round(span), n // _LEAST_SPANS), 1))

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.arrays import Floats
+from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
 from solvers.losses.loss import Loss
-from solvers.statistics.sampling import Sampling, moving_sums, unit_totals
+from solvers.statistics.sampling import moving_sums
 from solvers.statistics.sparsity import hall_sheather
 from solvers.statistics.weighted_design import WeightedDesign
 
@@ -30,17 +30,13 @@ def slopes(loss: Loss, residuals: Floats) -> Floats:
     return derivatives
 
 
-def scores(
-    design: WeightedDesign, sampling: Sampling, row_slopes: Floats, driver: Driver
-) -> Iterator[Floats]:
-    """Blocks of the units' scores, in order: units × rank. Identical observations enter as one longer score."""
-    factors = row_slopes * design.row_scales / np.sqrt(sampling.copies(design.problem))
-    for rows, starts in sampling.blocks(design.problem, driver):
-        yield unit_totals(design.rows(rows) * factors[rows, None], starts)
+def scores(design: WeightedDesign, slopes: Floats, rows: Ints | slice) -> Floats:
+    """Of these rows alone: rows × rank."""
+    return design.rows(rows) * (slopes[rows] * design.row_scales[rows])[:, None]
 
 
 def bartlett_scores(periods: Floats, span: int) -> Floats:
-    """Rows s such that Σ ssᵀ is the periods' autocovariance, weighted by 1 − lag / span (Newey and West, 1987)."""
+    """Rows s such that Σ ssᵀ is the autocovariance, weighted by 1 − lag / span (Newey and West, 1987)."""
     return moving_sums(np.pad(periods, ((span - 1, span - 1), (0, 0))), span) / np.sqrt(span)
 
 
@@ -79,7 +75,7 @@ def inverse_hessian(
         curvatures[residuals == 0] = 0.0  # the fit put these rows there, so they are no sign of density
     if loss.is_piecewise_linear:
         # H sums only the N rows in their windows, which makes its inverse too large by N / (N − rank).
-        curvatures /= max(1 - design.rank / max(np.count_nonzero(curvatures), 1), 0.5)
+        curvatures /= max(1 - design.rank / max(int(np.count_nonzero(curvatures)), 1), 0.5)
     values, axes = np.linalg.eigh(design.gram(curvatures, driver))
     least = 0.0 if loss.is_quadratic else _FLATTEST * max(np.median(values), values.mean() / 10)
     return (axes / np.maximum(values, least)) @ axes.T

@@ -39,7 +39,7 @@ class SmallSample:
         if sampling.units is None:
             return design.gram(np.maximum(1 - leverages, 0.0), self._driver)
         visible = np.eye(design.rank)
-        for unit in np.flatnonzero(np.bincount(sampling.units, leverages) > _SLIGHT):
+        for unit in np.flatnonzero(np.bincount(sampling.units, leverages) > _SLIGHT).tolist():
             self._driver.check()
             z = design.rows(sampling.rows_of(unit))
             root = z @ z.T @ z if len(z) < design.rank else z @ (z.T @ z)
@@ -48,7 +48,7 @@ class SmallSample:
 
     @property
     def hidden(self) -> Bools:
-        """The coefficients that some unit has to itself, so that its errors leave no trace in the residuals."""
+        """The coefficients that some unit has to itself, so that their errors leave no residuals."""
         return np.square(self._axes[:, self._shares < _NOTHING].T @ self._contrasts).sum(axis=0) > _NOTHING
 
     def inflated(self, root: Floats, least_share: float) -> Floats:
@@ -95,10 +95,10 @@ class SmallSample:
             a = self._loadings(rows, contrasts)
             traces = unit_totals(np.einsum("ij,ij->i", a, a), starts)
             copies = self._copies[rows] if starts is None else np.ones(len(traces))
-            of_squares = outer = copies @ traces**2  # tr(P²) is tr(P)² for one row, and never more
+            of_squares = outer = float(copies @ traces**2)  # tr(P²) is tr(P)² for one row, and never more
             if starts is not None and q <= _MOST_CROSSED:
                 of_squares = sum(np.square(unit_totals(a * each[:, None], starts)).sum() for each in a.T)
-            total, squares = total + copies @ traces, squares + outer + of_squares
+            total, squares = total + float(copies @ traces), squares + outer + of_squares
         return float((q + 1) / q * total**2 / squares * self._visible_share(contrasts).mean())
 
     def _loadings(self, rows: Ints | slice, contrasts: Floats) -> Floats:

@@ -56,7 +56,4 @@ class WeightedDesign:
 
     def from_user(self, directions: Floats) -> Floats:
         """The reverse of `to_user`."""
-        centred = directions.copy()
-        if self.problem.intercept:
-            centred[0] += self.scaling.centre @ directions[1:]
-        return self.scaling.inverse @ centred
+        return self.scaling.from_direction(directions.T).T

@@ -8,13 +8,15 @@ from itertools import product
 
 import numpy as np
 
+from ralg_gui.features.compare.nesting import NestedTest, against_smaller
+from ralg_gui.model.coefficients import NOT_IDENTIFIED, f_test_in_words
 from ralg_gui.model.design import Design
 from ralg_gui.model.method_titles import method_title
 from ralg_gui.model.request import Finding, Request
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import headline, proof_answer
 from solvers.driver import Driver
-from solvers.grid import Cell, Grid
+from solvers.grid import Cell, Grid, Probability
 from solvers.wording import counted, listed
 
 
@@ -26,6 +28,7 @@ class ComparedRun:
     positions: dict[str, int]  # of each coefficient, by name
     mean_absolute: float  # of the residuals, weighted
     root_mean_square: float
+    nested: NestedTest | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,21 +47,29 @@ def comparison_request(runs: Sequence[Run]) -> Request[RunComparison] | Finding:
         )
 
     def work(driver: Driver) -> RunComparison:
-        compared = tuple(_compared(run, driver) for run in chosen)
+        compared = tuple(_compared(run, chosen, driver) for run in chosen)
         terms = list(dict.fromkeys(name for each in compared for name in each.positions))
         return RunComparison(compared, terms, _cautions(compared))
 
     return Request(chosen, work)
 
 
-def _compared(run: Run, driver: Driver) -> ComparedRun:
+def _compared(run: Run, others: Sequence[Run], driver: Driver) -> ComparedRun:
     driver.check()
     assert run.design is not None
     problem = run.design.problem
     sizes = np.abs(problem.residuals(run.result.point))
     absolute, square = (float(np.average(sizes**power, weights=problem.weights)) for power in (1, 2))
     positions = {name: j for j, name in enumerate(run.names)}
-    return ComparedRun(run, run.design, run.title, positions, absolute, math.sqrt(square))
+    return ComparedRun(
+        run,
+        run.design,
+        run.title,
+        positions,
+        absolute,
+        math.sqrt(square),
+        against_smaller(run, others, driver),
+    )
 
 
 _MEASURES: dict[str, Callable[[ComparedRun], Cell]] = {
@@ -73,22 +84,56 @@ _MEASURES: dict[str, Callable[[ComparedRun], Cell]] = {
     "Mean absolute residual": lambda each: each.mean_absolute,
     "Root mean square residual": lambda each: each.root_mean_square,
 }
+_NESTED: dict[str, Callable[[NestedTest], Cell]] = {
+    "Tested against": lambda nested: nested.smaller.title,
+    "    added coefficients": lambda nested: nested.test.df,
+    "    p-value": lambda nested: None if nested.test.p_value is None else Probability(nested.test.p_value),
+}
 
 
 def comparison_grid(comparison: RunComparison, errors: bool) -> Grid:
     """The measures of fit, and then the coefficients; with `errors`, each above its standard error."""
     compared = comparison.compared
-    rows: list[list[Cell]] = [[name, *map(measure, compared)] for name, measure in _MEASURES.items()]
+    rows = _summary_rows(comparison)
     for term, statistic in _term_rows(comparison, errors):
         name = term if statistic == "point" else "    std. error"
-        rows.append([name, *(estimate(each, term, statistic) for each in compared)])
-    notes = [*comparison.cautions, *(error_notes(comparison) if errors else [])]
+        rows.append([name, *(_cell(each, term, statistic) for each in compared)])
+    notes = [
+        *comparison.cautions,
+        *nested_sentences(comparison),
+        *(error_notes(comparison) if errors else []),
+    ]
     return Grid.of_rows("Comparison", ["Run", *(each.title for each in compared)], rows, notes)
+
+
+def _summary_rows(comparison: RunComparison) -> list[list[Cell]]:
+    compared = comparison.compared
+    rows: list[list[Cell]] = [[name, *map(measure, compared)] for name, measure in _MEASURES.items()]
+    if any(each.nested for each in compared):
+        rows += [
+            [name, *(each.nested and part(each.nested) for each in compared)]
+            for name, part in _NESTED.items()
+        ]
+    return rows
+
+
+def _cell(compared: ComparedRun, term: str, statistic: str) -> Cell:
+    is_arbitrary = statistic == "point" and compared.positions.get(term) in compared.run.unidentified
+    return NOT_IDENTIFIED if is_arbitrary else estimate(compared, term, statistic)
+
+
+def nested_sentences(comparison: RunComparison) -> list[str]:
+    return [
+        f"“{each.title}” against “{each.nested.smaller.title}”: {f_test_in_words(each.nested.test)}."
+        for each in comparison.compared
+        if each.nested
+    ]
 
 
 def term_in_row(comparison: RunComparison, errors: bool, row: int) -> str | None:
     """The term in this row of `comparison_grid`."""
-    return None if row < len(_MEASURES) else _term_rows(comparison, errors)[row - len(_MEASURES)][0]
+    below = row - len(_summary_rows(comparison))
+    return None if below < 0 else _term_rows(comparison, errors)[below][0]
 
 
 def _term_rows(comparison: RunComparison, errors: bool) -> list[tuple[str, str]]:
@@ -99,7 +144,7 @@ def _term_rows(comparison: RunComparison, errors: bool) -> list[tuple[str, str]]
 def estimate(compared: ComparedRun, term: str, statistic: str) -> float:
     """A term's "point", or a field of its inference; NaN if the run has none."""
     run = compared.run
-    values = run.result.point if statistic == "point" else getattr(run.inference, statistic, None)
+    values = run.estimates if statistic == "point" else getattr(run.inference, statistic, None)
     return (
         math.nan
         if values is None or term not in compared.positions
@@ -117,6 +162,7 @@ def comparison_finding(comparison: RunComparison) -> Finding:
     detail = (
         "All are proved optimal." if is_proved else "Each is optimal, by proof or by searching every node."
     )
+    detail = " ".join([*nested_sentences(comparison)[-1:], detail])
     return Finding("quiet", f"{counted(count, 'run')} on the same rows and response.", detail)
 
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QGroupBox
 from ralg_gui.features.data.editor import DataEditor
 from ralg_gui.features.data.predictor_list import PredictorList
 from ralg_gui.features.data.role_choices import RoleChoices
-from ralg_gui.features.data.spec_edit import adopt_spec
 from ralg_gui.model.design import Regression
 from ralg_gui.model.spec import Factor, Spec, Term
 from ralg_gui.model.spline import USUAL_DF
@@ -72,11 +71,11 @@ class DataPanel(QGroupBox):
         self.response.show_value(spec.response.column)
         self.response.setToolTip(tooltip(_RESPONSE_HELP, table[spec.response.column].description))
         self.intercept.setChecked(spec.intercept)
-        if spec.weights or spec.time or spec.group:
+        if spec.weights or spec.time or spec.group or spec.rows_are_series:
             self.roles.show_roles(table, spec)
         for choice in (self.roles.weights, self.roles.weights_are):
             self._rows.setRowVisible(choice, spec.weights is not None)
-        self._rows.setRowVisible(self.roles.time, spec.time is not None)
+        self._rows.setRowVisible(self.roles.time, spec.time is not None or spec.rows_are_series)
         self._rows.setRowVisible(self.roles.group, spec.group is not None)
         self.predictors.table = table
         listed = (
@@ -152,6 +151,6 @@ class DataPanel(QGroupBox):
     def _edit(self, description: str, edit: Callable[[Spec], Spec]) -> None:
         assert self._session.regression is not None
         try:
-            adopt_spec(self._session, description, edit(self._session.regression.spec))
+            self._session.adopt_spec(description, edit(self._session.regression.spec))
         except Refusal as refusal:
             self.notice.say(str(refusal))

@@ -11,6 +11,8 @@ from ralg_gui.model.time_index import can_be_time
 from ralg_gui.tables.table import Kind, Table
 from ralg_gui.ui.controls import Choice
 
+_ROW_ORDER = 0  # among the Time's choices, where all else is a name or None
+
 
 class RoleChoices(QObject):
     chosen = Signal(str, object)  # what the edit is called, and the function that makes it of a spec
@@ -33,7 +35,7 @@ class RoleChoices(QObject):
             "Change the Time",
             "The column that orders the rows. Standard errors then allow for serial dependence, and lags, "
             "forecasts, windows and ordered folds follow it.",
-            lambda spec, name: replace(spec, time=name),
+            _with_time,
         )
         self.group = self._choice(
             "Change the Group",
@@ -47,14 +49,23 @@ class RoleChoices(QObject):
         times = [each.name for each in table.columns if can_be_time(each) and each.name != spec.group]
         groups = [name for name in table.names if name != spec.time]
         _offer(self.weights, numbers, spec.weights)
-        for choice, names, own in ((self.time, times, spec.time), (self.group, groups, spec.group)):
-            _offer(choice, (name for name in names if name != spec.response.column or name == own), own)
+        response = spec.response.column
+        _offer(self.group, (name for name in groups if name != response or name == spec.group), spec.group)
+        times = [name for name in times if name != response or name == spec.time]
+        self.time.offer([(None, "None"), *((name, name) for name in times), (_ROW_ORDER, "The rows' order")])
+        self.time.show_value(_ROW_ORDER if spec.rows_are_series else spec.time)
         self.weights_are.show_value(spec.weights_are_counts)
 
     def _choice(self, description: str, help: str, edit: Callable[..., Spec]) -> Choice:
         return Choice(
             help, chosen=lambda value: self.chosen.emit(description, lambda spec: edit(spec, value))
         )
+
+
+def _with_time(spec: Spec, choice: str | int | None) -> Spec:
+    return replace(
+        spec, time=choice if isinstance(choice, str) else None, rows_are_series=choice == _ROW_ORDER
+    )
 
 
 def _offer(choice: Choice, names: Iterable[str], chosen: str | None) -> None:

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
 )
 
 from ralg_gui.features.data.role_choices import RoleChoices
-from ralg_gui.features.data.spec_edit import adopt_spec
 from ralg_gui.model import terms
 from ralg_gui.model.design import Design, Regression, build_design
 from ralg_gui.model.spec import Factor, Spec, Transform
@@ -140,7 +139,7 @@ class TermsDialog(Dialog):
         self.resize(680, 500)
 
     def accept(self) -> None:
-        adopt_spec(self._session, "Change the terms", self.spec)
+        self._session.adopt_spec("Change the terms", self.spec)
         super().accept()
 
     def done(self, result: int) -> None:

@@ -21,7 +21,7 @@ from solvers.statistics.bending import bending_rows
 from solvers.statistics.diagnostics import LISTED_ROWS, Diagnostics, diagnose
 from solvers.statistics.outlier_map import RESIDUAL_CUTOFF, OutlierMap, RowKind, map_outliers
 from solvers.statistics.robust_distances import find_bulk
-from solvers.wording import counted, listed, number
+from solvers.wording import counted, number
 
 RANKINGS = {"outliers": "Outliers", "residuals": "Largest residuals", "leverages": "Largest leverage"}
 KIND_NAMES = {  # the most troubling first
@@ -31,7 +31,6 @@ KIND_NAMES = {  # the most troubling first
     RowKind.REGULAR: "regular",
 }
 _MOST_LISTED = 200
-_MOST_NAMED = 3
 _FENCE = 8  # interquartile ranges; a histogram that reached further would be a single bar
 _MOST_BARS = 80
 
@@ -153,10 +152,8 @@ def diagnosis_finding(diagnosis: Diagnosis) -> Finding:
 
 def _bad_rows_finding(diagnosis: Diagnosis) -> Finding:
     outliers, design = diagnosis.outliers, diagnosis.design
-    names = [design.row_name(index) for index in outliers.bad[:_MOST_NAMED].tolist()]
-    if more := len(outliers.bad) - len(names):
-        names.append(f"{more:,} more")
-    first = f"{counted(len(outliers.bad), 'bad leverage point')}: {listed(names)}."
+
+    first = f"{counted(len(outliers.bad), 'bad leverage point')}: {design.rows_in_words(outliers.bad)}."
     meaning = "Such a row has unusual predictors and lies off the trend of the rest."
     if outliers.have_bent_fit:
         remedy = "This fit is bent by that: exclude what is wrong, or choose the MM-estimator as the model."

@@ -90,7 +90,7 @@ class DiagnosticsPage(AnalysisPage[Diagnosis]):
         return "" if value.is_finished else "not proved optimal"
 
     def present(self, value: Diagnosis) -> None:
-        factors = value.design.spec.predictors
+        factors = dict.fromkeys(each.straight for each in value.design.spec.predictors)
         usual = ((each, each) for each in (FITTED, ORDER, LEVERAGE))
         self.against.offer([*usual, *((each, each.name) for each in factors)])
         self.against.show_value(FITTED)

@@ -30,7 +30,8 @@ class VerdictBanner(Banner):
         self.results = push_button(
             "", open_results, toolTip="The whole table of coefficients, their intervals and the notes."
         )
-        for button in (self.back, self.ranges, self.errors, self.results):
+        self.remedy = push_button("", self._remedy, toolTip="Change the model and run again. Undo goes back.")
+        for button in (self.back, self.remedy, self.ranges, self.errors, self.results):
             self.extras.addWidget(button)
         runner = state.runner
         for signal in (state.runs.changed, runner.changed, runner.progressed, state.session.documentChanged):
@@ -44,6 +45,12 @@ class VerdictBanner(Banner):
     def _go_back(self) -> None:
         if self._state.runs.current is not None:
             self._state.go_back_to(self._state.runs.current)
+
+    def _remedy(self) -> None:
+        if (run := self._state.fresh_run) is not None and run.advice:
+            advice, session = run.advice[0], self._state.session
+            session.adopt_spec(advice.remedy, advice.spec)
+            self._state.runner.run()
 
     def _show_ranges(self) -> None:
         self._state.inference_updater.compute_ranges()
@@ -85,6 +92,9 @@ class VerdictBanner(Banner):
         state = self._state
         run = state.runs.current if state.runner.live is None else None
         self.back.setVisible(run is not None and not state.is_fresh(run))
+        advice = run.advice if run is not None and state.is_fresh(run) else None
+        self.remedy.setVisible(bool(advice))
+        self.remedy.setText(advice[0].remedy if advice else "")
         self.ranges.setVisible(
             run is not None and run.fit is not None and run.fit.unique is False and run.ranges is None
         )

@@ -8,7 +8,12 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from ralg_gui.features.results.banner import VerdictBanner
 from ralg_gui.features.results.pictures import TITLE, has_uneven_units, interval_picture, spreads
-from ralg_gui.model.coefficients import coefficient_grid, model_sentence, statistics_sentence
+from ralg_gui.model.coefficients import (
+    coefficient_grid,
+    joint_test_sentences,
+    model_sentence,
+    statistics_sentence,
+)
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import basis_sentence, remarks
 from ralg_gui.state.app_state import AppState
@@ -95,7 +100,16 @@ class ResultsPage(QWidget):
 
 def _notes(run: Run) -> list[str]:
     return list(
-        filter(None, [*remarks(run), model_sentence(run), basis_sentence(run), statistics_sentence(run)])
+        filter(
+            None,
+            [
+                *joint_test_sentences(run),
+                *remarks(run),
+                model_sentence(run),
+                basis_sentence(run),
+                statistics_sentence(run),
+            ],
+        )
     )
 
 

@@ -41,7 +41,7 @@ def interval_picture(run: Run, terms: range, sizes: Floats | None) -> Picture:
 
     marks: list[Mark] = [Rule(x=0.0, colour=ColourRole.MUTED, id="zero")]
     if run.least_squares is not None and run.fit is not None and not run.fit.criterion.is_least_squares:
-        others = across(run.least_squares.point)
+        others = across(np.where(np.isnan(run.estimates), np.nan, run.least_squares.point))
         marks.append(
             Points(
                 others,
@@ -66,7 +66,7 @@ def interval_picture(run: Run, terms: range, sizes: Floats | None) -> Picture:
             Line(ends, heights.repeat(2), 6, pairs=True, colour=optima, id="ranges", label="all optimal fits")
         )
     marks.append(
-        Points(across(run.result.point), heights, 8, colour=run.colour, id="estimates", label="estimate")
+        Points(across(run.estimates), heights, 8, colour=run.colour, id="estimates", label="estimate")
     )
     meaning = "coefficient" if sizes is None else "effect of one standard deviation, or of a category"
     up = Axis(span=(-0.6, len(names) - 0.4), ticks=named_ticks(names, _LETTERS))

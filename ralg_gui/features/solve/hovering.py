@@ -8,7 +8,12 @@ from ralg_gui.model.contours import ContourData
 from ralg_gui.model.design import Design
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.canvas.widget import PICK_RADIUS, Canvas
-from ralg_gui.ui.pictures.data_fit import data_places, is_line_plot, line_of, selection_marks
+from ralg_gui.ui.pictures.data_fit import (
+    curve_of,
+    data_places,
+    selection_marks,
+    shows_fit_among_data,
+)
 from ralg_gui.ui.pictures.surface import row_lines
 from solvers.arrays import Floats
 from solvers.picture import ColourRole, Line, Mark, Points
@@ -105,14 +110,13 @@ class HoverLink(QObject):
         return [*marks, *self._pointed_line(design)]
 
     def _pointed_line(self, design: Design) -> list[Mark]:
-        if self._point is None or not is_line_plot(design):
+        if self._point is None or not shows_fit_among_data(design):
             return []
         ends = np.array(self._fit.visible_box[:2])
         return [
             Line(
-                ends,
-                line_of(design, self._point, ends),
-                1.6,
+                *curve_of(design, self._point, ends),
+                width=1.6,
                 colour=ColourRole.SELECTED,
                 framed=False,
                 id="hovered",

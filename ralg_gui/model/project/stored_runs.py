@@ -12,7 +12,7 @@ from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import TooLarge, TooNew, present, require
 from ralg_gui.model.project.stored_data import read_document, read_method
 from ralg_gui.model.project.stored_traces import read_trace
-from ralg_gui.model.run import Run
+from ralg_gui.model.run import Run, unidentified_in
 from ralg_gui.tables.errors import quoted
 from solvers.driver import Driver
 from solvers.method import Stop
@@ -39,9 +39,7 @@ def read_runs(
         appearance = {name: getattr(record, name) for name in ("colour", "name", "shown")}
         if isinstance(document.subject, Regression):
             design = designs.of(document.subject)
-            runs.append(
-                Run(document, design, **appearance, **_regression_fields(record, design.problem, archive))
-            )
+            runs.append(Run(document, design, **appearance, **_regression_fields(record, design, archive)))
         else:
             assert document.subject is not None
             minimum = present(record.minimum, "a run has no result")
@@ -69,9 +67,12 @@ class DesignCache:
         return design
 
 
-def _regression_fields(record: schema.RunRecord, problem: Problem, archive: ArchiveReader) -> dict[str, Any]:
+def _regression_fields(record: schema.RunRecord, design: Design, archive: ArchiveReader) -> dict[str, Any]:
+    problem = design.problem
+    fit = read_fit(present(record.fit, "a run has no result"), problem, archive)
     return {
-        "result": read_fit(present(record.fit, "a run has no result"), problem, archive),
+        "result": fit,
+        "unidentified": unidentified_in(design, fit.dropped),
         "least_squares": record.least_squares and read_fit(record.least_squares, problem, archive),
         "goodness": record.goodness,
         "inference": record.inference and read_inference(record.inference, problem.m, archive),

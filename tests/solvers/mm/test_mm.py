@@ -22,6 +22,10 @@ def mm(X, y, *method, **options):
     return solvers.fit(X, y, *method, loss="mm", **options)
 
 
+def influences_at(problem, fit):
+    return mm_influence(replace(problem, criterion=fit.criterion), fit.point, Driver())
+
+
 def rho(t):
     return 1 - (1 - np.minimum(t * t, 1)) ** 3
 
@@ -42,7 +46,7 @@ def test_coefficients_and_scale_are_those_of_lmrob(name):
 @every_reference
 def test_influences_give_the_errors_of_lmrob(name):
     X, y, _ = reference_data(name)
-    errors = np.linalg.norm(mm_influence(Problem.of(X, y), mm(X, y), Driver()), axis=0)
+    errors = np.linalg.norm(influences_at(Problem.of(X, y), mm(X, y)), axis=0)
     # lmrob takes the mean of ρ to be 1/2, though it is (n − m) / 2n.
     assert errors == pytest.approx(ROBUSTBASE[name]["se"], rel=0.07 if len(y) < 100 else 0.01)
 
@@ -52,7 +56,7 @@ def test_at_a_given_scale_an_influence_is_the_derivative_by_the_weight():
     weights = np.arange(len(y)) % 4.0
     problem = Problem.of(X, y, Criterion(loss="mm", rho_scale=90), weights=weights)
     fit = solvers.solve(problem)
-    influences = mm_influence(problem, fit, Driver())
+    influences = influences_at(problem, fit)
     for row in (4, 10, 13, 15):
         nudged = replace(problem, weights=weights * (1 + 1e-3 * (np.arange(len(y)) == row)))
         change = solvers.solve(nudged, MMSearch(starts=0), fit.point).point - fit.point
