@@ -26,6 +26,8 @@ def fits_in_a_frame(problem: Problem, passes: int = 1) -> bool:
 def refit_seconds(problem: Problem) -> float:
     """For one refit under other weights."""
     n, m, loss = problem.n, problem.m, problem.loss
+    if problem.criterion.is_mm:
+        return 2e-4 + 4e-7 * n * m
     if not loss.is_convex:
         return 1e-3 + 2e-6 * n * m
     if loss.is_piecewise_linear:

@@ -23,7 +23,6 @@ from solvers.statistics.sampling import Sampling
 from solvers.wording import counted, number
 
 _MOST_CANDIDATES = 20  # columns that are tried as the Group
-_TREND = 0.5  # the correlation between the residuals at neighbouring values, from which a column measures
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,7 @@ def _on_clusters(
         effect = None if tested is None else dependence.design_effect(*tested)
         # Residuals that follow a number smoothly, as they may follow age, show a missing predictor.
         is_measure = column.kind is Kind.NUMBER and not is_entity(column)
-        if effect and not (
-            is_measure and dependence.autocorrelation(dependence.group_means(values, groups)) > _TREND
-        ):
+        if effect and not (is_measure and dependence.follow_a_trend(values, groups)):
             effects[column.name] = effect
     if not effects:
         return None

@@ -1,5 +1,7 @@
 """The automatic covariances, by the bootstrap or the sandwich, for any loss and any sampling."""
 
+from solvers.linalg.zero import clean_residuals
+
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,12 +16,13 @@ from solvers.statistics import sandwich
 from solvers.statistics.intervals import centred_root
 from solvers.statistics.mm_influence import mm_influence
 from solvers.statistics.refits import bootstrap_points
-from solvers.statistics.sampling import Sampling, span_of_dependence, unit_totals
+from solvers.statistics.sampling import LEAST_GROUPS, Sampling, span_of_dependence, unit_totals
 from solvers.statistics.small_sample import SmallSample
 from solvers.statistics.trust import Untrusted
 from solvers.statistics.weighted_design import WeightedDesign
 
 _BARTLETT_FREEDOM = 1.5  # a Bartlett window has so many degrees of freedom for each stretch of its span
+_LEAST_CLUSTERED_FREEDOM = 2.0  # enough to cover even where one or two of ten groups hold most of a predictor
 _LEAST_SHARE_IN_SERIES = 0.1  # stretches only stand in for the window, so a share near 0 is not to be trusted
 
 
@@ -32,7 +35,6 @@ class Covariance(NamedTuple):
     root: Floats
     shared_root: Floats | None  # one whose columns mean the same at every quantile
     refits: Floats | None  # of the bootstrap, a column each
-    span: int  # of serial dependence, in periods
 
 
 class CovarianceEstimator:
@@ -53,10 +55,16 @@ class CovarianceEstimator:
         """The coefficients that one row, or one group, has to itself."""
         return (self._correction(1) if self._sampling.is_clustered else self.by_rows).hidden
 
-    def bootstrap(
-        self, problem: Problem, point: Floats, residuals: Floats, replicates: int, seed: int
-    ) -> Covariance:
-        span = self._span_for_refits(problem, residuals)
+    def span_at(self, problem: Problem, point: Floats) -> int:
+        """Of the serial dependence in a fit's scores, in periods; 1 unless the rows are a series."""
+        if not self._sampling.is_serial:
+            return 1
+        residuals = clean_residuals(problem, point)
+        slopes = problem.loss.derivatives(residuals) if problem.loss.is_convex else np.sign(residuals)
+        periods = self._of_units(partial(sandwich.scores, self.design, slopes), 1.0)
+        return span_of_dependence(np.vstack(list(periods)))
+
+    def bootstrap(self, problem: Problem, point: Floats, span: int, replicates: int, seed: int) -> Covariance:
         refits = bootstrap_points(problem, point, replicates, seed, self._driver, self._sampling, span).T
         # Refits of a quantile to independent rows already spread more than the fit does.
         if span > 1 or self._sampling.is_clustered or problem.criterion.p > 1 or problem.criterion.loss:
@@ -64,25 +72,23 @@ class CovarianceEstimator:
             refits = point[:, None] + self.design.to_user(self._inflated(changes, span))
         root = centred_root(refits - point[:, None])
         # The triangle of a QR factorisation is a narrow root of the same covariance.
-        return Covariance(np.asarray(np.linalg.qr(root.T, mode="r")).T, root, refits, span)
+        return Covariance(np.asarray(np.linalg.qr(root.T, mode="r")).T, root, refits)
 
-    def sandwich(self, problem: Problem, point: Floats, residuals: Floats, shared: bool) -> Covariance:
-        design, sampling, span = self.design, self._sampling, 1
+    def sandwich(self, problem: Problem, point: Floats, residuals: Floats, span: int, shared: bool) -> Covariance:
+        design, sampling = self.design, self._sampling
         leverages = design.leverages(self._driver) / sampling.copies(problem)
         bread, scores = self._bread_and_scores(problem, point, residuals, leverages)
         # HC3 (MacKinnon and White, 1985). The size of a quantile's score does not shrink with its residual.
         is_hc3 = sampling.units is None and not problem.loss.is_piecewise_linear
         blocks = self._of_units(scores, 1 / np.maximum(1 - leverages, 1e-8) if is_hc3 else 1.0)
         if sampling.is_serial:
-            periods = np.vstack(list(blocks))
-            span = span_of_dependence(periods)
-            blocks = iter([sandwich.bartlett_scores(periods, span)])
+            blocks = iter([sandwich.bartlett_scores(np.vstack(list(blocks)), span)])
 
         def to_user(root: Floats) -> Floats:
             return design.to_user(bread @ (root if sampling.units is None else self._inflated(root, span)))
 
         root, shared_root = sandwich.roots_of_scores(blocks, design.rank, shared)
-        return Covariance(to_user(root), None if shared_root is None else to_user(shared_root), None, span)
+        return Covariance(to_user(root), None if shared_root is None else to_user(shared_root), None)
 
     def freedom(self, problem: Problem, span: int) -> Floats:
         """Of each coefficient's variance. In a tail, few of the rows say anything about the spread."""
@@ -94,7 +100,8 @@ class CovarianceEstimator:
                 freedom, self._correction(span).freedom * _BARTLETT_FREEDOM * np.sqrt(2 * tail)
             )
         elif self._sampling.units is not None:
-            freedom = np.minimum(freedom, self._correction(span).freedom)
+            least = _LEAST_CLUSTERED_FREEDOM if self._sampling.unit_count >= LEAST_GROUPS else 1.0
+            freedom = np.minimum(freedom, np.maximum(self._correction(span).freedom, least))
         return np.maximum(freedom, 1.0)
 
     def joint_freedom(self, restriction: Floats, span: int) -> float:
@@ -119,12 +126,6 @@ class CovarianceEstimator:
         for rows, starts in self._sampling.blocks(problem, self._driver):
             yield unit_totals(scores(rows) * scales[rows, None], starts)
 
-    def _span_for_refits(self, problem: Problem, residuals: Floats) -> int:
-        if not self._sampling.is_serial:
-            return 1
-        slopes = problem.loss.derivatives(residuals) if problem.loss.is_convex else np.sign(residuals)
-        periods = self._of_units(partial(sandwich.scores, self.design, slopes), 1.0)
-        return span_of_dependence(np.vstack(list(periods)))
 
     def _inflated(self, root: Floats, span: int) -> Floats:
         return self._correction(span).inflated(root, _LEAST_SHARE_IN_SERIES if span > 1 else 0.0)

@@ -8,13 +8,18 @@ from solvers.statistics.sampling import LEAST_GROUPS
 
 SIGNIFICANCE = 0.001
 LEAST_INFLATION = 1.5  # of a mean's variance; with less, 95 % intervals still cover 89 %
+LEAST_CORRELATION = 0.3  # of neighbours; a slope suffers by its product with the predictor's own
 _LEAST_ROWS = 20
+_GROSS = 8.0  # median sizes of a residual: over five standard deviations
+_TREND = 0.4
 
 
 def bounded(residuals: Floats) -> Floats:
-    """Cut off at their 5 % and 95 % quantiles and centred, so that a few outliers cannot mislead."""
-    low, high = typical(residuals, 0.05), typical(residuals, 0.95)
-    values = np.clip(residuals, low, high) / (high - low or 1.0)
+    """Centred, without gross outliers and with the tails cut off, so that a few rows cannot mislead."""
+    values = residuals - typical(residuals)
+    values[np.abs(values) > _GROSS * typical(np.abs(values[values != 0]))] = 0.0
+    low, high = typical(values, 0.05), typical(values, 0.95)
+    values = np.clip(values, low, high) / (high - low or 1.0)
     return values - values.mean()
 
 
@@ -27,11 +32,11 @@ def design_effect(values: Floats, groups: Ints) -> float | None:
 
     sizes, n = np.bincount(groups), len(values)
     count = len(sizes)
-    if not LEAST_GROUPS <= count <= n / 1.5 or not values.any():
+    usual_size = sizes @ sizes / n  # of a row's group
+    if not (LEAST_GROUPS <= count <= n / 1.5 and usual_size <= 2 * n / LEAST_GROUPS and values.any()):
         return None
     explained = np.sum(np.bincount(groups, values) ** 2 / sizes)
     between, within = explained / (count - 1), max(float(values @ values - explained), 1e-12) / (n - count)
-    usual_size = sizes @ sizes / n
     correlation = (between - within) / (between + ((n - usual_size) / (count - 1) - 1) * within)
     effect = float(1 + (usual_size - 1) * correlation)
     is_clear = fdtrc(count - 1, n - count, between / within) < SIGNIFICANCE
@@ -43,15 +48,20 @@ def group_means(values: Floats, groups: Ints) -> Floats:
     return means - means.mean()
 
 
-def autocorrelation(values: Floats) -> float:
+def follow_a_trend(values: Floats, groups: Ints) -> bool:
+    """Whether groups with neighbouring numbers have similar means, as ages would and names would not."""
+    return _autocorrelation(np.bincount(groups, values) / np.sqrt(np.bincount(groups))) > _TREND
+
+
+def _autocorrelation(values: Floats) -> float:
     """Between neighbours, of centred values."""
     return float(values[1:] @ values[:-1] / (values @ values or 1.0))
 
 
 def streak_correlation(values: Floats) -> float | None:
-    """The `autocorrelation` of `bounded` values in their order; None unless it is clear and matters."""
+    """The correlation between neighbouring `bounded` values; None unless it is clear and matters."""
     from scipy.special import ndtr
 
-    correlation = autocorrelation(values)
+    correlation = _autocorrelation(values)
     is_clear = len(values) >= _LEAST_ROWS and ndtr(-correlation * np.sqrt(len(values))) < SIGNIFICANCE
-    return correlation if is_clear and 1 + correlation >= LEAST_INFLATION * (1 - correlation) else None
+    return correlation if is_clear and correlation >= LEAST_CORRELATION else None

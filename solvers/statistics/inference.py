@@ -99,7 +99,7 @@ class InferenceOptions(Settings):
             return "boot"
         if self.method in FORMULAS and loss.is_piecewise_linear:
             return self.method
-        if criterion.loss is not None or criterion.p >= _LEAST_SMOOTH_POWER:
+        if loss.is_convex and loss.degree >= _LEAST_SMOOTH_POWER:
             return "sandwich"
         # The usual five quantiles get the same errors as each does alone, and so do any on short data.
         rounds = max(1, quantiles // 5) if problem.n >= _LONG * problem.m else 1
@@ -218,14 +218,17 @@ class Inferrer:
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
         problem = self._problem.with_criterion(tau=tau)
-        return self._by(options.method_for(problem, point), problem, point, options, shared=False)
+        return self._by(options.method_for(problem, point), problem, point, options, None)
 
     def at_each(self, points: Floats, taus: Floats, options: InferenceOptions) -> Iterator[Inference]:
         """Of several quantiles, by one method and with `shared_root`, so that they can be compared."""
         methods = {options.method_for(self._problem, point, len(taus)) for point in points}
         method = "boot" if "boot" in methods else methods.pop()
-        for point, tau in zip(points, taus.tolist(), strict=True):
-            yield self._by(method, self._problem.with_criterion(tau=tau), point, options, shared=True)
+        problems = [self._problem.with_criterion(tau=tau) for tau in taus.tolist()]
+        middle = int(np.abs(taus - 0.5).argmin())  # where serial dependence shows most
+        span = self._estimator.span_at(problems[middle], points[middle]) if self._sampling.is_serial else 1
+        for problem, point in zip(problems, points, strict=True):
+            yield self._by(method, problem, point, options, span)
 
     def test(
         self, point: Floats, found: Inference, restriction: Floats, options: InferenceOptions
@@ -264,8 +267,8 @@ class Inferrer:
         return (self._problem.weights.sum() if self._sampling.counts else self._problem.n) - self._rank
 
     def _by(
-        self, method: str, problem: Problem, point: Floats, options: InferenceOptions, shared: bool
-    ) -> Inference:
+        self, method: str, problem: Problem, point: Floats, options: InferenceOptions, shared_span: int | None) -> Inference:
+        """`shared_span` is given if this is one of several quantiles, which must be resampled alike."""
         blank, residuals = self._described(method, options), clean_residuals(problem, point)
         try:
             check_data(problem, residuals, self._rank)
@@ -273,7 +276,8 @@ class Inferrer:
                 raise Untrusted("some columns only repeat others. The automatic method drops them.")
             if method in FORMULAS:
                 return self._by_formula(blank, problem, point, residuals)
-            return self._automatic(blank, problem, point, residuals, options, shared)
+            blank = replace(blank, span=shared_span or self._estimator.span_at(problem, point))
+            return self._automatic(blank, problem, point, residuals, options, shared_span is not None)
         except Untrusted as refusal:
             return replace(blank, reason=f"There are no standard errors: {refusal}")
 
@@ -318,16 +322,15 @@ class Inferrer:
         problem: Problem,
         point: Floats,
         residuals: Floats,
-        options: InferenceOptions,
-        shared: bool,
-    ) -> Inference:
+        options: InferenceOptions, shared_span: int | None) -> Inference:
+        """`shared_span` is given if this is one of several quantiles, which must be resampled alike."""
         estimator, rounding, gaps = self._estimator, self._rounding(residuals), self._beyond_the_data(problem)
         self._check_some_remain(gaps)
         if blank.method == "boot":
-            found = estimator.bootstrap(problem, point, residuals, options.replicates, options.seed)
+            found = estimator.bootstrap(problem, point, blank.span, options.replicates, options.seed)
         else:
-            found = estimator.sandwich(problem, point, residuals, shared)
-        freedom, cautions = estimator.freedom(problem, found.span), sampling_cautions(self._sampling)
+            found = estimator.sandwich(problem, point, residuals, blank.span, shared)
+        freedom, cautions = estimator.freedom(problem, blank.span), sampling_cautions(self._sampling)
         intervals = t_intervals(point, found.root, freedom, blank.level)
         is_point = intervals.se <= rounding
         if found.refits is not None and (is_tied(problem, point) or has_few_values(problem, self._sampling)):
@@ -336,7 +339,7 @@ class Inferrer:
         else:
             gaps["the response does not vary among the rows that they rest on"] = is_point
         root = np.where(is_point[:, None], 0.0, found.root)
-        blank = replace(blank, root=root, cautions=tuple(cautions), freedom=freedom, span=found.span)
+        blank = replace(blank, root=root, cautions=tuple(cautions), freedom=freedom)
         return self._with_errors(
             replace(blank, shared_root=found.shared_root if shared else None), intervals, gaps
         )
