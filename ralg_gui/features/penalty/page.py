@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from ralg_gui.features.penalty.analysis import (
     PenaltyKind,
@@ -23,6 +22,7 @@ from ralg_gui.features.penalty.analysis import (
     powers_request,
 )
 from ralg_gui.features.penalty.pictures import drawn_paths, map_picture, path_picture, validation_picture
+from ralg_gui.features.penalty.refit_view import RefitView
 from ralg_gui.model.request import Finding, Value
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
@@ -31,6 +31,7 @@ from ralg_gui.ui.controls import STRETCH, Choice, check_box, configured, push_bu
 from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
+from ralg_gui.ui.view_tabs import ViewTabs
 from solvers.criterion import Criterion
 from solvers.statistics.validation import ValidationOptions
 from solvers.wording import number
@@ -38,18 +39,20 @@ from solvers.wording import number
 _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
 
 
-class PenaltyPage(QTabWidget):
+class PenaltyPage(ViewTabs):
     def __init__(self, state: AppState) -> None:
-        super().__init__(documentMode=True)
-        self._session = state.session
-        self.curve, self.powers = CurveView(state), PowersView(state)
-        self.addTab(self.curve, "Strength λ")
-        self.addTab(self.powers, "Powers p and q")
-        self.currentChanged.connect(lambda index: self._session.choices.update({"penalty/powers": index > 0}))
+        self.curve, self.powers, self.refit = CurveView(state), PowersView(state), RefitView(state)
+        views = {
+            "curve": ("Strength λ", self.curve),
+            "powers": ("Powers p and q", self.powers),
+            "refit": ("Refit without the zeros", self.refit),
+        }
+        super().__init__(state.session, "penalty/view", views)
+        self.refit.choose_lasso.clicked.connect(self._choose_lasso)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.setCurrentIndex(bool(self._session.choices.get("penalty/powers")))
+    def _choose_lasso(self) -> None:
+        self.curve.choose_kind(q=1.0)
+        self.setCurrentWidget(self.curve)
 
 
 class _ValidationView(AnalysisPage[Value]):

@@ -1,11 +1,12 @@
-"""The path over λ, the validation curve, and the map over p and q."""
+"""The path over λ, the validation curve, the map over p and q, and a lasso beside its refit."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ralg_gui.features.penalty.analysis import PowerMapResult, ValidationCurve
-from ralg_gui.ui.pictures.shapes import band, bundle
+from ralg_gui.features.penalty.refit import RefitResult
+from ralg_gui.ui.pictures.shapes import band, bundle, named_ticks
 from solvers.arrays import Floats, Ints
 from solvers.criterion import Criterion
 from solvers.geometry.plane import Box
@@ -16,6 +17,9 @@ _LAMBDA = Axis("λ", log=True)
 _MOST_NAMED = 6
 _MOST_DRAWN = 60
 _MOST_TICKS = 11
+_MOST_LISTED = 30
+_LONGEST_NAME = 24
+_STANDARDISED = Axis("coefficient × its column's spread")
 
 
 def drawn_paths(curve: ValidationCurve) -> tuple[Ints, Floats]:
@@ -38,7 +42,7 @@ def path_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
     marks += [replace(mark, label=None) for mark in _rules(curve, in_use)]
     slopes = len(curve.design.regressors)
     note = f"the {_MOST_DRAWN} largest of {slopes:,}" if slopes > _MOST_DRAWN else ""
-    return Picture("Coefficient path", _LAMBDA, Axis("coefficient × its column's spread"), marks, note)
+    return Picture("Coefficient path", _LAMBDA, _STANDARDISED, marks, note)
 
 
 def validation_picture(curve: ValidationCurve, in_use: Criterion) -> Picture:
@@ -102,3 +106,30 @@ def map_picture(powers: PowerMapResult, in_use: Criterion) -> Picture:
 
     across, up = axis("p: 1 is LAD, 2 least squares", found.ps), axis("q: 1 is lasso, 2 ridge", found.qs)
     return Picture("Validation error at the best λ", across, up, marks)
+
+
+def refit_picture(found: RefitResult) -> Picture:
+    """A line for each kept slope, the largest on top, from the lasso's value to the refit's."""
+    title, names = "Lasso and refit", found.design.names
+    slopes = found.refit.kept[int(found.design.problem.intercept) :]
+    if len(slopes) == 0:
+        return Picture(title, note="no slope is kept")
+    both = np.array([found.run.result.point, found.refit.point]) * found.spreads
+    shown = slopes[np.argsort(np.abs(both[1, slopes]), kind="stable")[-_MOST_LISTED:]]
+    (lasso, refit), places = both[:, shown], np.arange(len(shown))
+    marks: list[Mark] = [
+        Rule(x=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, id="zero"),
+        Line(
+            both[:, shown].T.ravel(),
+            places.repeat(2),
+            1.2,
+            pairs=True,
+            colour=ColourRole.MUTED,
+            id="shrinking",
+        ),
+        Points(lasso, places, 9, ring=True, colour=0, id="lasso", label="lasso"),
+        Points(refit, places, 9, colour=1, id="refit", label="refit"),
+    ]
+    up = Axis(span=(-0.7, len(shown) - 0.3), ticks=named_ticks([names[j] for j in shown], _LONGEST_NAME))
+    note = f"the {len(shown)} largest of {len(slopes):,}" if len(shown) < len(slopes) else ""
+    return Picture(title, _STANDARDISED, up, marks, note)

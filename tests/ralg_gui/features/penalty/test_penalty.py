@@ -70,3 +70,31 @@ def test_clicking_a_cell_of_the_map_adopts_its_p_q_and_lambda(user):
     (lam,) = [lam for p, q, lam, *_ in zip(*view.table.grid.columns, strict=True) if (p, q) == (2, 1)]
     assert user.session.regression.spec.criterion == Criterion(p=2, q=1, lam=lam, standardize=True)
     assert view.table.isEnabled()
+
+
+def test_a_lasso_hides_its_zeros_and_refits_the_rest_without_p_values(user):
+    user.command("State crime")
+    tabs = user.page("Penalty")
+    tabs.setCurrentWidget(view := tabs.refit)
+    user.settle()
+    assert view.banner.text.startswith("The model has no lasso penalty.")
+    user.click(view.choose_lasso)
+    user.click(computed(user, tabs.currentWidget()).use_best)
+    model = user.session.regression.spec
+    tabs.setCurrentWidget(view)
+    user.settle()
+
+    table = columns(view.table)
+    assert list(table) == ["Term", "Lasso", "Refit"] and table["Term"] == ["Intercept", "poverty", "single"]
+    assert table["Refit"] == pytest.approx(
+        [-8.98963964, 0.274774775, 0.387387387]
+    )  # R's rq(murder ~ poverty + single)
+    assert view.banner.text.startswith("The lasso keeps 2 of 4 slopes.") and not view.choose_lasso.isVisible()
+    for words in ("is proved optimal", "no intervals or p-values"):
+        assert words in view.banner.text and words in " ".join(view.table.grid.notes)
+    assert (mark(view.plot, "refit").x > mark(view.plot, "lasso").x).any()
+
+    user.click(view.hide_zeros)
+    table = columns(view.table)
+    assert table["Term"][1] == "hs_grad" and table["Lasso"][1] == 0 and np.isnan(table["Refit"][1])
+    assert user.session.regression.spec == model
