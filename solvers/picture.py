@@ -127,6 +127,12 @@ class Picture:
     equal_scales: bool = False
     bare: bool = False  # without axes
     subtitle: str = ""  # follows the title
+    # Small multiples, drawn in place of marks. Each has its own title and y; they share x and one legend.
+    panels: Sequence["Picture"] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.marks or self.panels)
 
     def with_notes(self, *notes: str) -> "Picture":
         return replace(self, note="; ".join(filter(None, [self.note, *notes])))

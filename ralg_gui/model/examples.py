@@ -2,15 +2,17 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ralg_gui.model import terms
 from ralg_gui.model.coding import INTERCEPT
 from ralg_gui.model.dataset import Dataset
 from ralg_gui.model.design import Regression
-from ralg_gui.model.spec import Factor, Spec, Term, default_spec
+from ralg_gui.model.roles import Find, Role
+from ralg_gui.model.spec import Factor, Spec, Term, Transform, default_spec
 from ralg_gui.resources import ASSETS
 from ralg_gui.tables.reading import read_table
 from ralg_gui.tables.table import Table
@@ -22,7 +24,7 @@ _FOLDER = ASSETS / "examples"
 
 @dataclass(frozen=True)
 class Example:
-    """Either a file with its response, predictors and lags, or a recipe for generated data."""
+    """Either a file with its model, or a recipe for generated data. What a model leaves open is found."""
 
     title: str
     about: str
@@ -31,6 +33,12 @@ class Example:
     response: str | None = None
     predictors: list[str] | None = None
     lags: int = 0
+    log_response: bool = False
+    splines: Mapping[str, int] = field(default_factory=dict)  # a predictor's degrees of freedom
+    interactions: Sequence[Sequence[str]] = ()
+    tau: float = 0.5
+    time: Role = Find.AUTOMATICALLY
+    group: Role = Find.AUTOMATICALLY
     recipe: Mapping[str, Any] = field(default_factory=dict)
 
     def load(self) -> Regression:
@@ -39,12 +47,19 @@ class Example:
             return replace(generated, dataset=replace(generated.dataset, name=self.title))
         path = _FOLDER / self.file
         dataset = Dataset.of(path, read_table(path))
-        spec = default_spec(dataset.table, self.response, self.predictors)
-        lags = tuple(Term.of(spec.response.column, lag=lag) for lag in range(1, self.lags + 1))
         notes = (f"Source: {self.credit}",)
-        return Regression(
-            replace(dataset, name=self.title, notes=notes), replace(spec, terms=spec.terms + lags)
-        )
+        return Regression(replace(dataset, name=self.title, notes=notes), self._model(dataset))
+
+    def _model(self, dataset: Dataset) -> Spec:
+        spec = default_spec(dataset.table, self.response, self.predictors, time=self.time, group=self.group)
+        spec = terms.with_lags(spec, [spec.response], self.lags)
+        for columns in self.interactions:
+            spec = terms.with_interaction(spec, list(map(Factor, columns)))
+        for column, df in self.splines.items():
+            spec = terms.with_splines(spec, [Factor(column)], dataset, df)
+        if self.log_response:
+            spec = terms.with_response_as(spec, Transform.LOG)
+        return replace(spec, criterion=replace(spec.criterion, tau=self.tau))
 
 
 @functools.cache
@@ -68,11 +83,11 @@ def generate(recipe: Recipe) -> Regression:
     sample = recipe.draw()
     width = sample.X.shape[1]
     names = ["x"] if width == 1 else [f"x{j + 1}" for j in range(width)]
-    terms = tuple(map(Term.of, names)) or (Term.of("y", lag=1),)
+    slopes = tuple(map(Term.of, names)) or (Term.of("y", lag=1),)
     dataset = Dataset(
         "Generated data",
         Table.of_numbers({**dict(zip(names, sample.X.T.copy(), strict=True)), "y": sample.y}),
         notes=(f"Generated from seed {recipe.seed}, with {counted(int(sample.outliers.sum()), 'outlier')}.",),
-        truth=dict(zip([INTERCEPT, *(term.name for term in terms)], sample.truth.tolist(), strict=True)),
+        truth=dict(zip([INTERCEPT, *(term.name for term in slopes)], sample.truth.tolist(), strict=True)),
     )
-    return Regression(dataset, Spec(Factor("y"), terms))
+    return Regression(dataset, Spec(Factor("y"), slopes))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from ralg_gui.ui.controls import configured
 from ralg_gui.ui.text import tooltip
 from solvers.grid import Grid, cell_text
+from solvers.wording import number
 
 Index = QModelIndex | QPersistentModelIndex
 _EMPTY = Grid("", (), ())
@@ -23,6 +24,12 @@ _SQUEEZE = 8  # pixels of its padding that a column gives up before the table sc
 
 class _GridModel(QAbstractTableModel):
     grid = _EMPTY
+    digits: int | None = None
+
+    def text(self, cell: Any, column: int) -> str:
+        if self.digits and column > 0 and isinstance(cell, float):  # the first column tells rows apart
+            return number(cell, self.digits)
+        return cell_text(cell)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.grid)
@@ -33,7 +40,7 @@ class _GridModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         cell = self.grid.columns[index.column()][index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
-            return cell_text(cell)
+            return self.text(cell, index.column())
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self._alignment(index.column())
         if role == Qt.ItemDataRole.ToolTipRole and cell is not None:
@@ -64,9 +71,11 @@ def set_up_table(view: QTableView, model: QAbstractTableModel) -> None:
 class GridView(QTableView):
     """The window gives every one of these a menu to copy and save its grid."""
 
-    def __init__(self) -> None:
+    def __init__(self, digits: int | None = None) -> None:
+        """`digits` shortens the numbers on screen, so that a wide table fits. Exports are not shortened."""
         super().__init__()
         self._model = _GridModel(self)
+        self._model.digits = digits
         self._widths: list[int] = []
         set_up_table(self, self._model)
         self.setShowGrid(False)
@@ -84,13 +93,10 @@ class GridView(QTableView):
         self.setAccessibleName(grid.title)
         metrics = self.fontMetrics()
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
-        self._widths = [
-            min(
-                max(map(metrics.horizontalAdvance, [name, *map(cell_text, cells[:_MEASURED_ROWS])])) + 26,
-                _WIDEST,
-            )
-            for name, cells in zip(grid.header, grid.columns, strict=True)
-        ]
+        self._widths = []
+        for column, (name, cells) in enumerate(zip(grid.header, grid.columns, strict=True)):
+            texts = [name, *(self._model.text(cell, column) for cell in cells[:_MEASURED_ROWS])]
+            self._widths.append(min(max(map(metrics.horizontalAdvance, texts)) + 26, _WIDEST))
         self._spread_columns()
 
     def height_for(self, rows: int) -> int:

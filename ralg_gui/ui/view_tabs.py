@@ -1,15 +1,16 @@
 """The tabs within a page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ralg_gui.state.session import Session
+from ralg_gui.ui.controls import holding, row
 
 
 class ViewTabs(QTabWidget):
-    """Which one is in front is saved with the project under `name`. It changes no result, so it is no edit."""
+    """Which is in front is saved with the project under `name`. It changes no result, so it is no edit."""
 
     def __init__(self, session: Session, name: str, views: Mapping[str, tuple[str, QWidget]]) -> None:
         """`views` gives each id its title and its widget."""
@@ -18,6 +19,19 @@ class ViewTabs(QTabWidget):
         for title, view in views.values():
             self.addTab(view, title)
         self.currentChanged.connect(self._remember)
+
+    def put_in_corner(self, controls: Sequence[QWidget]) -> None:
+        """Each view's own, to show beside the tabs while it is in front, where they take no height."""
+
+        def show(current: int) -> None:
+            for index, each in enumerate(controls):
+                each.setVisible(index == current)
+
+        corner = row(*controls)
+        corner.setContentsMargins(0, 0, 2, 1)
+        self.setCornerWidget(holding(corner))
+        self.currentChanged.connect(show)
+        show(self.currentIndex())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

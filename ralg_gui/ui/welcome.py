@@ -17,6 +17,7 @@ _METHODS = {
     "iteration, so that a narrow valley turns round.",
 }
 _EXAMPLES_ABREAST = 4
+_MOST_EXAMPLES = 8
 
 
 class Welcome(QWidget):
@@ -28,7 +29,8 @@ class Welcome(QWidget):
         methods = row(spacing=14)
         for name, about in _METHODS.items():
             methods.addLayout(column(PlainLabel(name, "strong"), PlainLabel(about), STRETCH, spacing=1), 1)
-        examples = column(PlainLabel("Or start from an example", "muted"), self._examples)
+        invitation = PlainLabel("Or start from an example. The Examples button above has more.", "muted")
+        examples = column(invitation, self._examples)
         content = QWidget(maximumWidth=960)
         content.setLayout(
             column(title, hint, row(self._buttons, STRETCH), methods, self._cards, examples, spacing=14)
@@ -49,6 +51,9 @@ class Welcome(QWidget):
         return card
 
     def offer_example(self, title: str, about: str, open_it: Callable[[], object]) -> None:
+        """The page shows the first few, so that it stays simple."""
+        if self._examples.count() == _MOST_EXAMPLES:
+            return
         line, place = divmod(self._examples.count(), _EXAMPLES_ABREAST)
         self._examples.addWidget(_link(title, about, "chart-scatter-plot", open_it), line, place)
         self._examples.setColumnStretch(place, 1)

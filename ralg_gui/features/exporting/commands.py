@@ -19,6 +19,7 @@ from ralg_gui.model.contours import PlotView
 from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import Run
 from ralg_gui.ui.main_window import Action, MainWindow
+from ralg_gui.ui.report_pictures import report_pictures
 from solvers.driver import Driver
 from solvers.grid import Grid
 
@@ -86,11 +87,14 @@ class RunExports(QObject):
 
     def _report(self, formats: tuple[FileFormat, ...]) -> None:
         completed, view = self._completed(), self._plot_view()
+        # The pages follow the present model, so an earlier run's report gets nothing from them.
+        from_pages = report_pictures(self._window) if self._state.fresh_run else []
 
         def write(path: Path, _: FileFormat, driver: Driver) -> None:
             from ralg_gui.features.exporting.report import save_report
 
-            save_report(completed(driver), path, driver, view)
+            pictures = [picture for draw in from_pages for picture in draw(driver)]
+            save_report(completed(driver), path, driver, view, pictures)
 
         self._exporter.save("report", formats, write)
 

@@ -10,6 +10,7 @@ from ralg_gui.model.contours import ContourBuilder, ContourData, PlotView
 from ralg_gui.model.playback import PlaybackFrame
 from ralg_gui.state.tasks import in_window_thread
 from ralg_gui.ui.canvas.items import LineItem
+from ralg_gui.ui.canvas.panels import paper_size
 from ralg_gui.ui.canvas.widget import Canvas
 from ralg_gui.ui.theme import Theme
 from solvers.driver import Driver
@@ -36,7 +37,8 @@ class Figure:
 
 
 def figure_of(picture: Picture, driver: Driver, size: QSize = FIGURE_SIZE) -> Figure:
-    """May be called from any thread."""
+    """May be called from any thread. Panels may make it taller or lower than `size`."""
+    size = paper_size(picture, size)
     return Figure(picture.title, size, in_window_thread(lambda: _record(picture, size), driver))
 
 

@@ -1,5 +1,6 @@
 """A run's report with its plots, as one HTML file or as a PDF."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
@@ -30,16 +31,23 @@ from solvers.driver import Driver
 from solvers.picture import Axis, ColourRole, Picture, Rule
 
 _PLOT_SIZE = QSize(450, 360)
+_WIDE_SIZE = QSize(900, 360)  # right across a PDF's page
 _ROOM_BELOW_HEADING = 130
 _MARGINS = QMarginsF(64, 64, 64, 76)
 
 
-def save_report(run: Run, path: Path, driver: Driver, view: PlotView | None = None) -> None:
-    """The suffix, .html or .pdf, names the format."""
+def save_report(
+    run: Run, path: Path, driver: Driver, view: PlotView | None = None, pictures: Sequence[Picture] = ()
+) -> None:
+    """The suffix, .html or .pdf, names the format. `pictures` follow the run's own plots."""
     driver.report("Drawing the plots")
-    figures = [figure_of(each, driver, _PLOT_SIZE) for each in _pictures(run, view or PlotView(), driver)]
+    paged = path.suffix.lower() == ".pdf"
+    figures = [
+        figure_of(each, driver, _WIDE_SIZE if paged and each.panels else _PLOT_SIZE)
+        for each in [*_pictures(run, view or PlotView(), driver), *pictures]
+    ]
     driver.report("Writing the report")
-    if path.suffix.lower() == ".pdf":
+    if paged:
         data = _pdf(report_html(run, driver, paged=True), report_title(run), figures, driver)
     else:
         data = report_html(run, driver, [(each.title, svg_of(each, driver)) for each in figures]).encode()
@@ -64,21 +72,33 @@ def _pictures(run: Run, view: PlotView, driver: Driver) -> list[Picture]:
 
 
 def _pdf(html: str, title: str, figures: list[Figure], driver: Driver) -> bytes:
-    """The text, and then the plots two abreast. Qt's text layout could place them only as bitmaps."""
+    """The text, and then the plots in lines. Qt's text layout could place them only as bitmaps."""
     buffer = QBuffer()
     with pdf_pages(buffer, title, QPageSize(QPageSize.PageSizeId.A4)) as (writer, painter):
         pages = _PdfPages(writer, painter)
         top = pages.add_text(html, driver) + 24
-        size = QSizeF(_PLOT_SIZE) * (pages.body.width() / 2 / _PLOT_SIZE.width())
-        for first in range(0, len(figures), 2):
-            if top + size.height() > pages.body.bottom():
+        for line in _lines_of(figures):
+            tallest = max(figure.size.height() for figure in line)
+            zoom = min(pages.body.width() / _WIDE_SIZE.width(), pages.body.height() / tallest)
+            left, height = pages.body.left(), zoom * tallest
+            if top + height > pages.body.bottom():
                 top = pages.turn()
-            for k, figure in enumerate(figures[first : first + 2]):
-                figure.paint(
-                    painter, QRectF(QPointF(pages.body.left() + k * size.width(), top), size), driver
-                )
-            top += size.height() + 12
+            for figure in line:
+                area = QRectF(QPointF(left, top), QSizeF(figure.size) * zoom)
+                figure.paint(painter, area, driver)
+                left = area.right()
+            top += height + 12
     return bytes(buffer.data().data())
+
+
+def _lines_of(figures: list[Figure]) -> list[list[Figure]]:
+    """As many to a line as fit across the page."""
+    lines: list[list[Figure]] = [[]]
+    for figure in figures:
+        if sum(each.size.width() for each in [*lines[-1], figure]) > _WIDE_SIZE.width():
+            lines.append([])
+        lines[-1].append(figure)
+    return lines
 
 
 def _keep_headings_with_text(document: QTextDocument) -> None:

@@ -152,4 +152,4 @@ def _is_view(widget: QWidget) -> bool:
 
 
 def _is_empty(widget: QWidget) -> bool:
-    return not (widget.picture.marks if isinstance(widget, Canvas) else grid_of(widget))
+    return widget.picture.is_empty if isinstance(widget, Canvas) else not grid_of(widget)

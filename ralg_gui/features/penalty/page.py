@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ralg_gui.features.penalty.analysis import (
     PenaltyKind,
@@ -42,7 +42,7 @@ _SHAPES = {1.0: "Lasso (q = 1)", 1.5: "q = 1.5", 2.0: "Ridge (q = 2)"}
 class PenaltyPage(ViewTabs):
     def __init__(self, state: AppState) -> None:
         self.curve, self.powers, self.refit = CurveView(state), PowersView(state), RefitView(state)
-        views = {
+        views: dict[str, tuple[str, QWidget]] = {
             "curve": ("Strength λ", self.curve),
             "powers": ("Powers p and q", self.powers),
             "refit": ("Refit without the zeros", self.refit),

@@ -19,6 +19,7 @@ from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
 from solvers.grid import Grid, Probability, cell_text
 from solvers.inputs import Refusal
+from solvers.statistics.centiles import GROWTH_TAUS
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
 from solvers.wording import counted, listed, number
@@ -29,6 +30,7 @@ _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
 _SLOPE_TEST = "Equal slopes, p"
 _FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
 USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
+GROWTH_CHART = " ".join(map(number, GROWTH_TAUS))
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class QuantileOptions(PageOptions):
     id = "quantiles"
 
     taus: str = USUAL_TAUS[0]  # as typed
+    held: tuple[tuple[str, str], ...] = ()  # a predictor's name, and the text at which the curves hold it
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,11 @@ class QuantileResult:
     @property
     def level(self) -> str:
         return f"{number(100 * self.fits.inferences[0].level)} %"
+
+    @property
+    def caveat(self) -> str:
+        """What every picture of it must say."""
+        return "" if self.fits.optimal.all() else "not proved optimal"
 
     @property
     def method(self) -> str:
@@ -135,23 +143,31 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
 
 
 def quantile_finding(found: QuantileResult) -> Finding:
-    doubts = _doubts(found)
+    doubts = [*_fit_doubts(found), *_error_doubts(found.fits), *_crossing_notes(found)]
     return Finding(
         "doubt" if doubts else "quiet", _test_headline(found), " ".join([_test_detail(found), *doubts])
     )
 
 
 def quantile_notes(found: QuantileResult) -> list[str]:
-    design, fits = found.design, found.fits
-    proof = ["Every fit is proved optimal."] if fits.optimal.all() else []
+    return [
+        *fit_notes(found),
+        *_method_notes(found.fits),
+        f"{_test_headline(found)} {_test_detail(found)}",
+        *_error_doubts(found.fits),
+        *_crossing_notes(found),
+        *found.design.notes,
+    ]
+
+
+def fit_notes(found: QuantileResult) -> list[str]:
+    """What was fitted, and whether it is proved: for any table of it."""
+    design = found.design
     weights = "" if design.spec.weights is None else f", weighted by “{design.spec.weights}”"
     return [
         f"Quantiles of “{design.spec.response.name}” on {counted(design.problem.n, 'row')}{weights}.",
-        *proof,
-        *_method_notes(fits),
-        f"{_test_headline(found)} {_test_detail(found)}",
-        *_doubts(found),
-        *design.notes,
+        *(["Every fit is proved optimal."] if found.fits.optimal.all() else []),
+        *_fit_doubts(found),
     ]
 
 
@@ -183,7 +199,7 @@ def _test_detail(found: QuantileResult) -> str:
     return f"Wald test ({test.method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
 
 
-def _doubts(found: QuantileResult) -> list[str]:
+def _fit_doubts(found: QuantileResult) -> list[str]:
     design, fits = found.design, found.fits
     criterion, doubts = design.spec.criterion, []
     if not fits.optimal.all():
@@ -195,7 +211,7 @@ def _doubts(found: QuantileResult) -> list[str]:
         doubts.append(f"Dropped as redundant: {listed(redundant)}.")
     if fits.nearly_dependent:
         doubts.append(near_dependence(design, fits.nearly_dependent, fits.dropped))
-    return [*doubts, *_error_doubts(fits), *_crossing_notes(found)]
+    return doubts
 
 
 def _error_doubts(fits: QuantileFits) -> list[str]:
@@ -216,5 +232,5 @@ def _crossing_notes(found: QuantileResult) -> list[str]:
     return [
         f"The lines of τ = {number(worst.lower_tau)} and {number(worst.upper_tau)} cross{others}: "
         f"they are in the wrong order at {counted(worst.rows, 'row')}, "
-        f"most at {found.design.row_name(worst.worst_row)}."
+        f"most at {found.design.row_name(worst.worst_row)}. Curves and centiles shows them in order."
     ]

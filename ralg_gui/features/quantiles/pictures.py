@@ -1,46 +1,71 @@
-"""The fan of fitted quantiles, and a coefficient against τ."""
+"""The fan of fitted quantiles, and the coefficients against τ."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ralg_gui.features.quantiles.analysis import QuantileResult
-from ralg_gui.features.quantiles.fan import Fan
+from ralg_gui.features.quantiles.fan import Fan, percent
 from ralg_gui.ui.pictures.data_fit import data_points, framed_on_bulk, selection_marks
 from ralg_gui.ui.pictures.shapes import band, bundle
 from solvers.picture import Axis, ColourRole, Line, Mark, Picture, Points, Rule
-from solvers.wording import number
+from solvers.wording import counted, listed
 
-_MOST_NAMED = 7
+_TAU = Axis("quantile τ", (0.0, 1.0))
+_SHORT_TAU = replace(_TAU, ticks=((0.0, "0"), (0.5, "0.5"), (1.0, "1")))
+_MOST_NAMED = 8  # as many as there are colours
 _MOST_DRAWN = 50
+_MOST_DOTTED = 12  # quantiles, in a small panel
+_MANY_POINTS = 1_000  # are drawn faint, or they would hide the curves
 
 
 def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
-    design, taus = fan.found.design, fan.found.fits.taus
-    named = np.arange(len(taus))
-    marks: list[Mark] = [data_points(fan.x, fan.y)]
+    design, taus, curves = fan.found.design, fan.found.fits.taus, fan.curves.values
+    named, points = np.arange(len(taus)), data_points(fan.x[fan.drawn], fan.y[fan.drawn])
+    marks: list[Mark] = [replace(points, alpha=0.3) if len(fan.drawn) > _MANY_POINTS else points]
     if len(taus) > _MOST_NAMED:
         named = named[[0, len(taus) // 2, -1]]
-        marks.append(
-            bundle(
-                "other-quantiles", fan.curve_x, fan.curves[:: 1 + len(taus) // _MOST_DRAWN], ColourRole.MUTED
-            )
-        )
+        others = curves[:: 1 + len(taus) // _MOST_DRAWN]
+        marks.append(bundle("other-quantiles", fan.curve_x, others, ColourRole.MUTED))
     marks += [
-        Line(fan.curve_x, fan.curves[k], 1.8, colour=colour, id=f"quantile-{taus[k]}", label=number(taus[k]))
+        Line(fan.curve_x, curves[k], 1.8, colour=colour, id=f"quantile-{taus[k]}", label=percent(taus[k]))
         for colour, k in enumerate(named)
     ]
-    response = design.spec.response.name
+    if (index := design.index_of(selected_row)) is not None and index in fan.drawn:
+        marks += selection_marks(design, selected_row, fan.x, fan.y)
     picture = Picture(
-        "Fitted quantiles",
-        Axis(fan.across, dates=fan.dates),
-        Axis(f"{response}, adjusted" if fan.adjusted else response),
-        [*marks, *selection_marks(design, selected_row, fan.x, fan.y)],
-        "other terms at their means" if fan.adjusted else "",
+        f"Centiles of {fan.response}",
+        Axis(fan.along.name, dates=fan.dates),
+        Axis(f"{fan.response}, adjusted" if fan.adjusted else fan.response),
+        marks,
+    ).with_notes(
+        f"at {listed(fan.held_words, 3)}" if fan.held else "",
+        f"the {counted(len(fan.drawn), 'row')} of those levels" if len(fan.drawn) < len(fan.x) else "",
+        "extrapolated" if fan.outside else "",
+        "put in order where they cross" if fan.curves.rearranged.any() else "",
     )
-    return framed_on_bulk(picture, fan.x, fan.y) if selected_row is None else picture
+    return framed_on_bulk(picture, fan.x[fan.drawn], fan.y[fan.drawn]) if selected_row is None else picture
+
+
+def panels_picture(found: QuantileResult, coefficients: range) -> Picture:
+    """A panel for each of these coefficients, as in R's plot(summary(rq(…)))."""
+    names, dot = found.design.names, 6.0 if len(found.fits.taus) <= _MOST_DOTTED else 0.0
+    panels = [Picture(names[j], marks=_tau_marks(found, j, dot)) for j in coefficients]
+    some = f"{coefficients.start + 1:,} to {coefficients.stop:,} of {len(names):,}"
+    note = some if len(panels) < len(names) else ""
+    return Picture(
+        "Coefficients against τ", _SHORT_TAU if len(panels) > 2 else _TAU, note=note, panels=panels
+    )
 
 
 def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
-    fits, name = found.fits, found.design.names[coefficient]
+    marks = _tau_marks(found, coefficient, 7.0 if len(found.fits.taus) <= _MOST_DRAWN else 0.0)
+    return Picture(f"{found.design.names[coefficient]} against τ", _TAU, Axis("coefficient"), marks)
+
+
+def _tau_marks(found: QuantileResult, coefficient: int, dot: float) -> list[Mark]:
+    """`dot` is the size of the point at each τ, or 0 for none."""
+    fits = found.fits
     taus, estimates = fits.taus, fits.points[:, coefficient]
     marks: list[Mark] = [
         Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False, id="zero")
@@ -61,6 +86,6 @@ def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
     title = f"{found.level} band ({found.method})"
     marks += band("band", taus, fits.low[:, coefficient], fits.high[:, coefficient], 1, title)
     marks.append(Line(taus, estimates, colour=1, id="estimate", label="estimate"))
-    if len(taus) <= _MOST_DRAWN:
-        marks.append(Points(taus, estimates, colour=1, id="estimates"))
-    return Picture(f"{name} against τ", Axis("quantile τ", (0.0, 1.0)), Axis("coefficient"), marks)
+    if dot:
+        marks.append(Points(taus, estimates, dot, colour=1, id="estimates"))
+    return marks

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
+from ralg_gui.model.round_values import DAYS_FOR_MONTHS, month_starts, round_step
 from ralg_gui.ui.theme import Theme
 from solvers.arrays import Floats
 from solvers.picture import Axis, ColourRole, Span
@@ -120,6 +121,9 @@ class TickedAxis(pg.AxisItem):
             if self.orientation != "bottom" or len(values) * (longest + 2) * 7 * self._theme.scale < pixels:
                 break
             gap *= 1.5
+        for count in (2.5, 4, 6):
+            if len(values) < 2 and self.orientation != "bottom":  # one tick alone gives no scale
+                spacing, values = self._spaced(low, high, count)
         if self._axis.zero is not None and low < (zero := math.log10(self._axis.zero)) < high:
             # The value that stands for zero gets a tick, and ticks below it or too close above it go.
             clearance = 0.6 * gap * (high - low) / max(pixels, 1)
@@ -130,9 +134,9 @@ class TickedAxis(pg.AxisItem):
         # Returns the spacing and about `count` ticks. A spacing of 30 tells `tickStrings` to write months.
         if self._axis.log and high - low < 2.2:
             return 0.1, [place for place in _within_decades(low, high, count) if low <= place <= high]
-        if self._axis.dates and self._scale.unit == 1 and (high - low) / count > 20:
-            return 30.0, _month_starts(low, high, count)
-        spacing = _round_step((high - low) / count)
+        if self._axis.dates and self._scale.unit == 1 and (high - low) / count > DAYS_FOR_MONTHS:
+            return 30.0, month_starts(low, high, count)
+        spacing = round_step((high - low) / count)
         if self._axis.log or self._axis.whole:
             spacing = max(spacing, 1 / self._scale.unit)
         return spacing, [k * spacing for k in range(math.ceil(low / spacing), math.floor(high / spacing) + 1)]
@@ -162,25 +166,6 @@ class TickedAxis(pg.AxisItem):
         return _evenly_written(data, step)
 
 
-def _round_step(least: float) -> float:
-    # The least 1, 2 or 5 times a power of ten that is not much below `least`.
-    decade = 10.0 ** math.floor(math.log10(least))
-    return decade * next(factor for factor in (1, 2, 5, 10) if factor * decade >= 0.8 * least)
-
-
-def _month_starts(low: float, high: float, count: float) -> list[float]:
-    # Days since 1970 on which a month begins, every 1, 2, 3 or 6 months or a round number of years.
-    months = (high - low) / 30.4 / count
-    step = next(
-        (step for step in (1, 2, 3, 6) if step >= months), 12 * max(round(_round_step(months / 12)), 1)
-    )
-    first, last = (step * math.floor(day / 30.436875 / step) for day in (low, high))
-    days = (
-        np.arange(first, last + 2 * step, step).astype("datetime64[M]").astype("datetime64[D]").astype(float)
-    )
-    return [day for day in days.tolist() if low <= day <= high]
-
-
 def _within_decades(low: float, high: float, count: float) -> list[float]:
     # Ticks for a short log axis, as logarithms: at 1, 2, 5 or 1, 3 in each decade, or else at even steps.
     if high - low > 0.7:
@@ -191,7 +176,7 @@ def _within_decades(low: float, high: float, count: float) -> list[float]:
             for factor in ((1, 2, 5) if count > 4 else (1, 3))
         ]
     first, last = 10.0**low, 10.0**high
-    step = _round_step((last - first) / count)
+    step = round_step((last - first) / count)
     return [math.log10(k * step) for k in range(math.ceil(first / step), math.floor(last / step) + 1)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QTextOption
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap, QTextOption
 from PySide6.QtWidgets import QGraphicsTextItem
 
 from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
@@ -41,19 +41,30 @@ class Caption(pg.GraphicsWidget):
         self._text.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
         self.setMinimumWidth(0)
 
+    @staticmethod
+    def title_font(theme: Theme) -> QFont:
+        font = theme.font(10)
+        font.setBold(True)
+        return font
+
+    @staticmethod
+    def small_font(theme: Theme) -> QFont:
+        """Of all that is not the title."""
+        return theme.font(8.5)
+
     def describe(self, picture: Picture, theme: Theme) -> None:
         labelled = {(mark.label, mark.colour): mark for mark in picture.marks if mark.label}
         entries = [_entry(label, mark, theme) for (label, _), mark in labelled.items()]
         if picture.note:
             entries.append(_coloured(_unbroken(picture.note), theme.colour(ColourRole.MUTED)))
-        title = f'<b style="font-size:{theme.font(10).pixelSize()}px">{escape(picture.title)}</b>'
+        title = f'<b style="font-size:{self.title_font(theme).pixelSize()}px">{escape(picture.title)}</b>'
         title += f" {escape(picture.subtitle)}" if picture.subtitle else ""
         html = _coloured(
             "<br>".join(filter(None, [title, "&nbsp;&nbsp; ".join(entries)])), theme.colour(ColourRole.TEXT)
         )
         if html != self._html:
             self._html = html
-            self._text.setFont(theme.font(8.5))
+            self._text.setFont(self.small_font(theme))
             self._text.setHtml(html)
             self._wrap()
 

@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QBrush, QContextMenuEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QLayout
 
 from ralg_gui.state.tasks import new_timer
-from ralg_gui.ui.canvas.axes import AxisScale, TickedAxis
-from ralg_gui.ui.canvas.density import DensityItem
-from ralg_gui.ui.canvas.items import DrawingContext, item_class
-from ralg_gui.ui.canvas.legend import Caption, ColourBar
+from ralg_gui.ui.canvas.items import DrawingContext
+from ralg_gui.ui.canvas.panels import PanelGrid
+from ralg_gui.ui.canvas.plot_area import PlotArea
 from ralg_gui.ui.controls import STRETCH, column
 from ralg_gui.ui.theme import CURRENT_THEME, Theme
 from solvers.geometry.plane import Box
-from solvers.picture import ColourRole, Image, Mark, Picture, spans_of
+from solvers.picture import ColourRole, Mark, Picture
 
 Drag = Callable[[float, float, bool], None]  # told where the pointer is, and whether it has let go
 PICK_RADIUS = 9.0
@@ -28,10 +27,11 @@ PICK_RADIUS = 9.0
 class Canvas(pg.GraphicsView):
     """Shows what `source` returns. Call `refresh` when that may have changed: it redraws once, if visible.
 
-    Drag pans and the wheel zooms; a double click shows the whole picture again.
+    Drag pans and the wheel zooms; a double click shows the whole picture again. Panels stand still.
     """
 
     clicked = Signal(float, float)
+    panelClicked = Signal(int)  # with its position among the picture's panels
     hovered = Signal(float, float)
     left = Signal()
     viewChanged = Signal()
@@ -44,9 +44,6 @@ class Canvas(pg.GraphicsView):
         self.grabber: Callable[[float, float], Drag | None] | None = None
         self.following = True  # whether the view follows the picture, or stays where the user put it
         self._source, self._own_theme = source, theme
-        self._context = DrawingContext(self.theme, AxisScale(), AxisScale())
-        self._items: list[Any] = []
-        self._drawn: list[tuple[Mark, DrawingContext] | None] = []
         self._stale = True
         self._redraw = new_timer(self, 0, self.draw, once=True)
         self._lay_out()
@@ -58,24 +55,26 @@ class Canvas(pg.GraphicsView):
         CURRENT_THEME.changed.connect(self.refresh)
 
     def _lay_out(self) -> None:
-        self._caption, self._bar, self._view = Caption(), ColourBar(), _CanvasViewBox(self)
-        self._x_axis, self._y_axis = TickedAxis("bottom"), TickedAxis("left")
-        self._x_axis.linkToView(self._view)
-        self._y_axis.linkToView(self._view)
-        grid = pg.GraphicsLayout()
-        grid.setContentsMargins(4, 6, 12, 4)
-        grid.setSpacing(0)
-        grid.addItem(self._caption, 0, 0, colspan=5)
-        for place, item in ((0, self._y_axis), (1, self._view), (3, self._bar.strip), (4, self._bar.axis)):
-            grid.addItem(item, 1, place)
-        grid.addItem(self._x_axis, 2, 1)
-        grid.layout.setRowSpacing(0, 6)
-        grid.layout.setColumnStretchFactor(1, 100)
-        self._grid = grid
-        self.setCentralItem(grid)
-        self._view.sigRangeChanged.connect(self._follow_view)
-        self._view.sigResized.connect(self._follow_view)
+        self._view = _CanvasViewBox(self)
+        self._area, self._panels = PlotArea(self._view), PanelGrid()
+        self._panels.hide()
+        self._panels.clicked.connect(self.panelClicked)
+        self.addItem(self._panels)
+        self._area.geometryChanged.connect(self._fit_panels)
+        self.setCentralItem(self._area)
+        self._view.sigRangeChanged.connect(self._announce_view)
+        self._view.sigResized.connect(self._announce_view)
         self._view.sigRangeChangedManually.connect(self.hold_view)
+
+    def _fit_panels(self) -> None:
+        self._panels.setGeometry(self.range)
+
+    def _announce_view(self) -> None:
+        self.viewChanged.emit()
+
+    @property
+    def _context(self) -> DrawingContext:
+        return self._area.context
 
     @property
     def theme(self) -> Theme:
@@ -88,7 +87,7 @@ class Canvas(pg.GraphicsView):
 
     def put_in_footer(self, controls: QLayout) -> None:
         """Lay these over the ends of the line that names the x axis, where they take almost no room."""
-        self._grid.setContentsMargins(4, 6, 12, 9)
+        self._area.setContentsMargins(4, 6, 12, 9)
         self.setLayout(column(STRETCH, controls, margin=2))
 
     def draw(self) -> None:
@@ -103,85 +102,33 @@ class Canvas(pg.GraphicsView):
             a.label != b.label or a.log != b.log for a, b in ((before.x, picture.x), (before.y, picture.y))
         ):
             self.following = True
-        self._context = replace(self._context, theme=theme)
-        if self.following:
-            self._frame()
-        self._decorate()
-        self._draw_marks()
-        self._follow_view()
-
-    def _frame(self) -> None:
-        picture = self.picture
-        across, up = spans_of(picture)
-        x, y = (
-            AxisScale.fitting(picture.x, across),
-            AxisScale.fitting(picture.y, across if picture.equal_scales else up),
-        )
-        self._context = DrawingContext(self.theme, x, y)
-        self._view.setAspectLocked(picture.equal_scales)
-        self._view.setRange(xRange=x.to_view(across), yRange=y.to_view(up), padding=0)
-
-    def _decorate(self) -> None:
-        picture, theme = self.picture, self.theme
-        image = next((mark for mark in picture.marks if isinstance(mark, Image)), None)
         if self.backgroundBrush() != QBrush(theme.colour(ColourRole.PAPER)):
             self.setBackground(theme.colour(ColourRole.PAPER))
         self.setAccessibleName(picture.title)
-        self._caption.describe(picture, theme)
-        self._bar.describe(image, theme)
-        self._grid.layout.setColumnFixedWidth(2, 0 if image is None else 10)
-        for item, axis, scale in (
-            (self._x_axis, picture.x, self._context.x),
-            (self._y_axis, picture.y, self._context.y),
-        ):
-            item.configure(axis, scale, theme)
-            item.setOpacity(1.0 if picture.marks and not picture.bare else 0.0)
-        if picture.grid != bool(self._y_axis.grid):
-            self._y_axis.setGrid(40 if picture.grid else False)
-
-    def _draw_marks(self) -> None:
-        marks = self.picture.marks
-        for index, mark in enumerate(marks):
-            kind = item_class(mark)
-            # Reuse an item of this kind if one is free, and redraw it only if its mark or context changed.
-            spare = next((k for k in range(index, len(self._items)) if type(self._items[k]) is kind), None)
-            if spare is None:
-                item, drawn = kind(), None
-                self._view.addItem(item, ignoreBounds=True)
-            else:
-                item, drawn = self._items.pop(spare), self._drawn.pop(spare)
-            self._items.insert(index, item)
-            self._drawn.insert(index, (mark, self._context))
-            item.setZValue(index)
-            item.setVisible(True)
-            if drawn != (mark, self._context):
-                item.draw(mark, self._context)
-        for item in self._items[len(marks) :]:
-            item.setVisible(False)
-
-    def _follow_view(self) -> None:
-        self._y_axis.fit_to_ticks()
-        self._rebin(at_once=False)
-        self.viewChanged.emit()
-
-    def _rebin(self, at_once: bool) -> None:
-        for item in self._items:
-            if isinstance(item, DensityItem) and item.isVisible():
-                item.rebin(at_once)
+        self._area.setVisible(not picture.panels)
+        self._panels.setVisible(bool(picture.panels))
+        if picture.panels:
+            self.following = True
+            self._panels.draw(picture, theme)
+        else:
+            self._area.draw(picture, theme, frame=self.following)
+            self.viewChanged.emit()
+        # Left to pyqtgraph, the view's matrix would cost one more repaint.
+        self.scene().prepareForPaint()
 
     def draw_completely(self) -> None:
         """Draw now, with nothing left to the background: for exports."""
-        for _ in range(2):  # the axes' sizes depend on their ticks, and the ticks on the sizes
+        for _ in range(2):  # a picture may depend on the size that the first drawing leaves it
             self.draw()
-            self._grid.layout.activate()
-        self._rebin(at_once=True)
+        for area in self._panels.areas if self.picture.panels else [self._area]:
+            area.rebin(at_once=True)
 
     def hold_view(self) -> None:
         self.following = False
 
     def reset_view(self) -> None:
         self.following = True
-        self._caption.forget_height()
+        self._area.caption.forget_height()
         self.refresh()
 
     @property
@@ -198,6 +145,10 @@ class Canvas(pg.GraphicsView):
     def data_at(self, scene_position: QPointF) -> tuple[float, float]:
         place = self._view.mapSceneToView(scene_position)
         return self._context.x.to_data(place.x()), self._context.y.to_data(place.y())
+
+    def panel_at(self, index: int) -> QRect:
+        """The pixels that a panel covers."""
+        return self.mapFromScene(self._panels.areas[index].sceneBoundingRect()).boundingRect()
 
     def pixel_at(self, x: float, y: float) -> QPoint:
         place = QPointF(self._context.x.to_view(x)[0], self._context.y.to_view(y)[0])
@@ -241,7 +192,6 @@ class _CanvasViewBox(pg.ViewBox):
         super().__init__(enableMenu=False)
         self._canvas = canvas
         self._drag: Drag | None = None
-        self.disableAutoRange()
 
     def mouseClickEvent(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

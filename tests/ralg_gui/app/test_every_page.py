@@ -43,4 +43,9 @@ def visit_every_page(user):
             assert "no predictors" in page.banner.text or "takes no penalty" in page.banner.text
         else:
             assert len(page.table.grid), page.banner.text
-            assert all(canvas.picture.marks for canvas in page.findChildren(Canvas)), title
+            shown = [canvas for canvas in page.findChildren(Canvas) if canvas.isVisible()]
+            assert not any(canvas.picture.is_empty for canvas in shown), title
+        if title == "Quantiles":
+            user.click(page.growth)
+            has_curves = len(page.curves.table.grid) and page.curves.plot.picture.marks
+            assert has_curves if user.run.fit.coef.size else "Add one" in page.curves.fault.text()

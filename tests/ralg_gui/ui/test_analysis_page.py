@@ -95,7 +95,8 @@ def test_engel_quantiles_are_plotted_and_copied_in_few_clicks(user, qapp):
     fits = [r_fit("engel", tau) for tau in (0.1, 0.25, 0.5, 0.75, 0.9)]
     slopes = [fit["coef"][1] for fit in fits]
     assert user.page_title == "Quantiles"
-    assert mark(user.page("Quantiles").plot, "estimate").y == pytest.approx(slopes)
+    _, income = user.page("Quantiles").plot.picture.panels
+    assert [each.y for each in income.marks if each.id == "estimate"] == [pytest.approx(slopes)]
     pasted = [line.split("\t") for line in qapp.clipboard().text().splitlines()]
     estimates, errors = ([float(cell) for cell in line[2:7]] for line in pasted if line[0] == "income")
     assert estimates == pytest.approx(slopes)

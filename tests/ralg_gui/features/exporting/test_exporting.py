@@ -1,3 +1,5 @@
+import base64
+import io
 import re
 import shutil
 import subprocess
@@ -344,3 +346,39 @@ def test_save_replay_needs_only_a_traced_run_and_a_path(qapp, tmp_path):
         assert gif.n_frames == len(run.result.trace) > 3
     with pytest.raises(ValueError, match="no trace"):
         save_replay(perform(document, Driver()), tmp_path / "empty.gif")
+
+
+def test_the_panels_of_the_quantiles_are_saved_and_copied_as_one_figure(user, tmp_path):
+    user.command("Grunfeld")
+    page = computed(user, user.page("Quantiles"))
+    export(user, "Save plot as")
+    texts = set(map(str.strip, svg_texts(save_as(user, tmp_path / "panels.svg"))))
+    assert {"Intercept", "value", "firm: IBM", "firm: Westinghouse"} <= texts
+    right_click(user, page.plot, "Copy plot")
+    user.settle()
+    image = QApplication.clipboard().image()
+    assert image.height() > 0.75 * image.width() > 0  # taller than a single plot, for its four rows
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_the_report_has_the_panels_while_their_page_is_open_and_up_to_date(user, tmp_path, request, slow):
+    def panels():
+        user.command("Run")
+        export(user, "Report as HTML")
+        path = save_as(user, tmp_path / "report.html")
+        found = re.search(
+            r'alt="Coefficients against τ" src="[^,]*,([^"]*)', path.read_text(encoding="utf-8")
+        )
+        path.unlink()
+        return found and set(svg_texts(io.BytesIO(base64.b64decode(found[1]))))
+
+    if slow:
+        request.getfixturevalue("costly")
+    user.command("Stack loss")
+    assert panels() is None
+    computed(user, user.page("Quantiles"))
+    assert {"AIRFLOW", "ACIDCONC"} <= panels()
+    user.page("Solve")
+    user.tick(user.sidebar.data.predictors, "ACIDCONC")
+    assert panels() is None if slow else panels() & {"AIRFLOW", "ACIDCONC"} == {"AIRFLOW"}

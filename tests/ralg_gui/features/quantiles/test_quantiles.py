@@ -1,20 +1,9 @@
 import pytest
+from PySide6.QtCore import Qt
 
-from ralg_gui.features.data import terms
-from ralg_gui.features.quantiles.analysis import parse_taus, quantiles_request
-from ralg_gui.features.quantiles.fan import fan_along
-from ralg_gui.model.design import build_design
-from ralg_gui.model.spec import Factor
-from solvers.driver import Driver
-from solvers.statistics.inference import DEFAULTS
-from tests.analyst import (
-    click_cell,
-    columns,
-    dialog,
-    edited,
-    r_fit,
-)
-from tests.user import mark
+from ralg_gui.features.quantiles.analysis import parse_taus
+from tests.analyst import click_cell, columns, computed, dialog, open_generated, r_fit
+from tests.user import LEFT, mark
 
 
 def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
@@ -33,10 +22,46 @@ def test_quantiles_match_r_and_a_bad_list_is_refused_in_place(user):
     assert table["τ = 0.75"][5] == pytest.approx(r_fit("engel", 0.75)["coef"][1])
     assert table["Least squares (hc3)"][5] == pytest.approx(0.4851784)
     assert table["τ = 0.75"][-1] == pytest.approx(r_fit("engel", 0.75)["pseudo_R1"])
-    line, (intercept, slope) = mark(page.fan, "quantile-0.25"), r_fit("engel", 0.25)["coef"]
+    page.views.setCurrentWidget(page.curves)
+    user.settle()
+    line, (intercept, slope) = mark(page.curves.plot, "quantile-0.25"), r_fit("engel", 0.25)["coef"]
     assert line.y == pytest.approx(intercept + slope * line.x)
+
+
+def test_every_coefficient_has_a_panel_and_one_can_be_seen_large(user):
+    user.command("State crime")
+    page = computed(user, user.page("Quantiles"))
+    panels, table = page.plot.picture.panels, columns(page.table)
+    assert [panel.title for panel in panels] == ["Intercept", "hs_grad", "poverty", "single", "urban"]
+    poverty, at = {each.id: each for each in panels[2].marks}, table["Term"].index("poverty")
+    assert poverty["estimate"].y[2] == table["τ = 0.5"][at] and "band" in poverty
+    assert poverty["least-squares"].y == pytest.approx(0.4121499169)  # R's lm
+
+    user.qtbot.mouseClick(page.plot.viewport(), LEFT, pos=page.plot.panel_at(3).center())
+    user.settle()
+    assert page.plot.picture.title == "single against τ" and page.term.currentText() == "single"
     click_cell(user, page.table, 0)
     assert page.plot.picture.title == "Intercept against τ"
+    user.click(page.all_terms)
+    click_cell(user, page.table, at)
+    assert len(page.plot.picture.panels) == 5 and not page.all_terms.isVisible()
+    user.qtbot.keyClick(page.table, Qt.Key.Key_Return)
+    user.settle()
+    assert page.plot.picture.title == "poverty against τ"
+
+
+def test_many_coefficients_come_in_sets_whose_panels_do_not_overlap(user):
+    open_generated(user, rows=300, predictors=39)
+    page = computed(user, user.page("Quantiles"))
+    user.choose(page.term, "Coefficients 29 to 40")
+    assert page.plot.picture.note == "29 to 40 of 40" and page.plot.picture.panels[-1].title == "x39"
+    boxes = [page.plot.panel_at(index).adjusted(1, 1, -1, -1) for index in range(12)]
+    assert all(page.plot.rect().contains(box) and sum(map(box.intersects, boxes)) == 1 for box in boxes)
+    user.qtbot.mouseClick(page.plot.viewport(), LEFT, pos=boxes[0].center())
+    user.settle()
+    assert page.plot.picture.title == "x28 against τ"
+    user.click(page.all_terms)
+    assert page.term.currentText() == "Coefficients 29 to 40"
 
 
 def test_crossing_lines_and_missing_errors_are_noted(user):
@@ -79,15 +104,3 @@ def test_quantiles_are_read_as_people_write_them(text):
 def test_other_text_is_refused(text):
     with pytest.raises(ValueError, match="such as"):
         parse_taus(text)
-
-
-def test_the_fan_bends_with_a_square_and_holds_other_terms_at_their_means():
-    design = build_design(edited("stackloss", lambda spec: terms.with_squares(spec, [Factor("AIRFLOW")])))
-    found = quantiles_request(design, (0.5,), DEFAULTS).work(Driver())
-    fan, (a, X) = fan_along(found, 1), (found.fits.points[0], design.problem.X)
-
-    def line(x):
-        return a[0] + a[1] * x + a[4] * x**2 + X[:, 1:3].mean(axis=0) @ a[2:4]
-
-    assert len(fan.curve_x) > 2 and fan.curves[0] == pytest.approx(line(fan.curve_x))
-    assert fan.y - line(fan.x) == pytest.approx(design.problem.residuals(a), abs=1e-9)
