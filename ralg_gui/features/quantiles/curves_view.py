@@ -118,6 +118,7 @@ class CurvesView(QWidget):
         self.level.show_value(text)
         if not self.value.isModified():  # or what is being typed would be wiped
             self.value.setText(text)
+            self.value.setCursorPosition(0)
         self.typical.setVisible(any(each.name in typed for each in design.spec.sources))
 
     def _take_value(self) -> None:
@@ -139,5 +140,5 @@ class CurvesView(QWidget):
 
     def _select(self, x: float, y: float) -> None:
         if (fan := self._shown) is not None:
-            near = self.plot.nearest(fan.x[fan.drawn], fan.y[fan.drawn], x, y)
+            near = self.plot.nearest(*fan.points, x, y)
             self._page.select(fan.found.design, None if near is None else int(fan.drawn[near]))

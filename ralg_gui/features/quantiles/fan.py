@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,11 @@ class Fan:
     curves: Centiles
     table_x: Floats  # round values
     table: Centiles
+
+    @cached_property
+    def points(self) -> tuple[Floats, Floats]:
+        """x and y of the rows that are drawn. They are kept, so that a density image is not binned again."""
+        return self.x[self.drawn], self.y[self.drawn]
 
     @property
     def response(self) -> str:
@@ -136,7 +142,7 @@ def held_text(design: Design, source: Factor, value: float | str) -> str:
     if isinstance(value, str):
         return value
     kind = _column(design, source).kind
-    return Column(source.name, kind, np.array([value])).text(0) if kind is Kind.DATE else f"{value:.10g}"
+    return Column(source.name, kind, np.array([value])).text(0) if kind is Kind.DATE else number(value)
 
 
 def _column(design: Design, source: Factor) -> Column:

@@ -21,7 +21,7 @@ _MANY_POINTS = 1_000  # are drawn faint, or they would hide the curves
 
 def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
     design, taus, curves = fan.found.design, fan.found.fits.taus, fan.curves.values
-    named, points = np.arange(len(taus)), data_points(fan.x[fan.drawn], fan.y[fan.drawn])
+    named, points = np.arange(len(taus)), data_points(*fan.points)
     marks: list[Mark] = [replace(points, alpha=0.3) if len(fan.drawn) > _MANY_POINTS else points]
     if len(taus) > _MOST_NAMED:
         named = named[[0, len(taus) // 2, -1]]
@@ -44,7 +44,7 @@ def fan_picture(fan: Fan, selected_row: int | None) -> Picture:
         "extrapolated" if fan.outside else "",
         "put in order where they cross" if fan.curves.rearranged.any() else "",
     )
-    return framed_on_bulk(picture, fan.x[fan.drawn], fan.y[fan.drawn]) if selected_row is None else picture
+    return framed_on_bulk(picture, *fan.points) if selected_row is None else picture
 
 
 def panels_picture(found: QuantileResult, coefficients: range) -> Picture:
