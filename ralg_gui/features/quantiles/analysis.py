@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,23 +13,25 @@ import numpy as np
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import PageOptions
 from ralg_gui.model.request import Finding, Request, design_key
+from ralg_gui.model.sampling import sampling_of
 from ralg_gui.model.verdict import near_dependence
 from ralg_gui.tables.editing import typed_number
-from solvers.cost import are_quick
+from solvers.cost import are_quick, are_quick_refits
 from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
 from solvers.grid import Grid, Probability, cell_text
 from solvers.inputs import Refusal
 from solvers.statistics.centiles import GROWTH_TAUS
+from solvers.statistics.equal_slopes import SlopeTest
 from solvers.statistics.inference import InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, QuantileFits, fit_quantiles
-from solvers.wording import counted, listed, number
+from solvers.wording import counted, in_sentence, listed, number
 
 _LAD = {"p": 1.0, "tau": 0.5, **POWER_LOSS}
 _FRACTION = r"(0?[.,]\d+)"
 _RANGE = re.compile(rf"{_FRACTION} to {_FRACTION} by {_FRACTION}")
 _SLOPE_TEST = "Equal slopes, p"
-_FITS_FOR_ERRORS = 2  # the sandwich fits a quantile on either side
+_FITS_FOR_ERRORS = 2  # nid fits a quantile on either side
 USUAL_TAUS = ("0.1 0.25 0.5 0.75 0.9", "0.25 0.5 0.75", "0.05 to 0.95 by 0.05", "0.01 to 0.99 by 0.01")
 GROWTH_CHART = " ".join(map(number, GROWTH_TAUS))
 
@@ -58,8 +61,8 @@ class QuantileResult:
 
     @property
     def method(self) -> str:
-        """Of the standard errors. The automatic choice can differ between quantiles."""
-        return ", ".join(dict.fromkeys(each.method for each in self.fits.inferences))
+        """Of the standard errors."""
+        return self.fits.inferences[0].method
 
 
 def parse_taus(text: str) -> tuple[float, ...]:
@@ -93,11 +96,15 @@ def quantiles_request(
     criterion = design.spec.criterion
 
     def work(driver: Driver) -> QuantileResult:
-        return QuantileResult(design, options, fit_quantiles(design.problem, taus, options, driver))
+        fits = fit_quantiles(design.problem, taus, options, driver, sampling=sampling_of(design))
+        return QuantileResult(design, options, fits)
 
-    resampled = options.method == "boot" and criterion.lam == 0
-    fits = len(taus) * (1 + _FITS_FOR_ERRORS + resampled * options.replicates)
-    quick = are_quick(fits, design.problem, curved=criterion.lam > 0 and criterion.q > 1)
+    problem = design.problem.with_criterion(**_LAD)
+    resampled = criterion.lam == 0 and options.method_for(problem, quantiles=len(taus)) == "boot"
+    curved = criterion.lam > 0 and criterion.q > 1
+    quick = are_quick(len(taus) * (1 + _FITS_FOR_ERRORS), problem, curved) and (
+        not resampled or are_quick_refits(len(taus) * options.replicates, problem)
+    )
     return Request((design_key(design, **_LAD), taus, options), work, quick, kept_as="quantiles")
 
 
@@ -124,7 +131,9 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
 
     if fits.least_squares_inference is not None:
         add_column(
-            "Least squares (hc3)" if len(statistics) > 1 else "Least squares",
+            f"Least squares ({fits.least_squares_inference.method})"
+            if len(statistics) > 1
+            else "Least squares",
             points=fits.least_squares,
             **vars(fits.least_squares_inference),
         )
@@ -143,18 +152,21 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
 
 
 def quantile_finding(found: QuantileResult) -> Finding:
-    doubts = [*_fit_doubts(found), *_error_doubts(found.fits), *_crossing_notes(found)]
-    return Finding(
-        "doubt" if doubts else "quiet", _test_headline(found), " ".join([_test_detail(found), *doubts])
-    )
+    fits = found.fits
+    doubts = [*_fit_doubts(found), *error_doubts(fits, range(len(fits.taus))), *_crossing_notes(found)]
+    headline, detail = _equal_slopes_words(found)
+    return Finding("doubt" if doubts else "quiet", headline, " ".join([detail, *doubts]))
 
 
 def quantile_notes(found: QuantileResult) -> list[str]:
+    fits, squares = found.fits, found.fits.least_squares_inference
+    every = range(len(fits.taus))
     return [
         *fit_notes(found),
-        *_method_notes(found.fits),
-        f"{_test_headline(found)} {_test_detail(found)}",
-        *_error_doubts(found.fits),
+        *error_descriptions(fits, every),
+        *([f"For least squares: {squares.description}."] if squares and squares.se is not None else []),
+        " ".join(_equal_slopes_words(found)),
+        *error_doubts(fits, every),
         *_crossing_notes(found),
         *found.design.notes,
     ]
@@ -171,32 +183,28 @@ def fit_notes(found: QuantileResult) -> list[str]:
     ]
 
 
-def _method_notes(fits: QuantileFits) -> list[str]:
-    notes = list(dict.fromkeys(f"{each.description}." for each in fits.inferences if each.se is not None))
-    squares = fits.least_squares_inference
-    if squares is not None and squares.se is not None:
-        notes.append(f"For least squares: {squares.description}.")
-    return notes
+def error_descriptions(fits: QuantileFits, chosen: Sequence[int]) -> list[str]:
+    inferences = (fits.inferences[k] for k in chosen)
+    return list(dict.fromkeys(f"{each.description}." for each in inferences if each.se is not None))
 
 
-def _test_headline(found: QuantileResult) -> str:
-    test = found.fits.slope_test
-    if test is None or test.p_value is None:
-        return "No test of equal slopes."
+def slope_test_words(found: QuantileResult, test: SlopeTest, between: str, at: str = "") -> tuple[str, str]:
+    """A headline that says whether the slopes differ `between` some quantiles, and the test's figures."""
+    if test.p_value is None or test.statistic is None or test.degrees is None:
+        return "No test of equal slopes.", test.reason or ""
     differ = test.p_value < 1 - found.fits.inferences[0].level
-    return "The slopes differ between quantiles." if differ else "No evidence that the slopes differ."
+    p_value = f"p = {cell_text(Probability(test.p_value))}".replace("= <", "<")
+    return (
+        f"{'The' if differ else 'No evidence that the'} slopes differ between {between}.",
+        f"Wald test ({test.method}){at}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}.",
+    )
 
 
-def _test_detail(found: QuantileResult) -> str:
+def _equal_slopes_words(found: QuantileResult) -> tuple[str, str]:
     test = found.fits.slope_test
     assert test is not None
-    if test.p_value is None or test.statistic is None or test.degrees is None:
-        return test.reason or ""
-    p_value = f"p = {cell_text(Probability(test.p_value))}".replace("= <", "<")
-    some = (
-        f" at τ = {listed(list(map(number, test.taus)), 5)}" if len(test.taus) < len(found.fits.taus) else ""
-    )
-    return f"Wald test ({test.method}){some}: F{test.degrees} = {number(test.statistic, 4)}, {p_value}."
+    at = f" at τ = {listed(list(map(number, test.taus)), 5)}" if len(test.taus) < len(found.fits.taus) else ""
+    return slope_test_words(found, test, "quantiles", at)
 
 
 def _fit_doubts(found: QuantileResult) -> list[str]:
@@ -214,13 +222,22 @@ def _fit_doubts(found: QuantileResult) -> list[str]:
     return doubts
 
 
-def _error_doubts(fits: QuantileFits) -> list[str]:
-    """The quantiles that have no errors, and those whose errors are doubtful, each with its first reason."""
+def error_doubts(fits: QuantileFits, chosen: Sequence[int]) -> list[str]:
+    """Which of these quantiles have no errors, which lack some, and which have doubtful ones.
+
+    Each kind gets its first quantile's reason alone, or many quantiles would fill the page.
+    """
     troubled = defaultdict(list)
-    for tau, each in zip(fits.taus, fits.inferences, strict=True):
-        if each.reason is not None:
-            troubled[each.se is None].append((number(tau), each.reason[0].lower() + each.reason[1:]))
-    return [f"At τ = {listed([tau for tau, _ in cases], 5)}, {cases[0][1]}" for cases in troubled.values()]
+    for k in chosen:
+        each = fits.inferences[k]
+        lack = "all" if each.se is None else "some"
+        for kind, sentence in ((lack, each.reason), ("doubtful", " ".join(each.cautions))):
+            if sentence:
+                troubled[kind].append((number(fits.taus[k]), sentence))
+    return [
+        f"At τ = {listed([tau for tau, _ in cases], 5)}, {in_sentence(cases[0][1])}"
+        for cases in troubled.values()
+    ]
 
 
 def _crossing_notes(found: QuantileResult) -> list[str]:
@@ -228,7 +245,8 @@ def _crossing_notes(found: QuantileResult) -> list[str]:
     if not crossings:
         return []
     worst = max(crossings, key=lambda crossing: crossing.rows)
-    others = f", as do {counted(len(crossings) - 1, 'other pair')}" if len(crossings) > 1 else ""
+    verb = "does" if len(crossings) == 2 else "do"
+    others = f", as {verb} {counted(len(crossings) - 1, 'other pair')}" if len(crossings) > 1 else ""
     return [
         f"The lines of τ = {number(worst.lower_tau)} and {number(worst.upper_tau)} cross{others}: "
         f"they are in the wrong order at {counted(worst.rows, 'row')}, "

@@ -158,10 +158,11 @@ def _parsed(design: Design, source: Factor, text: str) -> float | str:
     blank = Table((Column(source.name, column.kind, np.array([np.nan]), unit=column.unit),), np.array([1]))
     try:
         value = float(with_cell(blank, 0, source.name, text).columns[0].values[0])
-    except Refusal as error:
-        raise Refusal(f"{source.name}: {error}") from error
+    except Refusal:
+        value = np.nan
     if np.isnan(value):
-        raise Refusal(f"{source.name}: “{text}” is no value to hold it at.")
+        example = held_text(design, source, typical_value(design, source))
+        raise Refusal(f"“{source.name}” cannot be held at “{text}”. Type a value such as {example}.")
     for factor in design.spec.predictors:
         if factor.source == source and value <= factor.transform.floor:
             raise Refusal(f"{factor.straight.name} is undefined at {number(value)}.")

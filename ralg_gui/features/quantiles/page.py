@@ -17,6 +17,7 @@ from ralg_gui.features.quantiles.analysis import (
     quantiles_request,
 )
 from ralg_gui.features.quantiles.curves_view import CurvesView
+from ralg_gui.features.quantiles.pair_view import PairView
 from ralg_gui.features.quantiles.pictures import panels_picture, tau_picture
 from ralg_gui.features.quantiles.report import report_figure
 from ralg_gui.model.request import Finding, Request
@@ -61,7 +62,7 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
         )
         self.plot = self.new_canvas(self._picture)
         self.table = self.new_table(lambda found: quantile_grid(found, self.intervals.isChecked()))
-        self.curves = CurvesView(self)
+        self.curves, self.pair = CurvesView(self), PairView(self)
         self._lay_out()
 
         line = self.taus.lineEdit()
@@ -84,9 +85,10 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
         views: dict[str, tuple[str, QWidget]] = {
             "coefficients": ("Coefficients", coefficients),
             "curves": ("Curves and centiles", self.curves),
+            "pair": ("Two quantiles", self.pair),
         }
         self.views = ViewTabs(self.session, "quantiles/view", views)
-        self.views.put_in_corner([controls, self.curves.controls])
+        self.views.put_in_corner([controls, self.curves.controls, self.pair.controls])
         label = PlainLabel("Quantiles τ", wrap=False)
         self.lay_out(row(label, self.taus, self.growth, STRETCH, self.options), self.views)
 
@@ -106,6 +108,7 @@ class QuantilesPage(AnalysisPage[QuantileResult]):
         self.recall()
         self._replot()
         self.curves.present(value)
+        self.pair.present(value)
 
     def _take_taus(self) -> None:
         self.session.edit_options("Change the quantiles", QuantileOptions, taus=self.taus.currentText())

@@ -1,5 +1,6 @@
 """The fitted quantiles in a project."""
 
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from ralg_gui.model.project.schema import Count, InferenceRecord, Member, Record
 from ralg_gui.model.project.stored_pages import PageReader, PageRecord
 from ralg_gui.model.project.stored_runs import read_inference
 from solvers.statistics.equal_slopes import SlopeTest
-from solvers.statistics.inference import InferenceOptions
+from solvers.statistics.inference import FORMULAS, Inference, InferenceOptions
 from solvers.statistics.quantiles import MAX_QUANTILES, Crossing, QuantileFits
 
 
@@ -67,8 +68,10 @@ class QuantilesRecord(PageRecord):
             self.least_squares_inference,
         )
         taus = reader.floats(self.taus, count)
+        inferences = tuple(read_inference(each, m, archive) for each in self.inferences)
         require(
-            ((taus > 0) & (taus < 1)).all()
+            (np.diff(np.r_[0, taus, 1]) > 0).all()
+            and _are_comparable(inferences)
             and all(0 <= crossing.worst_row < problem.n for crossing in self.crossings)
             and all(column < problem.X.shape[1] for column in self.dropped + self.nearly_dependent)
             and (self.least_squares is None) == (squares is None),
@@ -82,13 +85,22 @@ class QuantilesRecord(PageRecord):
             self.dropped,
             self.nearly_dependent,
             self.crossings,
-            tuple(read_inference(each, m, archive) for each in self.inferences),
+            inferences,
             reader.floats(self.goodness, count),
             None if self.least_squares is None else reader.finite(self.least_squares, m),
             None if squares is None else read_inference(squares, m, archive),
             SlopeTest(
                 **test.fields(p_values=None if test.p_values is None else reader.floats(test.p_values, m))
             ),
+            problem.intercept,
         )
         key = quantiles_request(design, tuple(taus.tolist()), self.options).key
         return SlowResult(key, QuantileResult(design, self.options, fits))
+
+
+def _are_comparable(inferences: Sequence[Inference]) -> bool:
+    """A test of two quantiles needs their errors to be of one method, and their roots of one width."""
+    given = [each for each in inferences if each.root is not None]
+    roots = (each.root if each.method in FORMULAS else each.shared_root for each in given)
+    widths = {None if root is None else root.shape[1] for root in roots}
+    return len({each.method for each in given}) <= 1 and len(widths) <= 1

@@ -86,7 +86,7 @@ def test_another_number_is_held_where_it_is_typed(user):
     user.type(view.value, "500")
     assert "extrapolated" in view.plot.picture.note
     user.type(view.value, "many")
-    assert view.fault.text().startswith("single:") and not len(view.table.grid)
+    assert "cannot be held at “many”" in view.fault.text() and not len(view.table.grid)
     user.click(view.typical)
     assert rows(view.table)[14][2] == typical and not view.fault.isVisible()
 

@@ -67,7 +67,8 @@ def test_many_coefficients_come_in_sets_whose_panels_do_not_overlap(user):
 def test_crossing_lines_and_missing_errors_are_noted(user):
     user.command("Stack loss")
     page = user.page("Quantiles")
-    for words in ("cross", "At τ = 0.1 and 0.9, there are no standard errors", "2 of 21 rows lie beyond"):
+    user.type(page.taus.lineEdit(), "0.02 0.25 0.5 0.98")
+    for words in ("cross", "At τ = 0.02 and 0.98, there are no standard errors", "too few rows"):
         assert words in page.banner.text and words in " ".join(page.table.grid.notes)
 
 
