@@ -19,6 +19,8 @@ from solvers.inputs import Refusal
 from solvers.problem import Problem
 from solvers.wording import listed, number
 
+_MOST_NAMED = 3
+
 
 @dataclass(frozen=True)
 class Regression:
@@ -113,6 +115,12 @@ class Design:
             return f"{self.names[index - self.problem.n]} = 0"
         return self.dataset.row_name(int(self.rows[index]))
 
+    def rows_in_words(self, indices: Ints) -> str:
+        """The first few by name, and how many more there are."""
+        names = [self.row_name(index) for index in indices[:_MOST_NAMED].tolist()]
+        more = len(indices) - len(names)
+        return listed([*names, f"{more:,} more"] if more else names)
+
     def index_of(self, row: int | None) -> int | None:
         """Where a row of the table stands in the problem, if it is used."""
         return None if row is None else next(map(int, np.flatnonzero(self.rows == row)), None)
@@ -188,7 +196,7 @@ def _weights(table: Table, spec: Spec, rows: Ints) -> Floats | None:
     weights = table[spec.weights].values[rows]
     faults = {"Weights cannot be negative.": weights < 0}
     if spec.weights_are_counts:
-        faults["Counts must be whole numbers; say that these weights are relative."] = weights % 1 != 0
+        faults["Counts must be whole numbers. If these are no counts, make them relative."] = weights % 1 != 0
     for rule, breaks_it in faults.items():
         if breaks_it.any():
             first = int(breaks_it.argmax())
