@@ -15,8 +15,10 @@ from ralg_gui.model.time_index import TimeIndex, can_be_time
 from ralg_gui.tables.notes import unsaved_note
 from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
+from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.problem import Problem
+from solvers.statistics.identification import unidentified
 from solvers.wording import listed, number
 
 _MOST_NAMED = 3
@@ -54,6 +56,14 @@ class Design:
         for j, regressor in enumerate(self.regressors, int(self.spec.intercept)):
             found[Term(tuple(factor for factor, _ in regressor.parts))].append(j)
         return {term: tuple(columns) for term, columns in found.items()}
+
+    @property
+    def named_terms(self) -> dict[str, tuple[int, ...]]:
+        return {term.name: columns for term, columns in self.term_columns.items()}
+
+    def unidentified(self, dropped: tuple[int, ...]) -> tuple[int, ...]:
+        """The coefficients whose values are arbitrary. A stopped run needs them too, so it takes no driver."""
+        return unidentified(self.problem, dropped, self.term_columns.values(), Driver())
 
     @property
     def main_slope(self) -> int:

@@ -18,7 +18,6 @@ from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.method import Stop
 from solvers.result import Fit, Result
-from solvers.statistics.identification import unidentified
 from solvers.statistics.inference import Inference, InferenceOptions, goodness, infer, is_quick
 
 
@@ -99,12 +98,7 @@ def perform(document: Document, driver: Driver, reusable: Design | None = None) 
     if start is not None and len(start) != design.problem.m:
         start = None  # it was chosen for a model with other terms
     fit = solvers.solve(design.problem, method, start, driver)
-    return Run(document, design, fit, unidentified=unidentified_in(design, fit.dropped))
-
-
-def unidentified_in(design: Design, dropped: tuple[int, ...]) -> tuple[int, ...]:
-    """It has a driver of its own, as a stopped run needs the answer too."""
-    return unidentified(design.problem, dropped, design.term_columns.values(), Driver())
+    return Run(document, design, fit, unidentified=design.unidentified(fit.dropped))
 
 
 def with_comparison(run: Run, driver: Driver) -> Run:
@@ -126,15 +120,13 @@ def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
     design, fit = run.design, run.fit
     if design is None or fit is None:
         return run
-    terms = {term.name: columns for term, columns in design.term_columns.items() if len(columns) > 1}
     found = run.slow_inferences.get(options) or infer(
         design.problem,
         fit,
         options,
         driver,
         sampling=sampling_of(design),
-        terms=terms,
-        unidentified=run.unidentified,
+        terms=design.named_terms,
     )
     return run.with_errors(options, found)
 

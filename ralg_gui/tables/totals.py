@@ -51,7 +51,8 @@ def subtotal_notes(table: Table) -> list[str]:
     return [
         f"Column {quoted(column.name)} has rows named {quoted(word)}. Exclude them if they sum up other rows."
         for column in table.columns
-        if len(column.levels) <= MOST_LEVELS and (word := next(filter(TOTAL.fullmatch, column.levels), None))
+        if len(column.levels) <= MOST_LEVELS
+        and (word := next(filter(TOTAL.fullmatch, column.levels), None))
         # A level that most of the rows have, such as "average" health, sums up no others.
         and 2 * np.count_nonzero(column.values == column.levels.index(word)) <= len(table)
     ]

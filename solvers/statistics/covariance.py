@@ -1,7 +1,5 @@
 """The automatic covariances, by the bootstrap or the sandwich, for any loss and any sampling."""
 
-from solvers.linalg.zero import clean_residuals
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,6 +9,7 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
+from solvers.linalg.zero import clean_residuals
 from solvers.problem import Problem
 from solvers.statistics import sandwich
 from solvers.statistics.intervals import centred_root
@@ -74,7 +73,9 @@ class CovarianceEstimator:
         # The triangle of a QR factorisation is a narrow root of the same covariance.
         return Covariance(np.asarray(np.linalg.qr(root.T, mode="r")).T, root, refits)
 
-    def sandwich(self, problem: Problem, point: Floats, residuals: Floats, span: int, shared: bool) -> Covariance:
+    def sandwich(
+        self, problem: Problem, point: Floats, residuals: Floats, span: int, shared: bool
+    ) -> Covariance:
         design, sampling = self.design, self._sampling
         leverages = design.leverages(self._driver) / sampling.copies(problem)
         bread, scores = self._bread_and_scores(problem, point, residuals, leverages)
@@ -125,7 +126,6 @@ class CovarianceEstimator:
         scales = factors / np.sqrt(self._sampling.copies(problem))
         for rows, starts in self._sampling.blocks(problem, self._driver):
             yield unit_totals(scores(rows) * scales[rows, None], starts)
-
 
     def _inflated(self, root: Floats, span: int) -> Floats:
         return self._correction(span).inflated(root, _LEAST_SHARE_IN_SERIES if span > 1 else 0.0)

@@ -18,6 +18,7 @@ from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
 from solvers.result import Fit
 from solvers.statistics.covariance import CovarianceEstimator
+from solvers.statistics.identification import unidentified
 from solvers.statistics.intervals import Intervals, t_intervals, tied_intervals
 from solvers.statistics.refits import null_point
 from solvers.statistics.sampling import INDEPENDENT, Sampling
@@ -43,6 +44,7 @@ METHOD_CHOICES = {
     "boot": "Bootstrap",
 }
 FORMULAS = ("nid", "iid", "ker")
+Terms = Mapping[str, Sequence[int]]
 _IN_WORDS = {
     "nid": "Sandwich (nid) standard errors",
     "iid": "Standard errors for errors of equal spread (iid)",
@@ -142,8 +144,7 @@ def infer(
     driver: Driver | None = None,
     *,
     sampling: Sampling = INDEPENDENT,
-    terms: Mapping[str, Sequence[int]] | None = None,
-    unidentified: Sequence[int] = (),
+    terms: Terms | None = None,
 ) -> Inference:
     """Standard errors, intervals and p-values of a fit's coefficients.
 
@@ -153,8 +154,8 @@ def infer(
         options: The method and the confidence level.
         driver: Lets another thread stop the work, which then raises `Cancelled`.
         sampling: The rows' groups or times, and whether the weights are counts.
-        terms: Sets of coefficients to test jointly, each with a name. The intercept is number 0.
-        unidentified: Coefficients that are to get no error, from `identification`.
+        terms: The coefficients of each term, by name, where the intercept is number 0. A term of several
+            gets a joint test, and effects that are not identified get no error.
 
     Returns:
         The errors, or in `reason` why there are none.
@@ -162,16 +163,9 @@ def infer(
     References:
         Koenker (2005), chapter 3, for nid, iid and ker; Chatterjee and Bose (2005) for the bootstrap.
     """
-    inferrer = Inferrer.of(problem, fit, sampling, driver or Driver(), unidentified)
-    found, rows = inferrer.at(fit.point, fit.criterion.tau, options), np.arange(problem.m)
-    if found.se is None:
-        return found
-    tests = {}
-    for name, columns in (terms or {}).items():
-        restriction = np.equal.outer([j for j in columns if np.isfinite(found.se[j])], rows).astype(float)
-        is_testable = len(restriction) and not inferrer.is_confounded(columns)
-        tests[name] = inferrer.test(fit.point, found, restriction, options) if is_testable else None
-    return replace(found, tests={name: test for name, test in tests.items() if test is not None})
+    inferrer = Inferrer.of(problem, fit, sampling, driver or Driver(), terms)
+    found = inferrer.at(fit.point, fit.criterion.tau, options)
+    return replace(found, tests=dict(inferrer.term_tests(fit.point, found, options)))
 
 
 def is_quick(problem: Problem, options: InferenceOptions = DEFAULTS, fit: Fit | None = None) -> bool:
@@ -204,17 +198,18 @@ class Inferrer:
         dropped: tuple[int, ...],
         sampling: Sampling,
         driver: Driver,
-        unidentified: Sequence[int] = (),
+        terms: Terms | None = None,
     ) -> None:
         self._problem, self._sampling = problem.without_zero_weights(), sampling.for_problem(problem)
         self._dropped, self._driver, self._rank = dropped, driver, problem.m - len(dropped)
-        self._unidentified = list(unidentified)
+        self._terms = terms or {}
+        self._unidentified = list(unidentified(problem, dropped, self._terms.values(), driver))
 
     @classmethod
     def of(
-        cls, problem: Problem, fit: Fit, sampling: Sampling, driver: Driver, unidentified: Sequence[int] = ()
+        cls, problem: Problem, fit: Fit, sampling: Sampling, driver: Driver, terms: Terms | None = None
     ) -> "Inferrer":
-        return cls(replace(problem, criterion=fit.criterion), fit.dropped, sampling, driver, unidentified)
+        return cls(replace(problem, criterion=fit.criterion), fit.dropped, sampling, driver, terms)
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:
         problem = self._problem.with_criterion(tau=tau)
@@ -245,8 +240,19 @@ class Inferrer:
             return test
         return JointTest(1, test.statistic, float(found.freedom[used[0]]), float(found.p_values[used[0]]))
 
-    def is_confounded(self, columns: Sequence[int]) -> bool:
-        """Whether some of these coefficients are not identified, or are the groups' own effects."""
+    def term_tests(
+        self, point: Floats, found: Inference, options: InferenceOptions
+    ) -> Iterator[tuple[str, JointTest]]:
+        """Of each term of several columns. A level without an error is left out of its term's test."""
+        for name, columns in self._terms.items():
+            if found.se is None or len(columns) < 2 or self._is_confounded(columns):
+                continue
+            if tested := [j for j in columns if np.isfinite(found.se[j])]:
+                restriction = np.equal.outer(tested, np.arange(len(point))).astype(float)
+                yield name, self.test(point, found, restriction, options)
+
+    def _is_confounded(self, columns: Sequence[int]) -> bool:
+        """Whether some of these coefficients have arbitrary values, or are the groups' own effects."""
         is_own = self._sampling.is_clustered and self._estimator.hidden[list(columns)].any()
         return bool(is_own or set(columns) & set(self._unidentified) - set(self._left_out))
 
@@ -267,7 +273,8 @@ class Inferrer:
         return (self._problem.weights.sum() if self._sampling.counts else self._problem.n) - self._rank
 
     def _by(
-        self, method: str, problem: Problem, point: Floats, options: InferenceOptions, shared_span: int | None) -> Inference:
+        self, method: str, problem: Problem, point: Floats, options: InferenceOptions, shared_span: int | None
+    ) -> Inference:
         """`shared_span` is given if this is one of several quantiles, which must be resampled alike."""
         blank, residuals = self._described(method, options), clean_residuals(problem, point)
         try:
@@ -322,8 +329,9 @@ class Inferrer:
         problem: Problem,
         point: Floats,
         residuals: Floats,
-        options: InferenceOptions, shared_span: int | None) -> Inference:
-        """`shared_span` is given if this is one of several quantiles, which must be resampled alike."""
+        options: InferenceOptions,
+        shared: bool,
+    ) -> Inference:
         estimator, rounding, gaps = self._estimator, self._rounding(residuals), self._beyond_the_data(problem)
         self._check_some_remain(gaps)
         if blank.method == "boot":
@@ -369,7 +377,7 @@ class Inferrer:
 
     def _lacking(self, gaps: Mapping[str, Bools]) -> Bools:
         lacking = np.zeros(self._problem.m, np.bool_)
-        lacking[self._left_out + self._unidentified] = True
+        lacking[self._unidentified] = True
         return np.any([lacking, *gaps.values()], axis=0)
 
     def _causes(self, gaps: Mapping[str, Bools]) -> str:

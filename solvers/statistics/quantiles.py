@@ -1,6 +1,5 @@
 """Several quantiles in one run, and what they say together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from solvers.statistics.inference import (
     Inference,
     InferenceOptions,
     Inferrer,
+    Terms,
     explained_share,
     infer,
 )
@@ -89,7 +89,7 @@ def fit_quantiles(
     driver: Driver | None = None,
     *,
     sampling: Sampling = INDEPENDENT,
-    unidentified: Sequence[int] = (),
+    terms: Terms | None = None,
 ) -> QuantileFits:
     """Fit several quantiles, each from the last one's node.
 
@@ -99,7 +99,7 @@ def fit_quantiles(
         options: How to find standard errors; None for no inference.
         driver: Lets another thread stop the work, which then raises `Cancelled`.
         sampling: As for `infer`.
-        unidentified: As for `infer`.
+        terms: As for `infer`, to find the effects that are not identified.
 
     Returns:
         A proved fit for each quantile, where neighbours cross, and the test of equal slopes.
@@ -110,9 +110,7 @@ def fit_quantiles(
     driver = driver or Driver()
     problem = problem.with_criterion(p=1.0, **POWER_LOSS)
     fits = _fit_each(problem, _checked(taus), driver)
-    return (
-        fits if options is None else _with_inference(problem, fits, options, sampling, unidentified, driver)
-    )
+    return fits if options is None else _with_inference(problem, fits, options, sampling, terms, driver)
 
 
 def _checked(taus: ArrayLike) -> Floats:
@@ -157,10 +155,10 @@ def _with_inference(
     fits: QuantileFits,
     options: InferenceOptions,
     sampling: Sampling,
-    unidentified: Sequence[int],
+    terms: Terms | None,
     driver: Driver,
 ) -> QuantileFits:
-    inferrer, inferences = Inferrer(problem, fits.dropped, sampling, driver.inner(), unidentified), []
+    inferrer, inferences = Inferrer(problem, fits.dropped, sampling, driver.inner(), terms), []
     driver.report("Standard errors", 0.0)
     for inference in inferrer.at_each(fits.points, fits.taus, options):
         inferences.append(inference)
@@ -177,5 +175,5 @@ def _with_inference(
     mean = solve(squares, driver=driver.inner())
     driver.check()
     plain = InferenceOptions(level=options.level)
-    band = infer(squares, mean, plain, driver.inner(), sampling=sampling, unidentified=unidentified)
+    band = infer(squares, mean, plain, driver.inner(), sampling=sampling, terms=terms)
     return replace(fits, least_squares=mean.point, least_squares_inference=band)

@@ -34,6 +34,8 @@ def check_data(problem: Problem, residuals: Floats, rank: int) -> None:
         )
     if not residuals.any():
         raise Untrusted("the fit is exact, so there is no noise to measure.")
+    if problem.criterion.is_mm and 2 * np.count_nonzero(residuals == 0) > problem.n:
+        raise Untrusted("over half of the rows lie exactly on the fit, so the MM-estimator sees no noise.")
     if rank == 0:
         raise Untrusted("every column was dropped.")
 

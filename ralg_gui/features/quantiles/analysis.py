@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ralg_gui.model.request import Finding, Request, design_key
 from ralg_gui.model.sampling import sampling_of
 from ralg_gui.model.verdict import near_dependence
 from ralg_gui.tables.editing import typed_number
+from solvers.arrays import Floats
 from solvers.cost import are_quick, are_quick_refits
 from solvers.criterion import POWER_LOSS, Criterion
 from solvers.driver import Driver
@@ -49,6 +51,19 @@ class QuantileResult:
     design: Design
     options: InferenceOptions
     fits: QuantileFits
+
+    @cached_property
+    def estimates(self) -> Floats:
+        """The points, with NaN for each coefficient that is not identified."""
+        estimates = self.fits.points.copy()
+        estimates[:, list(self.design.unidentified(self.fits.dropped))] = np.nan
+        return estimates
+
+    @property
+    def least_squares(self) -> Floats | None:
+        """Likewise."""
+        point = self.fits.least_squares
+        return None if point is None else np.where(np.isnan(self.estimates[0]), np.nan, point)
 
     @property
     def level(self) -> str:
@@ -96,7 +111,9 @@ def quantiles_request(
     criterion = design.spec.criterion
 
     def work(driver: Driver) -> QuantileResult:
-        fits = fit_quantiles(design.problem, taus, options, driver, sampling=sampling_of(design))
+        fits = fit_quantiles(
+            design.problem, taus, options, driver, sampling=sampling_of(design), terms=design.named_terms
+        )
         return QuantileResult(design, options, fits)
 
     problem = design.problem.with_criterion(**_LAD)
@@ -118,7 +135,8 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
         if intervals:
             statistics |= {f"{found.level} from": "low", f"{found.level} to": "high", "p-value": "p_values"}
     # A column of the table for each τ: all the first term's statistics, then the next term's.
-    body = np.stack([getattr(fits, name) for name in statistics.values()], axis=2).reshape(len(fits.taus), -1)
+    tables = [found.estimates if name == "points" else getattr(fits, name) for name in statistics.values()]
+    body = np.stack(tables, axis=2).reshape(len(fits.taus), -1)
     header = ["Term", "Statistic", *(f"τ = {number(tau)}" for tau in fits.taus)]
     columns: list[Any] = [np.repeat(design.names, len(statistics)), [*statistics] * len(design.names), *body]
 
@@ -134,7 +152,7 @@ def quantile_grid(found: QuantileResult, intervals: bool) -> Grid:
             f"Least squares ({fits.least_squares_inference.method})"
             if len(statistics) > 1
             else "Least squares",
-            points=fits.least_squares,
+            points=found.least_squares,
             **vars(fits.least_squares_inference),
         )
     if fits.slope_test is not None and fits.slope_test.p_values is not None:
@@ -217,6 +235,10 @@ def _fit_doubts(found: QuantileResult) -> list[str]:
         doubts.append(f"Each quantile has the penalty of {name}.")
     if redundant := [design.regressors[j].name for j in fits.dropped if j not in fits.nearly_dependent]:
         doubts.append(f"Dropped as redundant: {listed(redundant)}.")
+    if arbitrary := [
+        name for name, value in zip(design.names, found.estimates[0], strict=True) if np.isnan(value)
+    ]:
+        doubts.append(f"Not identified, so without estimates: {listed(arbitrary)}.")
     if fits.nearly_dependent:
         doubts.append(near_dependence(design, fits.nearly_dependent, fits.dropped))
     return doubts

@@ -48,9 +48,9 @@ def pair_grid(pair: QuantilePair) -> Grid:
     found, compared, (first, second) = pair.found, pair.compared, pair.names
     columns: dict[str, Any] = {
         "Term": found.design.names,
-        first: found.fits.points[pair.first],
-        second: found.fits.points[pair.second],
-        "Difference": compared.difference,
+        first: found.estimates[pair.first],
+        second: found.estimates[pair.second],
+        "Difference": found.estimates[pair.second] - found.estimates[pair.first],
     }
     if np.isfinite(compared.p_values).any():
         columns[f"{found.level} from"], columns[f"{found.level} to"] = compared.low, compared.high

@@ -64,9 +64,11 @@ def tau_picture(found: QuantileResult, coefficient: int) -> Picture:
 
 
 def _tau_marks(found: QuantileResult, coefficient: int, dot: float) -> list[Mark]:
-    """`dot` is the size of the point at each τ, or 0 for none."""
+    """`dot` is the size of the point at each τ, or 0 for none. One that is not identified has no marks."""
     fits = found.fits
-    taus, estimates = fits.taus, fits.points[:, coefficient]
+    taus, estimates = fits.taus, found.estimates[:, coefficient]
+    if np.isnan(estimates).any():
+        return []
     marks: list[Mark] = [
         Rule(y=0.0, dashed=False, colour=ColourRole.MUTED, alpha=0.5, framed=False, id="zero")
     ]

@@ -1,5 +1,6 @@
 """The analyst's answer: the whole table of coefficients, a plot of their intervals, and the notes."""
 
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -18,20 +19,21 @@ from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import basis_sentence, remarks
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.canvas.widget import Canvas
-from ralg_gui.ui.controls import STRETCH, check_box, column, configured, row, splitter
+from ralg_gui.ui.controls import STRETCH, check_box, column, configured, push_button, row, splitter
 from ralg_gui.ui.dialogs import OptionsDialog
 from ralg_gui.ui.grid_view import GridView
 from ralg_gui.ui.main_window import MainWindow
 from ralg_gui.ui.text import PlainLabel
 from solvers.arrays import Floats
 from solvers.picture import Picture
+from solvers.statistics.post_lasso import is_lasso
 
 _TABLE_SHARE = 0.5  # of the page's height, at most, until the user moves the divider
 _NO_RUN = "Press Run (F5) to fit the model."
 
 
 class ResultsPage(QWidget):
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, state: AppState, open_refit: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("ownFits", True)  # it shows the run's end, wherever the timeline stands
         self._state = state
@@ -44,11 +46,17 @@ class ResultsPage(QWidget):
             self._choose_scale,
             toolTip="Multiply each slope by its predictor's standard deviation, so that any units compare.",
         )
+        self.refit = push_button(
+            "Refit without the zeros",
+            open_refit,
+            toolTip="List what the lasso keeps, and fit that without the penalty.",
+            visible=False,
+        )
         self.plot = Canvas(self._picture)
         self.notes = configured(QTextBrowser(), accessibleName="Notes", tabChangesFocus=True)
         below = splitter("results-below", Qt.Orientation.Horizontal, (self.plot, 3), (self.notes, 2))
         self._parts = splitter("", Qt.Orientation.Vertical, (self.table, 1), (below, 1))
-        heading = row(self.title, STRETCH, self.scaled)
+        heading = row(self.title, STRETCH, self.refit, self.scaled)
         heading.setStretchFactor(self.title, 100)
         self.setLayout(column(heading, self._parts, margin=6, grows=self._parts))
         for signal in (
@@ -82,6 +90,10 @@ class ResultsPage(QWidget):
         run, before = self._state.runs.current, self._run
         self._parts.setEnabled(self._state.runner.live is None)
         self.scaled.setVisible(run is not None and run.fit is not None)
+        fresh = self._state.fresh_run
+        self.refit.setVisible(
+            fresh is not None and fresh.design is not None and is_lasso(fresh.design.problem)
+        )
         if run is before or not self.isVisible():
             return
         self._run = run
@@ -124,8 +136,17 @@ def install(window: MainWindow) -> None:
             lambda options: state.session.edit("Change the standard errors", inference=options),
         ).open()
 
+    def open_refit() -> None:
+        state.session.choices["penalty/view"] = "refit"
+        pages.open("penalty")
+
     window.add_page(
-        "results", "view/pages", "Results", lambda: ResultsPage(state), pinned=True, needs_data=False
+        "results",
+        "view/pages",
+        "Results",
+        lambda: ResultsPage(state, open_refit),
+        pinned=True,
+        needs_data=False,
     )
     banner = VerdictBanner(state, lambda: pages.open("results"))
     window.around_pages.addWidget(banner)

@@ -12,7 +12,7 @@ from ralg_gui.model.project.archive import ArchiveReader
 from ralg_gui.model.project.contents import TooLarge, TooNew, present, require
 from ralg_gui.model.project.stored_data import read_document, read_method
 from ralg_gui.model.project.stored_traces import read_trace
-from ralg_gui.model.run import Run, unidentified_in
+from ralg_gui.model.run import Run
 from ralg_gui.tables.errors import quoted
 from solvers.driver import Driver
 from solvers.method import Stop
@@ -72,7 +72,7 @@ def _regression_fields(record: schema.RunRecord, design: Design, archive: Archiv
     fit = read_fit(present(record.fit, "a run has no result"), problem, archive)
     return {
         "result": fit,
-        "unidentified": unidentified_in(design, fit.dropped),
+        "unidentified": design.unidentified(fit.dropped),
         "least_squares": record.least_squares and read_fit(record.least_squares, problem, archive),
         "goodness": record.goodness,
         "inference": record.inference and read_inference(record.inference, problem.m, archive),
