@@ -23,7 +23,7 @@ _RESIDUAL = Axis("residual")
 _KIND_STYLES: dict[RowKind, tuple[Colour, str]] = {
     RowKind.REGULAR: (ColourRole.DATA, "o"),
     RowKind.GOOD_LEVERAGE: (2, "s"),
-    RowKind.VERTICAL_OUTLIER: (3, "t1"),
+    RowKind.VERTICAL_OUTLIER: (4, "t1"),
     RowKind.BAD_LEVERAGE: (0, "d"),
 }
 

@@ -59,7 +59,7 @@ def test_notes_name_what_the_numbers_cannot(fit):
     assert left_out == [{"row": 3, "reason": "“d” is unreadable: <0.05"}]
 
 
-@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"least-squares", "subgradient", "glad"}))
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"least-squares", "subgradient", "glad", "mm"}))
 def test_every_exact_method_fits_engel(fit, method):
     result = fit(ENGEL, "--method", method)
     assert result["coef"] == pytest.approx([81.4822474, 0.56018055], rel=1e-7)

@@ -17,3 +17,15 @@ def test_mm_is_a_kind_of_model_that_drops_the_penalty_and_is_only_best_found(use
     user.choose(model.kind, "Generalised LAD")
     user.command("Undo")
     assert model.kind.currentText() == "MM-estimator"
+
+
+def test_mm_is_stepped_and_replayed(user):
+    user.command("Stack loss")
+    user.choose(user.sidebar.model.kind, "MM-estimator")
+    user.command("One iteration")
+    user.wait_until(lambda: "Paused" in user.banner)
+    user.command("Run")
+    for row, words in enumerate(["least robust scale", "less weight on far rows"]):
+        user.state.timeline.seek(row)
+        user.settle()
+        assert words in user.solve.timeline.story.text()

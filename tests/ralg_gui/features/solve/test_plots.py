@@ -100,7 +100,10 @@ def test_f_and_fr_of_the_run_on_show_are_named_and_have_room_among_any_number_of
         user.command("Dark theme")
     user.command("Stack loss")
     canvas = user.solve.convergence.canvas
-    for name in [*sorted(METHODS.keys() - {"auto", "least-squares", "glad", "r-algorithm"}), "r-algorithm"]:
+    for name in [
+        *sorted(METHODS.keys() - {"auto", "least-squares", "glad", "mm", "r-algorithm"}),
+        "r-algorithm",
+    ]:
         user.choose(user.sidebar.solver.method, METHODS[name].title)
         user.command("Run")
         user.command("Previous iteration")

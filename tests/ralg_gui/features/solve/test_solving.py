@@ -203,7 +203,7 @@ def test_named_run_is_kept_and_can_be_gone_back_to(user):
     assert user.banner.startswith("Optimal. wage = −0.78764 + 1.96629")
 
 
-@pytest.mark.parametrize("name", sorted(METHODS.keys() - {"least-squares", "glad", "subgradient"}))
+@pytest.mark.parametrize("name", sorted(METHODS.keys() - {"least-squares", "glad", "mm", "subgradient"}))
 def test_every_method_steps_runs_and_replays(user, name):
     user.command("Stack loss")
     user.choose(user.sidebar.solver.method, METHODS[name].title)
