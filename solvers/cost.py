@@ -27,7 +27,7 @@ def refit_seconds(problem: Problem) -> float:
     """For one refit under other weights."""
     n, m, loss = problem.n, problem.m, problem.loss
     if problem.criterion.is_mm:
-        return 2e-4 + 4e-7 * n * m
+        return 4e-4 + 3e-7 * n + 4e-9 * n * m * m
     if not loss.is_convex:
         return 1e-3 + 2e-6 * n * m
     if loss.is_piecewise_linear:

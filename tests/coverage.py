@@ -22,18 +22,23 @@ class Draw(NamedTuple):
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
-    counts: bool = False
 
     @property
     def y(self):
         return self.X.sum(axis=1) + (1 + self.growth * self.X[:, -1]) * self.noise
 
-    def last_slope(self, tau):
-        return 1 + self.growth * self.law.ppf(tau)
+    def last_slope(self, criterion):
+        """Symmetric noise has its centre at 0 under every symmetric loss."""
+        if criterion.p != 2 or self.growth == 0:
+            return 1 + self.growth * self.law.ppf(criterion.tau)
+        return 1 + self.growth * stats.expectile(self.law.ppf(np.linspace(0, 1, 20_002)[1:-1]), criterion.tau)
+
+    def problem(self, criterion):
+        return solvers.Problem.of(self.X, self.y, criterion, weights=self.weights)
 
     @property
     def sampling(self):
-        return Sampling.of(self.groups, self.times, self.counts)
+        return Sampling.of(self.groups, self.times)
 
 
 def plain(random, n, k, law=stats.norm):
@@ -56,33 +61,20 @@ def survey(random, n, k):
     return plain(random, n, k)._replace(weights=random.lognormal(0, 1, n))
 
 
-def counted(random, n, k):
-    """Each count stands for that many independent rows, which are merged where they are equal."""
-    rows = np.round(plain(random, n, k).X), np.round(4 * random.standard_normal(n)) / 4
-    distinct, counts = np.unique(np.column_stack(rows), axis=0, return_counts=True)
-    return Draw(distinct[:, :-1], distinct[:, -1], weights=counts.astype(float), counts=True)
-
-
 def whole_numbers(random, n, k):
     X = random.integers(0, 3, (n, k)).astype(float)
     return Draw(X, random.poisson(2.0, n).astype(float))
 
 
 def grouped(random, n, k, groups, between=0.5, uneven=False):
-    """`between` is the share of the last predictor's variance that lies between the groups."""
-    shares = random.lognormal(0, 0.7 * uneven, groups)
-    codes = np.r_[
-        np.arange(groups),
-        np.arange(groups),
-        np.searchsorted(
-            np.cumsum(shares) / shares.sum(), (np.arange(n - 2 * groups) + 0.5) / (n - 2 * groups)
-        ),
-    ]
+    """Half of the noise lies between the groups, and the share `between` of the last predictor's variance."""
+    edges = np.cumsum(random.lognormal(0, 0.7 * uneven, groups))
+    places = (np.arange(n - 2 * groups) + 0.5) / (n - 2 * groups)
+    codes = np.r_[np.arange(groups).repeat(2), np.searchsorted(edges / edges[-1], places)]
 
     def mixed(share):
-        return np.sqrt(share) * random.standard_normal(groups)[codes] + np.sqrt(
-            1 - share
-        ) * random.standard_normal(n)
+        shared, own = random.standard_normal(groups)[codes], random.standard_normal(n)
+        return np.sqrt(share) * shared + np.sqrt(1 - share) * own
 
     return Draw(
         np.column_stack([*(mixed(0.5) for _ in range(k - 1)), mixed(between)]), mixed(0.5), groups=codes
@@ -103,23 +95,25 @@ def series(random, n, k, rho, trend=False):
     return Draw(values[:, 1:], values[:, 0], times=np.arange(n))
 
 
+def draws(kind, samples, seed=0):
+    return (kind(np.random.default_rng([seed, k])) for k in range(samples))
+
+
 def last_interval(drawn, criterion, options=None):
-    """The last slope's error, and the ends of its interval, all measured from the truth; NaN without one."""
-    problem = solvers.Problem.of(drawn.X, drawn.y, criterion, weights=drawn.weights)
+    """The last slope and the ends of its interval, all less the truth. The ends are NaN without an interval."""
+    problem = drawn.problem(criterion)
     fit = solvers.solve(problem)
     found = infer(problem, fit, options or InferenceOptions(), sampling=drawn.sampling)
     ends = (np.nan, np.nan) if found.se is None else (found.low[-1], found.high[-1])
-    return np.array([fit.point[-1], *ends]) - drawn.last_slope(criterion.tau)
+    return np.array([fit.point[-1], *ends]) - drawn.last_slope(criterion)
 
 
-def coverage(draw, criterion, samples, options=None, seed=0):
+def coverage(kind, criterion, samples, options=None):
     """The share of intervals that hold the truth, their median width, and the share of samples with none.
 
-    The width is in units of the central 95 % of the estimates, so that 1 would be ideal.
+    The width is in units of the central 95 % of the estimates, so that about 1 would be ideal.
     """
-    errors, low, high = np.array(
-        [last_interval(draw(np.random.default_rng([seed, k])), criterion, options) for k in range(samples)]
-    ).T
+    errors, low, high = np.array([last_interval(each, criterion, options) for each in draws(kind, samples)]).T
     given = np.isfinite(low)
     if not given.any():
         return np.nan, np.nan, 1.0

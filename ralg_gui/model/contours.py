@@ -14,6 +14,7 @@ from solvers.geometry.framing import frame, valley_size, zoomed
 from solvers.geometry.plane import Box, Plane, predictor_means
 from solvers.geometry.section import Section
 from solvers.geometry.surface import Surface, function_surface, regression_surface
+from solvers.losses.concave import ConcaveLoss
 from solvers.problem import Problem
 from solvers.result import Fit
 
@@ -144,7 +145,7 @@ def build_contours(sliced: ObjectiveSlice, box: Box, size: tuple[int, int], driv
         surface = function_surface(subject, sliced.plane, box, width, height, driver)
     else:
         surface = regression_surface(section, box, width, height, driver)
-        has_kinks = section.data.loss.is_piecewise_linear or not section.data.loss.is_convex
+        has_kinks = section.data.loss.is_piecewise_linear or isinstance(section.data.loss, ConcaveLoss)
         if has_kinks:
             rows, crossing = section.data.crossing(box, MOST_LINES)
             lines = section.segments(rows, box)

@@ -62,7 +62,7 @@ class Design:
         return {term.name: columns for term, columns in self.term_columns.items()}
 
     def unidentified(self, dropped: tuple[int, ...]) -> tuple[int, ...]:
-        """The coefficients whose values are arbitrary. A stopped run needs them too, so it takes no driver."""
+        """The coefficients whose values are arbitrary. It takes no driver, as stopped runs need it too."""
         return unidentified(self.problem, dropped, self.term_columns.values(), Driver())
 
     @property

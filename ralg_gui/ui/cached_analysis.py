@@ -179,7 +179,7 @@ def of_run(state: AppState, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
             return ask(Run(session.document, design, session.reference.optimum))
         return (
             WAITING
-            if design.spec.criterion.is_convex
+            if design.spec.criterion.rho is None
             else Finding("quiet", "Press Run (F5) to fit the model.")
         )
 

@@ -37,7 +37,9 @@ class Newton(Method):
     def refusal(self, criterion: Criterion) -> str | None:
         if criterion.is_convex:
             return None
-        return "Newton's method cannot fit generalised LAD, which is not convex. Choose the automatic method."
+        return (
+            "Newton's method needs a convex objective, and this model's is not. Choose the automatic method."
+        )
 
     def check_size(self, n: int, m: int) -> None:
         check_order(self.title, n, m)

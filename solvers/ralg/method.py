@@ -61,9 +61,7 @@ class SubgradientMethod(Method):
     def refusal(self, criterion: Criterion) -> str | None:
         if criterion.is_convex:
             return None
-        return (
-            f"{self.title} needs a convex objective, and generalised LAD is not. Choose the automatic method."
-        )
+        return f"{self.title} needs a convex objective, and this model's is not. Choose the automatic method."
 
     def check_size(self, n: int, m: int) -> None:
         if m > MOST_COEFFICIENTS:

@@ -63,7 +63,7 @@ def fit_path(
     driver = driver or Driver()
     problem = problem.with_criterion(lam=0.0).without_zero_weights()
     if not problem.criterion.is_convex:
-        raise Refusal("Generalised LAD takes no penalty. Choose LAD, a quantile or a power p.")
+        raise Refusal(f"{problem.criterion.name} takes no penalty. Choose LAD, a quantile or a power p.")
     if problem.X.shape[1] == 0:
         raise Refusal("There are no predictors to penalise. Add some to the model.")
     # One scale serves the whole path. λ = 1 only selects the rule for the scale of a penalised fit.

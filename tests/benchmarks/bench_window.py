@@ -99,7 +99,12 @@ def live_plotting_row(user):
 def stop_rows(user):
     regression = generate(Recipe(rows=1_000_000, predictors=9))
     for name, kind in METHODS.items():
-        changes = {"glad": {"rho": "arctan"}, "newton": {"p": 1.5}, "least-squares": {"p": 2}}.get(name, {})
+        changes = {
+            "glad": {"rho": "arctan"},
+            "mm": {"loss": "mm"},
+            "newton": {"p": 1.5},
+            "least-squares": {"p": 2},
+        }.get(name, {})
         spec = replace(regression.spec, criterion=solvers.Criterion(**changes))
         user.session.open(Document(replace(regression, spec=spec), kind()))
         user.settle()

@@ -18,6 +18,7 @@ from tests.analyst import (
         pytest.param({"predictors": 3}, {"criterion": Criterion(lam=5, q=1.5)}, id="penalised"),
         pytest.param({}, {"criterion": Criterion(rho="arctan")}, id="GLAD"),
         pytest.param({"predictors": 2}, {"criterion": Criterion(loss="huber")}, id="Huber"),
+        pytest.param({"predictors": 2}, {"criterion": Criterion(loss="mm")}, id="MM"),
         pytest.param({"predictors": 2, "noise_size": 0, "outlier_share": 0}, {}, id="exact"),
         pytest.param({"rows": 6, "predictors": 8}, {}, id="more columns than rows"),
     ],

@@ -26,7 +26,7 @@ from solvers.trace import Recorder
 from tests.hard_cases import CASES, hard_case
 from tests.projects import full_project, members_of, mutate, npy, plain, traced, write_members
 
-CRITERIA = (Criterion(), Criterion(p=2), Criterion(rho="arctan"))
+CRITERIA = (Criterion(), Criterion(p=2), Criterion(rho="arctan"), Criterion(loss="mm"))
 SAMPLE = Path(__file__).parents[3] / "data" / "released" / "harvest.ralg"
 
 
@@ -56,7 +56,8 @@ def test_every_bit_comes_back(project, saved):
 def test_every_method_is_stored_with_its_trace(method, tmp_path):
     assert {each.name for each in fields(method)} == set(method.parameters())
     wages = examples()["wages"].load()
-    criteria = [replace(wages.spec.criterion, **change) for change in ({}, {"p": 2}, {"rho": "arctan"})]
+    changes = {}, {"p": 2}, {"rho": "arctan"}, {"loss": "mm"}
+    criteria = [replace(wages.spec.criterion, **change) for change in changes]
     criterion = next(each for each in criteria if method().refusal(each) is None)
     document = Document(replace(wages, spec=replace(wages.spec, criterion=criterion)), method())
     project = Project(document, (traced(document),))
