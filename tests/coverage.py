@@ -100,7 +100,7 @@ def draws(kind, samples, seed=0):
 
 
 def last_interval(drawn, criterion, options=None):
-    """The last slope and the ends of its interval, all less the truth. The ends are NaN without an interval."""
+    """The last slope and the ends of its interval, all less the truth; NaN for the ends of none."""
     problem = drawn.problem(criterion)
     fit = solvers.solve(problem)
     found = infer(problem, fit, options or InferenceOptions(), sampling=drawn.sampling)

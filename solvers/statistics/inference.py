@@ -315,9 +315,7 @@ class Inferrer:
             bandwidth(tau, problem.n),
             np.delete(self._estimator.by_rows.units, self._left_out).min(),
         )
-        cautions = formula_cautions(
-            blank.method, self._formulas.problem, point, self._sampling, h, least_rows
-        )
+        cautions = formula_cautions(blank.method, self._formulas.problem, point, self._sampling, h, rows)
         gaps = {f"ties leave {blank.method} no density for them": ~(intervals.se > self._rounding(residuals))}
         return self._with_errors(
             replace(blank, root=root, freedom=freedom, cautions=tuple(cautions)), intervals, gaps

@@ -62,7 +62,7 @@ class SmallSample:
     def units(self) -> Floats:
         """For each coefficient, about how many units it rests on: (Σγ)² / Σγ², where γ is a unit's variance.
 
-        For the mean of k equal units that is k.
+        For the mean of k equal units that is k. A dropped column gets n.
         """
         total, squares = np.zeros((2, self._contrasts.shape[1]))
         for rows, starts in self._sampling.blocks(self._design.problem, self._driver):
@@ -76,7 +76,9 @@ class SmallSample:
                     total + self._copies[rows] @ variances,
                     squares + self._copies[rows] @ variances**2,
                 )
-        return np.divide(total**2, squares, out=np.ones_like(total), where=squares > 0)
+        return np.divide(
+            total**2, squares, out=np.full_like(total, self._design.problem.n), where=squares > 0
+        )
 
     @property
     def freedom(self) -> Floats:

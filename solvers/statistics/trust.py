@@ -5,20 +5,21 @@ The limits come from the coverage of simulated intervals. A caution is a whole s
 
 import numpy as np
 
-from solvers.arrays import Floats
-from solvers.linalg.sampling import scattered_rows
-from solvers.linalg.zero import clean_residuals
+from solvers.arrays import Floats, Ints
+from solvers.linalg.sampling import scattered_rows, typical
+from solvers.linalg.zero import clean_residuals, zero_tolerance
 from solvers.problem import Problem
 from solvers.statistics.sampling import LEAST_GROUPS, Sampling
 from solvers.wording import counted
 
 # Rows expected beyond a quantile, in all and of those that a coefficient rests on.
-LEAST_BEYOND, LEAST_BEYOND_EACH = 1.0, 0.25
+LEAST_BEYOND, LEAST_BEYOND_EACH = 1.0, 0.15
 _SOUND_BEYOND = {"nid": 5, "iid": 10, "ker": 20}  # for each formula not to be in doubt
 _SOUND_BETWEEN = 6  # rows of a category between the two fits of nid
 _TIED_SHARE = 0.02
 _TIE_SAMPLE = 5_000
 _LEAST_PERIODS = 30
+_ROUNDING_ROOM = 100  # rounding errors, within which a scale is 0
 _USE_AUTOMATIC = "The automatic errors allow for that."
 
 
@@ -34,7 +35,8 @@ def check_data(problem: Problem, residuals: Floats, rank: int) -> None:
         )
     if not residuals.any():
         raise Untrusted("the fit is exact, so there is no noise to measure.")
-    if problem.criterion.is_mm and 2 * np.count_nonzero(residuals == 0) > problem.n:
+    scale, size = problem.criterion.rho_scale, typical(np.abs(problem.y[problem.y != 0]))
+    if problem.criterion.is_mm and scale is not None and scale <= zero_tolerance(_ROUNDING_ROOM * size):
         raise Untrusted("over half of the rows lie exactly on the fit, so the MM-estimator sees no noise.")
     if rank == 0:
         raise Untrusted("every column was dropped.")
@@ -59,9 +61,9 @@ def has_few_values(problem: Problem, sampling: Sampling) -> bool:
 
 
 def formula_cautions(
-    method: str, problem: Problem, point: Floats, sampling: Sampling, bandwidth: float, least_rows: float
+    method: str, problem: Problem, point: Floats, sampling: Sampling, bandwidth: float, rows: Floats
 ) -> list[str]:
-    """Why nid, iid or ker may not cover here. `least_rows` is the least that any coefficient rests on."""
+    """Why nid, iid or ker may not cover here. `rows` says how many each coefficient rests on."""
     tau, doubts = problem.criterion.tau, []
     if sampling.units is not None:
         doubts.append(f"takes no account of {'the order in time' if sampling.is_serial else 'the groups'}")
@@ -70,8 +72,8 @@ def formula_cautions(
     # A tail needs two rows for each coefficient. The demand fades to nothing at the median.
     if problem.n * min(tau, 1 - tau) < max(_SOUND_BEYOND[method], 2 * problem.m) * (1 - 2 * tau) ** 2:
         doubts.append(f"needs more rows beyond τ = {tau:g}")
-    elif method != "iid" and 2 * bandwidth * least_rows < _SOUND_BETWEEN:
-        doubts.append("needs more rows than some coefficients rest on")
+    elif method != "iid" and (2 * bandwidth * rows[_indicators(problem)] < _SOUND_BETWEEN).any():
+        doubts.append("needs more rows in each category")
     if method == "nid" and not problem.intercept:
         doubts.append("needs an intercept")
     if method == "iid" and np.ptp(problem.weights) > 0:
@@ -79,6 +81,14 @@ def formula_cautions(
     if not doubts:
         return []
     return [f"These intervals may be too short: {method} {', and '.join(doubts)}. {_USE_AUTOMATIC}"]
+
+
+def _indicators(problem: Problem) -> Ints:
+    """The coefficients of the columns that hold both 0 and 1, and nothing else."""
+    head = problem.X[:64]  # the first rows rule out most columns
+    hopeful = np.flatnonzero(np.isin(head, (0, 1)).all(axis=0))
+    found = [j for j in hopeful.tolist() if np.unique(problem.X[:, j]).tolist() == [0, 1]]
+    return np.array(found, np.int64) + problem.intercept
 
 
 def sampling_cautions(sampling: Sampling) -> list[str]:

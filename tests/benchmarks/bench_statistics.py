@@ -154,6 +154,6 @@ def scale_row(rows, columns):
 def main():
     header = ["Work (result)", "Ours", "Fastest peer", "Its time", "Ratio", "Our result", "Its result"]
     print_table("Statistics that need many fits", header, peer_rows())
-    header = ["Size", "LAD fit", "nid errors", "Pseudo-R¹", "Diagnostics", "Prediction band"]
+    header = ["Size", "LAD fit", "Standard errors", "Pseudo-R¹", "Diagnostics", "Prediction band"]
     sizes = [(1_000_000, 10), (10_000, 200)]
     print_table("Statistics on large data, in fits", header, (scale_row(*size) for size in sizes))

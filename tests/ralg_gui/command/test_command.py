@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -14,15 +13,6 @@ from tests.splines import ENGEL_SPLINE
 
 INPUTS = DATA / "inputs"
 ENGEL = DATA / "reference" / "engel.csv"
-
-
-@pytest.fixture
-def fit(capsys):
-    def run(*arguments):
-        assert main(["fit", *map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("wages*")), ids=lambda path: path.name)

@@ -1,11 +1,16 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
 import solvers
+from solvers import cost
 from solvers.criterion import Criterion
 from solvers.problem import Problem
-from solvers.statistics.inference import InferenceOptions
+from solvers.statistics.equal_slopes import compare_quantiles
+from solvers.statistics.inference import InferenceOptions, infer
 from solvers.statistics.quantiles import fit_quantiles
+from tests.coverage import draws, grouped, plain, series
 from tests.oracles import REFERENCE, highs_minimum, reference_data
 
 FIVE = [0.1, 0.25, 0.5, 0.75, 0.9]
@@ -17,7 +22,9 @@ def reference_problem(name, columns=slice(None)):
 
 
 def test_engel_matches_r_whatever_the_order_of_the_quantiles():
-    fits = fit_quantiles(reference_problem("engel"), [0.9, 0.1, 0.5, 0.25, 0.75, 0.5])
+    fits = fit_quantiles(
+        reference_problem("engel"), [0.9, 0.1, 0.5, 0.25, 0.75, 0.5], InferenceOptions("nid")
+    )
     expected = REFERENCE["engel"]["fits"]
     assert fits.taus.tolist() == FIVE
     assert fits.optimal.all()
@@ -34,8 +41,6 @@ def test_engel_matches_r_whatever_the_order_of_the_quantiles():
     ("name", "taus", "method", "statistic", "degrees", "p_value"),
     [  # anova.rq of quantreg 5.94
         ("engel", FIVE, "nid", 11.4657498588, (4, 1171), 3.92690369111e-09),
-        ("engel", FIVE, "auto", 10.7770098961, (4, 1171), 1.39837696977e-08),
-        ("engel", FIVE, "boot", 10.7770098961, (4, 1171), 1.39837696977e-08),
         ("engel", FIVE, "ker", 10.7770098961, (4, 1171), 1.39837696977e-08),
         ("engel_weighted", FIVE[1:4], "nid", 24.1790743126, (2, 703), 6.99158508866e-11),
     ],
@@ -43,7 +48,7 @@ def test_engel_matches_r_whatever_the_order_of_the_quantiles():
 def test_equal_slopes_matches_r(name, taus, method, statistic, degrees, p_value):
     test = fit_quantiles(reference_problem(name), taus, InferenceOptions(method, replicates=20)).slope_test
     assert (test.statistic, test.p_value) == pytest.approx((statistic, p_value), rel=1e-3)
-    assert (test.degrees, test.method) == (degrees, "nid" if method == "nid" else "ker")
+    assert (test.degrees, test.method) == (degrees, method)
 
 
 def test_equal_slopes_are_seldom_rejected_when_there_are_many():
@@ -74,8 +79,31 @@ def test_each_slope_alone_matches_r():
     assert test.p_values == pytest.approx([np.nan, 1.02852439321e-06, 2.18114390583e-03], 1e-3, nan_ok=True)
 
 
+@pytest.mark.parametrize("quick_seconds", [1.0, 0.0], ids=["bootstrap", "sandwich"])
+@pytest.mark.parametrize("kind", [plain, partial(grouped, groups=40), partial(series, rho=0.7)])
+def test_two_quantiles_are_compared_by_their_joint_spread(kind, quick_seconds, monkeypatch):
+    monkeypatch.setattr(cost, "QUICK_SECONDS", quick_seconds)
+    differences, widths = [], []
+    for drawn in draws(partial(kind, n=800, k=1), 60):
+        options = InferenceOptions(replicates=50)
+        fits = fit_quantiles(drawn.problem(Criterion()), [0.4, 0.6], options, sampling=drawn.sampling)
+        compared = compare_quantiles(fits, 0, 1)
+        assert compared.p_values[1] == pytest.approx(compared.joint.p_value)
+        differences.append(compared.difference[1])
+        widths.append(compared.high[1] - compared.low[1])
+    # Taken as independent, quantiles so near would get intervals at least 1.7 times too wide.
+    assert 0.8 < np.mean(widths) / (4 * np.std(differences)) < 1.5
+
+
+def test_the_automatic_test_finds_that_engels_slopes_differ():
+    fits = fit_quantiles(reference_problem("engel"), FIVE)
+    assert fits.slope_test.method == "boot" and fits.slope_test.p_value < 0.01
+    alone = reference_problem("engel").with_criterion(tau=0.9)
+    assert fits.se[-1] == pytest.approx(infer(alone, solvers.solve(alone)).se)
+
+
 def test_a_quantile_without_errors_keeps_its_fit_and_stays_out_of_the_test():
-    fits = fit_quantiles(reference_problem("engel"), [0.005, 0.25, 0.75])
+    fits = fit_quantiles(reference_problem("engel"), [0.002, 0.25, 0.75])
     assert "beyond" in fits.inferences[0].reason
     assert np.isnan(fits.se[0]).all() and np.isfinite(fits.points).all()
     assert fits.slope_test.taus == (0.25, 0.75)
@@ -83,7 +111,9 @@ def test_a_quantile_without_errors_keeps_its_fit_and_stays_out_of_the_test():
 
 
 def test_of_too_many_quantiles_an_even_spread_is_tested():
-    test = fit_quantiles(reference_problem("engel"), np.arange(10, 91) / 100).slope_test
+    test = fit_quantiles(
+        reference_problem("engel"), np.arange(10, 91) / 100, InferenceOptions("ker")
+    ).slope_test
     assert (test.taus[0], test.taus[-1], test.degrees[0]) == (0.1, 0.9, 235 // 5)
 
 
