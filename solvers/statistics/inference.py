@@ -311,10 +311,7 @@ class Inferrer:
         root = self._formulas.root(blank.method, point, tau)
         freedom = np.full(problem.m, float(self._residual_freedom))
         intervals = t_intervals(point, root, freedom, blank.level)
-        h, least_rows = (
-            bandwidth(tau, problem.n),
-            np.delete(self._estimator.by_rows.units, self._left_out).min(),
-        )
+        h, rows = bandwidth(tau, self._formulas.problem.n), self._estimator.by_rows.units
         cautions = formula_cautions(blank.method, self._formulas.problem, point, self._sampling, h, rows)
         gaps = {f"ties leave {blank.method} no density for them": ~(intervals.se > self._rounding(residuals))}
         return self._with_errors(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ralg_gui.model.design import Regression
 from ralg_gui.model.document import objective_symbol
 from ralg_gui.model.run import Run
 from ralg_gui.model.verdict import fitted_equation, remarks, tone, verdict
@@ -9,6 +10,7 @@ from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import TASKS
 from ralg_gui.ui.analysis_page import Banner
 from ralg_gui.ui.controls import push_button
+from solvers.auto import Auto
 from solvers.wording import counted, number
 
 
@@ -47,9 +49,12 @@ class VerdictBanner(Banner):
             self._state.go_back_to(self._state.runs.current)
 
     def _remedy(self) -> None:
-        if (run := self._state.fresh_run) is not None and run.advice:
-            advice, session = run.advice[0], self._state.session
-            session.adopt_spec(advice.remedy, advice.spec)
+        run, session = self._state.fresh_run, self._state.session
+        if run is not None and run.advice and session.regression is not None:
+            advice = run.advice[0]
+            method, dataset = session.document.method, session.regression.dataset
+            method = Auto() if method.refusal(advice.spec.criterion) else method
+            session.edit(advice.remedy, subject=Regression(dataset, advice.spec), method=method)
             self._state.runner.run()
 
     def _show_ranges(self) -> None:

@@ -34,6 +34,7 @@ def test_streaks_need_no_column_of_time_and_the_sidebar_takes_that_back(user, tm
 
 def test_a_bent_fit_is_no_green_tick_and_offers_mm(user):
     user.command("Bad leverage")
+    user.choose(user.sidebar.solver.method, "Nodal descent")
     user.command("Run")
     assert "bent by 9 rows" in user.banner and user.verdict.property("tone") == "doubt"
     user.click(user.verdict.remedy)
