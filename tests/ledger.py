@@ -16,10 +16,10 @@ def run_mark(run):
 
 
 def stored_state(project, *without):
-    """All of a project but the numbers and labels that a window gives its runs, and these other fields."""
+    """All of a project but the numbers, labels and advice that a window gives its runs, and these other fields."""
     state = plain(project)
     for _, run in state[1]["runs"]:
-        for name in ("number", "label", *without):
+        for name in ("number", "label", "advice", *without):
             del run[name]
     return state
 

@@ -70,8 +70,15 @@ def main():
     user.command("To the start")
     user.command("To the end")
     save(user, "window")
-    for title, name in (("Quantiles", "quantiles"), ("Diagnostics", "diagnostics")):
-        save(user, name, user.page(title))
+    save(user, "quantiles", user.page("Quantiles"))
+
+    user.command("Growth")
+    user.click((page := user.page("Quantiles")).growth)
+    save(user, "growth", page)
+
+    user.command("Bad leverage")
+    user.command("Run")
+    save(user, "diagnostics", user.page("Diagnostics"))
 
     user.command("State crime")
     user.command("Run")

@@ -9,6 +9,7 @@ import numpy as np
 
 from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
+from solvers.linalg.sampling import typical
 from solvers.linalg.zero import clean_residuals
 from solvers.problem import Problem
 from solvers.statistics import sandwich
@@ -17,10 +18,11 @@ from solvers.statistics.mm_influence import mm_influence
 from solvers.statistics.refits import bootstrap_points
 from solvers.statistics.sampling import LEAST_GROUPS, Sampling, span_of_dependence, unit_totals
 from solvers.statistics.small_sample import SmallSample
-from solvers.statistics.trust import Untrusted
+from solvers.statistics.trust import LEAST_BEYOND, LEAST_BEYOND_EACH, Untrusted
 from solvers.statistics.weighted_design import WeightedDesign
 
 _BARTLETT_FREEDOM = 1.5  # a Bartlett window has so many degrees of freedom for each stretch of its span
+_ROUNDING = 1e-6  # of a typical standard error
 _LEAST_CLUSTERED_FREEDOM = 2.0  # enough to cover even where one or two of ten groups hold most of a predictor
 _LEAST_SHARE_IN_SERIES = 0.1  # stretches only stand in for the window, so a share near 0 is not to be trusted
 
@@ -51,8 +53,8 @@ class CovarianceEstimator:
 
     @property
     def hidden(self) -> Bools:
-        """The coefficients that one row, or one group, has to itself."""
-        return (self._correction(1) if self._sampling.is_clustered else self.by_rows).hidden
+        """The coefficients that one unit has to itself."""
+        return self._correction(1).hidden
 
     def span_at(self, problem: Problem, point: Floats) -> int:
         """Of the serial dependence in a fit's scores, in periods; 1 unless the rows are a series."""
@@ -66,7 +68,7 @@ class CovarianceEstimator:
     def bootstrap(self, problem: Problem, point: Floats, span: int, replicates: int, seed: int) -> Covariance:
         refits = bootstrap_points(problem, point, replicates, seed, self._driver, self._sampling, span).T
         # Refits of a quantile to independent rows already spread more than the fit does.
-        if span > 1 or self._sampling.is_clustered or problem.criterion.p > 1 or problem.criterion.loss:
+        if self._sampling.units is not None or problem.loss.degree > 1:
             changes = self.design.from_user(refits - point[:, None])
             refits = point[:, None] + self.design.to_user(self._inflated(changes, span))
         root = centred_root(refits - point[:, None])
@@ -92,21 +94,48 @@ class CovarianceEstimator:
         return Covariance(to_user(root), None if shared_root is None else to_user(shared_root), None)
 
     def freedom(self, problem: Problem, span: int) -> Floats:
-        """Of each coefficient's variance. In a tail, few of the rows say anything about the spread."""
+        """Of each coefficient's variance. In a tail, few units say anything about the spread.
+
+        The powers of the tail's share are those with which simulated intervals cover.
+        """
         tail = min(problem.criterion.tau, 1 - problem.criterion.tau)
         # At the median every row's score has one size, so unequal rows cost less than under squares.
         freedom = self.by_rows.freedom * 2 * tail / (1 - tail if problem.loss.is_piecewise_linear else 1.0)
         if span > 1:
             freedom = np.minimum(
-                freedom, self._correction(span).freedom * _BARTLETT_FREEDOM * np.sqrt(2 * tail)
+                freedom, self._correction(span).freedom * _BARTLETT_FREEDOM * (2 * tail) ** 0.5
             )
         elif self._sampling.units is not None:
             least = _LEAST_CLUSTERED_FREEDOM if self._sampling.unit_count >= LEAST_GROUPS else 1.0
-            freedom = np.minimum(freedom, np.maximum(self._correction(span).freedom, least))
+            freedom = np.minimum(
+                freedom, np.maximum(self._correction(span).freedom * (2 * tail) ** 0.25, least)
+            )
         return np.maximum(freedom, 1.0)
 
     def joint_freedom(self, restriction: Floats, span: int) -> float:
         return self._correction(span).joint_freedom(restriction) * (_BARTLETT_FREEDOM if span > 1 else 1.0)
+
+    def rounding(self, residuals: Floats) -> Floats:
+        """The change of each coefficient that is rounding error, beside what typical residuals would give."""
+        design = self.design
+        sizes = np.abs(residuals * design.row_scales)[residuals != 0]
+        # The design is orthonormal, so its map to the user's units is a root of (XᵀWX)⁻¹.
+        usual = typical(sizes) * np.abs(design.to_user(np.eye(design.rank))).max(axis=1)
+        return _ROUNDING * usual / np.sqrt(self._sampling.copies(design.problem).max())
+
+    def beyond_the_data(self, problem: Problem) -> dict[str, Bools]:
+        """The coefficients whose spread the data cannot show, under each cause."""
+        sampling, tau = self._sampling, problem.criterion.tau
+        causes = {"they rest on a single row": self.by_rows.hidden}
+        if sampling.units is not None:
+            group = f"“{sampling.name}”" if sampling.name else "period" if sampling.is_serial else "group"
+            causes[f"they rest on a single {group}, and the errors come from comparing several"] = self.hidden
+        if problem.loss.is_piecewise_linear and tau != 0.5:
+            tail = min(tau, 1 - tau)
+            is_extreme = sampling.copies(problem).sum() * tail < LEAST_BEYOND - 1e-9
+            too_few = (self.by_rows.units * tail < LEAST_BEYOND_EACH) | is_extreme
+            causes[f"they rest on too few rows to expect one beyond τ = {tau:g}"] = too_few
+        return causes
 
     def _bread_and_scores(
         self, problem: Problem, point: Floats, residuals: Floats, leverages: Floats

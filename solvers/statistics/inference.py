@@ -9,10 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from solvers.arrays import Bools, Floats
+from solvers.arrays import Floats
 from solvers.cost import are_quick_refits
 from solvers.driver import Driver
-from solvers.linalg.sampling import typical
 from solvers.linalg.zero import clean_residuals
 from solvers.parameters import Settings, parameter
 from solvers.problem import Problem
@@ -24,9 +23,8 @@ from solvers.statistics.refits import null_point
 from solvers.statistics.sampling import INDEPENDENT, Sampling
 from solvers.statistics.sparsity import QuantileFormulas, bandwidth
 from solvers.statistics.trust import (
-    LEAST_BEYOND,
-    LEAST_BEYOND_EACH,
     Untrusted,
+    Withheld,
     check_data,
     formula_cautions,
     has_few_values,
@@ -34,7 +32,6 @@ from solvers.statistics.trust import (
     sampling_cautions,
 )
 from solvers.statistics.wald import JointTest, wald_test
-from solvers.wording import counted
 
 METHOD_CHOICES = {
     "auto": "Automatic",
@@ -56,7 +53,6 @@ _IN_WORDS = {
 _USUAL_REPLICATES = 200
 _LONG = 200  # rows for each coefficient, from which the sandwich is as good as the bootstrap
 _LEAST_SMOOTH_POWER = 1.5  # below it a power's curvature lies in few rows, as a quantile's does
-_ROUNDING = 1e-6  # of a typical standard error
 _ONE_POINT = (
     "The response is tied, and every refit gave the same value for some coefficients, "
     "so their intervals are single points."
@@ -252,8 +248,12 @@ class Inferrer:
                 yield name, self.test(point, found, restriction, options)
 
     def _is_confounded(self, columns: Sequence[int]) -> bool:
-        """Whether some of these coefficients have arbitrary values, or are the groups' own effects."""
-        is_own = self._sampling.is_clustered and self._estimator.hidden[list(columns)].any()
+        """Whether some of these coefficients have arbitrary values, or are the units' own effects."""
+        estimator = self._estimator
+        is_own = (
+            self._sampling.units is not None
+            and (estimator.hidden & ~estimator.by_rows.hidden)[list(columns)].any()
+        )
         return bool(is_own or set(columns) & set(self._unidentified) - set(self._left_out))
 
     @cached_property
@@ -289,33 +289,28 @@ class Inferrer:
             return replace(blank, reason=f"There are no standard errors: {refusal}")
 
     def _described(self, method: str, options: InferenceOptions) -> Inference:
-        sampling, allowance = self._sampling, ""
-        if method == "sandwich" and self._problem.loss.is_quadratic and sampling.units is None:
+        if method == "sandwich" and self._problem.loss.is_quadratic and self._sampling.units is None:
             method = "hc3"
-        if sampling.is_clustered and method not in FORMULAS:
-            by = (
-                f"“{sampling.name}” ({sampling.unit_count:,} groups)"
-                if sampling.name
-                else counted(sampling.unit_count, "group")
-            )
-            allowance = f", clustered by {by}"
-        elif sampling.is_serial and method not in FORMULAS:
-            allowance = ", allowing for serial dependence" + (
-                f" along “{sampling.name}”" if sampling.name else ""
-            )
-        words = _IN_WORDS[method].format(replicates=options.replicates, seed=options.seed)
-        return Inference(method, f"{words}{allowance}, {100 * options.level:g} % intervals", options.level)
+        words = [
+            _IN_WORDS[method].format(replicates=options.replicates, seed=options.seed),
+            "" if method in FORMULAS else self._sampling.allowance,
+            f"{100 * options.level:g} % intervals",
+        ]
+        return Inference(method, ", ".join(filter(None, words)), options.level)
 
     def _by_formula(self, blank: Inference, problem: Problem, point: Floats, residuals: Floats) -> Inference:
-        tau = problem.criterion.tau
+        tau, withheld = problem.criterion.tau, Withheld(problem.m, self._unidentified)
         root = self._formulas.root(blank.method, point, tau)
         freedom = np.full(problem.m, float(self._residual_freedom))
         intervals = t_intervals(point, root, freedom, blank.level)
-        h, rows = bandwidth(tau, self._formulas.problem.n), self._estimator.by_rows.units
-        cautions = formula_cautions(blank.method, self._formulas.problem, point, self._sampling, h, rows)
-        gaps = {f"ties leave {blank.method} no density for them": ~(intervals.se > self._rounding(residuals))}
-        return self._with_errors(
-            replace(blank, root=root, freedom=freedom, cautions=tuple(cautions)), intervals, gaps
+        has_error = intervals.se > self._estimator.rounding(residuals)
+        withheld.add(f"ties or too few rows leave {blank.method} no density for them", ~has_error)
+        repeated, rows = self._formulas.problem.with_criterion(tau=tau), self._estimator.by_rows.units
+        cautions = formula_cautions(
+            blank.method, repeated, point, self._sampling, bandwidth(tau, repeated.n), rows
+        )
+        return _with_errors(
+            replace(blank, freedom=freedom, cautions=tuple(cautions)), intervals, root, withheld
         )
 
     def _automatic(
@@ -327,72 +322,30 @@ class Inferrer:
         options: InferenceOptions,
         shared: bool,
     ) -> Inference:
-        estimator, rounding, gaps = self._estimator, self._rounding(residuals), self._beyond_the_data(problem)
-        self._check_some_remain(gaps)
+        estimator, withheld = self._estimator, Withheld(problem.m, self._unidentified)
+        for cause, coefficients in estimator.beyond_the_data(problem).items():
+            withheld.add(cause, coefficients)
         if blank.method == "boot":
             found = estimator.bootstrap(problem, point, blank.span, options.replicates, options.seed)
         else:
             found = estimator.sandwich(problem, point, residuals, blank.span, shared)
         freedom, cautions = estimator.freedom(problem, blank.span), sampling_cautions(self._sampling)
-        intervals = t_intervals(point, found.root, freedom, blank.level)
+        intervals, rounding = (
+            t_intervals(point, found.root, freedom, blank.level),
+            estimator.rounding(residuals),
+        )
         is_point = intervals.se <= rounding
         if found.refits is not None and (is_tied(problem, point) or has_few_values(problem, self._sampling)):
             intervals = tied_intervals(point, found.refits, freedom, blank.level, rounding)
-            cautions += [_ONE_POINT] if (is_point & ~self._lacking(gaps)).any() else []
+            cautions += [_ONE_POINT] if (is_point & ~withheld.mask).any() else []
         else:
-            gaps["the response does not vary among the rows that they rest on"] = is_point
-        root = np.where(is_point[:, None], 0.0, found.root)
-        blank = replace(blank, root=root, cautions=tuple(cautions), freedom=freedom)
-        return self._with_errors(
-            replace(blank, shared_root=found.shared_root if shared else None), intervals, gaps
-        )
+            withheld.add("the response does not vary among the rows that they rest on", is_point)
+        shared_root = found.shared_root if shared else None
+        blank = replace(blank, cautions=tuple(cautions), freedom=freedom, shared_root=shared_root)
+        return _with_errors(blank, intervals, np.where(is_point[:, None], 0.0, found.root), withheld)
 
-    def _beyond_the_data(self, problem: Problem) -> dict[str, Bools]:
-        """The coefficients whose spread the data cannot show, under each cause."""
-        by_rows, tau = self._estimator.by_rows, problem.criterion.tau
-        gaps = {"they rest on a single row": by_rows.hidden}
-        if self._sampling.is_clustered:
-            group = f"“{self._sampling.name}”" if self._sampling.name else "group"
-            gaps[f"they rest on a single {group}, and clustered errors come from comparing several"] = (
-                self._estimator.hidden
-            )
-        if problem.loss.is_piecewise_linear and tau != 0.5:
-            rows, tail = self._sampling.copies(problem).sum(), min(tau, 1 - tau)
-            too_few = (by_rows.units * tail < LEAST_BEYOND_EACH) | (rows * tail < LEAST_BEYOND - 1e-9)
-            gaps[f"they rest on too few rows to expect one beyond τ = {tau:g}"] = too_few
-        return gaps
 
-    def _rounding(self, residuals: Floats) -> Floats:
-        """The change of each coefficient that is rounding error, beside what typical residuals would give."""
-        design = self._estimator.design
-        sizes = np.abs(residuals * design.row_scales)[residuals != 0]
-        # The design is orthonormal, so its map to the user's units is a root of (XᵀWX)⁻¹.
-        usual = typical(sizes) * np.abs(design.to_user(np.eye(design.rank))).max(axis=1)
-        return _ROUNDING * usual / np.sqrt(self._sampling.copies(self._problem).max())
-
-    def _lacking(self, gaps: Mapping[str, Bools]) -> Bools:
-        lacking = np.zeros(self._problem.m, np.bool_)
-        lacking[self._unidentified] = True
-        return np.any([lacking, *gaps.values()], axis=0)
-
-    def _causes(self, gaps: Mapping[str, Bools]) -> str:
-        """Those that are not covered by an earlier one."""
-        known, causes = self._lacking({}), []
-        for cause, lacking in gaps.items():
-            causes += [cause] if (lacking & ~known).any() else []
-            known = known | lacking
-        return ", or ".join(causes)
-
-    def _check_some_remain(self, gaps: Mapping[str, Bools]) -> None:
-        if self._lacking(gaps).all():
-            causes = self._causes(gaps) or "they are not identified"
-            raise Untrusted(f"the coefficients can have none, as {causes}.")
-
-    def _with_errors(self, blank: Inference, intervals: Intervals, gaps: Mapping[str, Bools]) -> Inference:
-        self._check_some_remain(gaps)
-        assert blank.root is not None
-        lacking, causes = self._lacking(gaps), self._causes(gaps)
-        for values in (*intervals, blank.root):
-            values[lacking] = np.nan
-        reason = f"Some coefficients have no standard error, as {causes}." if causes else None
-        return replace(blank, **intervals._asdict(), reason=reason)
+def _with_errors(blank: Inference, intervals: Intervals, root: Floats, withheld: Withheld) -> Inference:
+    for values in (*intervals, root):
+        values[withheld.mask] = np.nan
+    return replace(blank, **intervals._asdict(), root=root, reason=withheld.reason)

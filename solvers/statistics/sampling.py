@@ -15,11 +15,12 @@ from solvers.arrays import Bools, Floats, Ints
 from solvers.driver import Driver
 from solvers.inputs import Refusal
 from solvers.problem import Problem
+from solvers.wording import counted
 
 LEAST_GROUPS = 10  # from which clustered intervals were found to cover
 _BLOCK_ROWS = 4096
 _LAGS = (1, 2, 4, 8, 16, 32)  # at which the scores' autocorrelation is read
-_SPAN_FACTOR = 1.5
+_SPAN_FACTOR = 2.0
 _LEAST_SPANS = 4  # in a series, however slowly it forgets
 
 
@@ -54,6 +55,16 @@ class Sampling:
     @property
     def is_clustered(self) -> bool:
         return self.units is not None and not self.is_serial
+
+    @property
+    def allowance(self) -> str:
+        """What errors do about it, in words; nothing for independent rows."""
+        if self.units is None:
+            return ""
+        if self.is_serial:
+            return "allowing for serial dependence" + (f" along “{self.name}”" if self.name else "")
+        groups = counted(self.unit_count, "group")
+        return f"clustered by “{self.name}” ({groups})" if self.name else f"clustered by {groups}"
 
     @cached_property
     def unit_count(self) -> int:
@@ -145,7 +156,7 @@ def span_of_dependence(scores: Floats) -> int:
     n, decay = len(scores), 0.0
     squares = np.maximum(np.einsum("ij,ij->j", scores, scores), np.finfo(float).tiny)
     for lag in _LAGS:
-        correlation = float((np.einsum("ij,ij->j", scores[lag:], scores[:-lag]) / squares).max())
+        correlation = float((np.einsum("ij,ij->j", scores[lag:], scores[:-lag]) / squares).max(initial=-1.0))
         if correlation < (0.0 if lag == 1 else 3 / np.sqrt(n)):
             break
         decay = min(max(decay, correlation ** (1 / lag)), 0.999)

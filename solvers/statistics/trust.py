@@ -3,9 +3,11 @@
 The limits come from the coverage of simulated intervals. A caution is a whole sentence.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from solvers.arrays import Floats, Ints
+from solvers.arrays import Bools, Floats, Ints
 from solvers.linalg.sampling import scattered_rows, typical
 from solvers.linalg.zero import clean_residuals, zero_tolerance
 from solvers.problem import Problem
@@ -25,6 +27,33 @@ _USE_AUTOMATIC = "The automatic errors allow for that."
 
 class Untrusted(Exception):
     """The data can give no standard errors. The message follows "There are no standard errors:"."""
+
+
+class Withheld:
+    """The coefficients that get no standard error, and why."""
+
+    def __init__(self, m: int, unexplained: Sequence[int]) -> None:
+        """The `unexplained` ones need no reason here: they are dropped, or not identified."""
+        self.mask = np.isin(np.arange(m), unexplained)
+        self._causes: list[str] = []
+
+    def add(self, cause: str, coefficients: Bools) -> None:
+        """The cause follows "as". Raises `Untrusted` once no coefficient is left."""
+        if (coefficients & ~self.mask).any():
+            self._causes.append(cause)
+        self.mask |= coefficients
+        if self.mask.all():
+            raise Untrusted(
+                f"the coefficients get none, as {', or '.join(self._causes) or 'they are not identified'}."
+            )
+
+    @property
+    def reason(self) -> str | None:
+        return (
+            f"Some coefficients have no standard error, as {', or '.join(self._causes)}."
+            if self._causes
+            else None
+        )
 
 
 def check_data(problem: Problem, residuals: Floats, rank: int) -> None:

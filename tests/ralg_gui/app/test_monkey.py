@@ -61,6 +61,7 @@ class Monkey:
         weighted = {self.command: 30, self.choose: 14, self.turn_page: 7, self.scrub: 4, self.touch_plot: 5}
         weighted |= {self.edit: 7, self.tick: 4, self.slide: 3, self.load: 4, self.reopen: 1, self.close: 0.3}
         weighted |= {self.analyse: 12, self.name_run: 2, self.remove_run: 2, self.paste: 1, self.compare: 2}
+        weighted |= {self.follow_advice: 3}
         self.may_remove = False
         if not self.user.window.isVisible():
             self.open_window()
@@ -72,6 +73,10 @@ class Monkey:
             self.random.choices(list(weighted), list(weighted.values()))[0]()
         self.user.qtbot.wait(self.random.choice([0, 0, 1, 5, 25]))
         self.ledger.review(self.may_remove)
+
+    def follow_advice(self):
+        if self.user.verdict.remedy.isVisible():
+            self.user.verdict.remedy.click()
 
     @property
     def dialog(self):

@@ -90,7 +90,7 @@ def test_lags_and_method_parameters(fit):
 
 
 def test_text_has_the_protocol_the_verdict_and_the_table(capsys):
-    assert main(["fit", str(ENGEL), "--protocol"]) == 0
+    assert main(["fit", str(ENGEL), "--protocol", "--se", "nid"]) == 0
     text = capsys.readouterr().out
     assert all(part in text for part in ("nfg", "Optimal. foodexp = 81.4822 + 0.560181 · income", "19.2507"))
 

@@ -246,6 +246,13 @@ def test_the_sandwich_of_a_series_is_newey_and_wests():
     assert found.span > 20 and found.se == pytest.approx(np.sqrt(variances), rel=0.01)
 
 
+def test_a_period_of_many_rows_has_no_error_for_its_own_effect():
+    x, y = np.random.default_rng(0).standard_normal((2, 400))
+    years = np.arange(400) // 10
+    found = inferred(np.column_stack([x, years == 7]), y, sampling=Sampling.of(times=years, name="year"))
+    assert np.isnan(found.se).tolist() == [False, False, True] and "a single “year”" in found.reason
+
+
 def test_few_groups_get_a_caution_and_bad_ones_a_refusal():
     X, y, _ = reference_data("engel")
     assert "only 5 groups" in inferred(X, y, sampling=Sampling.of(np.arange(235) % 5)).cautions[0]

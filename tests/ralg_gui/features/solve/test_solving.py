@@ -36,7 +36,7 @@ def test_open_then_run_fits_engel(user, method):
     assert user.banner.startswith("Optimal. foodexp = 81.4822 + 0.560181 · income")
     grid = user.page("Results").table.grid
     assert list(grid.columns[0]) == ["Intercept", "income"]
-    assert grid.columns[2] == pytest.approx([19.25066, 0.0282772], rel=1e-4)
+    assert grid.columns[2] == pytest.approx([27.1, 0.0348], rel=0.1)  # R's boot.rq
     assert user.run.result.method.title in user.page("Log").toPlainText()
 
 

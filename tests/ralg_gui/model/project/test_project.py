@@ -74,7 +74,7 @@ def test_records_have_every_field_of_their_values(project):
         (dataset.table, schema.TableRecord, set()),
         (dataset.table.columns[0], schema.ColumnRecord, set()),
         (run.document, schema.DocumentRecord, {"subject", "options", "results"}),
-        (run, schema.RunRecord, {"design", "result", "number", "label"}),
+        (run, schema.RunRecord, {"design", "result", "number", "label", "unidentified", "advice"}),
         (run.result, schema.FitRecord, set()),
         (run.result.trace, schema.TraceRecord, set()),
         (run.inference, schema.InferenceRecord, set()),
