@@ -16,7 +16,7 @@ def run_mark(run):
 
 
 def stored_state(project, *without):
-    """All of a project but the numbers, labels and advice that a window gives its runs, and these other fields."""
+    """All of a project but what a window gives its runs (numbers, labels, advice), and these fields."""
     state = plain(project)
     for _, run in state[1]["runs"]:
         for name in ("number", "label", "advice", *without):
