@@ -24,6 +24,7 @@ from solvers.arrays import Floats
 from solvers.auto import Auto
 from solvers.driver import Driver
 from solvers.inputs import Refusal
+from solvers.wording import listed
 
 MAX_LISTED_NUMBERS = 20_000
 
@@ -34,7 +35,15 @@ def python_script(run: Run, driver: Driver, beside: Path | None = None) -> str:
     body = _minimum(run, source) if run.design is None else _fit(run, run.design, source, driver, beside)
     standard = ["from pathlib import Path"] if any("Path(" in part for part in body) else []
     libraries = ["import numpy as np"] if any("np." in part for part in body) else []
-    notes = filter(None, [model_sentence(run), f"In the window: {verdict(run)}"])
+    arbitrary = listed([run.names[j] for j in run.unidentified], 20)
+    notes = filter(
+        None,
+        [
+            model_sentence(run),
+            f"In the window: {verdict(run)}",
+            arbitrary and f"Not identified, so their values mean nothing: {arbitrary}.",
+        ],
+    )
     parts = [
         '"""Reproduces a run of ralg-gui."""',
         *standard,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.panel_data import is_entity, possible_times
+from ralg_gui.model.panel_data import identifies_rows, is_entity, possible_times
 from ralg_gui.model.sampling import sampling_of
 from ralg_gui.model.spec import Spec
 from ralg_gui.model.terms import with_group
@@ -23,6 +23,7 @@ from solvers.statistics.sampling import Sampling
 from solvers.wording import counted, number
 
 _MOST_CANDIDATES = 20  # columns that are tried as the Group
+_TOO_SHORT = "But the intervals may be too short."
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,19 @@ def _on_clusters(
     for column in list(_possible_groups(design))[:_MOST_CANDIDATES]:
         driver.check()
         groups = np.unique(group_codes(column)[rows], return_inverse=True, equal_nan=False)[1]
-        tested = _between_clusters(values, groups, sampling)
-        effect = None if tested is None else dependence.design_effect(*tested)
-        # Residuals that follow a number smoothly, as they may follow age, show a missing predictor.
-        is_measure = column.kind is Kind.NUMBER and not is_entity(column)
-        if effect and not (is_measure and dependence.follow_a_trend(values, groups)):
+        # Residuals that follow a number, as they may follow age or another series, show a missing predictor.
+        may_measure = column.kind is Kind.NUMBER and not is_entity(column)
+        if may_measure and (sampling.is_serial or dependence.follow_a_trend(values, groups)):
+            continue
+        if effect := dependence.ignored_effect(values, groups, sampling):
             effects[column.name] = effect
     if not effects:
         return None
     name = max(effects, key=lambda each: effects[each])
+    instead = f" more than by “{sampling.name}”" if sampling.is_clustered else ""
     return Advice(
-        "But the intervals may be too short.",
-        f"The residuals cluster by “{name}”, and the standard errors do not allow for that.",
+        _TOO_SHORT,
+        f"The residuals cluster by “{name}”{instead}, and the standard errors do not allow for that.",
         "Cluster the errors",
         with_group(design.spec, name),
         f"--group “{name}”",
@@ -91,24 +93,17 @@ def _possible_groups(design: Design) -> Iterator[Column]:
     return (each for each in others if each.levels or (each.kind is Kind.NUMBER and each.is_whole))
 
 
-def _between_clusters(values: Floats, groups: Ints, sampling: Sampling) -> tuple[Floats, Ints] | None:
-    """What is left to test. Errors that are clustered by class can only gain from groups of whole classes."""
-    if sampling.units is None or sampling.is_serial:
-        return values, groups
-    of_cluster = np.empty(sampling.unit_count, np.int64)
-    of_cluster[sampling.units] = groups
-    is_nested = (of_cluster[sampling.units] == groups).all()
-    return (dependence.group_means(values, sampling.units), of_cluster) if is_nested else None
-
-
 def _on_streaks(design: Design, values: Floats) -> Advice | None:
     if (correlation := dependence.streak_correlation(values)) is None:
         return None
     spec, table = design.spec, design.dataset.table
     times = (each for each in possible_times(table) if each.name not in (spec.response.column, spec.group))
-    time = next((each.name for each in times if _is_sorted(each.values[design.rows])), None)
+    time = next(
+        (each.name for each in times if _is_sorted(each.values[design.rows]) and identifies_rows(each, None)),
+        None,
+    )
     return Advice(
-        "But the intervals may be too short.",
+        _TOO_SHORT,
         f"The residuals run in streaks (neighbours correlate at {number(correlation, 2)}), "
         "as in a series, or along a curve that the model lacks.",
         "Allow for streaks",

@@ -11,6 +11,7 @@ import numpy as np
 from ralg_gui.model.time_index import group_codes
 from ralg_gui.tables import vocabulary
 from ralg_gui.tables.dates import month_named
+from ralg_gui.tables.levels import has_numeric_levels
 from ralg_gui.tables.table import Column, Kind, Table
 from ralg_gui.tables.vocabulary import is_named
 
@@ -31,7 +32,7 @@ def possible_times(table: Table) -> Iterator[Column]:
         [
             each
             for each in shown
-            if each.kind is Kind.NUMBER and is_named(each.name, pattern) and not each.unit and each.is_whole
+            if is_named(each.name, pattern) and not each.unit and _holds_whole_numbers(each)
         ]
         for pattern in (vocabulary.YEAR, vocabulary.PERIOD)
     )
@@ -44,6 +45,11 @@ def possible_times(table: Table) -> Iterator[Column]:
         known = np.count_nonzero(~np.isnan(column.values))
         if known >= max(LEAST_COMPLETE * len(table), LEAST_PERIODS) and column.span[0] < column.span[1]:
             yield column
+
+
+def _holds_whole_numbers(column: Column) -> bool:
+    """Years may have been read as a category, for an effect of each."""
+    return column.is_whole if column.kind is Kind.NUMBER else has_numeric_levels(column)
 
 
 def possible_groups(table: Table, time: Column) -> Iterator[Column]:

@@ -134,4 +134,6 @@ def with_inference(run: Run, options: InferenceOptions, driver: Driver) -> Run:
 def with_ranges(run: Run, driver: Driver) -> Run:
     if run.design is None or run.fit is None:
         return run
-    return replace(run, ranges=solvers.coefficient_ranges(run.design.problem, run.fit, driver))
+    ranges = solvers.coefficient_ranges(run.design.problem, run.fit, driver)
+    ranges[list(run.unidentified)] = np.nan
+    return replace(run, ranges=ranges)

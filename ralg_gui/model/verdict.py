@@ -14,10 +14,13 @@ from solvers.functions import ConvexFunction
 from solvers.linalg.zero import clean_residuals
 from solvers.method import Stop
 from solvers.ralg.method import SubgradientMethod
+from solvers.statistics.inference import Inference
 from solvers.wording import counted, listed, number
 
 _MOST_TERMS_SPELLED_OUT = 6
 _LONGEST_NAMES = 60
+_MOST_ROWS_NAMED = 6
+_FEW_DEGREES = 3  # of freedom; with fewer, a 95 % interval reaches over three standard errors
 _SOLVED = (Stop.NO_DESCENT, Stop.SOLVED)
 _CENTRING = "Subtract a typical value from a column before taking its powers or products."
 
@@ -160,8 +163,22 @@ def remarks(run: Run) -> list[str]:
         reason = f"row {design.dataset.table.row_numbers[rows[0]]}: {design.row_mask.reason(int(rows[0]))}"
         notes.append(f"{counted(len(rows), 'row')} left out ({'first, ' if len(rows) > 1 else ''}{reason}).")
     if run.inference is not None:
-        notes += filter(None, [run.inference.reason, *run.inference.cautions])
+        notes += filter(
+            None, [run.inference.reason, *run.inference.cautions, _on_wide_intervals(run, run.inference)]
+        )
     return notes
+
+
+def _on_wide_intervals(run: Run, inference: Inference) -> str | None:
+    if inference.se is None or inference.freedom is None:
+        return None
+    wide = np.flatnonzero((inference.freedom < _FEW_DEGREES) & (inference.se > 0)).tolist()
+    if not wide:
+        return None
+    return (
+        f"Wide intervals for {listed([f'“{run.names[j]}”' for j in wide])}: very few rows, groups or "
+        f"stretches of time show the spread, which leaves under {_FEW_DEGREES} degrees of freedom."
+    )
 
 
 def _is_entangled(run: Run, columns: Sequence[int]) -> bool:
@@ -175,9 +192,9 @@ def _ambiguity(run: Run) -> str:
     if run.ranges is None:
         return "Other coefficients fit exactly as well."
     low, high = run.ranges.T
-    loose = ~np.isclose(low, high, rtol=1e-9, atol=0)
+    loose = ~np.isclose(low, high, rtol=1e-9, atol=0, equal_nan=True)
     names = [name for name, differs in zip(run.names, loose, strict=True) if differs]
-    return f"The optimal fits differ in {listed(names)}."
+    return f"The optimal fits differ in {listed(names) or 'effects that are not identified'}."
 
 
 def basis_sentence(run: Run) -> str | None:
@@ -191,4 +208,6 @@ def basis_sentence(run: Run) -> str | None:
     if len(rows) > 1 and design.dataset.label is None:
         rows = [f"rows {rows[0].removeprefix('row ')}", *(name.removeprefix("row ") for name in rows[1:])]
     ties = np.sum(clean_residuals(problem, fit.point) == 0) - len(rows) if fits_in_a_frame(problem, 2) else 0
-    return f"The fit passes through {listed(rows)}{f', and {ties:,} more' if ties > 0 else ''}."
+    more = max(len(rows) - _MOST_ROWS_NAMED, 0) + max(int(ties), 0)
+    named = [*rows[:_MOST_ROWS_NAMED], f"{more:,} more"] if more else rows
+    return f"The fit passes through {listed(named, len(named))}."

@@ -102,9 +102,8 @@ class CovarianceEstimator:
         # At the median every row's score has one size, so unequal rows cost less than under squares.
         freedom = self.by_rows.freedom * 2 * tail / (1 - tail if problem.loss.is_piecewise_linear else 1.0)
         if span > 1:
-            freedom = np.minimum(
-                freedom, self._correction(span).freedom * _BARTLETT_FREEDOM * (2 * tail) ** 0.5
-            )
+            of_stretches = self._correction(span).freedom * _BARTLETT_FREEDOM * (2 * tail) ** 0.5
+            freedom = np.minimum(freedom, np.maximum(of_stretches, _BARTLETT_FREEDOM))
         elif self._sampling.units is not None:
             least = _LEAST_CLUSTERED_FREEDOM if self._sampling.unit_count >= LEAST_GROUPS else 1.0
             freedom = np.minimum(

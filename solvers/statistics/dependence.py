@@ -4,14 +4,14 @@ import numpy as np
 
 from solvers.arrays import Floats, Ints
 from solvers.linalg.sampling import typical
-from solvers.statistics.sampling import LEAST_GROUPS
+from solvers.statistics.sampling import LEAST_GROUPS, Sampling
 
 SIGNIFICANCE = 0.001
 LEAST_INFLATION = 1.5  # of a mean's variance; with less, 95 % intervals still cover 89 %
 LEAST_CORRELATION = 0.3  # of neighbours; a slope suffers by its product with the predictor's own
 _LEAST_ROWS = 20
 _GROSS = 8.0  # median sizes of a residual: over five standard deviations
-_TREND = 0.4
+_TREND = 0.4  # a correlation between neighbours, or a line's share of the variance between groups
 
 
 def bounded(residuals: Floats) -> Floats:
@@ -43,14 +43,35 @@ def design_effect(values: Floats, groups: Ints) -> float | None:
     return effect if is_clear and effect >= LEAST_INFLATION else None
 
 
-def group_means(values: Floats, groups: Ints) -> Floats:
-    means = np.bincount(groups, values) / np.bincount(groups)
-    return means - means.mean()
+def ignored_effect(values: Floats, groups: Ints, sampling: Sampling) -> float | None:
+    """The `design_effect` of these groups, unless the sampling allows for it or for a greater one."""
+    units = sampling.units
+    if units is None:
+        return design_effect(values, groups)
+    if sampling.is_serial:
+        # Groups that are stretches of the series, as years are of months, are allowed for.
+        changes = np.count_nonzero(np.diff(groups[np.argsort(units, kind="stable")]))
+        return design_effect(values, groups) if changes > 2 * groups.max() else None
+    if (of_unit := _containing(units, groups)) is not None:  # as schools hold classes
+        means = np.bincount(units, values) / np.bincount(units)
+        return design_effect(means - means.mean(), of_unit)
+    effect = None if _containing(groups, units) is not None else design_effect(values, groups)
+    return effect if effect and effect > (design_effect(values, units) or 1.0) else None
+
+
+def _containing(inner: Ints, outer: Ints) -> Ints | None:
+    """The outer group of each inner one; None unless each lies within one."""
+    containing = np.empty(inner.max() + 1, np.int64)
+    containing[inner] = outer
+    return containing if (containing[inner] == outer).all() else None
 
 
 def follow_a_trend(values: Floats, groups: Ints) -> bool:
-    """Whether groups with neighbouring numbers have similar means, as ages would and names would not."""
-    return _autocorrelation(np.bincount(groups, values) / np.sqrt(np.bincount(groups))) > _TREND
+    """Whether the groups' means follow their numbers, smoothly or along a line, as those of ages may."""
+    scores = np.bincount(groups, values) / np.sqrt(np.bincount(groups))
+    ranks = groups - groups.mean()
+    along_a_line = (ranks @ values) ** 2 > _TREND * (ranks @ ranks) * (scores @ scores)
+    return bool(along_a_line or _autocorrelation(scores) > _TREND)
 
 
 def _autocorrelation(values: Floats) -> float:

@@ -1,5 +1,6 @@
 """Whether quantiles differ in their slopes (Koenker and Bassett, 1982), by their own standard errors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_DIFFERENCES = 1000
 ROWS_PER_DIFFERENCE = 5  # with fewer, a test at 5 % rejects equal slopes in 15 % of samples
+_MOST_SEPARATE = 4  # differences that read largely separate rows
 _ROUNDING = 1e-9  # of a difference, beside the sizes that it is taken of
 _NEEDS_TWO = "The test needs two quantiles with standard errors."
 
@@ -65,22 +67,30 @@ def compare_slopes(problem: Problem, fits: "QuantileFits") -> SlopeTest:
         return SlopeTest(reason=_NEEDS_TWO)
     room = min(int(np.count_nonzero(problem.weights)) // ROWS_PER_DIFFERENCE, MAX_DIFFERENCES)
     if fits.inferences[chosen[0]].method not in FORMULAS:
-        room = min(room, int(_joint_freedom([fits.inferences[k] for k in chosen]) / 2))
+        room = min(room, int(_joint_freedom(fits.inferences[chosen[0]], fits.taus[chosen]) / 2))
     # Each quantile after the first adds one difference for every slope.
     most = max(2, 1 + room // max(problem.m - 1, 1))
     spaced = np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)
+    if most == 2 and len(chosen) > 4:  # where the data are short, the quartiles tell more than the extremes
+        spaced = np.array([len(chosen) // 4, -1 - len(chosen) // 4])
     return _Compared(fits, chosen[spaced]).slope_test()
 
 
 def _is_comparable(inference: Inference) -> bool:
-    has_roots = inference.method in FORMULAS or inference.shared_root is not None
+    has_roots = inference.method in FORMULAS or not (
+        inference.shared_root is None or inference.shared_freedom is None
+    )
     return inference.root is not None and inference.freedom is not None and has_roots
 
 
-def _joint_freedom(inferences: Sequence[Inference]) -> float:
-    """Of many slopes' covariance: a typical coefficient's at the best quantile, up to the root's width."""
-    typical = np.median(_stacked(inferences, "freedom"), axis=1).max()
-    return float(min(typical, _stacked(inferences[:1], "shared_root").shape[2]))
+def _joint_freedom(inference: Inference, taus: Floats) -> float:
+    """Of the covariance of many slopes' differences, by a rule with which simulated tests keep their level.
+
+    It is less in the tails, more for more quantiles, which read other rows, and at most the root's width.
+    """
+    assert inference.shared_root is not None and inference.shared_freedom is not None
+    factor = math.sqrt(2 * float(np.minimum(taus, 1 - taus).mean()) * min(len(taus) - 1, _MOST_SEPARATE))
+    return min(inference.shared_freedom * factor, inference.shared_root.shape[1])
 
 
 def _stacked(inferences: Sequence[Inference], name: str) -> Floats:
@@ -133,7 +143,9 @@ class _Compared:
             p_values[slopes] = np.array([self._test(slopes[[j]]).p_value for j in range(len(slopes))], float)
         joint = self._test(slopes)
         if joint.denominator_df is None:
-            return SlopeTest(p_values=p_values, reason=f"There is no joint test: {joint.reason}.")
+            return SlopeTest(
+                p_values=p_values, reason=f"The slopes cannot be tested together, as {joint.reason}."
+            )
         degrees = joint.df, round(joint.denominator_df)
         return SlopeTest(
             joint.statistic, degrees, joint.p_value, p_values, tuple(self._taus.tolist()), self._method
@@ -146,7 +158,7 @@ class _Compared:
             return wald_test(values, root, self._formula_freedom(len(values)), hotelling=False)
         if len(values) == 1:  # as for its interval
             return wald_test(values, root, self._freedom[slopes[0]])
-        return wald_test(values, root, _joint_freedom(self._inferences))
+        return wald_test(values, root, _joint_freedom(self._inferences[0], self._taus))
 
     def _formula_freedom(self, differences: int) -> float:
         """As in R's anova.rq: rows × quantiles − differences."""

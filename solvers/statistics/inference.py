@@ -127,6 +127,7 @@ class Inference:
     span: int = 1  # of the serial dependence that was allowed for, in periods
     # Of several quantiles, S with cov(a(s), a(t)) = S(s)·S(t)ᵀ. The bootstrap's has a column for each refit.
     shared_root: Floats | None = field(default=None, repr=False)
+    shared_freedom: float | None = None  # of the covariance of all their slopes
 
     @property
     def covariance(self) -> Floats | None:
@@ -199,6 +200,7 @@ class Inferrer:
         self._problem, self._sampling = problem.without_zero_weights(), sampling.for_problem(problem)
         self._dropped, self._driver, self._rank = dropped, driver, problem.m - len(dropped)
         self._terms = terms or {}
+        self._shared_freedom: float | None = None
         self._unidentified = list(unidentified(problem, dropped, self._terms.values(), driver))
 
     @classmethod
@@ -340,9 +342,20 @@ class Inferrer:
             cautions += [_ONE_POINT] if (is_point & ~withheld.mask).any() else []
         else:
             withheld.add("the response does not vary among the rows that they rest on", is_point)
-        shared_root = found.shared_root if shared else None
-        blank = replace(blank, cautions=tuple(cautions), freedom=freedom, shared_root=shared_root)
+        blank = replace(blank, cautions=tuple(cautions), freedom=freedom)
+        if shared:
+            blank = replace(
+                blank, shared_root=found.shared_root, shared_freedom=self._slopes_freedom(blank.span)
+            )
         return _with_errors(blank, intervals, np.where(is_point[:, None], 0.0, found.root), withheld)
+
+    def _slopes_freedom(self, span: int) -> float:
+        """It is the same at every quantile, so it is kept."""
+        if self._shared_freedom is None:
+            is_tested = ~(self._estimator.hidden | Withheld(self._problem.m, self._unidentified).mask)
+            slopes = np.eye(self._problem.m)[is_tested][int(is_tested.sum() > 1 and is_tested[0]) :]
+            self._shared_freedom = self._estimator.joint_freedom(slopes, span)
+        return self._shared_freedom
 
 
 def _with_errors(blank: Inference, intervals: Intervals, root: Floats, withheld: Withheld) -> Inference:

@@ -7,13 +7,13 @@ import numpy as np
 from solvers.arrays import Floats
 
 _SINGULAR = 1e-12  # the ratio of two spreads below which the smaller is rounding error
-TOO_FEW_UNITS = "the data have too few independent parts to test so many coefficients together"
+TOO_FEW_UNITS = "there are too few rows, groups or periods for so many coefficients"
 _NO_SPREAD = "ties leave some of them without any spread"
 
 
 @dataclass(frozen=True)
 class JointTest:
-    """A small p-value says that they are not all zero. Without one, `reason` ends "There is no test:"."""
+    """A small p-value says that they are not all zero. Without one, `reason` follows "as"."""
 
     df: int  # how many there are
     statistic: float | None = None  # F

@@ -34,7 +34,7 @@ class Fan:
     found: QuantileResult
     along: Factor
     held: Held  # all the other sources
-    outside: list[Factor]  # those that are held beyond the data's range
+    outside: list[Factor]  # those that are held beyond the data's range, or at levels that no row combines
     x: Floats  # of each row of the problem
     y: Floats
     drawn: Ints  # the rows that compare with the curves
@@ -87,6 +87,7 @@ def fan_along(
         return fitted._replace(values=undo(fitted.values))
 
     drawn = _rows_of_levels(design, held)
+    unseen = [source for source, value in held.items() if isinstance(value, str) and len(drawn) == 0]
     adjusted = not all(isinstance(value, str) for value in held.values())
     if len(drawn) < min(_FEWEST_DRAWN, len(x)):
         drawn, adjusted = np.arange(len(x)), True
@@ -94,7 +95,7 @@ def fan_along(
     curve_x = grid_along(design, along)
     dates, whole = column.kind is Kind.DATE, column.is_whole
     table_x = np.array(round_values(curve_x[0], curve_x[-1], table_rows, dates=dates, whole=whole))
-    outside = [source for source, value in held.items() if _is_outside(design, source, value)]
+    outside = [source for source, value in held.items() if _is_outside(design, source, value)] + unseen
     return Fan(
         found,
         along,
@@ -121,7 +122,7 @@ def centile_grid(fan: Fan) -> Grid:
         notes.append(f"At {listed(fan.held_words, len(fan.held))}.")
     if fan.outside:
         notes.append(
-            f"Extrapolated: the data never reach that {listed([each.name for each in fan.outside])}."
+            f"Extrapolated: no row of the data has such a {listed([each.name for each in fan.outside])}."
         )
     if count := int(fan.table.rearranged.sum()):
         notes.append(f"In {counted(count, 'row')} of this table the fits cross, so their values are sorted.")

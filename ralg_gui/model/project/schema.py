@@ -166,6 +166,7 @@ class InferenceRecord(Record):
     freedom: Member | None = None
     span: Annotated[Count, Field(ge=1)] = 1
     shared_root: Member | None = None
+    shared_freedom: FiniteFloat | None = None
 
 
 class RunRecord(Record):

@@ -7,6 +7,7 @@ from scipy import stats
 
 from ralg_gui.command.main import main
 from tests.dependent_files import chicks, write_series
+from tests.oracles import DATA
 
 
 def slopes(result, key, *names):
@@ -47,7 +48,7 @@ def test_the_groups_own_effects_get_no_clustered_error_or_test(fit):
         "capital",
     ]
     assert result["se"][1:3] == pytest.approx([0.02063, 0.08269], rel=0.15)
-    assert result["tests"] == []
+    assert result["tests"] == [] and "Wide intervals for “value” and “capital”" in " ".join(result["notes"])
     assert [each["term"] for each in fit("grunfeld", "--group", "none")["tests"]] == ["firm"]
 
 
@@ -65,10 +66,31 @@ def test_a_diet_beside_its_chicks_is_not_identified(fit, tmp_path, capsys, order
     assert set(diets) <= set(result["unidentified"]) and "Time" not in result["unidentified"]
     assert slopes(result, "p_values", *diets) == [None, None] and not any(slopes(result, "coef", *diets))
     assert "Diet" not in [each["term"] for each in result["tests"]]
+    assert slopes(fit(*model, "--ranges"), "ranges", *diets) == [[None, None]] * 2
     main(["fit", *model])
     assert [
         line.split()[2:] for line in capsys.readouterr().out.splitlines() if line.startswith("Diet: ")
     ] == [["not", "identified"]] * 2
+
+
+def test_a_group_that_misses_the_clusters_is_advised_against(fit, tmp_path):
+    path = chicks(tmp_path, time="dose")
+    wrong, right = (fit(path, "--x", "Diet", "dose", "--group", each)["notes"] for each in ("dose", "Chick"))
+    assert "cluster by “Chick” more than by “dose”" in wrong[0] and "cluster by" not in right[0]
+
+
+def test_a_time_that_is_read_as_a_category_keeps_its_role_and_its_group(fit):
+    result = fit("grunfeld", "--y", "value", "--x", "capital")
+    typed = fit(DATA / "reference" / "grunfeld.csv", "--y", "value", "--type", "year=category")
+    assert (typed["time"], typed["group"]) == (result["time"], result["group"]) == ("year", "firm")
+
+
+def test_another_series_is_no_group_and_a_repeated_month_no_time(fit, tmp_path):
+    frame = pd.read_csv(write_series(tmp_path))
+    frame["deaths"] = np.random.default_rng(0).poisson(np.exp(2 + 0.3 * (frame["y"] - frame["x"])))
+    frame["month"] = np.arange(400) // 80
+    frame.to_csv(path := tmp_path / "more.csv", index=False)
+    assert "Allow for streaks with --time rows." in fit(path, "--x", "x")["notes"]
 
 
 def test_streaks_are_reported_and_the_option_allows_for_them(fit, tmp_path):

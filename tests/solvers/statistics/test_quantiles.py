@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import solvers
+from ralg_gui.model.spline import basis, place_knots
 from solvers import cost
 from solvers.criterion import Criterion
 from solvers.problem import Problem
@@ -100,6 +101,14 @@ def test_the_automatic_test_finds_that_engels_slopes_differ():
     assert fits.slope_test.method == "boot" and fits.slope_test.p_value < 0.01
     alone = reference_problem("engel").with_criterion(tau=0.9)
     assert fits.se[-1] == pytest.approx(infer(alone, solvers.solve(alone)).se)
+
+
+def test_a_spline_on_short_data_has_a_test_between_its_tails():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 1, 133)
+    y = (0.05 + np.sin(np.pi * x) ** 4) * random.standard_normal(133)
+    test = fit_quantiles(Problem.of(basis(place_knots(x, 8), x), y), [0.1, 0.9]).slope_test
+    assert test.degrees[0] == 8 and test.p_value < 0.05
 
 
 def test_a_quantile_without_errors_keeps_its_fit_and_stays_out_of_the_test():

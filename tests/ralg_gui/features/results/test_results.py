@@ -10,7 +10,7 @@ from tests.user import mark
 def test_results_are_one_click_from_the_verdict_with_the_table_the_intervals_and_the_notes(user):
     user.command("Grunfeld")
     user.command("Run")
-    assert user.solve.summary.isHidden() and user.verdict.results.text() == "Results, with 3 notes"
+    assert user.solve.summary.isHidden() and user.verdict.results.text() == "Results, with 4 notes"
     user.click(user.verdict.results)
     assert user.page_title == "Results" and user.verdict.results.isHidden()
     page = user.page("Results")
