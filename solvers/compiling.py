@@ -12,15 +12,13 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numba
 from numba.core import caching, codegen, compiler, registry, serialize
 from numba.core.runtime import rtsys
 from numba.core.typing import templates
 from platformdirs import user_cache_path
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Lets sums vectorise, without assuming that NaN and infinity never occur.
 _REORDERING = {"reassoc", "contract", "nsz"}
@@ -125,9 +123,9 @@ class _InnerKernel(registry.CPUDispatcher):
 
 
 @overload
-def kernel(function: Function, /) -> Function: ...
+def kernel[Function: Callable[..., Any]](function: Function, /) -> Function: ...
 @overload
-def kernel(
+def kernel[Function: Callable[..., Any]](
     *, reorder: bool = False, inline: bool = False, allocates: bool = True, inner: bool = False
 ) -> Callable[[Function], Function]: ...
 def kernel(

@@ -6,15 +6,13 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from solvers.arrays import BLOCK_CELLS, Floats, row_blocks
 from solvers.trace import Recorder
 
 CHUNK_SECONDS = 0.02
 LARGEST_CHUNK = 4096
-
-Result = TypeVar("Result")
 
 
 THREADS = min(os.cpu_count() or 1, 6)
@@ -77,7 +75,7 @@ class Driver:
                 self.check()
             yield block
 
-    def aside(self, work: Callable[[], Result]) -> Result:
+    def aside[Result](self, work: Callable[[], Result]) -> Result:
         """Do work that is long and cannot be divided, in a thread of its own, and wait for it.
 
         On Stop this raises `Cancelled` at once and the work runs out unheeded, so nothing that it
@@ -96,7 +94,7 @@ class Driver:
         finally:
             pool.shutdown(wait=not self.stopped, cancel_futures=True)
 
-    def wait_for(self, future: Future[Result]) -> Result:
+    def wait_for[Result](self, future: Future[Result]) -> Result:
         """The future's value. On Stop this raises `Cancelled` at once."""
         while not wait([future], CHUNK_SECONDS).done:
             self.check()
@@ -105,7 +103,7 @@ class Driver:
     def report(self, message: str, fraction: float | None = None) -> None:
         self.progress = Progress(message, fraction)
 
-    def inner(self, recorder: Recorder | None = None) -> "Driver":
+    def inner(self, recorder: Recorder | None = None) -> Driver:
         """A driver for a sub-task: it stops with this one, but keeps its steps and progress to itself."""
         inner = Driver(recorder, chunk=self._fixed_chunk)
         inner._parent = self

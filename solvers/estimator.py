@@ -40,7 +40,7 @@ class RobustRegressor(RegressorMixin, BaseEstimator):
         self.rho, self.rho_scale, self.loss = rho, rho_scale, loss
         self.fit_intercept, self.standardize, self.method = fit_intercept, standardize, method
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "RobustRegressor":
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> RobustRegressor:
         check_same_rows(X=X, y=y, sample_weight=sample_weight)
         X, y = validate_data(self, _unmasked("X", X), _unmasked("y", y), dtype=np.float64, y_numeric=True)
         settings = self.get_params(deep=False)

@@ -71,7 +71,7 @@ TITLES = {
 _RAVINE_POWERS = {"ravine": 1, "smooth-ravine": 2}
 
 
-def _is_ravine(function: "ConvexFunction") -> bool:
+def _is_ravine(function: ConvexFunction) -> bool:
     return function.name in _RAVINE_POWERS
 
 

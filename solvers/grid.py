@@ -26,7 +26,7 @@ class Grid:
     @classmethod
     def of_rows(
         cls, title: str, header: Sequence[str], rows: Iterable[Sequence[Cell]], notes: Sequence[str] = ()
-    ) -> "Grid":
+    ) -> Grid:
         return cls(title, header, list(zip(*rows, strict=True)) or [()] * len(header), notes)
 
     @property

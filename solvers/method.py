@@ -83,7 +83,7 @@ class Outcome:
     scale: float | None = None  # of the loss, if the method found it along with the point
 
     @classmethod
-    def unstarted(cls, problem: Problem, x0: Floats | None) -> "Outcome":
+    def unstarted(cls, problem: Problem, x0: Floats | None) -> Outcome:
         """The outcome of a run that was stopped before its first step."""
         return Outcome(np.zeros(problem.m) if x0 is None else x0, Stop.USER, 0, 0)
 
@@ -103,7 +103,7 @@ class Method(Settings, ABC):
     def check_size(self, n: int, m: int) -> None:
         """Raise Refusal, before anything is allocated, if the problem is past this method's limits."""
 
-    def resolved(self, problem: Problem) -> "Method":
+    def resolved(self, problem: Problem) -> Method:
         """The method that will really run; only `auto` answers with another."""
         return self
 

@@ -128,16 +128,16 @@ class Picture:
     bare: bool = False  # without axes
     subtitle: str = ""  # follows the title
     # Small multiples, drawn in place of marks. Each has its own title and y; they share x and one legend.
-    panels: Sequence["Picture"] = ()
+    panels: Sequence[Picture] = ()
 
     @property
     def is_empty(self) -> bool:
         return not (self.marks or self.panels)
 
-    def with_notes(self, *notes: str) -> "Picture":
+    def with_notes(self, *notes: str) -> Picture:
         return replace(self, note="; ".join(filter(None, [self.note, *notes])))
 
-    def within(self, across: Span, up: Span) -> "Picture":
+    def within(self, across: Span, up: Span) -> Picture:
         return replace(self, x=replace(self.x, span=across), y=replace(self.y, span=up))
 
 

@@ -35,7 +35,7 @@ class Problem:
         *,
         weights: ArrayLike | None = None,
         intercept: bool = True,
-    ) -> "Problem":
+    ) -> Problem:
         """Check a caller's arrays. The parameters are those of `solvers.fit`; bad ones raise `Refusal`."""
         check_same_rows(X=X, y=y, weights=weights)
         response, columns = floats("y", y), floats("X", X)
@@ -99,15 +99,15 @@ class Problem:
         chosen = self.X[rows if isinstance(rows, slice) else np.asarray(rows)]
         return np.column_stack([np.ones(len(chosen)), chosen]) if self.intercept else chosen
 
-    def with_criterion(self, **changes: Any) -> "Problem":
+    def with_criterion(self, **changes: Any) -> Problem:
         """The same data, with some parameters of the criterion changed."""
         return Problem(self.X, self.y, self.weights, self.intercept, replace(self.criterion, **changes))
 
-    def with_rows(self, rows: Ints | Bools) -> "Problem":
+    def with_rows(self, rows: Ints | Bools) -> Problem:
         """The same criterion on some of the rows."""
         return replace(self, X=self.X[rows], y=self.y[rows], weights=self.weights[rows])
 
-    def without_zero_weights(self) -> "Problem":
+    def without_zero_weights(self) -> Problem:
         """Rows of zero weight are no observations: they must not count towards n."""
         return self if self.weights.all() else self.with_rows(self.weights > 0)
 

@@ -19,7 +19,7 @@ INTERCEPT = 3.0
 SERIES_TRUTH = (1.0, 0.7)
 WARM_UP = 100  # values drawn and dropped, so that a series has forgotten its start
 
-_NOISE_LAWS: dict[str, Callable[["np.random.Generator", int], Floats]] = {
+_NOISE_LAWS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
     "normal": lambda random, n: random.standard_normal(n),
     "laplace": lambda random, n: random.laplace(size=n),
     "student": lambda random, n: random.standard_t(3, n),
@@ -44,7 +44,7 @@ class Sample:
     outliers: Bools  # for each row
 
 
-def _is_regression(recipe: "Recipe") -> bool:
+def _is_regression(recipe: Recipe) -> bool:
     return recipe.model == "regression"
 
 
@@ -114,7 +114,7 @@ class Recipe(Settings):
         random = np.random.default_rng(self.seed)
         return self._regression(random) if _is_regression(self) else self._series(random)
 
-    def _regression(self, random: "np.random.Generator") -> Sample:
+    def _regression(self, random: np.random.Generator) -> Sample:
         if self.rows * self.predictors > MAX_CELLS:
             raise Refusal(
                 f"{self.rows:,} rows of {self.predictors:,} predictors are more than the {MAX_CELLS:,} "
@@ -130,7 +130,7 @@ class Recipe(Settings):
         spoilt += shifts
         return Sample(X, y, np.r_[INTERCEPT, slopes], outliers)
 
-    def _series(self, random: "np.random.Generator") -> Sample:
+    def _series(self, random: np.random.Generator) -> Sample:
         """An outlier enters the innovation and dies away; a leverage point is one wrongly recorded value."""
         innovations = self._noise(random, WARM_UP + self.rows)
         outliers, shifts = self._outliers(random)
@@ -141,10 +141,10 @@ class Recipe(Settings):
             y = _autoregress(innovations, *SERIES_TRUTH)[WARM_UP:]
         return Sample(np.empty((self.rows, 0)), y, np.array(SERIES_TRUTH), outliers)
 
-    def _noise(self, random: "np.random.Generator", count: int) -> Floats:
+    def _noise(self, random: np.random.Generator, count: int) -> Floats:
         return self.noise_size * _NOISE_LAWS[self.noise](random, count)
 
-    def _outliers(self, random: "np.random.Generator") -> tuple[Bools, Floats]:
+    def _outliers(self, random: np.random.Generator) -> tuple[Bools, Floats]:
         """Which rows are spoilt, and how far each row is moved."""
         count = round(self.outlier_share * self.rows)
         chosen = random.choice(self.rows, count, replace=False)

@@ -21,7 +21,7 @@ def as_text(run: Run) -> str:
     columns = [[name, *map(cell_text, cells)] for name, cells in zip(grid.header, grid.columns, strict=True)]
     widths = [max(map(len, column)) for column in columns]
     table = [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).replace("−", "-")
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)]).replace("−", "-")
         for name, *cells in zip(*columns, strict=True)
     ]
     verdict, *notes = _notes(run)

@@ -120,7 +120,7 @@ def _gives(path: Path, options: ImportOptions, design: Design, driver: Driver) -
     except Refusal:
         return False
     return again.names == design.names and all(
-        map(np.array_equal, _arrays(again).values(), _arrays(design).values())
+        map(np.array_equal, _arrays(again).values(), _arrays(design).values(), strict=True)
     )
 
 

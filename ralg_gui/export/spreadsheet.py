@@ -6,7 +6,6 @@ import tempfile
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import xlsxwriter
@@ -37,11 +36,9 @@ def write_csv(grid: Grid, path: Path, driver: Driver) -> None:
 def tabbed_text(grid: Grid, driver: Driver, *, as_shown: bool = False) -> str:
     rows = text_rows(grid, driver, guarded, partial(digits, as_shown=as_shown))
     notes = [[], *([guarded(note)] for note in grid.notes)] if grid.notes else []
-    # Rows are written with CRLF: under LF alone, Python 3.11 would leave a CR in a cell unquoted.
-    lines: list[str] = []
-    writer = csv.writer(SimpleNamespace(write=lines.append), "excel-tab")
-    writer.writerows([map(guarded, grid.header), *rows, *notes])
-    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows([map(guarded, grid.header), *rows, *notes])
+    return text.getvalue()
 
 
 def write_workbook(grid: Grid, path: Path, driver: Driver) -> None:

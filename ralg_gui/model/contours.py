@@ -43,7 +43,7 @@ class Cut:
         up = 1 if reference.design is None else max(reference.design.main_slope, 1)
         return 0, up
 
-    def for_track(self, track: Track | None) -> "Cut":
+    def for_track(self, track: Track | None) -> Cut:
         """A method that works in the raw coordinates is shown in them, unless the user has chosen."""
         return replace(self, centred=False) if self.centred is None and track and track.is_raw else self
 
@@ -79,7 +79,7 @@ class ObjectiveSlice:
         """With only one coefficient there is no plane, and the objective is drawn as a curve."""
         return not self.plane.axes[1].any()
 
-    def on(self, plane: Plane, labels: tuple[str, str]) -> "ObjectiveSlice":
+    def on(self, plane: Plane, labels: tuple[str, str]) -> ObjectiveSlice:
         """The same objective on another plane, around its origin."""
         problem = self.reference.problem
         section = None if problem is None else Section.of(problem, plane)

@@ -70,7 +70,7 @@ def _cells(column: Column, rows: Ints) -> Cells:
     values = column.values[rows]
     if not column.unreadable:
         return values
-    return list(map(column.unreadable.get, rows.tolist(), values.tolist()))
+    return list(map(column.unreadable.get, rows.tolist(), values.tolist(), strict=True))
 
 
 def _label_ranks(column: Column, driver: Driver) -> Floats:

@@ -23,7 +23,7 @@ class Dataset:
     truth: Mapping[str, float] = field(default_factory=dict)  # true coefficients of generated data, by name
 
     @classmethod
-    def of(cls, source: Path | Pasted, imported: Imported, chosen: ImportOptions = AUTOMATIC) -> "Dataset":
+    def of(cls, source: Path | Pasted, imported: Imported, chosen: ImportOptions = AUTOMATIC) -> Dataset:
         table, options, notes, _ = imported
         name, path = (
             (source.name, str(source.resolve())) if isinstance(source, Path) else ("Pasted data", None)
@@ -36,7 +36,7 @@ class Dataset:
         """Whether it was read from text that no file holds."""
         return self.source is None and self.options is not None
 
-    def has_rows_of(self, other: "Dataset") -> bool:
+    def has_rows_of(self, other: Dataset) -> bool:
         return (self.table, self.excluded) == (other.table, other.excluded)  # a table equals only itself
 
     def row_name(self, row: int) -> str:

@@ -29,7 +29,7 @@ class DilationStep:
     has_dilated: bool  # the last iteration does not
 
     @classmethod
-    def at(cls, track: Track) -> "DilationStep | None":
+    def at(cls, track: Track) -> DilationStep | None:
         """None for another method, or if the trace has no such details, as with many coefficients."""
         trace = track.trace
         if "B" not in trace or not isinstance(track.method, RAlgorithm):

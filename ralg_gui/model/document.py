@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, TypeVar, cast
+from typing import ClassVar, cast
 
 from ralg_gui.model.design import Regression
 from solvers.auto import Auto
@@ -18,9 +18,6 @@ class PageOptions:
     """What the user has set on a page. In the document it is undone and saved, with no more code."""
 
     id: ClassVar[str]  # the page's id
-
-
-Options = TypeVar("Options", bound=PageOptions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +46,18 @@ class Document:
     def title(self) -> str:
         return "Function" if self.regression is None else self.regression.dataset.name
 
-    def options_of(self, kind: type[Options]) -> Options:
+    def options_of[Options: PageOptions](self, kind: type[Options]) -> Options:
         return cast(Options, self.options.get(kind.id) or kind())
 
-    def with_options(self, options: PageOptions) -> "Document":
+    def with_options(self, options: PageOptions) -> Document:
         others = {name: each for name, each in self.options.items() if name != options.id}
         return replace(self, options=others if options == type(options)() else others | {options.id: options})
 
-    def without_analyses(self) -> "Document":
+    def without_analyses(self) -> Document:
         """The copy that a run stores, with no pages' options or results."""
         return replace(self, options={}, results={})
 
-    def runs_like(self, other: "Document") -> bool:
+    def runs_like(self, other: Document) -> bool:
         """Whether Run would give the same result for both."""
         same_solver = (self.method, self.start) == (other.method, other.start)
         return same_solver and same_problem(self.subject, other.subject)

@@ -33,18 +33,18 @@ class Track:
     share: float = 0.0
 
     @classmethod
-    def of(cls, run: Run) -> "Track":
+    def of(cls, run: Run) -> Track:
         """At its end."""
         result = run.result
         assert result.trace is not None
         return cls(run.title, run.colour, result.trace, result.method, result, len(result.trace) - 1)
 
-    def at(self, position: float) -> "Track":
+    def at(self, position: float) -> Track:
         """At a row, or between two."""
         row, share = divmod(min(max(position, 0), len(self.trace) - 1), 1)
         return replace(self, row=int(row), share=share)
 
-    def at_iteration(self, iteration: float) -> "Track":
+    def at_iteration(self, iteration: float) -> Track:
         iterations = self.trace.iteration
         row = max(int(np.searchsorted(iterations, iteration, side="right")) - 1, 0)
         if row == len(iterations) - 1 or iteration <= iterations[row]:
@@ -97,7 +97,7 @@ class PlaybackFrame:
     selected_row: int | None = None  # a row of the table
     timeline_index: int = -1  # of `timeline_track` among the tracks
 
-    def at(self, position: float | None, alone: bool = False) -> "PlaybackFrame":
+    def at(self, position: float | None, alone: bool = False) -> PlaybackFrame:
         """With `timeline_track` at this row and, unless it moves `alone`, the others at its iteration."""
         if position is None or self.timeline_track is None:
             return self

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.run import Run
 from solvers.criterion import Criterion
 from solvers.driver import Driver
 
-Value = TypeVar("Value")
-
 
 @dataclass(frozen=True)
-class Request(Generic[Value]):
+class Request[Value]:
     key: object  # requests with equal keys give the same value
     work: Callable[[Driver], Value]
     quick: bool = True

@@ -78,7 +78,7 @@ class Run:
             self.design and is_quick(self.design.problem, options, self.fit)
         )
 
-    def with_errors(self, options: InferenceOptions, inference: Inference) -> "Run":
+    def with_errors(self, options: InferenceOptions, inference: Inference) -> Run:
         """With these standard errors. Slow ones that they displace are kept."""
         others = {each: found for each, found in self.slow_inferences.items() if each != options}
         document = replace(self.document, inference=options)

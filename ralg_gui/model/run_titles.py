@@ -7,7 +7,7 @@ only one. The second tells its solver from the others on that problem, and is le
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ralg_gui.model.design import Regression
 from ralg_gui.model.document import Document, Subject
@@ -15,8 +15,6 @@ from ralg_gui.model.method_titles import base_title, method_title, setting
 from solvers.functions import ConvexFunction
 from solvers.method import Method
 from solvers.wording import counted, listed, number
-
-Item = TypeVar("Item")
 
 _PART_END = re.compile(r" · |, (?![^(]*\))")  # not a comma in brackets
 _MOST_NAMED = 3  # terms or rows; more are counted
@@ -59,7 +57,7 @@ def _problem_key(subject: Subject | None) -> Hashable:
     return subject
 
 
-def _grouped(items: Sequence[Item], key: Callable[[Item], Hashable]) -> list[list[int]]:
+def _grouped[Item](items: Sequence[Item], key: Callable[[Item], Hashable]) -> list[list[int]]:
     """The positions of the items that share each key."""
     groups = defaultdict(list)
     for at, item in enumerate(items):

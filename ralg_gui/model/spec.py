@@ -82,12 +82,12 @@ class Factor:
         return max(len(self.knots) - 1, 0)
 
     @property
-    def straight(self) -> "Factor":
+    def straight(self) -> Factor:
         """Without its spline."""
         return Factor(self.column, self.transform, self.lag)
 
     @property
-    def source(self) -> "Factor":
+    def source(self) -> Factor:
         """The column or the lag that it is made from."""
         return Factor(self.column, lag=self.lag)
 
@@ -99,9 +99,7 @@ class Term:
     factors: tuple[Factor, ...]
 
     @classmethod
-    def of(
-        cls, column: str, transform: Transform = Transform.NONE, lag: int = 0, knots: Knots = ()
-    ) -> "Term":
+    def of(cls, column: str, transform: Transform = Transform.NONE, lag: int = 0, knots: Knots = ()) -> Term:
         return cls((Factor(column, transform, lag, knots),))
 
     @property

@@ -4,6 +4,7 @@ import functools
 from typing import Any
 
 import numpy as np
+lazy from scipy.interpolate import BSpline
 
 from solvers.arrays import Floats
 
@@ -48,8 +49,6 @@ def basis(knots: Knots, values: Floats) -> Floats:
 @functools.lru_cache(maxsize=64)
 def _curves(knots: Knots) -> Any:
     """The combinations of cubic B-splines that have no curvature at the ends, as one `BSpline`."""
-    from scipy.interpolate import BSpline  # slow to load
-
     padded = np.pad(knots, 3, mode="edge")
     b_splines = np.eye(len(knots) + 2)[:, 1:]  # the intercept stands in for the first
     curvatures = BSpline(padded, b_splines, 3)([knots[0], knots[-1]], nu=2)

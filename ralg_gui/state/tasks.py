@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QObject, QThread, QTimer, Signal, SignalInstance
@@ -10,8 +10,6 @@ from PySide6.QtCore import QCoreApplication, QDeadlineTimer, QObject, QThread, Q
 from ralg_gui.state.compile_time import working_clock
 from solvers.driver import Cancelled, Driver
 from solvers.inputs import Refusal
-
-Value = TypeVar("Value")
 
 FRAME_MILLISECONDS = 33
 SLOW_SECONDS = 5.0  # a result that took longer counts as unsaved work
@@ -151,7 +149,7 @@ class LatestTaskRunner(QObject):
     def busy(self) -> bool:
         return self.driver is not None
 
-    def start(
+    def start[Value](
         self,
         work: Callable[[Driver], Value],
         done: Callable[[Value], object],
@@ -162,7 +160,7 @@ class LatestTaskRunner(QObject):
         self._abandon()
         self.follow(work, done, refused, driver)
 
-    def follow(
+    def follow[Value](
         self,
         work: Callable[[Driver], Value],
         done: Callable[[Value], object],
@@ -214,7 +212,7 @@ class LatestTaskRunner(QObject):
             self.busyChanged.emit(self.busy)
 
 
-def in_window_thread(work: Callable[[], Value], driver: Driver) -> Value:
+def in_window_thread[Value](work: Callable[[], Value], driver: Driver) -> Value:
     """Do a short piece of work in the one thread that may touch widgets, and wait for it or for Stop."""
     if QThread.isMainThread():
         return work()

@@ -8,18 +8,16 @@ quoted cell may span lines, the bytes are looked at again. Lines that are not re
 import io
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from ralg_gui.tables.cells import MANY_COLUMNS, Block, Cells, cleaned
 from ralg_gui.tables.options import DECIMAL_MARKS
 from ralg_gui.tables.plan import Plan
 from solvers.arrays import Ints
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 SPACES = r"\s+"
 
@@ -38,7 +36,7 @@ def parse_chunk(chunk: bytes, separator: str, plan: Plan) -> Parsed:
     skipped = len(chunk[: len(chunk) - len(body)].splitlines())
     try:
         frame = _frame(body, separator, plan)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     columns = _columns(frame)
     if len(columns) < plan.width or not all(_is_empty(extra).all() for extra in columns[plan.width :]):
@@ -72,7 +70,7 @@ def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan)
     """
     try:
         frame = _read_csv(path, separator, plan, skiprows=skipped_lines, dtype=float, compression=None)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     columns = _columns(frame)
     if len(columns) != plan.width or _is_empty(columns[-1]).any():
@@ -80,7 +78,7 @@ def parse_clean_file(path: Path, skipped_lines: int, separator: str, plan: Plan)
     return Block(np.arange(len(frame)), columns), len(frame)
 
 
-def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
+def _frame(chunk: bytes, separator: str, plan: Plan) -> pd.DataFrame:
     if plan.grouping == " ":
         chunk = chunk.replace("\u00a0".encode(), b" ").replace("\u202f".encode(), b" ")
     return _read_csv(
@@ -96,9 +94,7 @@ def _frame(chunk: bytes, separator: str, plan: Plan) -> "DataFrame":
     )
 
 
-def _read_csv(source: Path | io.BytesIO, separator: str, plan: Plan, **options: Any) -> "DataFrame":
-    import pandas as pd
-
+def _read_csv(source: Path | io.BytesIO, separator: str, plan: Plan, **options: Any) -> pd.DataFrame:
     has_text = len(plan.numeric) < plan.width
     missing: Any = dict.fromkeys(plan.numeric, _USUAL_MISSING) if has_text else _USUAL_MISSING
     return pd.read_csv(
@@ -128,13 +124,13 @@ def _groups_in_threes(chunk: bytes, sign: str, separator: str) -> bool:
     return bool(np.all(before & is_digit[at + 1] & is_digit[at + 2] & is_digit[at + 3] & ~is_digit[at + 4]))
 
 
-def _columns(frame: "DataFrame") -> list[Cells]:
+def _columns(frame: pd.DataFrame) -> list[Cells]:
     if frame.shape[1] > MANY_COLUMNS and all(dtype.kind in "fiu" for dtype in set(frame.dtypes)):
         return [Cells(column) for column in frame.to_numpy(float).T]  # sooner than a series for each
     return [_cells(series) for _, series in frame.items()]
 
 
-def _cells(series: "Series") -> Cells:
+def _cells(series: pd.Series) -> Cells:
     if series.dtype.kind in "fiu":
         return Cells(series.to_numpy(float))
     codes, distinct = series.factorize()

@@ -84,7 +84,7 @@ class Cells(NamedTuple):
     texts: Sequence[str] = ()
 
     @classmethod
-    def of(cls, cells: Sequence[Any]) -> "Cells":
+    def of(cls, cells: Sequence[Any]) -> Cells:
         types = set(map(type, cells))
         if str not in types:
             return cls(np.array(cells, float))
@@ -104,14 +104,14 @@ class Cells(NamedTuple):
         spread[self.rows] = values[self.codes]
         return spread
 
-    def where(self, kept: NDArray[np.bool_]) -> "Cells":
+    def where(self, kept: NDArray[np.bool_]) -> Cells:
         """Only the rows that are `kept`, renumbered, and only the texts that those rows use."""
         stays = kept[self.rows]
         used, codes = np.unique(self.codes[stays], return_inverse=True)
         rows = (np.cumsum(kept) - 1)[self.rows[stays]]
         return Cells(self.numbers[kept], rows, codes, [self.texts[code] for code in used.tolist()])
 
-    def as_text(self) -> "Cells":
+    def as_text(self) -> Cells:
         """The same cells, with their numbers spelled out."""
         rows = np.flatnonzero(~np.isnan(self.numbers))
         if len(rows) == 0:
@@ -136,7 +136,7 @@ class Block(NamedTuple):
     def is_full_of_numbers(self) -> bool:
         return not any(np.isnan(cells.numbers).any() for cells in self.columns)
 
-    def without(self, rows: Sequence[int] | Ints) -> "Block":
+    def without(self, rows: Sequence[int] | Ints) -> Block:
         if len(rows) == 0:
             return self
         kept = np.ones(len(self.row_numbers), bool)

@@ -155,7 +155,7 @@ def levels_meant(texts: Sequence[str], levels: Sequence[str]) -> list[str | None
             return level_of[key]
         return None if text.lower() in MISSING else text
 
-    return list(map(meant, texts, keys[len(levels) :]))
+    return list(map(meant, texts, keys[len(levels) :], strict=True))
 
 
 def _usual_spellings(texts: Sequence[str], caseless: bool) -> dict[str, str]:

@@ -28,7 +28,7 @@ _FIRST_WINDOWS_CRASH = 0xC000_0000
 class ReaderProcess:
     def __init__(
         self,
-        process: "subprocess.Popen[bytes]",
+        process: subprocess.Popen[bytes],
         log: IO[bytes],
         noun: str,
         waiter: ThreadPoolExecutor,
@@ -52,7 +52,7 @@ class ReaderProcess:
             cause, value = marshal.loads(self._driver.wait_for(message))
         except EOFError:
             cause = self._crash()
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise _own_failure(self._noun, "something else wrote to its output") from None
         if cause is not None:
             raise TableError(

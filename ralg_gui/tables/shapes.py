@@ -7,15 +7,13 @@ characters that it picks out are converted for all cells of that shape at once.
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solvers.arrays import Floats, Ints
 
-Item = TypeVar("Item", bound=Hashable)
-Form = TypeVar("Form")
 Characters = NDArray[np.uint32]  # a row of code points for each text
 
 LONGEST_VALUE = 400  # a float written out in full; anything longer is text
@@ -47,7 +45,7 @@ class Fields(NamedTuple):
         return self.number(name) / 10 ** len(self.shape(name))
 
 
-def distinct(items: Sequence[Item]) -> tuple[Ints, list[Item]]:
+def distinct[Item: Hashable](items: Sequence[Item]) -> tuple[Ints, list[Item]]:
     """Each item's position among the distinct items, and those in the order in which they appear."""
     seen = dict.fromkeys(items)
     if len(seen) == len(items):
@@ -56,7 +54,7 @@ def distinct(items: Sequence[Item]) -> tuple[Ints, list[Item]]:
     return np.fromiter(map(positions.__getitem__, items), np.int64, len(items)), list(seen)
 
 
-def by_shape(
+def by_shape[Form](
     texts: Sequence[str], form_of: Callable[[str], Form | None]
 ) -> Iterator[tuple[Form, Ints, Characters]]:
     """For each shape: its form, the positions of its texts, and their characters.

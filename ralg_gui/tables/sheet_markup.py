@@ -10,6 +10,8 @@ import zipfile
 from typing import IO, Any
 from xml.parsers import expat
 
+lazy import xlrd
+
 Range = tuple[tuple[int, int], tuple[int, int]]  # its first and last cell
 
 UNSAVED = "=unsaved formula"  # stands for a formula whose value the workbook does not hold
@@ -132,8 +134,6 @@ class _Ods(Markup):
 
 
 def _of_xls(path: str, sheet: str) -> Markup:
-    import xlrd
-
     markup = Markup()
     book = xlrd.open_workbook(
         path,

@@ -76,7 +76,7 @@ class Table:
     row_numbers: Ints  # each row's number in its file, as an editor or a spreadsheet shows it
 
     @classmethod
-    def of_numbers(cls, columns: Mapping[str, ArrayLike]) -> "Table":
+    def of_numbers(cls, columns: Mapping[str, ArrayLike]) -> Table:
         made = tuple(Column(name, Kind.NUMBER, np.asarray(values, float)) for name, values in columns.items())
         return cls(made, np.arange(1, len(made[0].values) + 1))
 

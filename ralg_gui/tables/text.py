@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
+lazy import chardet
+
 from ralg_gui.tables.errors import MAX_LINE_BYTES, AmbiguousFile, TableError
 from ralg_gui.tables.options import ENCODINGS
 
@@ -87,8 +89,6 @@ class TextFile:
 
 
 def _find_encoding(sample: bytes) -> str:
-    import chardet
-
     name = chardet.detect(sample, include_encodings=_DETECTED, compat_names=False)["encoding"]
     if name is None:
         raise TableError(f"The file is neither text nor a workbook, nor of another known format. {_WAY_OUT}")

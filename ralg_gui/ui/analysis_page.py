@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any, Generic
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ralg_gui.model.design import Design
-from ralg_gui.model.request import Finding, Request, Value
+from ralg_gui.model.request import Finding, Request
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import new_timer
 from ralg_gui.ui.cached_analysis import WAITING, Asked, CachedAnalysis
@@ -49,7 +49,7 @@ class Banner(QFrame):
         restyle(self, tone=tone)
 
 
-class AnalysisPage(QWidget, Generic[Value]):
+class AnalysisPage[Value](QWidget):
     """A page says what to compute in `ask`, and what came out in `finding` and `present`.
 
     It must call `lay_out`. `ask` answers with a `Request`, a `Finding` that says why there is none, or

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Generic, cast
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ralg_gui.model.design import Design
 from ralg_gui.model.document import SlowResult
-from ralg_gui.model.request import Finding, Request, Value
+from ralg_gui.model.request import Finding, Request
 from ralg_gui.model.run import Run
 from ralg_gui.state.app_state import AppState
 from ralg_gui.state.tasks import LatestTaskRunner
@@ -18,11 +18,11 @@ from solvers.driver import Cancelled, Driver
 from solvers.inputs import Refusal
 
 # A finding in place of a request says why there is nothing to compute.
-Asked = Request[Value] | Finding
+type Asked[Value] = Request[Value] | Finding
 WAITING = Finding("quiet", "Preparing…")
 
 
-class CachedAnalysis(QObject, Generic[Value]):
+class CachedAnalysis[Value](QObject):
     """Calls `ask` after every change while the page is on show. `label` is its `LatestTaskRunner`'s.
 
     A value that had to be asked for goes into the document, so that it is saved and can be undone.
@@ -147,7 +147,7 @@ class CachedAnalysis(QObject, Generic[Value]):
         self._keep(None, None)
 
 
-def _work(request: Request[Value], driver: Driver) -> Value:
+def _work[Value](request: Request[Value], driver: Driver) -> Value:
     """Stopped work gives the part that it has done, if there is one."""
     try:
         value = request.work(driver)
@@ -159,7 +159,7 @@ def _work(request: Request[Value], driver: Driver) -> Value:
     return value
 
 
-def of_design(state: AppState, ask: Callable[[Design], Asked[Value]]) -> Asked[Value]:
+def of_design[Value](state: AppState, ask: Callable[[Design], Asked[Value]]) -> Asked[Value]:
     """Ask about the model as it is now, once it has a design."""
     session = state.session
     if session.design is not None:
@@ -167,7 +167,7 @@ def of_design(state: AppState, ask: Callable[[Design], Asked[Value]]) -> Asked[V
     return WAITING if session.fault is None else Finding("bad", "Cannot compute.", session.fault)
 
 
-def of_run(state: AppState, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
+def of_run[Value](state: AppState, ask: Callable[[Run], Asked[Value]]) -> Asked[Value]:
     """Ask about the run on show or, if that is out of date, about the optimum that the Solve page marks."""
     session = state.session
 

@@ -1,7 +1,7 @@
 """Small controls and layouts that many panels use."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
@@ -21,11 +21,10 @@ from PySide6.QtWidgets import (
 from ralg_gui.ui.icons import set_icon
 from ralg_gui.ui.text import tooltip
 
-Widget = TypeVar("Widget", bound=QObject)
 Slot = Callable[..., object] | SignalInstance
 
 
-def configured(widget: Widget, **properties: object) -> Widget:
+def configured[Widget: QObject](widget: Widget, **properties: object) -> Widget:
     """Set Qt properties by name. Constructors take them too, but their type stubs omit inherited ones."""
     for name, value in properties.items():
         if not widget.setProperty(name, value):
@@ -79,7 +78,7 @@ class Choice(QComboBox):
             next((index for index, (each, _) in enumerate(self._options) if each == value), -1)
         )
 
-    def fit_to_options(self) -> "Choice":
+    def fit_to_options(self) -> Choice:
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         return self
 

@@ -2,13 +2,13 @@
 
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from ralg_gui.ui.controls import column
-from ralg_gui.ui.form import SettingsForm, Value, first_fault
+from ralg_gui.ui.form import SettingsForm, first_fault
+from solvers.parameters import Settings
 
 Button = QMessageBox.StandardButton
 
@@ -30,7 +30,7 @@ class Dialog(QDialog):
             super().accept()
 
 
-class OptionsDialog(Dialog, Generic[Value]):
+class OptionsDialog[Value: Settings](Dialog):
     """For any `Settings` value."""
 
     def __init__(

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -14,11 +13,10 @@ from ralg_gui.ui.text import Notice, tooltip
 from solvers.inputs import Refusal
 from solvers.parameters import Parameter, Settings
 
-Value = TypeVar("Value", bound=Settings)
 Field = NumberField | Choice | QCheckBox
 
 
-class SettingsForm(QWidget, Generic[Value]):
+class SettingsForm[Value: Settings](QWidget):
     """`value` is always valid. What cannot be accepted stays in its field, with the reason beneath."""
 
     changed = Signal(object, object)  # the new value, and the slider's gesture or None

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+lazy import highspy
 
 from solvers.arrays import Floats, Ints
 from solvers.baselines.baseline import Baseline, BaselineLP, Stepper, Steps
@@ -57,8 +58,6 @@ class _HighsStepper(ABC):
     """
 
     def __init__(self, programme: BaselineLP, watched: bool) -> None:
-        import highspy
-
         self.programme, self.watched, self.pivots = programme, watched, 0
         self.m, self.n = programme.columns.shape
         self.highs, self.statuses = highspy.Highs(), highspy.HighsModelStatus

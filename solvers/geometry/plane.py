@@ -16,7 +16,7 @@ class Box(NamedTuple):
     top: float
 
     @classmethod
-    def between(cls, low: Floats, high: Floats) -> "Box":
+    def between(cls, low: Floats, high: Floats) -> Box:
         return cls(float(low[0]), float(high[0]), float(low[1]), float(high[1]))
 
     @property
@@ -37,7 +37,7 @@ class Plane:
     readers: Floats  # 2 × m; their products with (point − origin) are its s and t
 
     @classmethod
-    def slice(cls, through: Floats, across: int, up: int | None, means: Floats | None = None) -> "Plane":
+    def slice(cls, through: Floats, across: int, up: int | None, means: Floats | None = None) -> Plane:
         """Vary two coordinates, and hold the others as they are at `through`.
 
         The coordinates are the coefficients. Given the predictors' `means`, the first is instead the
@@ -54,7 +54,7 @@ class Plane:
         return cls(through - (readers @ through) @ axes, axes, readers)
 
     @classmethod
-    def spanned(cls, origin: Floats, first: Floats, second: Floats) -> "Plane":
+    def spanned(cls, origin: Floats, first: Floats, second: Floats) -> Plane:
         axes = np.array([first, second])
         return cls(origin, axes, np.linalg.pinv(axes).T)
 

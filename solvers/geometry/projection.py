@@ -26,7 +26,7 @@ class SurfaceProjection:
     depths: Floats  # how far back, along the floor, the surface is at each pixel
 
     @classmethod
-    def of(cls, surface: Surface, azimuth: float, elevation: float, pixels: int) -> "SurfaceProjection":
+    def of(cls, surface: Surface, azimuth: float, elevation: float, pixels: int) -> SurfaceProjection:
         low, span = surface.values.min(), np.ptp(surface.values) or 1.0
         heights = (surface.values - low) * (HEIGHT / span)
         floor = REACH * math.sin(elevation)

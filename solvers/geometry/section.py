@@ -19,11 +19,11 @@ class PlaneRows:
     weights: Floats
     loss: Loss
 
-    def take(self, chosen: Ints) -> "PlaneRows":
+    def take(self, chosen: Ints) -> PlaneRows:
         slopes = np.ascontiguousarray(self.slopes[:, chosen])
         return PlaneRows(self.offsets[chosen], slopes, self.weights[chosen], self.loss)
 
-    def within(self, box: Box) -> "PlaneRows":
+    def within(self, box: Box) -> PlaneRows:
         """The same rows, in coordinates in which the box runs from −1 to 1."""
         offsets = self.offsets - box.centre @ self.slopes
         return PlaneRows(offsets, self.slopes * box.half_size[:, None], self.weights, self.loss)
@@ -62,7 +62,7 @@ class Section:
     penalty: PlaneRows  # one row for each coefficient, with weight 0 if it is not penalised
 
     @classmethod
-    def of(cls, problem: Problem, plane: Plane) -> "Section":
+    def of(cls, problem: Problem, plane: Plane) -> Section:
         criterion = problem.criterion
         slopes = np.array([problem.fitted(axis) for axis in plane.axes])
         data = PlaneRows(problem.residuals(plane.origin), slopes, problem.weights, problem.loss)

@@ -39,7 +39,7 @@ CONFIDENCES = {"area-95": 95, "area-99": 99}
 UNRESOLVED = 1e9  # the wildness beyond which rounding may hide a node through two wild rows
 
 
-def _is_thorough(method: "GladSearch") -> bool:
+def _is_thorough(method: GladSearch) -> bool:
     return method.search == "thorough"
 
 
@@ -125,7 +125,7 @@ class GladSearch(Method):
             return run.outcome(stop, exhaustive=False)
         return run.outcome(Stop.SEARCHED, exhaustive=exhaustive)
 
-    def _explore(self, run: "_TracedSearch", lad_basis: Ints, x0: Floats | None) -> bool:
+    def _explore(self, run: _TracedSearch, lad_basis: Ints, x0: Floats | None) -> bool:
         """Run the chosen search from the LAD node. Returns whether no node was left out."""
         search = run.search
         lad = search.start_at(run.weighted.searchsorted(lad_basis))

@@ -64,7 +64,7 @@ def _sweep_all(search: NodeSearch, incumbent: SearchNode) -> None:
 
 
 def _from_random_nodes(
-    search: NodeSearch, lad: SearchNode, tries: int, random: "np.random.Generator"
+    search: NodeSearch, lad: SearchNode, tries: int, random: np.random.Generator
 ) -> list[SearchNode]:
     """Where reweighting leads from random nodes, some of which will hold no outlier."""
     size = SUBSAMPLE_ROWS + 20 * search.m

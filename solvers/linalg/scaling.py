@@ -39,7 +39,7 @@ class Scaling(NamedTuple):
     dropped: tuple[int, ...] = ()  # redundant columns of X, whose coefficients stay 0
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver) -> "Scaling":
+    def of(cls, problem: Problem, driver: Driver) -> Scaling:
         """Whiten: make the columns nearly orthogonal, and drop the redundant ones.
 
         Only a sample of rows is read, unless a column looks redundant in it. Under a penalty no column is
@@ -64,13 +64,13 @@ class Scaling(NamedTuple):
         )
 
     @classmethod
-    def diagonal(cls, problem: Problem, driver: Driver, extra_size: Floats | float = 0.0) -> "Scaling":
+    def diagonal(cls, problem: Problem, driver: Driver, extra_size: Floats | float = 0.0) -> Scaling:
         """Only centre each column and divide it by its size, so that a penalty's rows stay sparse."""
         centre, level = _middle(problem, _sample(problem))
         sizes = np.hypot(_spreads(problem, centre, driver), extra_size)
         return cls(centre, level, 1 / sizes, sizes)
 
-    def orthonormalised(self, X: Floats, row_scales: Floats, driver: Driver) -> "Scaling":
+    def orthonormalised(self, X: Floats, row_scales: Floats, driver: Driver) -> Scaling:
         """Refine a whitening until the rows z of X, each times its scale, have Σ zzᵀ = I."""
         scaling = self
         for _ in range(MOST_REFINEMENTS):
@@ -81,13 +81,13 @@ class Scaling(NamedTuple):
                 break
         return scaling
 
-    def unwhitened(self, sizes: Floats) -> "Scaling":
+    def unwhitened(self, sizes: Floats) -> Scaling:
         """Keep the same columns, but only divide each by its given size."""
         kept = self.transform.any(axis=1)
         onto_kept = self.transform @ self.inverse if self.dropped else np.eye(len(sizes))
         return self._replace(transform=np.diag(1 / sizes)[:, kept], inverse=np.diag(sizes)[kept] @ onto_kept)
 
-    def dense(self) -> "Scaling":
+    def dense(self) -> Scaling:
         """The same scaling with both maps as matrices."""
         if not self.is_diagonal:
             return self

@@ -38,7 +38,7 @@ class Stack:
     problem: Problem
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver, *, by_rows: bool = False) -> "Stack":
+    def of(cls, problem: Problem, driver: Driver, *, by_rows: bool = False) -> Stack:
         """Raises `Cancelled` if the driver is stopped, and Refusal for numbers of extreme size."""
         criterion = problem.criterion
         scaling = (Scaling.diagonal if criterion.lam > 0 else Scaling.of)(problem, driver)

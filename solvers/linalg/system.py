@@ -12,6 +12,7 @@ of its penalty row. `right_side` is the imbalance plus misfit / D of the penalty
 import math
 
 import numpy as np
+lazy from scipy.linalg import solve_triangular
 
 from solvers.arrays import EPSILON, Floats
 from solvers.driver import Driver
@@ -47,8 +48,6 @@ class System:
             )
             self._refinements = _refinements(self._factor)
             return
-        from scipy.linalg import solve_triangular
-
         # More columns than rows. `_variances` is 1 / C for the eliminated columns, and 0 for the kept.
         # `_row_factor` factors K = D + Z·diag(variances)·Zᵀ, and `_factor` ZᵀK⁻¹Z + C over the kept.
         order = np.argsort(self._curvature, kind="stable")

@@ -1,7 +1,5 @@
 """The one rule for when a computed residual counts as zero, so that ties are found in any units."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from solvers.arrays import EPSILON, Floats
@@ -12,11 +10,9 @@ from solvers.problem import Problem, linear_predictor
 ROUNDING = 32 * EPSILON
 _SAMPLE_ROWS = 256
 
-Size = TypeVar("Size", float, Floats)
-
 
 @kernel(inline=True, allocates=False, inner=True)
-def zero_tolerance(size: Size) -> Size:
+def zero_tolerance[Size: (float, Floats)](size: Size) -> Size:
     """A sum that is no larger than this is rounding error, if the sizes of its terms add up to `size`."""
     return ROUNDING * size
 

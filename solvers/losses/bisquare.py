@@ -20,7 +20,7 @@ class BisquareLoss(NamedTuple("BisquareLoss", [("threshold", float)]), NamedLoss
     degree = 2.0
 
     @classmethod
-    def with_scale(cls, scale: float) -> "BisquareLoss":
+    def with_scale(cls, scale: float) -> BisquareLoss:
         return cls(TUNING * scale)
 
     def formula(self, residual: str) -> str:

@@ -17,7 +17,7 @@ class ConcaveLoss(NamedTuple("ConcaveLoss", [("rho", int), ("scale", float)]), L
     has_scale = True
 
     @classmethod
-    def of(cls, rho: str, scale: float) -> "ConcaveLoss":
+    def of(cls, rho: str, scale: float) -> ConcaveLoss:
         return cls(list(RHO_CHOICES).index(rho), scale)
 
     def value(self, r: float) -> float:

@@ -17,7 +17,7 @@ class HuberLoss(NamedTuple("HuberLoss", [("threshold", float)]), ConvexLoss, Nam
     degree = conjugate_degree = 2.0
 
     @classmethod
-    def with_scale(cls, scale: float) -> "HuberLoss":
+    def with_scale(cls, scale: float) -> HuberLoss:
         return cls(TUNING * scale)
 
     def formula(self, residual: str) -> str:
@@ -47,5 +47,5 @@ class HuberLoss(NamedTuple("HuberLoss", [("threshold", float)]), ConvexLoss, Nam
     def as_envelope(self) -> tuple[tuple[float, float, float], float]:
         return (1.0, self.threshold, self.threshold), 1.0
 
-    def in_units_of(self, unit: float) -> "HuberLoss":
+    def in_units_of(self, unit: float) -> HuberLoss:
         return HuberLoss(self.threshold / unit)

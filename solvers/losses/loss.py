@@ -99,7 +99,7 @@ class ConvexLoss(Loss):
         """The fields of a `PowerLoss` ψ, and γ ≥ 0, such that φ(r) = min of ψ(z) + (r − z)² / 2γ."""
         raise NotImplementedError
 
-    def in_units_of(self, unit: float) -> "ConvexLoss":
+    def in_units_of(self, unit: float) -> ConvexLoss:
         """The loss φ(unit·r) / unit^degree."""
         return self
 
@@ -115,7 +115,7 @@ class NamedLoss(Loss):
     title: ClassVar[str]  # for the window
 
     @classmethod
-    def with_scale(cls, scale: float) -> "NamedLoss":
+    def with_scale(cls, scale: float) -> NamedLoss:
         raise NotImplementedError
 
 

@@ -33,7 +33,7 @@ class PowerLoss(NamedTuple("PowerLoss", [("p", float), ("above", float), ("below
     """φ(r) = c·|r|^p for 1 ≤ p ≤ 2, where c is `above` for r ≥ 0 and `below` otherwise."""
 
     @classmethod
-    def of(cls, p: float, tau: float = 0.5) -> "PowerLoss":
+    def of(cls, p: float, tau: float = 0.5) -> PowerLoss:
         return cls(p, *quantile_costs(1.0, tau))
 
     def value(self, r: float) -> float:

@@ -32,7 +32,7 @@ class Tiles(NamedTuple):
     scratch: Floats
 
     @classmethod
-    def of(cls, X: Floats, y: Floats, weights: Floats, scaling: Scaling, cached: Floats | None) -> "Tiles":
+    def of(cls, X: Floats, y: Floats, weights: Floats, scaling: Scaling, cached: Floats | None) -> Tiles:
         # The padding keeps columns out of each other's cache lines.
         columns = np.empty((len(scaling.transform), TILE + 8)) if cached is None else cached
         vectors = np.empty((3, columns.shape[1]))

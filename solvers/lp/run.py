@@ -8,7 +8,6 @@ many pieces at a time as the driver allows, so that a descent can be paused, ste
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -25,8 +24,7 @@ from solvers.problem import Problem
 LONG_STEP = 10_000_000  # cells of a programme from which a single step could keep Stop waiting
 FEW_COEFFICIENTS = 8  # up to which the scaling rounds no worse than evaluating a fit does
 
-Result = TypeVar("Result")
-Pieces = Generator[None, None, Result]  # work that yields between its pieces
+type Pieces[Result] = Generator[None, None, Result]  # work that yields between its pieces
 Advance = Callable[[Simplex, int], int]  # like `descend`
 
 
@@ -104,7 +102,7 @@ class DescentRun:
         status["leaving"] = status["entering"] = FREE
         self._take_up_progress()
 
-    def without_stalling(self, step: Callable[[], Result], rows: int) -> Result:
+    def without_stalling[Result](self, step: Callable[[], Result], rows: int) -> Result:
         """Take one step on so many rows: in a thread of its own, if it could keep Stop waiting."""
         return step() if rows * (self.problem.m + 4) < LONG_STEP else self.driver.aside(step)
 

@@ -42,7 +42,7 @@ class ScaledLP(NamedTuple):
     cached_columns: Floats | None = None  # all the scaled data, where many programmes will be cut from it
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver) -> "ScaledLP":
+    def of(cls, problem: Problem, driver: Driver) -> ScaledLP:
         """Raises `Cancelled` if the driver is stopped during long work."""
         if problem.criterion.lam == 0:
             scaling = Scaling.of(problem, driver)

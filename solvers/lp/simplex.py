@@ -99,7 +99,7 @@ class Simplex(NamedTuple):
     work: Workspace
 
     @classmethod
-    def on(cls, columns: Floats, response: Floats) -> "Simplex":
+    def on(cls, columns: Floats, response: Floats) -> Simplex:
         """At the origin, with an empty basis and all costs 1. It shares the two arrays."""
         m, n = len(columns), len(response)
         short, long, slots = np.zeros((10, m)), np.empty((6, n)), np.empty((3, m), np.int64)

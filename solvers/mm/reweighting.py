@@ -39,7 +39,7 @@ class BisquareRows(NamedTuple):
     tile: Floats  # 2 × TILE
 
     @classmethod
-    def of(cls, problem: Problem, scaling: Scaling, driver: Driver) -> "BisquareRows":
+    def of(cls, problem: Problem, scaling: Scaling, driver: Driver) -> BisquareRows:
         """For a problem without zero weights."""
         n, rank = problem.n, scaling.rank
         columns, weights = np.empty((rank, n)), problem.weights / problem.weights.max()

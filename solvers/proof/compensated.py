@@ -34,7 +34,7 @@ class CompensatedTile(NamedTuple):
     low: Floats
 
     @classmethod
-    def for_size(cls, m: int) -> "CompensatedTile":
+    def for_size(cls, m: int) -> CompensatedTile:
         space = np.empty((m + 7, TILE + 8))  # the padding keeps columns out of each other's cache lines
         return cls(
             space[: m + 1], np.zeros(m), space[-6], space[-5], space[-4], space[-3], space[-2], space[-1]
@@ -50,7 +50,7 @@ class CompensatedSums(NamedTuple):
     mass: Floats  # Σ |uᵢ|·|xᵢ − centre|
 
     @classmethod
-    def for_size(cls, m: int) -> "CompensatedSums":
+    def for_size(cls, m: int) -> CompensatedSums:
         space = np.zeros((4, m + 1))
         return cls(space[0], space[1], space[2], space[3])
 

@@ -83,7 +83,7 @@ class DualWorkspace(NamedTuple):
     second_scratch: Floats
 
     @classmethod
-    def for_size(cls, m: int, rows: int) -> "DualWorkspace":
+    def for_size(cls, m: int, rows: int) -> DualWorkspace:
         tile, sums = CompensatedTile.for_size(m), CompensatedSums.for_size(m)
         return cls(tile, sums, np.empty(5), np.empty((m, rows)), *[np.empty(m) for _ in range(7)])
 

@@ -32,7 +32,7 @@ class DilatedSpace(NamedTuple):
     B_eta: Floats  # with η not yet of length 1
 
     @classmethod
-    def of(cls, first: Floats) -> "DilatedSpace":
+    def of(cls, first: Floats) -> DilatedSpace:
         """From the first B, or from its diagonal."""
         m = len(first)
         columns = aligned_rows(m, m)

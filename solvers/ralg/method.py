@@ -113,7 +113,7 @@ class RAlgorithm(SubgradientMethod):
     )
 
     @classmethod
-    def published(cls, **changes: Any) -> "RAlgorithm":
+    def published(cls, **changes: Any) -> RAlgorithm:
         """The settings of Stetsyuk and Khomiak (2024), with neither scaling nor finish."""
         return replace(cls(epsg=1e-16, intp=500, scaling=False, finish=False), **changes)
 

@@ -64,7 +64,7 @@ class RalgState(NamedTuple):
     space: DilatedSpace
 
     @classmethod
-    def at(cls, x0: Floats, B: Floats) -> "RalgState":
+    def at(cls, x0: Floats, B: Floats) -> RalgState:
         """The state before the first evaluation. B may be given by its diagonal."""
         x, point, subgradient, best, direction = aligned_rows(5, len(x0))[:, : len(x0)]
         direction[:] = np.nan

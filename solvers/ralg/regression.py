@@ -34,7 +34,7 @@ class Objective(NamedTuple):
     @classmethod
     def of(
         cls, X: Floats, y: Floats, weights: Floats, loss: Loss, penalty_weights: Floats, penalty: Loss
-    ) -> "Objective":
+    ) -> Objective:
         m = X.shape[1]
         if m >= 32 and X.size <= _CACHED_CELLS:
             X, unaligned = aligned_rows(len(X), m), X

@@ -38,7 +38,7 @@ class TraceRows(NamedTuple):
     B: Floats
 
     @classmethod
-    def for_size(cls, m: int, recorder: Recorder | None) -> "TraceRows":
+    def for_size(cls, m: int, recorder: Recorder | None) -> TraceRows:
         rows = 0 if recorder is None else min(1024, 1 + _MOST_CELLS // max(m, 1))
         drawn = rows if m <= MOST_DRAWN else 0
         shapes = (rows, 3), (rows, m), (drawn, 3, m), (drawn, TRIALS_KEPT), (drawn, m, m)

@@ -7,6 +7,7 @@ MM-estimator fitted, to see whether the fit has been drawn to rows that MM rejec
 """
 
 import numpy as np
+lazy from scipy.special import chdtrc
 
 from solvers.arrays import Ints
 from solvers.driver import Driver
@@ -63,8 +64,6 @@ def bending_rows(problem: Problem, fit: Fit, driver: Driver) -> Ints:
 
 def _misses(near: Problem, fit: Fit, bulk: Bulk) -> bool:
     """Rao's score test that these rows alone would give the same slopes in the bulk's columns."""
-    from scipy.special import chdtrc
-
     loss, weights = fit.criterion.loss_function, near.weights / near.weights.max()
     if not loss.is_convex:  # its slopes heed only the nearest rows, so signs tell more
         loss = PowerLoss.of(1.0, 0.5)
@@ -78,4 +77,4 @@ def _misses(near: Problem, fit: Fit, bulk: Bulk) -> bool:
     score, root = (weights * slopes) @ columns, (weights * spreads)[:, None] * columns
     statistic = float(score @ np.linalg.pinv(root.T @ root, hermitian=True) @ score)
     effective_rows = weights.sum() ** 2 / (weights @ weights)
-    return chdtrc(len(score), statistic) < SIGNIFICANCE and statistic > LEAST_MISFIT * effective_rows
+    return bool(chdtrc(len(score), statistic) < SIGNIFICANCE and statistic > LEAST_MISFIT * effective_rows)

@@ -1,6 +1,7 @@
 """Signs in the residuals that rows are not independent, so that errors which assume it are too small."""
 
 import numpy as np
+lazy from scipy.special import fdtrc, ndtr
 
 from solvers.arrays import Floats, Ints
 from solvers.linalg.sampling import typical
@@ -28,8 +29,6 @@ def design_effect(values: Floats, groups: Ints) -> float | None:
 
     `values` are `bounded`, and `groups` are numbered from 0 without gaps. The test is the one-way F test.
     """
-    from scipy.special import fdtrc
-
     sizes, n = np.bincount(groups), len(values)
     count = len(sizes)
     usual_size = sizes @ sizes / n  # of a row's group
@@ -81,8 +80,6 @@ def _autocorrelation(values: Floats) -> float:
 
 def streak_correlation(values: Floats) -> float | None:
     """The correlation between neighbouring `bounded` values; None unless it is clear and matters."""
-    from scipy.special import ndtr
-
     correlation = _autocorrelation(values)
     is_clear = len(values) >= _LEAST_ROWS and ndtr(-correlation * np.sqrt(len(values))) < SIGNIFICANCE
     return correlation if is_clear and correlation >= LEAST_CORRELATION else None

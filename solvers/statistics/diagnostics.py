@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import ndtri
 
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
@@ -70,8 +71,6 @@ def leverages(problem: Problem, driver: Driver | None = None) -> Floats:
 
 def normal_qq(residuals: Floats, rows: Ints) -> QQ:
     """The chosen rows at Blom's positions Φ⁻¹((k − 3/8) / (n + 1/4)), with a line through the quartiles."""
-    from scipy.special import ndtri
-
     order, n = rows[np.argsort(residuals[rows])], len(rows)
     ranks = np.arange(n)
     if n > QQ_POINTS:

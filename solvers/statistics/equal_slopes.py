@@ -48,7 +48,7 @@ class QuantileDifference:
     joint: SlopeTest
 
 
-def compare_quantiles(fits: "QuantileFits", first: int, second: int) -> QuantileDifference:
+def compare_quantiles(fits: QuantileFits, first: int, second: int) -> QuantileDifference:
     """Any two of the quantiles of `fit_quantiles`, by their positions."""
     if first == second:
         raise Refusal("Choose two different quantiles.")
@@ -60,7 +60,7 @@ def compare_quantiles(fits: "QuantileFits", first: int, second: int) -> Quantile
     return QuantileDifference(difference, *compared.intervals()[1:], compared.slope_test())
 
 
-def compare_slopes(problem: Problem, fits: "QuantileFits") -> SlopeTest:
+def compare_slopes(problem: Problem, fits: QuantileFits) -> SlopeTest:
     """Test all the quantiles that have standard errors. If they are too many, test an evenly spaced few."""
     chosen = np.flatnonzero([_is_comparable(each) for each in fits.inferences])
     if len(chosen) < 2:
@@ -100,7 +100,7 @@ def _stacked(inferences: Sequence[Inference], name: str) -> Floats:
 class _Compared:
     """The differences between neighbours among some quantiles, with a root of their covariance."""
 
-    def __init__(self, fits: "QuantileFits", chosen: Ints) -> None:
+    def __init__(self, fits: QuantileFits, chosen: Ints) -> None:
         self._fits, self._taus = fits, fits.taus[chosen]
         self._inferences = [fits.inferences[k] for k in chosen]
         self._method, self._freedom = (
@@ -123,7 +123,7 @@ class _Compared:
         taus = self._taus
         bridge = np.linalg.cholesky(np.minimum.outer(taus, taus) - np.outer(taus, taus))
         bridge /= np.sqrt(taus * (1 - taus))[:, None]
-        return np.array(list(map(np.kron, bridge, _stacked(self._inferences, "root"))))
+        return np.array(list(map(np.kron, bridge, _stacked(self._inferences, "root"), strict=True)))
 
     def intervals(self) -> Intervals:
         """Of the differences between two quantiles."""

@@ -59,7 +59,7 @@ _ONE_POINT = (
 )
 
 
-def _may_resample(options: "InferenceOptions") -> bool:
+def _may_resample(options: InferenceOptions) -> bool:
     return options.method in ("auto", "boot")
 
 
@@ -206,7 +206,7 @@ class Inferrer:
     @classmethod
     def of(
         cls, problem: Problem, fit: Fit, sampling: Sampling, driver: Driver, terms: Terms | None = None
-    ) -> "Inferrer":
+    ) -> Inferrer:
         return cls(replace(problem, criterion=fit.criterion), fit.dropped, sampling, driver, terms)
 
     def at(self, point: Floats, tau: float, options: InferenceOptions) -> Inference:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import stdtr, stdtrit
 
 from solvers.arrays import Floats
 
@@ -17,8 +18,6 @@ class Intervals(NamedTuple):
 
 def t_intervals(point: Floats, root: Floats, freedom: Floats | float, level: float) -> Intervals:
     """From Student's t, where the covariance is root·rootᵀ."""
-    from scipy.special import stdtr, stdtrit
-
     se = np.hypot.reduce(root, axis=1, initial=0.0)
     margin = stdtrit(freedom, (1 + level) / 2) * se
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -60,7 +60,7 @@ class Hull:
     reach: float  # the greatest leverage of a row of the data
 
     @classmethod
-    def of(cls, problem: Problem, columns: Ints, driver: Driver) -> "Hull":
+    def of(cls, problem: Problem, columns: Ints, driver: Driver) -> Hull:
         X = problem.X if len(columns) == problem.X.shape[1] else problem.X.take(columns, axis=1)
         design = WeightedDesign.of(replace(problem, X=X, weights=np.ones(problem.n), intercept=True), driver)
         return cls(columns, X.min(axis=0), X.max(axis=0), design, design.leverages(driver).max())
@@ -106,7 +106,7 @@ class Predictor:
         *,
         periods: Floats | None = None,
         groups: Ints | None = None,
-    ) -> "Predictor":
+    ) -> Predictor:
         """The arguments are those of `predict`."""
         driver, weighted = driver or Driver(), problem.weights > 0
         problem = replace(problem, criterion=fit.criterion).without_zero_weights()
@@ -118,7 +118,7 @@ class Predictor:
     @classmethod
     def with_band(
         cls, problem: Problem, fit: Fit, edges: Floats | None, description: str, level: float, driver: Driver
-    ) -> "Predictor":
+    ) -> Predictor:
         """For a band that has been fitted already."""
         problem = replace(problem, criterion=fit.criterion).without_zero_weights()
         columns = np.flatnonzero(fit.coef) if fit.criterion.lam > 0 else np.arange(len(fit.coef))

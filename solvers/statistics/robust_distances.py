@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import chdtr, chdtri
 
 from solvers.arrays import Floats, Ints
 from solvers.driver import Driver
@@ -37,7 +38,7 @@ class Ellipsoid(NamedTuple):
     factor: Floats  # L
 
     @classmethod
-    def of(cls, rows: Floats) -> "Ellipsoid":
+    def of(cls, rows: Floats) -> Ellipsoid:
         centre = rows.mean(axis=-2, keepdims=True)
         deviations = rows - centre
         covariance = deviations.mT @ deviations / (rows.shape[-2] - 1)
@@ -57,7 +58,7 @@ class Ellipsoid(NamedTuple):
     def log_volume(self) -> Floats:
         return np.log(self.pivots).sum(axis=-1)
 
-    def inflated(self, variance_factor: float) -> "Ellipsoid":
+    def inflated(self, variance_factor: float) -> Ellipsoid:
         return Ellipsoid(self.centre, self.factor * math.sqrt(variance_factor))
 
 
@@ -110,7 +111,7 @@ def find_bulk(problem: Problem, driver: Driver, starts: int = STARTS) -> Bulk:
 
 
 def is_heavily_tied(values: Floats) -> bool:
-    return np.unique(values, return_counts=True)[1].max() > MOST_TIED * len(values)
+    return int(np.unique(values, return_counts=True)[1].max()) > MOST_TIED * len(values)
 
 
 def _check_size(n: int, k: int) -> None:
@@ -169,15 +170,11 @@ def _reweighted(rows: Floats, raw: Ellipsoid) -> Ellipsoid:
 
 
 def _chi_square_quantile(share: float, k: int) -> float:
-    from scipy.special import chdtri
-
     return float(chdtri(k, 1 - share))
 
 
 def _consistency(share: float, k: int) -> float:
     """The variance of normal data over that of their central `share` (Croux and Haesbroeck, 1999)."""
-    from scipy.special import chdtr
-
     return share / float(chdtr(k + 2, _chi_square_quantile(share, k)))
 
 

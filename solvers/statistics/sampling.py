@@ -40,7 +40,7 @@ class Sampling:
         times: ArrayLike | None = None,
         counts: bool = False,
         name: str = "",
-    ) -> "Sampling":
+    ) -> Sampling:
         """Clustered by each row's group if there are `groups`, or else serially dependent along `times`."""
         labels = times if groups is None else groups
         if labels is None:
@@ -71,7 +71,7 @@ class Sampling:
         """0 for independent rows."""
         return 0 if self.units is None else int(self.units.max()) + 1
 
-    def for_problem(self, problem: Problem) -> "Sampling":
+    def for_problem(self, problem: Problem) -> Sampling:
         """Checked against the problem, and without its rows of zero weight."""
         if self.counts and (problem.weights % 1).any():
             raise Refusal("Weights that are counts must be whole numbers.")
@@ -79,12 +79,12 @@ class Sampling:
             raise Refusal(f"There are {problem.n:,} rows, but {len(self.units):,} groups or times.")
         return self if problem.weights.all() else self.with_rows(problem.weights > 0)
 
-    def with_rows(self, rows: Bools) -> "Sampling":
+    def with_rows(self, rows: Bools) -> Sampling:
         if self.units is None:
             return self
         return replace(self, units=np.unique(self.units[rows], return_inverse=True)[1])
 
-    def in_stretches(self, span: int) -> "Sampling":
+    def in_stretches(self, span: int) -> Sampling:
         """A series cut into clusters of about `span` periods, which are nearly independent."""
         if self.units is None or not self.is_serial:
             return self

@@ -15,7 +15,7 @@ import numpy as np
 
 from solvers.arrays import Floats
 from solvers.driver import Driver
-from solvers.linalg.zero import Size, clean_difference, clean_residuals
+from solvers.linalg.zero import clean_difference, clean_residuals
 from solvers.problem import Problem
 from solvers.statistics.refits import minimise, quantile_points
 from solvers.statistics.trust import Untrusted
@@ -26,7 +26,7 @@ FLATTEST = 1e-10  # the least ratio of H's eigenvalues that is more than roundin
 MOST_CELLS = 50_000_000  # of data whose rows are repeated by their counts
 
 
-def hall_sheather(tau: float, n: Size) -> Size:
+def hall_sheather[Size: (float, Floats)](tau: float, n: Size) -> Size:
     """h = n^(−1/3) · Φ⁻¹(0.975)^(2/3) · (1.5 φ(z)² / (2z² + 1))^(1/3), with z = Φ⁻¹(τ)."""
     z = NORMAL.inv_cdf(tau)
     return (NORMAL.inv_cdf(0.975) ** 2 * 1.5 * NORMAL.pdf(z) ** 2 / (2 * z * z + 1) / n) ** (1 / 3)

@@ -84,8 +84,8 @@ def is_tied(problem: Problem, point: Floats) -> bool:
 
 def has_few_values(problem: Problem, sampling: Sampling) -> bool:
     """Whether a quantile's response has each of its values twice or more, on average."""
-    return (
-        problem.loss.is_piecewise_linear and 2 * len(np.unique(problem.y)) <= sampling.copies(problem).sum()
+    return problem.loss.is_piecewise_linear and 2 * len(np.unique(problem.y)) <= float(
+        sampling.copies(problem).sum()
     )
 
 

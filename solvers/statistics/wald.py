@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import fdtrc
 
 from solvers.arrays import Floats
 
@@ -28,8 +29,6 @@ def wald_test(values: Floats, root: Floats, freedom: float, hotelling: bool = Tr
     With W = valuesᵀV⁻¹values, Hotelling's F = W(η − q + 1) / ηq has q and η − q + 1 degrees. Where only a
     common factor of V is taken as estimated, F = W / q has q and η.
     """
-    from scipy.special import fdtrc
-
     q, denominator = len(values), freedom - (len(values) - 1) * hotelling
     if denominator < 1:
         return JointTest(q, reason=TOO_FEW_UNITS)

@@ -24,7 +24,7 @@ class WeightedDesign:
     scaling: Scaling
 
     @classmethod
-    def of(cls, problem: Problem, driver: Driver, power: float | None = None) -> "WeightedDesign":
+    def of(cls, problem: Problem, driver: Driver, power: float | None = None) -> WeightedDesign:
         """`power` stands in for the loss's own p."""
         row_scales = (problem.weights / problem.weights.max()) ** (1 / (power or problem.loss.degree))
         scaling = Scaling.of(problem.with_criterion(lam=0.0), driver)

@@ -9,6 +9,7 @@ from ralg_gui.model.playback import final_frame
 from ralg_gui.model.run import Run, with_comparison
 from solvers.driver import Driver
 from solvers.inputs import Refusal
+lazy from ralg_gui.features.exporting.replay import save_playback
 
 
 def save_replay(run: Run, path: Path | str, speed: float = 2.0) -> None:
@@ -22,8 +23,6 @@ def save_replay(run: Run, path: Path | str, speed: float = 2.0) -> None:
     Raises:
         Refusal: If the run has no trace, or the path cannot be written.
     """
-    from ralg_gui.features.exporting.replay import save_playback  # Pillow is slow to import
-
     if not run.result.trace:
         raise Refusal("This run has no trace to replay. Make it with Driver(Recorder()).")
     QApplication.instance() or QApplication([])

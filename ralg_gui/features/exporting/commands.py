@@ -22,6 +22,8 @@ from ralg_gui.ui.main_window import Action, MainWindow
 from ralg_gui.ui.report_pictures import report_pictures
 from solvers.driver import Driver
 from solvers.grid import Grid
+lazy from ralg_gui.features.exporting.replay import save_playback
+lazy from ralg_gui.features.exporting.report import save_report
 
 _REPORT_FORMATS = (FileFormat("Web page", ".html"), FileFormat("PDF", ".pdf"))
 
@@ -91,8 +93,6 @@ class RunExports(QObject):
         from_pages = report_pictures(self._window) if self._state.fresh_run else []
 
         def write(path: Path, _: FileFormat, driver: Driver) -> None:
-            from ralg_gui.features.exporting.report import save_report
-
             pictures = [picture for draw in from_pages for picture in draw(driver)]
             save_report(completed(driver), path, driver, view, pictures)
 
@@ -117,8 +117,6 @@ class RunExports(QObject):
         is_on_show = self._state.fresh_run and on_show.current and on_show.has_surface
 
         def write(path: Path, _: FileFormat, driver: Driver) -> None:
-            from ralg_gui.features.exporting.replay import save_playback
-
             save_playback(
                 on_show if is_on_show else final_frame(completed(driver)), path, driver, view, speed
             )

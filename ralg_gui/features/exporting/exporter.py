@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
@@ -14,8 +13,7 @@ from ralg_gui.state.tasks import LatestTaskRunner
 from ralg_gui.ui.main_window import MainWindow
 from solvers.driver import Cancelled, Driver
 from solvers.grid import Grid
-
-Value = TypeVar("Value")
+lazy from ralg_gui.export.tables import save_table
 
 TABLE_FORMATS = (
     FileFormat("CSV", ".csv"),
@@ -57,8 +55,6 @@ class Exporter(QObject):
 
     def save_table(self, title: str, make: Callable[[Driver], Grid]) -> None:
         def write(path: Path, chosen: FileFormat, driver: Driver) -> None:
-            from ralg_gui.export.tables import save_table
-
             save_table(make(driver), path, driver, as_shown=chosen.as_shown)
 
         self.save(title.lower() or "table", TABLE_FORMATS, write)
@@ -80,7 +76,9 @@ class Exporter(QObject):
 
         self._start("Copying", make, done)
 
-    def _start(self, label: str, work: Callable[[Driver], Value], done: Callable[[Value], object]) -> None:
+    def _start[Value](
+        self, label: str, work: Callable[[Driver], Value], done: Callable[[Value], object]
+    ) -> None:
         """Each export has a runner of its own, since a newer one must not replace it."""
 
         def attempt(driver: Driver) -> Callable[[], object]:

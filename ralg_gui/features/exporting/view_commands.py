@@ -33,6 +33,7 @@ from solvers.driver import Driver
 from solvers.grid import Grid
 from solvers.picture import Picture
 from solvers.wording import counted
+lazy from ralg_gui.export.tables import copied_table
 
 PLOT_FORMATS = (FileFormat("PNG image", ".png"), FileFormat("SVG drawing", ".svg"), FileFormat("PDF", ".pdf"))
 OUT_OF_DATE = "This result is out of date, so it is not exported. Run it again, or let the run end."
@@ -113,8 +114,6 @@ class ViewExports(QObject):
 
     def _copy_grid(self, grid: Grid, as_shown: bool) -> None:
         def make(driver: Driver) -> tuple[str, str]:
-            from ralg_gui.export.tables import copied_table
-
             return copied_table(grid, driver, as_shown=as_shown)
 
         self._exporter.copy(f"{counted(len(grid), 'row')} of “{grid.title}”", make)

@@ -36,7 +36,7 @@ class RecoveryCopy:
         self._lock.setStaleLockTime(0)  # only the end of its process frees a lock, never its age
 
     @classmethod
-    def new(cls) -> "RecoveryCopy":
+    def new(cls) -> RecoveryCopy:
         copy = cls(recovery_folder() / secrets.token_hex(8))
         copy.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not copy.claim():

@@ -83,7 +83,7 @@ class WorkState(NamedTuple):
     tabs: tuple[str, ...]
 
     @classmethod
-    def of(cls, state: AppState, tabs: tuple[str, ...]) -> "WorkState":
+    def of(cls, state: AppState, tabs: tuple[str, ...]) -> WorkState:
         runs = [
             RunState(
                 run.result, run.name, run.slow_inferences, run.ranges is not None, state.runs.is_work(run)

@@ -27,7 +27,7 @@ class PenaltyKind:
         Criterion(q=self.q)  # refuses a q that is out of range
 
     @classmethod
-    def of(cls, criterion: Criterion) -> "PenaltyKind":
+    def of(cls, criterion: Criterion) -> PenaltyKind:
         return cls(criterion.q, criterion.standardize)
 
 

@@ -23,7 +23,7 @@ from ralg_gui.features.penalty.analysis import (
 )
 from ralg_gui.features.penalty.pictures import drawn_paths, map_picture, path_picture, validation_picture
 from ralg_gui.features.penalty.refit_view import RefitView
-from ralg_gui.model.request import Finding, Value
+from ralg_gui.model.request import Finding
 from ralg_gui.state.app_state import AppState
 from ralg_gui.ui.analysis_page import AnalysisPage
 from ralg_gui.ui.cached_analysis import Asked, of_design
@@ -55,7 +55,7 @@ class PenaltyPage(ViewTabs):
         self.setCurrentWidget(self.curve)
 
 
-class _ValidationView(AnalysisPage[Value]):
+class _ValidationView[Value](AnalysisPage[Value]):
     """What both views share. Their controls change the model only when a choice is adopted."""
 
     def __init__(self, state: AppState, field: str) -> None:

@@ -18,7 +18,7 @@ class Accuracy:
     in_band: int | None  # None without a band
 
     @classmethod
-    def of(cls, observed: Floats, values: Floats, low: Floats, high: Floats) -> "Accuracy | None":
+    def of(cls, observed: Floats, values: Floats, low: Floats, high: Floats) -> Accuracy | None:
         errors = (observed - values)[~np.isnan(observed - values)]
         if not errors.size:
             return None

@@ -46,7 +46,7 @@ class PredictionResult:
     accuracy: Accuracy | None = None
     notes: Sequence[str] = ()
     along: Input | None = None  # the input that `sweep` varies
-    sweep: "PredictionResult | None" = None
+    sweep: PredictionResult | None = None
 
 
 def typed_request(

@@ -33,7 +33,7 @@ class PredictionModel:
     inputs: tuple[Input, ...]
 
     @classmethod
-    def of(cls, design: Design, predictor: Predictor, driver: Driver) -> "PredictionModel":
+    def of(cls, design: Design, predictor: Predictor, driver: Driver) -> PredictionModel:
         run = Run(Document(Regression(design.dataset, design.spec)), design, predictor.fit)
         return cls(run, design, predictor, inputs_of(design, driver))
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ralg_gui.model.contours import Cut
 from ralg_gui.model.document import Document
 from ralg_gui.model.run import Run
 from solvers.inputs import Refusal
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class TooLarge(Refusal):
     pass
 
 
-def present(value: Value | None, fault: str) -> Value:
+def present[Value](value: Value | None, fault: str) -> Value:
     if value is None:
         raise Damaged(fault)
     return value

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -24,9 +24,6 @@ from solvers.result import Fit, Result
 from solvers.statistics.inference import Inference
 from solvers.trace import ProtocolLine, Trace
 
-Value = TypeVar("Value")
-Stored = TypeVar("Stored")
-
 
 def pack(project: Project, path: Path, driver: Driver) -> None:
     archive = ArchiveWriter()
@@ -40,7 +37,7 @@ def pack(project: Project, path: Path, driver: Driver) -> None:
         raise Refusal(f"The project is too large to save: {excess}. Remove some runs.") from excess
 
 
-class _Shared(Generic[Value, Stored]):
+class _Shared[Value, Stored]:
     """Stores each value once, and gives its position."""
 
     def __init__(self, store: Callable[[Value], Stored]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from ralg_gui.tables.table import Column, Kind, Table
 from solvers.arrays import Floats, Ints
 from solvers.method import Method
 from solvers.methods import METHODS
-
-Item = TypeVar("Item")
 
 _FARTHEST_DAY = 1e8
 _LAST_ROW_NUMBER = 2**40
@@ -113,6 +110,6 @@ def _rows(member: str, count: int, archive: ArchiveReader) -> Ints:
     return rows
 
 
-def item_at(items: Sequence[Item], position: int, noun: str) -> Item:
+def item_at[Item](items: Sequence[Item], position: int, noun: str) -> Item:
     require(position < len(items), f"{noun} {position} is missing")
     return items[position]

@@ -38,10 +38,10 @@ class PageRecord(Record):
     id: ClassVar[str]  # the options' id, or the request's `kept_as`
 
     @classmethod
-    def store(cls, value: Any, packer: "Packer") -> Self:
+    def store(cls, value: Any, packer: Packer) -> Self:
         raise NotImplementedError
 
-    def restore(self, reader: "PageReader") -> Any:
+    def restore(self, reader: PageReader) -> Any:
         """The options; or a `SlowResult`, with the key that its page will ask for if nothing has changed.
 
         Check all that the page assumes, since nothing in a file is trusted.

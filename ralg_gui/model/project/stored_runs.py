@@ -28,7 +28,7 @@ MAX_DESIGN_CELLS = 4_000_000_000
 def read_runs(
     records: Sequence[schema.RunRecord],
     datasets: Sequence[Dataset],
-    designs: "DesignCache",
+    designs: DesignCache,
     archive: ArchiveReader,
     driver: Driver,
 ) -> tuple[Run, ...]:

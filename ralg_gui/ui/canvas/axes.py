@@ -29,7 +29,7 @@ class AxisScale:
     unit: float = 1.0
 
     @classmethod
-    def fitting(cls, axis: Axis, span: Span) -> "AxisScale":
+    def fitting(cls, axis: Axis, span: Span) -> AxisScale:
         width = span[1] - span[0]
         ordinary = axis.log or not 0 < width < math.inf or 1e-4 < width < 1e6
         return cls(axis.log, 1.0 if ordinary else 10.0 ** round(math.log10(width)))

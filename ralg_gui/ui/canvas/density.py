@@ -27,7 +27,7 @@ class DensityItem(pg.ImageItem):
         self._shown: tuple[Points, DrawingContext] | None = None
         self._asked: object = None
 
-    def draw(self, mark: Points, context: "DrawingContext") -> None:
+    def draw(self, mark: Points, context: DrawingContext) -> None:
         self._shown = mark, context
 
     def rebin(self, at_once: bool = False) -> None:
