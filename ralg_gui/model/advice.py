@@ -36,7 +36,7 @@ class Advice:
 
 
 def advise(design: Design, fit: Fit, driver: Driver) -> tuple[Advice, ...]:
-    """The most serious first. A bent fit's residuals mean little, so they are not examined."""
+    """Only the most serious, as its remedy changes the rest. A bent fit's residuals mean little."""
     if len(rows := bending_rows(design.problem, fit, driver)):
         return (_on_bending(design, rows),)
     if fit.criterion.lam > 0:  # which has no intervals to be wrong

@@ -103,10 +103,8 @@ class _Compared:
     def __init__(self, fits: QuantileFits, chosen: Ints) -> None:
         self._fits, self._taus = fits, fits.taus[chosen]
         self._inferences = [fits.inferences[k] for k in chosen]
-        self._method, self._freedom = (
-            self._inferences[0].method,
-            _stacked(self._inferences, "freedom").min(axis=0),
-        )
+        self._method = self._inferences[0].method
+        self._freedom = _stacked(self._inferences, "freedom").min(axis=0)
         points, roots = fits.points[chosen], self._shared_roots()
         self._differences, self._roots = np.diff(points, axis=0), np.diff(roots, axis=0)
         # On tied data two quantiles often have one slope, in every refit.

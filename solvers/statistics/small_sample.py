@@ -70,12 +70,9 @@ class SmallSample:
             variances = unit_totals(a * a, starts)
             if starts is not None:
                 variances += _WITHIN_CORRELATION * (unit_totals(a, starts) ** 2 - variances)
-                total, squares = total + variances.sum(axis=0), squares + np.square(variances).sum(axis=0)
-            else:
-                total, squares = (
-                    total + self._copies[rows] @ variances,
-                    squares + self._copies[rows] @ variances**2,
-                )
+            copies = self._copies[rows] if starts is None else np.ones(len(variances))
+            total += copies @ variances
+            squares += copies @ variances**2
         return np.divide(
             total**2, squares, out=np.full_like(total, self._design.problem.n), where=squares > 0
         )
@@ -88,8 +85,8 @@ class SmallSample:
     def joint_freedom(self, restriction: Floats) -> float:
         """Of the covariance of restriction·point, taken as a Wishart matrix (Pustejovsky and Tipton, 2018).
 
-        With q orthonormal contrasts, of whose covariance unit g gives P, it is q(q + 1) / Σ (tr(P)² +
-        tr(P²)).
+        With q orthonormal contrasts, of whose covariance unit g gives P, it is
+        q(q + 1) / Σ (tr(P)² + tr(P²)).
         """
         contrasts = np.linalg.qr((restriction @ self._design.to_user(np.eye(self._design.rank))).T).Q
         q, total, squares = contrasts.shape[1], 0.0, 0.0

@@ -49,11 +49,8 @@ class Withheld:
 
     @property
     def reason(self) -> str | None:
-        return (
-            f"Some coefficients have no standard error, as {', or '.join(self._causes)}."
-            if self._causes
-            else None
-        )
+        causes = ", or ".join(self._causes)
+        return f"Some coefficients have no standard error, as {causes}." if causes else None
 
 
 def check_data(problem: Problem, residuals: Floats, rank: int) -> None:
@@ -84,9 +81,8 @@ def is_tied(problem: Problem, point: Floats) -> bool:
 
 def has_few_values(problem: Problem, sampling: Sampling) -> bool:
     """Whether a quantile's response has each of its values twice or more, on average."""
-    return problem.loss.is_piecewise_linear and 2 * len(np.unique(problem.y)) <= float(
-        sampling.copies(problem).sum()
-    )
+    rows = float(sampling.copies(problem).sum())
+    return problem.loss.is_piecewise_linear and 2 * len(np.unique(problem.y)) <= rows
 
 
 def formula_cautions(
