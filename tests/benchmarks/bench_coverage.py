@@ -112,7 +112,21 @@ def timing_rows():
         yield name, *times
 
 
+def tied_row():
+    random = np.random.default_rng(0)
+    X = random.standard_normal((100_000, 20))
+    counts = random.poisson(np.exp(0.5 + 0.2 * (X[:, :4] > 0).sum(axis=1)))
+    zeros = np.maximum(np.round(0.3 * X[:, 0] + random.standard_normal(len(X)) - 0.3), 0)
+    for problem in solvers.Problem.of(X > 0, counts), solvers.Problem.of(X, zeros):
+        yield duration(best_time(partial(infer, problem, solvers.solve(problem)))[0])
+
+
 def main():
+    print_table(
+        "LAD's errors on a tied response, 100,000 × 21",
+        ["Counts on indicators", "Mostly zeros"],
+        [tied_row()],
+    )
     print_table(
         "Automatic errors, 100,000 × 21", ["Rows", "LAD", "Least squares", "Huber", "MM"], timing_rows()
     )

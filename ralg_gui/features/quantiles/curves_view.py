@@ -62,7 +62,7 @@ class CurvesView(QWidget):
         self.controls = holding(row(along, self.along, self._holding))
         self._holding.hide()
         table = holding(column(self.table, self.rows, grows=self.table))
-        body = splitter("centiles", Qt.Orientation.Horizontal, (self.plot, 1), (table, 1))
+        body = splitter("centiles", Qt.Orientation.Horizontal, (self.plot, 4), (table, 5))
         self.setLayout(column(self.fault, body, grows=body))
 
     def present(self, found: QuantileResult) -> None:
