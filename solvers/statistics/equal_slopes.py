@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,7 @@ from solvers.problem import Problem
 from solvers.statistics.inference import FORMULAS, Inference
 from solvers.statistics.intervals import Intervals, t_intervals
 from solvers.statistics.wald import JointTest, wald_test
-
-if TYPE_CHECKING:
-    from solvers.statistics.quantiles import QuantileFits
+lazy from solvers.statistics.quantiles import QuantileFits
 
 MAX_DIFFERENCES = 1000
 ROWS_PER_DIFFERENCE = 5  # with fewer, a test at 5 % rejects equal slopes in 15 % of samples

@@ -9,7 +9,7 @@ import importlib.util
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import create_model
@@ -24,9 +24,7 @@ from ralg_gui.model.project.stored_data import read_regression
 from ralg_gui.model.project.stored_runs import DesignCache
 from solvers.arrays import Floats
 from solvers.driver import Driver
-
-if TYPE_CHECKING:
-    from ralg_gui.model.project.packing import Packer
+lazy from ralg_gui.model.project.packing import Packer
 
 _FEATURES = Path(__file__).parents[2] / "features"
 

@@ -1,7 +1,5 @@
 """Many points as an image, binned afresh for the visible range. A lone outlier stays visible."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
@@ -12,9 +10,7 @@ from ralg_gui.state.tasks import LatestTaskRunner
 from solvers.arrays import Floats
 from solvers.driver import Driver
 from solvers.picture import Points
-
-if TYPE_CHECKING:
-    from ralg_gui.ui.canvas.items import DrawingContext
+lazy from ralg_gui.ui.canvas.items import DrawingContext
 
 CELL_PIXELS = 2.5
 _BLOCK = 200_000
